@@ -1,0 +1,66 @@
+// Vector arithmetic. The build forbids fused multiply-add, so every machine rounds alike.
+#pragma once
+
+#include <math.h>
+#include <overlap/types.h>
+
+static inline ovl_vec3 ovl_add(ovl_vec3 a, ovl_vec3 b)
+{
+    return (ovl_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline ovl_vec3 ovl_sub(ovl_vec3 a, ovl_vec3 b)
+{
+    return (ovl_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline ovl_vec3 ovl_mul(ovl_vec3 a, ovl_vec3 b)
+{
+    return (ovl_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static inline ovl_vec3 ovl_scale(ovl_vec3 v, double factor)
+{
+    return (ovl_vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline ovl_vec3 ovl_negate(ovl_vec3 v)
+{
+    return (ovl_vec3){-v.x, -v.y, -v.z};
+}
+
+static inline ovl_vec3 ovl_abs(ovl_vec3 v)
+{
+    return (ovl_vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+static inline double ovl_dot(ovl_vec3 a, ovl_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline ovl_vec3 ovl_cross(ovl_vec3 a, ovl_vec3 b)
+{
+    return (ovl_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double ovl_length(ovl_vec3 v)
+{
+    return sqrt(ovl_dot(v, v));
+}
+
+// Unlike fmin and fmax, these compile to one instruction.
+static inline double ovl_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double ovl_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double ovl_largest(ovl_vec3 v)
+{
+    return ovl_max(ovl_max(v.x, v.y), v.z);
+}

@@ -1,0 +1,99 @@
+// A source of frames: a scene, a trajectory table or a workload.
+//
+// Reading and applying are apart so that a benchmark can time the second alone:
+//
+//     while (input->prepare(input, &problem) == INPUT_READY)
+//         if (!input->apply(input, world, &sink, &problem)) ...
+#pragma once
+
+#include <overlap/overlap.h>
+
+// Why something failed, as a full message: "crowd.csv:12: x is not a number".
+typedef struct problem {
+    char text[1024];
+} problem;
+
+// Formats the message, and returns false so that callers can `return fail(...)`.
+bool fail(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef enum move_mode {
+    MOVES_AS_WRITTEN,
+    MOVES_IMMEDIATE,
+    MOVES_QUEUED
+} move_mode;
+
+typedef struct input_options {
+    int64_t frames; // the most steps, frame 0 included; 0 means all of a file, or a workload's default
+    uint64_t seed;
+    move_mode moves;
+    const char *columns; // --columns, or null
+    double radius;       // --radius, or negative
+    bool keep_absent;    // --absent keep
+} input_options;
+
+typedef struct probe {
+    int64_t frame;
+    uint64_t self; // user data
+    ovl_vec3 position, body;
+    const uint64_t *overlaps; // user data
+    size_t overlap_count;
+} probe;
+
+// Receives each event and probe once, in trace order. Returning false stops the input.
+typedef struct event_sink {
+    bool (*on_events)(void *context, const ovl_events *events, problem *why);
+    bool (*on_probe)(void *context, const probe *seen, problem *why); // may be null
+    void *context;
+} event_sink;
+
+// A batch as unrotated boxes, each its own actor, for engines that know nothing else.
+// A box's id is the user data that its component has under `apply`, and is below `id_limit`.
+typedef struct flat_box {
+    uint32_t id;
+    bool resting; // never moves, and ignores other resting boxes
+    double centre[3], half[3];
+} flat_box;
+
+typedef struct flat_frame {
+    int64_t frame;
+    uint32_t id_limit;
+    const uint32_t *removed; // first these go,
+    const flat_box *added;   // then these come,
+    const flat_box *moved;   // and these move or change size
+    size_t removed_count, added_count, moved_count;
+} flat_frame;
+
+typedef enum input_state {
+    INPUT_READY,
+    INPUT_DONE,
+    INPUT_FAILED
+} input_state;
+
+enum {
+    INPUT_NAME_ROOM = 32
+};
+
+// An input is read once, into one world. To repeat it, open it again.
+typedef struct input input;
+struct input {
+    // Parses or generates the next batch: everything up to and including a step. A scene's batch
+    // lacks the step if the file ends first, or if it is cut short to bound memory.
+    input_state (*prepare)(input *self, problem *why);
+
+    // Makes the prepared batch's calls. The step, if there was one, shows in ovl_frame and `steps`.
+    bool (*apply)(input *self, ovl_world *world, const event_sink *sink, problem *why);
+
+    // In place of `apply`: the prepared batch as boxes, valid until the next `prepare`.
+    // Fails, saying what stands in the way, unless the input is flat unrotated boxes.
+    bool (*flatten)(input *self, flat_frame *frame, problem *why);
+
+    // The id, in UTF-8, behind the user data of a component or an actor. It is written in `room`
+    // or owned by the input, and is valid until the next `prepare` at least.
+    const char *(*name)(const input *self, uint64_t user_data, bool is_actor, char room[INPUT_NAME_ROOM]);
+
+    void (*close)(input *self);
+
+    int64_t steps;   // prepared so far
+    double progress; // from 0 to 1, or negative if unknown
+    uint64_t digest; // identifies the contents and options, once `prepare` has given INPUT_DONE
+};
