@@ -1,0 +1,1 @@
+overlap_add_existing(*/CMakeLists.txt)
