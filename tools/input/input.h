@@ -6,15 +6,9 @@
 //         if (!input->apply(input, world, &sink, &problem)) ...
 #pragma once
 
+#include "support/problem.h"
+
 #include <overlap/overlap.h>
-
-// Why something failed, as a full message: "crowd.csv:12: x is not a number".
-typedef struct problem {
-    char text[1024];
-} problem;
-
-// Formats the message, and returns false so that callers can `return fail(...)`.
-bool fail(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 typedef enum move_mode {
     MOVES_AS_WRITTEN,
@@ -30,6 +24,11 @@ typedef struct input_options {
     double radius;       // --radius, or negative
     bool keep_absent;    // --absent keep
 } input_options;
+
+static inline input_options default_input_options(void)
+{
+    return (input_options){.seed = 1, .radius = -1};
+}
 
 typedef struct probe {
     int64_t frame;
@@ -88,7 +87,8 @@ struct input {
     bool (*flatten)(input *self, flat_frame *frame, problem *why);
 
     // The id, in UTF-8, behind the user data of a component or an actor. It is written in `room`
-    // or owned by the input, and is valid until the next `prepare` at least.
+    // or owned by the input, and is valid until the next `prepare` at least. User data never
+    // changes its id.
     const char *(*name)(const input *self, uint64_t user_data, bool is_actor, char room[INPUT_NAME_ROOM]);
 
     void (*close)(input *self);

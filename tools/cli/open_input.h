@@ -1,0 +1,7 @@
+#pragma once
+
+#include "input/input.h"
+
+// Opens a workload such as "crowd:1000", a scene or a table; "-" is standard input.
+// Returns null on failure.
+input *open_input(const char *spec, const input_options *options, problem *why);

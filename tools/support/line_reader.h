@@ -1,0 +1,51 @@
+// Streams the lines of a text file, dropping a byte-order mark and LF, CRLF or CR line ends.
+#pragma once
+
+#include "support/problem.h"
+
+#include <stddef.h>
+
+enum {
+    MAX_LINE_BYTES = 16 << 20
+};
+
+typedef enum read_state {
+    READ_OK,
+    READ_END,
+    READ_FAILED
+} read_state;
+
+// Terminated, free of other zero bytes, and the caller's to edit until the next read.
+typedef struct text_line {
+    char *text;
+    size_t length;
+    int64_t number; // from 1
+} text_line;
+
+typedef struct line_reader line_reader;
+
+// "-" is standard input. Returns null on failure.
+line_reader *open_lines(const char *path, problem *why);
+
+// Reads a copy of bytes in memory, as if from a file called `name`.
+line_reader *open_lines_in_memory(const char *name, const void *bytes, size_t size);
+
+read_state read_line(line_reader *reader, text_line *line, problem *why);
+
+// Skips lines of nothing but spaces and tabs.
+read_state read_filled_line(line_reader *reader, text_line *line, problem *why);
+
+// Makes the next read give the latest line again.
+void unread_line(line_reader *reader);
+
+// The name for messages: the path, or "<stdin>".
+const char *lines_name(const line_reader *reader);
+
+// From 0 to 1, or negative if the size is unknown.
+double lines_progress(const line_reader *reader);
+
+// A hash of the lines read so far, whatever their line ends.
+uint64_t lines_digest(const line_reader *reader);
+
+// Null is harmless.
+void close_lines(line_reader *reader);

@@ -1,0 +1,29 @@
+// Output that appears whole or not at all.
+//
+// A regular file is written beside its destination and renamed on commit, so a failure or a signal
+// leaves the earlier file intact. Links are followed; pipes and devices are written directly.
+#pragma once
+
+#include "support/problem.h"
+
+#include <stdio.h>
+
+typedef struct output_file output_file;
+
+// A null path or "-" is standard output. Returns null on failure.
+output_file *open_output(const char *path, problem *why);
+
+// For stdio and jansson. Writes need no checking: commit_output reports any that failed.
+FILE *output_stream(const output_file *file);
+
+// A write that reports failure at once, so that long jobs can stop early.
+bool write_output(output_file *file, const void *bytes, size_t size, problem *why);
+
+// Puts the file in place. Frees `file` whether or not that works.
+bool commit_output(output_file *file, problem *why);
+
+// Frees `file`, leaving the destination as it was. Null is harmless.
+void discard_output(output_file *file);
+
+// Fails if writing `output_path`, which may be null, would replace the file at `input_path`.
+bool check_not_input(const char *output_path, const char *input_path, problem *why);
