@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
-project(overlap VERSION 0.1.0 LANGUAGES C DESCRIPTION "Begin, end and hit events from moving shapes")
+project(overlap LANGUAGES C DESCRIPTION "Begin, end and hit events from moving shapes")
+
+# The header holds the version. Given to project(), it would also become that of a host without one.
+file(STRINGS include/overlap/types.h version_lines REGEX "^#define OVL_VERSION_(MAJOR|MINOR|PATCH) ")
+string(REGEX MATCHALL "[0-9]+" version_numbers "${version_lines}")
+list(JOIN version_numbers . PROJECT_VERSION)
+list(GET version_numbers 0 PROJECT_VERSION_MAJOR)
 
 include(CMakeDependentOption)
 option(OVERLAP_BUILD_TOOLS "Build the command line" ${PROJECT_IS_TOP_LEVEL})
@@ -42,4 +48,11 @@ endif()
 if(OVERLAP_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(OVERLAP_INSTALL)
+    include(tools/cmake/install.cmake)
+    if(PROJECT_IS_TOP_LEVEL)
+        include(tools/cmake/package.cmake)
+    endif()
 endif()

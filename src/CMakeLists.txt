@@ -17,16 +17,10 @@ endif()
 add_library(overlap_static STATIC $<TARGET_OBJECTS:overlap_objects>)
 add_library(overlap_shared SHARED $<TARGET_OBJECTS:overlap_objects>)
 set_target_properties(overlap_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-
-if(OVERLAP_OPENMP)
-    find_package(OpenMP COMPONENTS C)
-    if(OpenMP_C_FOUND)
-        target_link_libraries(overlap_objects PRIVATE OpenMP::OpenMP_C)
-        target_link_libraries(overlap_static PRIVATE OpenMP::OpenMP_C)
-        target_link_libraries(overlap_shared PRIVATE OpenMP::OpenMP_C)
-    else()
-        message(WARNING "No OpenMP: worlds will use one thread unless they are given a scheduler")
-    endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # OpenMP's idle threads outlive dlclose, so their code must stay mapped. And linked with a host's
+    # fast-math flags, the library would turn on flush-to-zero in every process that loads it.
+    target_link_options(overlap_shared PRIVATE LINKER:-z,nodelete "SHELL:-fno-fast-math -O2")
 endif()
 
 foreach(library overlap_static overlap_shared)
@@ -34,3 +28,37 @@ foreach(library overlap_static overlap_shared)
     target_link_libraries(${library} PRIVATE m)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME overlap)
 endforeach()
+
+if(OVERLAP_OPENMP)
+    find_package(OpenMP COMPONENTS C)
+    if(OpenMP_C_FOUND)
+        target_link_libraries(overlap_objects PRIVATE OpenMP::OpenMP_C)
+        target_link_libraries(overlap_shared PRIVATE OpenMP::OpenMP_C)
+
+        # Once installed, the archive needs the runtime of the compiler that made it, whichever links it.
+        list(TRANSFORM OpenMP_C_LIB_NAMES PREPEND -l OUTPUT_VARIABLE runtime)
+        if(OpenMP_omp_LIBRARY)
+            cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH runtime_folder)
+            list(PREPEND runtime -L${runtime_folder})
+        endif()
+        set(OVERLAP_OPENMP_RUNTIME ${runtime} PARENT_SCOPE)
+        list(TRANSFORM runtime REPLACE ".+" "$<INSTALL_INTERFACE:\\0>")
+        target_link_libraries(overlap_static PRIVATE $<BUILD_INTERFACE:OpenMP::OpenMP_C> ${runtime})
+    else()
+        message(WARNING "No OpenMP: a world will use one thread unless it is given a scheduler")
+    endif()
+endif()
+
+# The installed package has the same names, with overlap::overlap the shared library.
+add_library(overlap::static ALIAS overlap_static)
+add_library(overlap::shared ALIAS overlap_shared)
+if(BUILD_SHARED_LIBS)
+    add_library(overlap::overlap ALIAS overlap_shared)
+else()
+    add_library(overlap::overlap ALIAS overlap_static)
+endif()
+
+# A host builds only the one that it links.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT OVERLAP_INSTALL)
+    set_target_properties(overlap_objects overlap_static overlap_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -29,3 +29,9 @@ if(OVERLAP_JEMALLOC AND NOT OVERLAP_SANITIZE)
 else()
     add_library(deps::jemalloc INTERFACE IMPORTED)
 endif()
+
+# Where tools/scripts/install-peers puts Jolt. Through the glob, an existing build notices its arrival.
+file(GLOB installed_peers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/build-peers/lib/cmake/*)
+if(installed_peers)
+    list(APPEND CMAKE_PREFIX_PATH ${PROJECT_SOURCE_DIR}/build-peers)
+endif()

@@ -1,0 +1,41 @@
+# What `cmake --install` puts where. Nothing installed names its prefix, so the tree can be moved.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set_target_properties(overlap_shared PROPERTIES EXPORT_NAME shared)
+set_target_properties(overlap_static PROPERTIES EXPORT_NAME static)
+install(TARGETS overlap_shared overlap_static EXPORT overlap INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/overlap TYPE INCLUDE)
+
+# For find_package(overlap).
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/overlap)
+install(EXPORT overlap NAMESPACE overlap:: FILE overlap-targets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(overlap-config-version.cmake
+    VERSION ${PROJECT_VERSION} COMPATIBILITY SameMajorVersion)
+install(FILES tools/cmake/overlap-config.cmake ${PROJECT_BINARY_DIR}/overlap-config-version.cmake
+    DESTINATION ${package_folder})
+
+# For pkg-config.
+file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN OVERLAP_OPENMP_RUNTIME " " pc_openmp)
+configure_file(tools/cmake/overlap.pc.in overlap.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/overlap.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(NOT TARGET overlap_cli)
+    return()
+endif()
+
+# Jolt is no system package, so a command line built with it takes along a private copy.
+set(private_folder ${CMAKE_INSTALL_LIBDIR}/overlap)
+if(Jolt_DIR AND NOT CMAKE_DISABLE_FIND_PACKAGE_Jolt)
+    cmake_path(SET jolt_library NORMALIZE ${Jolt_DIR}/../../libJolt.so)
+    if(EXISTS ${jolt_library})
+        file(RELATIVE_PATH bin_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+        set_property(TARGET overlap_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_libraries}/overlap)
+        install(FILES ${jolt_library} DESTINATION ${private_folder})
+    endif()
+endif()
+
+install(TARGETS overlap_cli)
+install(FILES docs/overlap.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
