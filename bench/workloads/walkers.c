@@ -1,0 +1,71 @@
+#include "bench/workloads/walkers.h"
+
+enum {
+    CAPSULE_RADIUS = 42,
+    CAPSULE_HALF_HEIGHT = 96
+};
+
+void create_walkers(workload *self, walkers *group, int32_t count, int32_t side)
+{
+    group->count = count;
+    group->side = side;
+    group->components = allocate((size_t)count, sizeof *group->components);
+    group->positions = allocate((size_t)count, sizeof *group->positions);
+    group->rotations = allocate((size_t)count, sizeof *group->rotations);
+    group->headings = allocate((size_t)count, sizeof *group->headings);
+    for (int heading = 0; heading < WALKER_HEADINGS; heading++)
+        group->facing[heading] = ovl_quat_from_angles(0, 360.0 * heading / WALKER_HEADINGS, 0);
+    for (int32_t i = 0; i < count; i++) {
+        group->positions[i] = random_point(self, side, 1);
+        group->positions[i].z = CAPSULE_HALF_HEIGHT;
+        group->headings[i] = (uint8_t)random_below(self, WALKER_HEADINGS);
+        group->rotations[i] = group->facing[group->headings[i]];
+    }
+}
+
+void free_walkers(walkers *group)
+{
+    free(group->components);
+    free(group->positions);
+    free(group->rotations);
+    free(group->headings);
+}
+
+void advance_walkers(workload *self, walkers *group, double speed)
+{
+    for (int32_t i = 0; i < group->count; i++) {
+        int32_t heading = group->headings[i] + WALKER_HEADINGS + random_between(self, -1, 1);
+        ovl_quat yaw = group->facing[heading % WALKER_HEADINGS];
+        // The double-angle formulae give the yaw's cosine and sine without the C library.
+        ovl_vec3 next = group->positions[i];
+        next.x += speed * (yaw.w * yaw.w - yaw.z * yaw.z);
+        next.y += speed * 2 * yaw.w * yaw.z;
+        if (next.x < 0 || next.y < 0 || next.x > group->side || next.y > group->side)
+            heading += WALKER_HEADINGS / 2;
+        else
+            group->positions[i] = next;
+        group->headings[i] = (uint8_t)(heading % WALKER_HEADINGS);
+        group->rotations[i] = group->facing[group->headings[i]];
+    }
+}
+
+ovl_status spawn_walker(walkers *group, ovl_world *world, int32_t index, int32_t id, ovl_actor *actor)
+{
+    ovl_component_def def = ovl_default_component_def();
+    TRY(ovl_apply_profile(&def.filter, OVL_PROFILE_PAWN));
+    def.user_data = (uint64_t)id;
+    def.shape = ovl_capsule(CAPSULE_RADIUS, CAPSULE_HALF_HEIGHT);
+    def.transform.position = group->positions[index];
+    def.transform.rotation = group->rotations[index];
+    return spawn(world, def, &group->components[index], actor);
+}
+
+ovl_status submit_walkers(const workload *self, const walkers *group, ovl_world *world)
+{
+    ovl_bulk_move_def moves = ovl_default_bulk_move_def();
+    moves.count = (size_t)group->count;
+    moves.components = group->components;
+    moves.positions = group->positions;
+    moves.rotations = group->rotations;
+    return submit_moves(self, world, &moves);
+}

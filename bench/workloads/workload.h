@@ -1,0 +1,66 @@
+// What the workloads' own files share.
+#pragma once
+
+#include "bench/workloads/workloads.h"
+#include "support/memory.h"
+
+typedef struct workload workload;
+
+typedef struct workload_kind {
+    void (*create)(workload *self);                         // sets `state` to frame 0
+    void (*advance)(workload *self);                        // to each later frame
+    ovl_status (*submit)(workload *self, ovl_world *world); // the frame's calls, up to the step
+    void (*flatten)(workload *self, flat_frame *frame);     // null unless it is flat boxes
+    void (*destroy)(void *state);
+} workload_kind;
+
+struct workload {
+    input base;
+    const workload_kind *kind;
+    const char *name;
+    int32_t count;
+    int64_t frame, frames;
+    uint64_t random;
+    bool immediate;
+    void *state;
+};
+
+extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, clusters_workload,
+    mixed_workload, teleport_workload, irregular_workload, characters_workload, projectiles_workload,
+    churn_workload, still_workload, exodus_workload, shuttle_workload, demolition_workload,
+    dismantle_workload, straggler_workload;
+
+#define TRY(call)                   \
+    do {                            \
+        ovl_status status = (call); \
+        if (status != OVL_OK)       \
+            return status;          \
+    } while (0)
+
+// Draw one number a statement: C leaves the order of arguments and initialisers open.
+static inline int32_t random_below(workload *self, int32_t limit)
+{
+    return (int32_t)(((splitmix(self->random += SPLITMIX_GAMMA) >> 32) * (uint64_t)limit) >> 32);
+}
+
+// Both ends included.
+static inline int32_t random_between(workload *self, int32_t least, int32_t most)
+{
+    return least + random_below(self, most - least + 1);
+}
+
+// A point with whole coordinates below `side`, `side` and `height`.
+ovl_vec3 random_point(workload *self, int32_t side, int32_t height);
+
+// A trigger or wall on the ground, turned and slightly tilted. The sizes are half extents.
+ovl_component_def random_scenery(workload *self, ovl_profile profile, int32_t side, int32_t thickness,
+                                 int32_t length);
+
+// The side of a square or cube, by `dimensions`, that gives each of `count` things `spacing` to itself.
+int32_t side_for(int32_t count, int dimensions, int32_t spacing);
+
+// Makes a component as the root of a new actor, which starts in the next step. `actor` may be null.
+ovl_status spawn(ovl_world *world, ovl_component_def def, ovl_component *component, ovl_actor *actor);
+
+// Queues packed moves, or makes them one by one if the workload is immediate.
+ovl_status submit_moves(const workload *self, ovl_world *world, const ovl_bulk_move_def *moves);
