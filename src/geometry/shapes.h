@@ -21,6 +21,11 @@ static inline ovl_volume ovl_make_volume(const ovl_shape *shape, const ovl_trans
                         ovl_scaled_size(shape, transform->scale)};
 }
 
+static inline bool ovl_is_aligned_box(const ovl_volume *volume)
+{
+    return volume->kind == OVL_SHAPE_BOX && ovl_is_unrotated(volume->rotation);
+}
+
 // Half extents of the axis-aligned bounds about the position. Neither test below reports a contact
 // more than 1e-8 of the two reaches (and of a cast's travel) outside them.
 ovl_vec3 ovl_reach(const ovl_volume *volume);

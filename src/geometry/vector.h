@@ -64,3 +64,37 @@ static inline double ovl_largest(ovl_vec3 v)
 {
     return ovl_max(ovl_max(v.x, v.y), v.z);
 }
+
+// The sum of the magnitudes: at least the length, with no square root.
+static inline double ovl_taxicab_length(ovl_vec3 v)
+{
+    return fabs(v.x) + fabs(v.y) + fabs(v.z);
+}
+
+static inline ovl_vec3 ovl_advance(ovl_vec3 from, ovl_vec3 step, double count)
+{
+    return ovl_add(from, ovl_scale(step, count));
+}
+
+static inline double ovl_clamp(double value, double low, double high)
+{
+    return ovl_min(ovl_max(value, low), high);
+}
+
+// The nearest point of the box about the origin with these half extents.
+static inline ovl_vec3 ovl_clamp_to_box(ovl_vec3 v, ovl_vec3 half)
+{
+    return (ovl_vec3){ovl_clamp(v.x, -half.x, half.x), ovl_clamp(v.y, -half.y, half.y),
+                      ovl_clamp(v.z, -half.z, half.z)};
+}
+
+// `v` at unit length, however short it is. Zero stays zero.
+static inline ovl_vec3 ovl_direction(ovl_vec3 v)
+{
+    double largest = ovl_largest(ovl_abs(v));
+    if (largest == 0) {
+        return v;
+    }
+    ovl_vec3 scaled = {v.x / largest, v.y / largest, v.z / largest};
+    return ovl_scale(scaled, 1 / ovl_length(scaled));
+}
