@@ -1,1 +1,2 @@
 add_subdirectory(workloads)
+add_subdirectory(results)

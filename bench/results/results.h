@@ -3,7 +3,7 @@
 // Times are milliseconds. A figure that was not measured is NaN, and missing text is empty.
 #pragma once
 
-#include "input/input.h"
+#include "support/problem.h"
 
 #include <stdio.h>
 
@@ -12,6 +12,7 @@ enum {
     WORD_ROOM = 64,
     LABEL_ROOM = 320,
     RUN_NAME_ROOM = 512,
+    MAX_REPETITIONS = 10000,
     MAX_PROJECTIONS = 16,
     MAX_CACHES = 8
 };
@@ -78,7 +79,7 @@ typedef struct result_row {
     uint64_t seed, input_digest;
     event_tally events;
     repetition *repetitions;
-    size_t repetition_count;
+    size_t repetition_count, repetition_capacity;
     double stated_mean_ms; // in a file that was read, what its `mean` aggregate says
     row_summary summary;
 } result_row;
@@ -120,7 +121,7 @@ typedef struct tuning {
 typedef struct results {
     machine machine;
     result_row *rows;
-    size_t row_count;
+    size_t row_count, row_capacity;
     bool tuned;
     tuning tuning;
 } results;
@@ -133,20 +134,26 @@ bool read_results(const char *path, results *read, problem *why);
 bool parse_results(const char *name, const char *text, size_t length, results *read, problem *why);
 
 // Write errors are left on the stream.
-bool write_results(FILE *out, const results *measured, problem *why);
+void write_results(FILE *out, const results *measured);
 
 void free_results(results *owned);
+
+// Appends a row with nothing in it. Earlier rows may move.
+result_row *add_row(results *all);
 
 // Every figure NaN.
 figures unmeasured_figures(void);
 
-// Takes over the repetition's frame times, even on failure. False means out of memory.
-bool add_repetition(result_row *row, repetition added);
+// Takes over the repetition's frame times.
+void add_repetition(result_row *row, repetition added);
 
 void clear_repetitions(result_row *row);
 
-// False means out of memory.
-bool summarise_row(result_row *row);
+// Each repetition's mean frame, ascending. The caller frees it.
+double *sorted_means(const result_row *row);
+
+// The row needs at least one repetition.
+void summarise_row(result_row *row);
 
 // The row in which `engine` stepped through the same input on as many threads, or null.
 const result_row *find_peer_row(const results *all, const result_row *row, const char *engine);

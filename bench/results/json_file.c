@@ -1,0 +1,63 @@
+#include "bench/results/json_file.h"
+
+#include "support/memory.h"
+
+#include <errno.h>
+#include <string.h>
+
+json_t *parse_json_object(const char *name, const char *text, size_t length, problem *why)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    size_t skipped = length >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    json_error_t error;
+    json_t *root = json_loadb(text + skipped, length - skipped, JSON_REJECT_DUPLICATES, &error);
+    if (json_is_object(root))
+        return root;
+    if (root)
+        fail(why, "%s: expected a JSON object, found an array", name);
+    else
+        fail_at(why, name, error.line, "not valid JSON in UTF-8: %s", error.text);
+    json_decref(root);
+    return NULL;
+}
+
+json_t *load_json_object(const char *path, problem *why)
+{
+    FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
+    if (!file) {
+        fail(why, "%s: %s", path, strerror(errno));
+        return NULL;
+    }
+    ARRAY(char) text = {0};
+    do {
+        array_reserve(&text, text.count + BUFSIZ);
+        text.count += fread(text.items + text.count, 1, BUFSIZ, file);
+    } while (!feof(file) && !ferror(file) && text.count <= MAX_JSON_FILE_BYTES);
+
+    json_t *root = NULL;
+    if (ferror(file))
+        fail(why, "%s: %s", path, strerror(errno));
+    else if (text.count > MAX_JSON_FILE_BYTES)
+        fail(why, "%s: larger than the limit of %d MiB", path, MAX_JSON_FILE_BYTES >> 20);
+    else
+        root = parse_json_object(path, text.items, text.count, why);
+    array_free(&text);
+    if (file != stdin)
+        fclose(file);
+    return root;
+}
+
+bool check_json_format(const json_t *object, const char *format, int version, problem *why)
+{
+    const json_t *stated = json_object_get(object, "format");
+    if (stated && (!json_is_string(stated) || strcmp(json_string_value(stated), format) != 0))
+        return fail(why, "the format is \"%s\", not \"%s\"",
+                    json_is_string(stated) ? json_string_value(stated) : "", format);
+    stated = json_object_get(object, "version");
+    if (stated && !json_is_number(stated))
+        return fail(why, "\"version\" must be a number");
+    if (stated && json_number_value(stated) != version)
+        return fail(why, "%s version %g is not known; this release reads version %d", format,
+                    json_number_value(stated), version);
+    return true;
+}

@@ -1,0 +1,127 @@
+#include "bench/results/schema.h"
+
+#include "bench/results/statistics.h"
+#include "support/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const phase_names[PHASE_COUNT] = {"submit", "sweep", "publish", "index",
+                                              "query",  "merge", "other"};
+
+const figure_key figure_keys[FIGURE_COUNT] = {
+    {"real_time", offsetof(figures, mean_ms), true},
+    {"cpu_time", offsetof(figures, cpu_ms), true},
+    {"build_time", offsetof(figures, build_ms), true},
+    {"submit_time", offsetof(figures, phase_ms[PHASE_SUBMIT]), true},
+    {"sweep_time", offsetof(figures, phase_ms[PHASE_SWEEP]), true},
+    {"publish_time", offsetof(figures, phase_ms[PHASE_PUBLISH]), true},
+    {"index_time", offsetof(figures, phase_ms[PHASE_INDEX]), true},
+    {"query_time", offsetof(figures, phase_ms[PHASE_QUERY]), true},
+    {"merge_time", offsetof(figures, phase_ms[PHASE_MERGE]), true},
+    {"other_time", offsetof(figures, phase_ms[PHASE_OTHER]), true},
+    {"serial_fraction", offsetof(figures, serial_fraction), false},
+    {"events_per_frame", offsetof(figures, events_per_frame), false},
+    {"allocations_per_frame", offsetof(figures, allocations_per_frame), false},
+    {"memory_bytes", offsetof(figures, memory_bytes), false},
+    {"machine_speed", offsetof(figures, machine_speed), false},
+};
+
+figures unmeasured_figures(void)
+{
+    figures none;
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        *figure_in(&none, i) = NAN;
+    return none;
+}
+
+result_row *add_row(results *all)
+{
+    all->rows = array_with_room(all->rows, &all->row_capacity, all->row_count + 1, sizeof *all->rows);
+    result_row *row = &all->rows[all->row_count++];
+    *row = (result_row){.stated_mean_ms = NAN};
+    return row;
+}
+
+void add_repetition(result_row *row, repetition added)
+{
+    row->repetitions =
+        array_with_room(row->repetitions, &row->repetition_capacity, row->repetition_count + 1, sizeof added);
+    row->repetitions[row->repetition_count++] = added;
+}
+
+void clear_repetitions(result_row *row)
+{
+    for (size_t i = 0; i < row->repetition_count; i++)
+        free(row->repetitions[i].frame_ms);
+    free(row->repetitions);
+    row->repetitions = NULL;
+    row->repetition_count = row->repetition_capacity = 0;
+}
+
+void free_results(results *owned)
+{
+    for (size_t i = 0; i < owned->row_count; i++)
+        clear_repetitions(&owned->rows[i]);
+    free(owned->rows);
+    *owned = (results){0};
+}
+
+double *sorted_means(const result_row *row)
+{
+    double *means = allocate(row->repetition_count, sizeof *means);
+    for (size_t i = 0; i < row->repetition_count; i++)
+        means[i] = row->repetitions[i].figures.mean_ms;
+    sort_values(means, row->repetition_count);
+    return means;
+}
+
+static void summarise_frames(result_row *row)
+{
+    ARRAY(double) frames = {0};
+    for (size_t i = 0; i < row->repetition_count; i++) {
+        const repetition *each = &row->repetitions[i];
+        for (size_t k = 0; each->frame_ms && k < each->frame_count; k++)
+            array_push(&frames, each->frame_ms[k]);
+    }
+    row_summary *summary = &row->summary;
+    summary->p50_ms = summary->p99_ms = summary->worst_ms = NAN;
+    if (frames.count > 0) {
+        sort_values(frames.items, frames.count);
+        summary->p50_ms = percentile_of(frames.items, frames.count, 50);
+        summary->p99_ms = percentile_of(frames.items, frames.count, 99);
+        summary->worst_ms = frames.items[frames.count - 1];
+    }
+    array_free(&frames);
+}
+
+void summarise_row(result_row *row)
+{
+    row_summary *summary = &row->summary;
+    size_t count = row->repetition_count;
+    for (size_t figure = 0; figure < FIGURE_COUNT; figure++) {
+        double sum = 0;
+        for (size_t i = 0; i < count; i++)
+            sum += *figure_in(&row->repetitions[i].figures, figure);
+        *figure_in(&summary->figures, figure) = sum / (double)count;
+    }
+    double *means = sorted_means(row);
+    summary->interval_ms = interval_of(means, count);
+    summary->median_ms = median_of(means, count);
+    summary->stddev_ms = stddev_of(means, count);
+    free(means);
+    summary->events_per_second = 1000 * summary->figures.events_per_frame / summary->figures.mean_ms;
+    summarise_frames(row);
+}
+
+const result_row *find_peer_row(const results *all, const result_row *row, const char *engine)
+{
+    for (size_t i = 0; i < all->row_count; i++) {
+        const result_row *other = &all->rows[i];
+        if (other->threads == row->threads && strcmp(other->engine, engine) == 0 &&
+            strcmp(other->input, row->input) == 0 && strcmp(other->moves, row->moves) == 0 &&
+            strcmp(other->task, row->task) == 0)
+            return other;
+    }
+    return NULL;
+}
