@@ -49,7 +49,7 @@ static double approach(ovl_pair *pair, ovl_vec3 travel, double bound)
     ovl_vec3 base = pair->base->position;
     ovl_vec3 apart = ovl_sub(base, guest);
     double distance = ovl_taxicab_length(apart);
-    if (distance <= FAR_APART * bound) {
+    if (distance <= FAR_APART * bound || bound == 0) { // two points have no detail to blur
         return 0;
     }
     double length = ovl_length(travel);
@@ -102,7 +102,7 @@ bool ovl_cast(const ovl_volume *mover, ovl_vec3 travel, const ovl_volume *target
     }
 
     ovl_vec3 offset = ovl_advance(pair.offset, local_travel, entry);
-    ovl_vec3 normal = ovl_contact_normal(&pair, offset, local_travel, penetrating);
+    ovl_vec3 normal = ovl_contact_normal(&pair, offset, local_travel);
     contact->time = ovl_min(skipped + entry, 1);
     contact->location = ovl_advance(mover->position, travel, contact->time);
     // Starting from zero turns -0 into 0.

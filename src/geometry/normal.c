@@ -19,7 +19,6 @@ typedef struct contest {
     const ovl_pair *pair;
     ovl_vec3 offset, heading;
     double tie;
-    bool penetrating;
     candidate candidates[2 * OVL_MAX_FACE_AXES];
     int count;
 } contest;
@@ -34,17 +33,15 @@ static double tie_width(const ovl_pair *pair, ovl_vec3 offset)
 // Enters both senses of a unit axis.
 static void enter_axis(contest *field, ovl_vec3 axis)
 {
+    double start = ovl_dot(field->pair->offset, axis);
+    ovl_vec3 front = start < 0 ? ovl_negate(axis) : axis;
     double extent = ovl_core_extent(field->pair, axis);
-    double place = ovl_dot(field->offset, axis);
-    double rate = ovl_dot(field->heading, axis);
+    double place = ovl_dot(field->offset, front);
+    field->candidates[field->count++] = (candidate){front, place - extent};
 
-    // Something with no thickness is touched on both faces at once, but was reached from only one.
-    bool front_only = !field->penetrating && extent + field->pair->radius <= field->tie;
-    if (!front_only || rate <= 0) {
-        field->candidates[field->count++] = (candidate){axis, place - extent};
-    }
-    if (!front_only || rate > 0) {
-        field->candidates[field->count++] = (candidate){ovl_negate(axis), -place - extent};
+    // Something with no thickness is touched on both faces at once, but was not reached from behind.
+    if (extent + field->pair->radius > field->tie || fabs(start) <= field->tie) {
+        field->candidates[field->count++] = (candidate){ovl_negate(front), -place - extent};
     }
 }
 
@@ -128,14 +125,13 @@ static ovl_vec3 winner(const contest *field)
     return best->normal;
 }
 
-ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 travel, bool penetrating)
+ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 travel)
 {
     contest field; // an initialiser would clear a kilobyte of candidates
     field.pair = pair;
     field.offset = offset;
     field.heading = ovl_direction(travel);
     field.tie = tie_width(pair, offset);
-    field.penetrating = penetrating;
     field.count = 0;
     enter_candidates(&field);
     return winner(&field);

@@ -75,8 +75,8 @@ static inline ovl_vec3 ovl_beyond_base(const ovl_pair *pair, ovl_vec3 point)
 // The same answer as ovl_intersect.
 bool ovl_pair_intersects(const ovl_pair *pair);
 
-// The normal from the base towards a guest that is at `offset` and moving by `travel`.
-ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 travel, bool penetrating);
+// The normal from the base towards a guest that has come to `offset`, moving by `travel`.
+ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 travel);
 
 // A point that is in both shapes when the guest is at `offset`.
 ovl_vec3 ovl_contact_point(const ovl_pair *pair, ovl_vec3 offset);
