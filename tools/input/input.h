@@ -23,6 +23,7 @@ typedef struct input_options {
     const char *columns; // --columns, or null
     double radius;       // --radius, or negative
     bool keep_absent;    // --absent keep
+    size_t batch_limit;  // the most operations in a scene's batch; 0 means the default
 } input_options;
 
 static inline input_options default_input_options(void)
@@ -80,6 +81,7 @@ struct input {
     input_state (*prepare)(input *self, problem *why);
 
     // Makes the prepared batch's calls. The step, if there was one, shows in ovl_frame and `steps`.
+    // Every event has reached the sink when it returns, even if it fails.
     bool (*apply)(input *self, ovl_world *world, const event_sink *sink, problem *why);
 
     // In place of `apply`: the prepared batch as boxes, valid until the next `prepare`.
@@ -94,6 +96,7 @@ struct input {
     void (*close)(input *self);
 
     int64_t steps;   // prepared so far
+    int64_t line;    // of the last operation prepared, in a scene; otherwise 0
     double progress; // from 0 to 1, or negative if unknown
     uint64_t digest; // identifies the contents and options, once `prepare` has given INPUT_DONE
 };

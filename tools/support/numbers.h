@@ -17,7 +17,7 @@ enum {
 // Each writes at `out`, adds no terminator, and returns the end of what it wrote.
 char *write_unsigned(char *out, uint64_t value);
 char *write_integer(char *out, int64_t value);
-// A finite value, as JSON that reads back exactly, in the fewest digits from 15 to 17. Never "-0".
+// As JSON, rounded to nine decimal places with no trailing zeros. Never "-0"; "null" if not finite.
 char *write_double(char *out, double value);
 
 // "1,234,567", in `room`.

@@ -1,0 +1,73 @@
+#include "support/json_lines.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+json_t *parse_json_object(const char *text, problem *why)
+{
+    json_error_t error;
+    json_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    // jansson refuses integers from 2^63, which a key that is ignored may well hold.
+    if (!value && json_error_code(&error) == json_error_numeric_overflow)
+        value = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
+    if (json_is_object(value))
+        return value;
+
+    if (value)
+        fail(why, "expected one JSON object a line, not a list");
+    else if (json_error_code(&error) == json_error_invalid_utf8)
+        fail(why, "the text is not UTF-8; save the file as UTF-8");
+    else if (json_error_code(&error) == json_error_premature_end_of_input)
+        fail(why, "the line ends in the middle of its JSON; each object must be whole, on one line");
+    else if (json_error_code(&error) == json_error_null_character)
+        fail(why, "a string holds the character \\u0000");
+    else
+        fail(why, "invalid JSON: %s", error.text);
+    json_decref(value);
+    return NULL;
+}
+
+bool check_format_line(const json_t *object, const char *format, problem *why)
+{
+    const char *named = json_string_value(json_object_get(object, "format"));
+    int64_t version;
+    if (!named)
+        return fail(why, "\"format\" must be \"%s\"", format);
+    if (strcmp(named, format) != 0)
+        return fail(why, "the format is \"%.80s\", but \"%s\" is wanted here", named, format);
+    if (!read_json_integer(json_object_get(object, "version"), &version))
+        return fail(why, "%s needs a \"version\" that is a whole number", format);
+    if (version != FORMAT_VERSION)
+        return fail(why, "%s version %lld is not supported; this release reads version %d", format,
+                    (long long)version, FORMAT_VERSION);
+    return true;
+}
+
+bool read_json_integer(const json_t *value, int64_t *integer)
+{
+    double real = json_real_value(value);
+    if (json_is_integer(value))
+        *integer = json_integer_value(value);
+    else if (json_is_real(value) && real == floor(real) && fabs(real) < 0x1p53)
+        *integer = (int64_t)real;
+    else
+        return false;
+    return true;
+}
+
+bool read_json_numbers(const json_t *value, double *numbers, size_t count)
+{
+    if (json_array_size(value) != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(value, i);
+        if (!json_is_number(item))
+            return false;
+        numbers[i] = json_number_value(item);
+    }
+    return true;
+}

@@ -1,0 +1,77 @@
+#include "support/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    LONGEST_SUGGESTED = 40
+};
+
+char *trim(char *text)
+{
+    text += strspn(text, " \t");
+    char *end = text + strlen(text);
+    while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    *end = '\0';
+    return text;
+}
+
+bool has_extension(const char *path, const char *extension)
+{
+    size_t length = strlen(path), wanted = strlen(extension);
+    return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
+}
+
+int find_word(const char *word, const char *const *choices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (word[0] == choices[i][0] && strcmp(word, choices[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+// The fewest insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t cost[LONGEST_SUGGESTED + 1][LONGEST_SUGGESTED + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+            if (i && j)
+                best = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                             cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
+                best = least(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+suggestion suggest(const char *word, const char *const *choices, size_t count)
+{
+    suggestion advice = {""};
+    size_t length = strlen(word);
+    size_t to_beat = (length + 1) / 3 + 1;
+    for (size_t i = 0; i < count && length <= LONGEST_SUGGESTED; i++) {
+        size_t distance = edit_distance(word, length, choices[i], strnlen(choices[i], LONGEST_SUGGESTED));
+        if (distance < to_beat) {
+            to_beat = distance;
+            snprintf(advice.text, sizeof advice.text, "; did you mean \"%.60s\"?", choices[i]);
+        }
+    }
+    return advice;
+}
