@@ -9,18 +9,15 @@ mkdir -p "$out"
 # Checks ask for more threads than there are cores, and idle ones would spin.
 export OMP_WAIT_POLICY=passive
 
-# Peers are not instrumented, and leaving them out proves that the project does without them.
-# shellcheck disable=SC2034 # used by the stages
-without_peers=(-DCMAKE_DISABLE_FIND_PACKAGE_Jolt=ON -DCMAKE_DISABLE_FIND_PACKAGE_Bullet=ON)
-
 # With llvm, the sanitizers' reports have function names.
 need_clang() {
     need_for_tests clang llvm libclang-rt-dev libomp-dev "$@"
 }
 
 # configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]: clang, optimised, with assertions.
+# Peers are not instrumented, and leaving them out proves that the project does without them.
 configure_sanitized() {
     CC=clang CXX=clang++ configure "$root" "$1" -DOVERLAP_SANITIZE="$2" -DOVERLAP_WERROR=ON \
         -DCMAKE_BUILD_TYPE=Debug -DCMAKE_{C,CXX}_FLAGS_DEBUG="-O1 -gline-tables-only" \
-        "${without_peers[@]}" "${@:3}"
+        -DOVERLAP_PEERS=OFF "${@:3}"
 }

@@ -22,20 +22,7 @@ list(JOIN OVERLAP_OPENMP_RUNTIME " " pc_openmp)
 configure_file(tools/cmake/overlap.pc.in overlap.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/overlap.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-if(NOT TARGET overlap_cli)
-    return()
+if(TARGET overlap_cli)
+    install(TARGETS overlap_cli)
+    install(FILES docs/overlap.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
-
-# Jolt is no system package, so a command line built with it takes along a private copy.
-set(private_folder ${CMAKE_INSTALL_LIBDIR}/overlap)
-if(Jolt_DIR AND NOT CMAKE_DISABLE_FIND_PACKAGE_Jolt)
-    cmake_path(SET jolt_library NORMALIZE ${Jolt_DIR}/../../libJolt.so)
-    if(EXISTS ${jolt_library})
-        file(RELATIVE_PATH bin_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-        set_property(TARGET overlap_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_libraries}/overlap)
-        install(FILES ${jolt_library} DESTINATION ${private_folder})
-    endif()
-endif()
-
-install(TARGETS overlap_cli)
-install(FILES docs/overlap.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
