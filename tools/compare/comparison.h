@@ -1,0 +1,49 @@
+// What a comparison has found: compare.c fills it in, and the files that explain it read it.
+#pragma once
+
+#include "compare/compare.h"
+#include "compare/event_stream.h"
+#include "compare/leftovers.h"
+#include "compare/links.h"
+
+typedef enum difference_kind {
+    NO_DIFFERENCE,
+    EVENTS_DIFFER,
+    LINKS_DIFFER,
+    BEGIN_IS_ONE_SIDED
+} difference_kind;
+
+typedef struct difference {
+    difference_kind kind;
+    event subject; // its frame, the pair to look for in the scene, and a place in each trace
+
+    event events[TRACE_COUNT];   // a line of 0 means that the trace has none
+    bool unmatched[TRACE_COUNT]; // the other trace has no such event anywhere in the frame
+    int linked_in;               // with LINKS_DIFFER, the trace that has the link
+} difference;
+
+typedef struct comparison {
+    const compare_options *options;
+    unsigned kinds;
+    id_table ids;
+    event_stream traces[TRACE_COUNT];
+
+    // Every mode's answer is worked out, so that a failure can name a mode that would pass.
+    leftovers leftovers;
+    frame_totals totals;
+    links links;
+
+    difference first;
+    int64_t frames, differing_frames; // of those with events
+} comparison;
+
+// The verdict, and for traces that differ, the first difference with its lines.
+void print_verdict(const comparison *compared, FILE *out);
+
+void print_totals(const comparison *compared, FILE *out);
+
+// What the reader should know, and for traces that differ, the options that may be missing.
+void print_notes(const comparison *compared, FILE *out);
+
+// Replays the scene as far as the first difference, and says where its shapes were.
+bool print_whereabouts(const comparison *compared, FILE *out, problem *why);
