@@ -1,0 +1,65 @@
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "pages/report_page.h"
+#include "support/memory.h"
+#include "support/output_file.h"
+
+static const char help[] =
+    "Write one HTML file that charts benchmark and tuning results, and works offline.\n"
+    "\n"
+    "Usage: overlap report RESULTS.json... -o FILE.html\n"
+    "\n"
+    "The results come from the --json option of bench or tune. Several are shown side by side.\n"
+    "\n"
+    "Options:\n"
+    "  -o, --output FILE     where to write the page; - is standard output\n"
+    "  -h, --help            show this help\n"
+    "\n"
+    "Examples:\n"
+    "  overlap bench --threads 1,2 --json results.json\n"
+    "  overlap report results.json -o report.html\n"
+    "  overlap report before.json after.json tune.json -o change.html\n";
+
+static const struct option known[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+static bool write_report(const char *const *paths, size_t count, const char *output, problem *why)
+{
+    results *files = allocate(count, sizeof(results));
+    size_t read = 0;
+    while (read < count && check_not_input(output, paths[read], why) &&
+           read_results(paths[read], &files[read], why))
+        read++;
+
+    output_file *page = read == count ? open_output(output, why) : NULL;
+    if (page)
+        write_report_page(files, paths, count, output_stream(page));
+    for (size_t i = 0; i < read; i++)
+        free_results(&files[i]);
+    free(files);
+    return page && commit_output(page, why);
+}
+
+int command_report(int argc, char **argv)
+{
+    problem why;
+    const char *output = NULL;
+    for (int option; (option = next_option(argc, argv, "ho:", known, &why)) != OPTION_END;) {
+        if (option == 'h') {
+            fputs(help, stdout);
+            return STATUS_DONE;
+        }
+        if (option == OPTION_BAD)
+            return report_usage("report", &why);
+        output = optarg;
+    }
+    if (optind == argc || !output) {
+        fail(&why, optind == argc ? "expected a results file" : "say where to write the page: -o FILE.html");
+        return report_usage("report", &why);
+    }
+    const char *const *paths = (const char *const *)argv + optind;
+    return write_report(paths, (size_t)(argc - optind), output, &why) ? STATUS_DONE : report_problem(&why);
+}

@@ -1,0 +1,221 @@
+#include "pages/view_page.h"
+
+#include "pages/page.h"
+#include "pages/recorder.h"
+#include "support/numbers.h"
+
+#include <inttypes.h>
+
+enum {
+    // A world that needs more has far too many shapes or overlaps to show. Refusing its memory is what
+    // stops it in the middle of a batch, which could otherwise take minutes.
+    MOST_WORLD_BYTES = 192 << 20,
+
+    // Looking at every component after every operation is quadratic, so such looks are paid for from
+    // an allowance, counted in components: small scenes show every line, and large ones a sample.
+    FIRST_ALLOWANCE = 500000,
+    ALLOWANCE_PER_OPERATION = 4,
+
+    // Frames in which little moves add little to the page, but still take time.
+    LOOKS_PER_BYTE = 2
+};
+
+typedef enum excess {
+    FITS,
+    TOO_MANY_COMPONENTS,
+    TOO_MUCH_MEMORY,
+    TOO_MANY_BYTES
+} excess;
+
+typedef struct filming {
+    input *source;
+    const view_options *options;
+    FILE *out;
+    view_summary *summary;
+    ovl_world *world;
+    recorder tape;
+
+    size_t world_bytes, page_bytes, looked_at, allowance;
+    int64_t steps, moments;
+    int64_t frame;          // of the latest batch
+    int64_t waiting_events; // recorded for the coming moment
+    bool frame_is_open;     // the latest moment came before its frame's step
+    excess excess;
+} filming;
+
+static void *allocate_within_limit(void *context, size_t size, size_t alignment)
+{
+    filming *film = context;
+    void *memory = NULL;
+    if (size > MOST_WORLD_BYTES - film->world_bytes)
+        film->excess = TOO_MUCH_MEMORY;
+    else if (posix_memalign(&memory, alignment < sizeof memory ? sizeof memory : alignment, size) == 0)
+        film->world_bytes += size;
+    return memory;
+}
+
+static void release(void *context, void *memory, size_t size)
+{
+    filming *film = context;
+    film->world_bytes -= size;
+    free(memory);
+}
+
+static size_t bytes_left(const filming *film)
+{
+    size_t used = film->page_bytes + film->tape.names.text.count;
+    return used < film->options->most_bytes ? film->options->most_bytes - used : 0;
+}
+
+static bool take_events(void *context, const ovl_events *events, problem *why)
+{
+    (void)why;
+    filming *film = context;
+    if (events->frame < film->options->first_frame)
+        return true;
+    film->waiting_events += (int64_t)events->count;
+    if (recorded_bytes(&film->tape) + events->count * strlen("0,0,0,0,") > bytes_left(film))
+        film->excess = TOO_MANY_BYTES;
+    else
+        record_events(&film->tape, events);
+    return true;
+}
+
+static size_t count_components(const filming *film)
+{
+    size_t count = 0;
+    ovl_get_components(film->world, NULL, 0, &count);
+    return count;
+}
+
+static void take_moment(filming *film, bool ends_frame)
+{
+    record_world(&film->tape, bytes_left(film));
+    size_t count = film->tape.components.count;
+    size_t bytes = recorded_bytes(&film->tape);
+    film->looked_at += count;
+    if (bytes >= bytes_left(film) || film->looked_at / LOOKS_PER_BYTE > film->options->most_bytes) {
+        film->excess = TOO_MANY_BYTES;
+        return;
+    }
+    if (bytes == 0 && !ends_frame)
+        return;
+
+    if (film->moments++ > 0)
+        fputc(',', film->out);
+    film->page_bytes += write_moment(&film->tape, film->frame, ends_frame, film->out) + 1;
+    film->summary->frames += !film->frame_is_open;
+    film->frame_is_open = !ends_frame;
+    film->summary->events += film->waiting_events;
+    film->waiting_events = 0;
+    if (count > film->summary->most_components)
+        film->summary->most_components = count;
+}
+
+static bool film_batch(filming *film, problem *why)
+{
+    const event_sink sink = {.on_events = take_events, .context = film};
+    bool applied = film->source->apply(film->source, film->world, &sink, why);
+    bool stepped = film->source->steps > film->steps;
+    film->steps = film->source->steps;
+    film->frame = ovl_frame(film->world) - (applied && stepped);
+    if (!applied || film->excess != FITS)
+        return film->excess != FITS;
+    if (film->frame < film->options->first_frame)
+        return true;
+
+    size_t count = count_components(film);
+    film->allowance += ALLOWANCE_PER_OPERATION;
+    if (count > VIEW_MAX_COMPONENTS) {
+        film->excess = TOO_MANY_COMPONENTS;
+    } else if (stepped) {
+        take_moment(film, true);
+    } else if (count <= film->allowance) {
+        film->allowance -= count;
+        take_moment(film, false);
+    }
+    return true;
+}
+
+static bool film_input(filming *film, problem *why)
+{
+    input_state state = INPUT_READY;
+    while (film->excess == FITS && (state = film->source->prepare(film->source, why)) == INPUT_READY)
+        if (!film_batch(film, why))
+            return false;
+    if (state == INPUT_DONE && film->frame >= film->options->first_frame)
+        take_moment(film, false); // whatever the allowance has passed over
+    return state != INPUT_FAILED;
+}
+
+static void describe_excess(const filming *film, problem *advice)
+{
+    static const char smaller[] = "Use a smaller count, such as crowd:2000, or a part of the file";
+    char limit[NUMBER_ROOM];
+    with_commas(VIEW_MAX_COMPONENTS, limit);
+    if (film->excess == TOO_MANY_COMPONENTS)
+        fail(advice, "frame %" PRId64 " has more than the %s components that a page can show. %s",
+             film->frame, limit, smaller);
+    else if (film->excess == TOO_MUCH_MEMORY)
+        fail(advice,
+             "frame %" PRId64 " has too many components or overlaps for a page, which shows up to %s. %s",
+             film->frame, limit, smaller);
+    else if (film->moments == 0)
+        fail(advice, "frame %" PRId64 " alone is more than a page of %g MB holds. %s, or raise --max-size",
+             film->frame, (double)film->options->most_bytes / 1e6, smaller);
+    else
+        fail(advice,
+             "a page of %g MB is full at frame %" PRId64 ". See the rest with --from %" PRId64
+             ", or raise --max-size",
+             (double)film->options->most_bytes / 1e6, film->frame, film->frame);
+}
+
+static bool finish_page(filming *film, problem *why)
+{
+    const view_options *options = film->options;
+    view_summary *summary = film->summary;
+    summary->trimmed = film->excess != FITS;
+    if (summary->trimmed)
+        describe_excess(film, &summary->advice);
+
+    // A page of half a frame would be no use.
+    if (summary->trimmed && summary->frames - film->frame_is_open == 0 &&
+        (film->excess != TOO_MANY_BYTES || film->moments == 0))
+        return fail(why, "%s: %s", options->name, summary->advice.text);
+    if (film->moments == 0 && film->frame < options->first_frame)
+        return fail(why, "%s: it ends in frame %" PRId64 ", before --from %" PRId64, options->name,
+                    film->frame, options->first_frame);
+    if (summary->most_components == 0)
+        return fail(why, "%s: there are no components to show", options->name);
+
+    fputs("],\"names\":", film->out);
+    write_names(&film->tape, film->out);
+    fputs(",\"title\":", film->out);
+    write_page_json(film->out, page_file_name(options->name));
+    fputs(",\"trimmed\":", film->out);
+    write_page_json(film->out, page_text(summary->advice.text));
+    fputc('}', film->out);
+    write_page_end(film->out, view_html);
+    return true;
+}
+
+bool write_view_page(input *source, const view_options *options, FILE *out, view_summary *summary,
+                     problem *why)
+{
+    *summary = (view_summary){0};
+    filming film = {
+        .source = source, .options = options, .out = out, .summary = summary, .allowance = FIRST_ALLOWANCE};
+    ovl_world_def def = ovl_default_world_def();
+    def.allocator = (ovl_allocator){allocate_within_limit, release, &film};
+    ovl_status status = ovl_create_world(&def, &film.world);
+    if (status != OVL_OK)
+        return fail(why, "%s", ovl_status_message(status));
+    film.tape = (recorder){.source = source, .world = film.world};
+
+    write_page_start(out, view_html);
+    fputs("{\"moments\":[", out);
+    bool written = film_input(&film, why) && finish_page(&film, why);
+    free_recorder(&film.tape);
+    ovl_destroy_world(film.world);
+    return written;
+}

@@ -1,0 +1,102 @@
+// Horizontal bars: side by side, and stacked.
+"use strict";
+
+const BAR_PITCH = 19;
+const BAR_THICKNESS = 15;
+const BAR_GROUP_GAP = 13;
+const BAR_TEXT_ROOM = 230;
+
+/**
+ * @typedef {object} Bar
+ * @property {string} label
+ * @property {string} colour
+ * @property {number} value
+ * @property {number} spread half the width of its interval
+ * @property {string} text
+ * @property {string} remark
+ */
+
+/**
+ * Each group has a scale of its own, from zero to its longest bar.
+ * @param {Caption} caption
+ * @param {{label: string, bars: Bar[]}[]} groups
+ */
+function groupedBars(caption, groups) {
+  const sheet = new Sheet(WIDE_CHART, caption);
+  const groupRoom = 1.15 * labelRoom(groups.map((group) => group.label));
+  const barRoom = labelRoom(groups.flatMap((group) => group.bars.map((bar) => bar.label)));
+  const left = CHART_MARGIN + groupRoom + barRoom + 20;
+  const span = sheet.width - left - BAR_TEXT_ROOM;
+
+  for (const { label, bars } of groups) {
+    const most = Math.max(...bars.map((bar) => bar.value + Math.min(bar.spread, bar.value))) || 1;
+    const width = sheet.width - 2 * CHART_MARGIN;
+    sheet.add(mark("rect", { x: CHART_MARGIN, y: sheet.top, width, height: 1, ...tone("rule") }));
+    sheet.top += BAR_GROUP_GAP / 2;
+    const heading = { "text-anchor": "start", "font-weight": 600 };
+    sheet.add(labelMark(CHART_MARGIN, sheet.top + BAR_PITCH / 2, label, groupRoom, heading));
+    for (const bar of bars) {
+      sheet.add(labelMark(left - 8, sheet.top + BAR_PITCH / 2, bar.label, barRoom, tone("faint")));
+      addBar(sheet, bar, left, span / most);
+    }
+    sheet.top += BAR_GROUP_GAP / 2;
+  }
+  return sheet.finish();
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Bar} bar
+ * @param {number} left
+ * @param {number} scale pixels to a unit
+ */
+function addBar(sheet, { colour, value, spread, text, remark }, left, scale) {
+  const y = sheet.top + BAR_PITCH / 2;
+  const width = Math.max(1, value * scale);
+  const reach = Math.min(spread, value) * scale;
+  const box = { x: left, y: y - BAR_THICKNESS / 2, width, height: BAR_THICKNESS };
+  const figure = textMark(left + width + reach + 6, y, text);
+  if (remark) figure.append(mark("tspan", { dx: 8, ...tone("faint") }, remark));
+  sheet.add(mark("rect", { ...box, rx: 2, fill: colour, class: "bar" }), figure);
+  if (reach >= 1) {
+    sheet.add(
+      mark("rect", { x: left + width - reach, y: y - 0.5, width: 2 * reach, height: 1, ...tone("ink") }),
+    );
+  }
+  sheet.top += BAR_PITCH;
+}
+
+/**
+ * Each bar is the whole of its parts.
+ * @param {Caption} caption
+ * @param {Key[]} keys
+ * @param {{label: string, parts: number[], text: string}[]} stacks
+ */
+function stackedBars(caption, keys, stacks) {
+  const sheet = new Sheet(WIDE_CHART, caption);
+  const room = labelRoom(
+    stacks.map((stack) => stack.label),
+    60,
+  );
+  const left = CHART_MARGIN + room + 8;
+  const span = sheet.width - left - 90;
+  sheet.addLegend(keys);
+
+  for (const { label, parts, text } of stacks) {
+    const y = sheet.top + BAR_PITCH / 2;
+    const total = parts.reduce((sum, part) => sum + part, 0);
+    let x = left;
+    sheet.add(labelMark(left - 8, y, label, room), textMark(left + span + 8, y, text));
+    parts.forEach((part, i) => {
+      const width = (part / total) * span;
+      const share = `${Math.round((100 * part) / total)}%`;
+      const box = { x, y: sheet.top, width, height: BAR_PITCH, fill: keys[i].colour, class: "bar" };
+      const inside = { "text-anchor": "middle", "font-size": 11, fill: "#ffffff", class: "share" };
+      sheet.add(mark("rect", box, tooltip(`${keys[i].label}: ${figureText(part)} ms, ${share}`)));
+      if (width > 32) sheet.add(textMark(x + width / 2, y - 0.5, share, inside));
+      x += width;
+    });
+    sheet.top += BAR_PITCH + 5;
+  }
+  return sheet.finish();
+}
