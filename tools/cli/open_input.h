@@ -2,6 +2,9 @@
 
 #include "input/input.h"
 
+// Whether `spec` is to be a workload rather than a file.
+bool names_workload(const char *spec);
+
 // Opens a workload such as "crowd:1000", a scene or a table; "-" is standard input.
 // Returns null on failure.
 input *open_input(const char *spec, const input_options *options, problem *why);

@@ -164,6 +164,11 @@ bool write_output(output_file *file, const void *bytes, size_t size, problem *wh
     return fwrite(bytes, 1, size, file->stream) == size || fail_to_write(file, why);
 }
 
+bool flush_output(output_file *file, problem *why)
+{
+    return fflush(file->stream) == 0 || fail_to_write(file, why);
+}
+
 static bool close_stream(output_file *file)
 {
     FILE *stream = file->stream;

@@ -19,6 +19,9 @@ FILE *output_stream(const output_file *file);
 // A write that reports failure at once, so that long jobs can stop early.
 bool write_output(output_file *file, const void *bytes, size_t size, problem *why);
 
+// Passes on what stdio holds, for a reader that is waiting.
+bool flush_output(output_file *file, problem *why);
+
 // Puts the file in place. Frees `file` whether or not that works.
 bool commit_output(output_file *file, problem *why);
 

@@ -1,0 +1,5 @@
+add_library(overlap_input STATIC
+    file_input.c
+    scene/fields.c scene/flattener.c scene/operation.c scene/player.c scene/scene.c
+    table/cells.c table/layout.c table/rows.c table/splitter.c table/table.c)
+target_link_libraries(overlap_input PUBLIC overlap_support overlap_static PRIVATE deps::csv)
