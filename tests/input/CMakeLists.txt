@@ -1,0 +1,1 @@
+overlap_add_test(test_table_rows SOURCES test_table_rows.c LIBRARIES overlap_input overlap_test_files)
