@@ -1,2 +1,3 @@
 add_subdirectory(workloads)
 add_subdirectory(results)
+add_subdirectory(peers)
