@@ -28,7 +28,8 @@ typedef struct input_options {
 
 static inline input_options default_input_options(void)
 {
-    return (input_options){.seed = 1, .radius = -1};
+    input_options options = {0, 1, MOVES_AS_WRITTEN, NULL, -1, false}; // a spelling that C++ shares
+    return options;
 }
 
 typedef struct probe {

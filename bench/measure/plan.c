@@ -1,0 +1,247 @@
+// From an input and its axes to named rows.
+#include "bench/measure/session.h"
+
+#include "bench/workloads/workloads.h"
+#include "support/machine.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <sys/stat.h>
+
+const char *const engine_names[ENGINE_COUNT] = {"overlap", "jolt", "bullet"};
+const char *const task_names[TASK_COUNT] = {"step", "save", "restore", "hash"};
+const char *const move_names[MOVES_QUEUED + 1] = {"as-written", "immediate", "queued"};
+
+enum {
+    LONGEST_LABEL = 255
+};
+
+bool add_to_axis(axis *list, uint32_t value)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->values[i] == value)
+            return true;
+    if (list->count == MAX_AXIS_VALUES)
+        return false;
+    list->values[list->count++] = value;
+    return true;
+}
+
+input_plan default_input_plan(const char *spec)
+{
+    uint32_t cores = available_cores();
+    return (input_plan){.spec = spec,
+                        .options = default_input_options(),
+                        .moves = {{MOVES_AS_WRITTEN}, 1},
+                        .threads = {{cores < OVL_MAX_THREADS ? cores : OVL_MAX_THREADS}, 1},
+                        .engines = {{ENGINE_OVERLAP}, 1},
+                        .kernels = {{OVL_SIMD_AUTO}, 1},
+                        .tasks = {{TASK_STEP}, 1},
+                        .repetitions = DEFAULT_REPETITIONS,
+                        .instances = 1};
+}
+
+static bool names_workload(const char *spec)
+{
+    struct stat file;
+    return is_workload(spec) && (strchr(spec, ':') || stat(spec, &file) != 0 || S_ISDIR(file.st_mode));
+}
+
+// A label must be valid in JSON and harmless on a terminal, and a slash would end it in a run's name.
+static char *clean_label(const char *text)
+{
+    char *label = format_text("%.*s", LONGEST_LABEL, text);
+    json_t *as_json = json_string(label);
+    for (unsigned char *letter = (unsigned char *)label; *letter; letter++)
+        if (iscntrl(*letter) || *letter == '/' || (!as_json && *letter > 127))
+            *letter = '?';
+    json_decref(as_json);
+    return label;
+}
+
+static bool label_is_taken(const session *run, const char *label)
+{
+    for (size_t i = 0; i < run->labels.count; i++)
+        if (strcmp(run->labels.items[i], label) == 0)
+            return true;
+    return false;
+}
+
+// Two files may share a base name, and one may be listed twice with different options.
+static const char *claim_label(session *run, const char *wanted)
+{
+    char *clean = clean_label(wanted);
+    char *label = copy_text(clean);
+    for (int copy = 2; label_is_taken(run, label); copy++) {
+        free(label);
+        label = format_text("%s#%d", clean, copy);
+    }
+    free(clean);
+    array_push(&run->labels, label);
+    return label;
+}
+
+static void add_option(result_row *row, const char *name, const char *value)
+{
+    size_t used = strlen(row->options);
+    snprintf(row->options + used, sizeof row->options - used, "%s%s:%s", used ? "/" : "", name, value);
+}
+
+// One input at one size, in one move mode.
+typedef struct subject {
+    const input_plan *plan;
+    const char *label;
+    char workload[WORD_ROOM];
+    recipe recipe;
+    survey survey;
+} subject;
+
+static void add_trial(session *run, const subject *input, engine_kind engine, recipe how)
+{
+    result_row *row = add_row(&run->results);
+    row->threads = how.threads;
+    row->components = input->survey.components;
+    row->seed = how.options.seed;
+    row->input_digest = input->survey.digest;
+    snprintf(row->input, sizeof row->input, "%s", input->label);
+    snprintf(row->workload, sizeof row->workload, "%s", input->workload);
+    snprintf(row->engine, sizeof row->engine, "%s", engine_names[engine]);
+    snprintf(row->moves, sizeof row->moves, "%s", move_names[how.options.moves]);
+    snprintf(row->task, sizeof row->task, "%s", task_names[how.task]);
+    if (how.simd != OVL_SIMD_AUTO)
+        add_option(row, "simd", ovl_simd_name(how.simd));
+    if (how.options.moves != MOVES_AS_WRITTEN)
+        add_option(row, "moves", move_names[how.options.moves]);
+    if (how.task != TASK_STEP)
+        add_option(row, "task", task_names[how.task]);
+    char instances[WORD_ROOM];
+    snprintf(instances, sizeof instances, "%u", input->plan->instances);
+    if (input->plan->instances > 1)
+        add_option(row, "instances", instances);
+    char *name = format_text("%s/%s/threads:%u%s%s", row->input, row->engine, row->threads,
+                             *row->options ? "/" : "", row->options);
+    snprintf(row->name, sizeof row->name, "%s", name);
+    free(name);
+
+    how.spec = copy_text(how.spec);
+    array_push(&run->trials, (trial){.recipe = how,
+                                     .expected = input->survey,
+                                     .repetitions = input->plan->repetitions,
+                                     .instances = input->plan->instances});
+}
+
+static void add_own_trials(session *run, const subject *input, recipe how)
+{
+    const input_plan *plan = input->plan;
+    for (size_t task = 0; task < plan->tasks.count; task++) {
+        for (size_t kernel = 0; kernel < plan->kernels.count; kernel++) {
+            how.task = (timed_task)plan->tasks.values[task];
+            how.simd = (ovl_simd)plan->kernels.values[kernel];
+            add_trial(run, input, ENGINE_OVERLAP, how);
+        }
+    }
+}
+
+static bool peer_can_take(subject *input, const peer_module *peer, problem *why)
+{
+    const axis *tasks = &input->plan->tasks;
+    bool steps = false;
+    for (size_t i = 0; i < tasks->count; i++)
+        steps |= tasks->values[i] == TASK_STEP;
+    if (!steps)
+        return fail(why, "a peer can only step");
+    if (input->recipe.id_limit == 0 && !survey_flat_input(&input->recipe, why)) {
+        input->recipe.id_limit = 0;
+        return false;
+    }
+    return input->recipe.id_limit <= peer->max_boxes ||
+           fail(why, "it holds at most %u boxes", peer->max_boxes);
+}
+
+static bool plan_subject(session *run, subject *input, problem *why)
+{
+    const input_plan *plan = input->plan;
+    const peer_module *peers[ENGINE_COUNT] = {0};
+    log_progress(run, "Checking", input->label);
+    if (!survey_input(&input->recipe, &input->survey, why))
+        return false;
+    if (input->survey.frames == 1)
+        log_note(run, "%s has only one frame, so its time includes the build", input->label);
+
+    for (size_t i = 0; i < plan->engines.count; i++) {
+        uint32_t engine = plan->engines.values[i];
+        if (engine == ENGINE_OVERLAP)
+            continue;
+        peers[engine] = load_peer(engine_names[engine], why);
+        if (!peers[engine])
+            return false;
+        if (!peer_can_take(input, peers[engine], why)) {
+            log_note(run, "%s cannot take %s: %s", engine_names[engine], input->label, why->text);
+            peers[engine] = NULL;
+        }
+    }
+    for (size_t threads = 0; threads < plan->threads.count; threads++) {
+        for (size_t i = 0; i < plan->engines.count; i++) {
+            engine_kind engine = (engine_kind)plan->engines.values[i];
+            recipe how = input->recipe;
+            how.threads = plan->threads.values[threads];
+            how.peer = peers[engine];
+            if (engine == ENGINE_OVERLAP)
+                add_own_trials(run, input, how);
+            else if (how.peer)
+                add_trial(run, input, engine, how);
+        }
+    }
+    return true;
+}
+
+// Takes over `spec`.
+static bool plan_moves(session *run, subject input, char *spec, const char *label, problem *why)
+{
+    const input_plan *plan = input.plan;
+    input.label = claim_label(run, label);
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->moves.count; i++) {
+        input.recipe = (recipe){
+            .open = run->open, .spec = spec, .options = plan->options, .threads = plan->threads.values[0]};
+        input.recipe.options.moves = (move_mode)plan->moves.values[i];
+        ok = plan_subject(run, &input, why);
+    }
+    free(spec);
+    return ok;
+}
+
+static bool plan_workload(session *run, const input_plan *plan, problem *why)
+{
+    subject input = {.plan = plan};
+    size_t length = strcspn(plan->spec, ":");
+    for (size_t i = 0; i < length; i++)
+        input.workload[i] = (char)tolower((unsigned char)plan->spec[i]);
+    if (plan->sizes.count == 0) {
+        char *spec = format_text("%s%s", input.workload, plan->spec + length);
+        return plan_moves(run, input, spec, plan->label ? plan->label : spec, why);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->sizes.count; i++) {
+        uint32_t size = plan->sizes.values[i];
+        char *label = format_text("%s:%u", plan->label ? plan->label : input.workload, size);
+        ok = plan_moves(run, input, format_text("%s:%u", input.workload, size), label, why);
+        free(label);
+    }
+    return ok;
+}
+
+bool plan_input(session *run, const input_plan *plan, problem *why)
+{
+    const char *spec = plan->spec;
+    if (names_workload(spec))
+        return plan_workload(run, plan, why);
+    struct stat file;
+    if (strcmp(spec, "-") == 0 ||
+        (stat(spec, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode)))
+        return fail(why, "%s: an input is read again for each repetition, so save it to a file first", spec);
+    const char *slash = strrchr(spec, '/');
+    const char *base_name = slash ? slash + 1 : spec;
+    return plan_moves(run, (subject){.plan = plan}, copy_text(spec), plan->label ? plan->label : base_name,
+                      why);
+}

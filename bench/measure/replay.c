@@ -1,0 +1,173 @@
+#include "bench/measure/replay.h"
+
+#include "bench/measure/host.h"
+#include "bench/workloads/workloads.h"
+#include "support/machine.h"
+
+#include <math.h>
+
+static bool check(ovl_status status, problem *why)
+{
+    return status == OVL_OK || fail(why, "%s", ovl_status_message(status));
+}
+
+static bool create_engine(replay *run, problem *why)
+{
+    const recipe *how = run->recipe;
+    if (how->peer) {
+        run->peer =
+            create_peer_world(how->peer, &(peer_setup){how->id_limit, how->threads, how->strategy}, why);
+        return run->peer != NULL;
+    }
+    ovl_world_def def = ovl_default_world_def();
+    def.threads = how->threads;
+    def.simd = how->simd;
+    bool saves = how->task == TASK_SAVE || how->task == TASK_RESTORE;
+    return check(ovl_create_world(&def, &run->world), why) &&
+           (!saves || check(ovl_create_snapshot(NULL, &run->snapshot), why));
+}
+
+bool start_replay(replay *run, const recipe *how, problem *why)
+{
+    *run = (replay){.recipe = how, .seconds_allowed = INFINITY, .threads_used = 1};
+    run->input = how->open(how->spec, &how->options, why);
+    double start = seconds_now();
+    bool created = run->input && create_engine(run, why);
+    run->creation_seconds = seconds_now() - start;
+    return created;
+}
+
+double finish_replay(replay *run)
+{
+    double own_count = run->world ? (double)ovl_get_stats(run->world).bytes : NAN;
+    double before = allocated_bytes();
+    ovl_destroy_world(run->world);
+    if (run->peer)
+        destroy_peer_world(run->peer);
+    double held = isnan(before) ? own_count : fmax(0, before - allocated_bytes());
+    if (run->snapshot)
+        held = (double)ovl_snapshot_size(run->snapshot);
+    ovl_destroy_snapshot(run->snapshot);
+    if (run->input)
+        run->input->close(run->input);
+    return held;
+}
+
+static void tally_pair(event_tally *tally, int64_t frame, bool begin, uint64_t first, uint64_t second)
+{
+    *(begin ? &tally->begins : &tally->ends) += 1;
+    tally->checksum += event_hash(frame, begin, (uint32_t)first, (uint32_t)second);
+}
+
+// Inputs hand over events in the middle of the timed call, so the time spent here is taken off again.
+static bool tally_events(void *context, const ovl_events *events, problem *why)
+{
+    (void)why;
+    replay_totals *totals = context;
+    if (events->count == 0)
+        return true;
+    double start = seconds_now();
+    for (const ovl_event *event = events->items; event < events->items + events->count; event++) {
+        if (event->kind == OVL_EVENT_BEGIN || event->kind == OVL_EVENT_END)
+            tally_pair(&totals->events, events->frame, event->kind == OVL_EVENT_BEGIN, event->self.user_data,
+                       event->other.user_data);
+        totals->events.hits += event->kind == OVL_EVENT_HIT;
+    }
+    totals->untimed_seconds += seconds_now() - start;
+    return true;
+}
+
+static bool apply_batch(replay *run, frame_timer *timer, double *seconds, problem *why)
+{
+    const event_sink sink = {.on_events = tally_events, .context = &run->totals};
+    double untimed_before = run->totals.untimed_seconds;
+    resume_timer(timer);
+    double start = seconds_now();
+    bool applied = run->input->apply(run->input, run->world, &sink, why);
+    *seconds += seconds_now() - start - (run->totals.untimed_seconds - untimed_before);
+    pause_timer(timer);
+    return applied;
+}
+
+static bool apply_batch_to_peer(replay *run, frame_timer *timer, double *seconds, problem *why)
+{
+    flat_frame frame;
+    if (!run->input->flatten(run->input, &frame, why))
+        return false;
+    if (frame.id_limit > run->recipe->id_limit)
+        return fail(why, "%s: changed while it was being timed", run->recipe->spec);
+    peer_events events;
+    resume_timer(timer);
+    double start = seconds_now();
+    bool finished = step_peer_world(run->peer, &frame, run->seconds_allowed, &events);
+    *seconds += seconds_now() - start;
+    pause_timer(timer);
+    if (!finished)
+        return fail(why, "the peer gave up on a frame");
+
+    for (size_t i = 0; i < events.begins.count; i++)
+        tally_pair(&run->totals.events, frame.frame, true, events.begins.pairs[i] >> 32,
+                   events.begins.pairs[i]);
+    for (size_t i = 0; i < events.ends.count; i++)
+        tally_pair(&run->totals.events, frame.frame, false, events.ends.pairs[i] >> 32, events.ends.pairs[i]);
+    if (events.threads_used > run->threads_used)
+        run->threads_used = events.threads_used;
+    return true;
+}
+
+static void add_stats(replay *run, bool stepped, double seconds)
+{
+    ovl_stats stats = ovl_get_stats(run->world);
+    replay_totals *totals = &run->totals;
+    const double phases[PHASE_OTHER] = {stats.submit_seconds, stats.sweep_seconds, stats.publish_seconds,
+                                        stats.index_seconds,  stats.query_seconds, stats.merge_seconds};
+    for (int i = 0; stepped && i < PHASE_OTHER; i++) {
+        totals->phase_seconds[i] += phases[i];
+        seconds -= phases[i];
+    }
+    totals->phase_seconds[PHASE_OTHER] += fmax(0, seconds);
+    totals->parallel_seconds += stepped ? stats.parallel_seconds : 0;
+    totals->allocations = stats.allocations;
+    if (stats.components > run->components)
+        run->components = stats.components;
+    if (stats.threads > run->threads_used)
+        run->threads_used = stats.threads;
+}
+
+static bool time_task(replay *run, frame_timer *timer, double *seconds, problem *why)
+{
+    timed_task task = run->recipe->task;
+    ovl_status status = task == TASK_RESTORE ? ovl_save(run->world, run->snapshot) : OVL_OK;
+    resume_timer(timer);
+    double start = seconds_now();
+    if (task == TASK_HASH)
+        ovl_state_hash(run->world);
+    else if (status == OVL_OK)
+        status =
+            task == TASK_SAVE ? ovl_save(run->world, run->snapshot) : ovl_restore(run->world, run->snapshot);
+    *seconds = seconds_now() - start;
+    pause_timer(timer);
+    return check(status, why);
+}
+
+input_state replay_frame(replay *run, frame_timer *timer, double *seconds, problem *why)
+{
+    input *source = run->input;
+    bool times_step = run->recipe->task == TASK_STEP;
+    int64_t steps_before = source->steps;
+    bool any = false;
+    *seconds = 0;
+    while (source->steps == steps_before) {
+        input_state state = source->prepare(source, why);
+        if (state == INPUT_DONE && any)
+            break;
+        if (state != INPUT_READY)
+            return state;
+        any = true;
+        if (!(run->peer ? apply_batch_to_peer : apply_batch)(run, times_step ? timer : NULL, seconds, why))
+            return INPUT_FAILED;
+    }
+    if (run->world)
+        add_stats(run, source->steps != steps_before, *seconds);
+    return times_step || time_task(run, timer, seconds, why) ? INPUT_READY : INPUT_FAILED;
+}

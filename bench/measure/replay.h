@@ -1,0 +1,58 @@
+// One pass of an input through one engine, with a clock on the engine's work alone.
+#pragma once
+
+#include "bench/measure/frame_timer.h"
+#include "bench/peers/peers.h"
+
+// What is timed in each frame. The last three follow an untimed step.
+typedef enum timed_task {
+    TASK_STEP,
+    TASK_SAVE,
+    TASK_RESTORE,
+    TASK_HASH,
+    TASK_COUNT
+} timed_task;
+
+typedef input *input_opener(const char *spec, const input_options *options, problem *why);
+
+// All that decides how a row is replayed.
+typedef struct recipe {
+    input_opener *open;
+    char *spec;
+    input_options options;
+    uint32_t threads;
+    ovl_simd simd;
+    timed_task task;
+    const peer_module *peer; // null for Overlap
+    uint32_t id_limit, strategy;
+} recipe;
+
+// Sums over the frames so far.
+typedef struct replay_totals {
+    event_tally events;
+    double phase_seconds[PHASE_COUNT], parallel_seconds;
+    double untimed_seconds; // in checksums, while the timer ran
+    uint64_t allocations;
+} replay_totals;
+
+typedef struct replay {
+    const recipe *recipe;
+    input *input;
+    ovl_world *world;
+    ovl_snapshot *snapshot;
+    peer_world *peer;
+    double seconds_allowed; // a frame, after which a peer may give up
+    double creation_seconds;
+    replay_totals totals;
+    uint64_t components;
+    uint32_t threads_used;
+} replay;
+
+// Finish the replay even if this fails.
+bool start_replay(replay *run, const recipe *how, problem *why);
+
+// A frame runs up to a step, or to the end of a scene. `timer` may be null.
+input_state replay_frame(replay *run, frame_timer *timer, double *seconds, problem *why);
+
+// Returns the bytes that the engine held, or that the snapshot took if one was timed; NaN if unknown.
+double finish_replay(replay *run);

@@ -1,0 +1,82 @@
+// A benchmark run: its rows, how each is replayed, and the interleaving of their repetitions.
+#pragma once
+
+#include "bench/measure/measure.h"
+#include "support/memory.h"
+
+typedef enum engine_kind {
+    ENGINE_OVERLAP,
+    ENGINE_JOLT,
+    ENGINE_BULLET,
+    ENGINE_COUNT
+} engine_kind;
+
+enum {
+    DEFAULT_REPETITIONS = 9,
+    MAX_AXIS_VALUES = 64,
+    MAX_INSTANCES = 1024
+};
+
+extern const char *const engine_names[ENGINE_COUNT];
+extern const char *const task_names[TASK_COUNT];
+extern const char *const move_names[MOVES_QUEUED + 1];
+
+// Distinct values, in the order given.
+typedef struct axis {
+    uint32_t values[MAX_AXIS_VALUES];
+    size_t count;
+} axis;
+
+// Ignores a repeat. False if the axis is full.
+bool add_to_axis(axis *list, uint32_t value);
+
+// How to time one input. There is a row for each combination of the axes.
+typedef struct input_plan {
+    const char *spec;
+    const char *label;     // null for the workload's name, or the file's base name
+    input_options options; // but for `moves`
+    axis sizes;            // a workload's counts; empty to use its own
+    axis moves, threads, engines, kernels, tasks;
+    uint32_t repetitions, instances;
+} input_plan;
+
+// Overlap's step, on every available core.
+input_plan default_input_plan(const char *spec);
+
+typedef struct trial {
+    recipe recipe;
+    survey expected;
+    uint32_t repetitions, instances;
+    bool disagrees; // a repetition's events were not the survey's
+    event_tally wrong_events;
+} trial;
+
+// Start from zeros and an opener. Notes and progress go to `log`, unless it is null.
+typedef struct session {
+    input_opener *open;
+    FILE *log;
+    results results;
+    ARRAY(trial) trials; // one for each row
+    ARRAY(char *) labels;
+} session;
+
+// Replays the input once to check it, and adds its rows. A peer that cannot take it gets a note instead.
+bool plan_input(session *run, const input_plan *plan, problem *why);
+
+// Warms up every row, then gives each its repetitions, one a round, and summarises it.
+bool measure_session(session *run, problem *why);
+
+// Measures some rows afresh, `repetitions[i]` times for row i, into rows of `fresh` in the same order.
+// The caller frees `fresh` even on failure.
+bool measure_again(session *run, const uint32_t *repetitions, results *fresh, problem *why);
+
+// Names each row whose events differed from those of the input's first replay. True if there is none.
+bool report_disagreements(const session *run, FILE *out);
+
+void free_session(session *run);
+
+// Prints a line on the log, in place of any progress line.
+void log_note(const session *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Replaces the progress line, if the log is a terminal. An empty one clears it.
+void log_progress(const session *run, const char *doing, const char *subject);

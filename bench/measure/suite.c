@@ -1,0 +1,148 @@
+#include "bench/measure/suite.h"
+
+#include "bench/results/json_file.h"
+#include "bench/workloads/workloads.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+#define STANDARD_SIX "\"uniform\", \"crowd\", \"sleepy\", \"clusters\", \"mixed\", \"teleport\""
+
+static const char quick_suite[] = "{\"sizes\": 10000, \"inputs\": [" STANDARD_SIX "]}";
+static const char full_suite[] =
+    "{\"sizes\": [10000, 100000], \"threads\": [1, \"all\"], \"engines\": \"all\", \"repetitions\": 5,"
+    " \"inputs\": [" STANDARD_SIX ", \"irregular\", \"characters\", \"projectiles\", \"churn\"]}";
+static const char growth_suite[] =
+    "{\"sizes\": [20000, 200000], \"frames\": 11, \"repetitions\": 3, \"inputs\": [\"still\", \"exodus\","
+    " \"shuttle\", \"demolition\", \"dismantle\", \"straggler\","
+    " {\"input\": \"uniform\", \"moves\": [\"queued\", \"immediate\"]}]}";
+
+static const char *built_in_suite(const char *name)
+{
+    if (strcmp(name, "quick") == 0)
+        return quick_suite;
+    if (strcmp(name, "full") == 0)
+        return full_suite;
+    return strcmp(name, "growth") == 0 ? growth_suite : NULL;
+}
+
+bool is_built_in_suite(const char *name)
+{
+    return built_in_suite(name) != NULL;
+}
+
+bool is_suite(const char *name)
+{
+    problem ignored;
+    json_t *root = has_extension(name, ".json") ? load_json_object(name, &ignored) : NULL;
+    bool lists_inputs = json_object_get(root, "inputs") != NULL;
+    json_decref(root);
+    return lists_inputs || is_built_in_suite(name);
+}
+
+void add_suite_entry(suite *entries, char *spec, char *label)
+{
+    array_push(entries, (suite_entry){.spec = spec, .label = label});
+}
+
+void free_suite(suite *owned)
+{
+    for (size_t i = 0; i < owned->count; i++) {
+        suite_entry *entry = &owned->items[i];
+        for (size_t k = 0; k < entry->settings.count; k++) {
+            free(entry->settings.items[k].name);
+            free(entry->settings.items[k].value);
+        }
+        array_free(&entry->settings);
+        free(entry->spec);
+        free(entry->label);
+    }
+    array_free(owned);
+}
+
+// Null unless the value is text or a number, or a list of those.
+static char *spell_value(const json_t *value)
+{
+    ARRAY(char) text = {0};
+    size_t count = json_is_array(value) ? json_array_size(value) : 1;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+        char number[NUMBER_ROOM] = "";
+        if (json_is_integer(item))
+            write_integer(number, json_integer_value(item));
+        else if (json_is_real(item))
+            write_double(number, json_real_value(item));
+        else if (!json_is_string(item)) {
+            array_free(&text);
+            return NULL;
+        }
+        for (const char *letter = *number ? number : json_string_value(item); *letter; letter++)
+            array_push(&text, *letter);
+        array_push(&text, i + 1 < count ? ',' : '\0');
+    }
+    return text.items;
+}
+
+static bool add_settings(suite_entry *entry, json_t *object, problem *why)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        char *spelt = spell_value(value);
+        if (!spelt)
+            return fail(why, "\"%s\" must be text, a number or a list of them", key);
+        array_push(&entry->settings, (setting){copy_text(key), spelt});
+    }
+    return true;
+}
+
+static char *resolve(const char *suite_path, const char *spec)
+{
+    const char *slash = strrchr(suite_path, '/');
+    if (!slash || *spec == '/' || is_workload(spec))
+        return copy_text(spec);
+    return format_text("%.*s/%s", (int)(slash - suite_path), suite_path, spec);
+}
+
+static bool read_entry(const char *path, json_t *shared, json_t *item, suite *read, problem *why)
+{
+    const char *spec = json_string_value(json_is_object(item) ? json_object_get(item, "input") : item);
+    if (!spec || !*spec)
+        return fail(why, "expected a workload or a file's path, or an object that has one as \"input\"");
+    const json_t *label = json_object_get(item, "name");
+    if (label && json_string_length(label) == 0)
+        return fail(why, "\"name\" must be text");
+    add_suite_entry(read, resolve(path, spec), label ? copy_text(json_string_value(label)) : NULL);
+    json_object_del(item, "input");
+    json_object_del(item, "name");
+    json_object_del(item, "meta");
+    suite_entry *entry = &read->items[read->count - 1];
+    return add_settings(entry, shared, why) && add_settings(entry, item, why);
+}
+
+static bool read_entries(const char *path, json_t *root, suite *read, problem *why)
+{
+    if (!check_json_format(root, "overlap-suite", 1, why))
+        return false;
+    json_t *inputs = json_incref(json_object_get(root, "inputs"));
+    json_object_del(root, "format");
+    json_object_del(root, "version");
+    json_object_del(root, "inputs");
+    json_object_del(root, "meta");
+    bool ok =
+        json_array_size(inputs) > 0 || fail(why, "a suite needs \"inputs\", a list of workloads and files");
+    for (size_t i = 0; ok && i < json_array_size(inputs); i++)
+        ok = read_entry(path, root, json_array_get(inputs, i), read, why) ||
+             fail(why, "input %zu: %s", i + 1, why->text);
+    json_decref(inputs);
+    return ok;
+}
+
+bool read_suite(const char *name, suite *read, problem *why)
+{
+    const char *text = built_in_suite(name);
+    json_t *root = text ? parse_json_object(name, text, strlen(text), why) : load_json_object(name, why);
+    bool ok = root && (read_entries(name, root, read, why) || fail(why, "%s: %s", name, why->text));
+    json_decref(root);
+    return ok;
+}
