@@ -50,14 +50,14 @@ typedef struct figures {
 } figures;
 
 typedef struct repetition {
-    figures figures;
+    struct figures figures;
     double *frame_ms; // may be null in a file that another tool wrote
     size_t frame_count;
 } repetition;
 
 // Derived from a row's repetitions by summarise_row.
 typedef struct row_summary {
-    figures figures;
+    struct figures figures;
     double interval_ms;              // half the width of the mean's 95% confidence interval
     double median_ms, stddev_ms;     // of the repetitions' means
     double p50_ms, p99_ms, worst_ms; // of all frames
@@ -119,11 +119,11 @@ typedef struct tuning {
 } tuning;
 
 typedef struct results {
-    machine machine;
+    struct machine machine;
     result_row *rows;
     size_t row_count, row_capacity;
     bool tuned;
-    tuning tuning;
+    struct tuning tuning;
 } results;
 
 // Reads a file, with at least one row, each with at least one repetition and summarised.

@@ -28,7 +28,10 @@ typedef struct input_options {
 
 static inline input_options default_input_options(void)
 {
-    input_options options = {0, 1, MOVES_AS_WRITTEN, NULL, -1, false}; // a spelling that C++ shares
+    input_options options; // in a spelling that C++ shares
+    memset(&options, 0, sizeof options);
+    options.seed = 1;
+    options.radius = -1;
     return options;
 }
 
