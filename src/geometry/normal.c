@@ -69,8 +69,11 @@ static void enter_faces(contest *field)
 {
     ovl_vec3 axes[OVL_MAX_FACE_AXES];
     int count = ovl_face_axes(field->pair, axes);
-    for (int i = 0; i < count; i++) {
-        enter_axis(field, i < 3 ? axes[i] : ovl_direction(axes[i]));
+    for (int i = 0; i < 3; i++) {
+        enter_axis(field, axes[i]);
+    }
+    for (int i = 3; i < count; i++) {
+        enter_axis(field, ovl_direction(axes[i]));
     }
 }
 

@@ -60,7 +60,7 @@ static inline double ovl_core_extent(const ovl_pair *pair, ovl_vec3 axis)
 }
 
 // The face normals of the cores' Minkowski sum, up to sign and length. Returns how many.
-// Cores that do not intersect are separated along one of them.
+// Cores that do not intersect are separated along one of them. The first three are the frame's own axes.
 int ovl_face_axes(const ovl_pair *pair, ovl_vec3 axes[OVL_MAX_FACE_AXES]);
 
 // The point of a guest's segment, placed at `offset`, that is nearest to the base's core.
