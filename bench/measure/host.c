@@ -85,33 +85,34 @@ enum {
     LOAD_STEPS = 1 << 19
 };
 
-static uint64_t run_load(const uint64_t *words)
+// Volatile, so that no compiler can leave the work out.
+static volatile uint64_t load_words[LOAD_WORDS];
+
+// A chain of arithmetic, fed by one run of reads in order and one scattered.
+static void run_load(void)
 {
-    uint64_t sum = 0;
+    uint64_t chain = 0;
     for (uint64_t step = 0; step < LOAD_STEPS; step++)
-        sum += splitmix(words[splitmix(step) % LOAD_WORDS] + words[step % LOAD_WORDS]);
-    return sum;
+        chain = splitmix(chain + load_words[step % LOAD_WORDS] + load_words[splitmix(step) % LOAD_WORDS]);
+    volatile uint64_t index = chain % LOAD_WORDS;
+    (void)load_words[index];
 }
 
-static double time_load(const uint64_t *words, uint32_t threads)
+static double time_load(uint32_t threads)
 {
     (void)threads; // without OpenMP
     double start = seconds_now();
 #ifdef _OPENMP
 #pragma omp parallel num_threads((int)threads) if (threads > 1)
 #endif
-    {
-        volatile uint64_t kept = run_load(words);
-        (void)kept;
-    }
+    run_load();
     return seconds_now() - start;
 }
 
 double machine_speed(uint32_t threads)
 {
-    static uint64_t words[LOAD_WORDS];
     for (uint64_t i = 0; i < LOAD_WORDS; i++)
-        words[i] = i;
-    time_load(words, threads); // wakes the team and fills its caches
-    return 1 / time_load(words, threads);
+        load_words[i] = i; // pages that were never written would all be the same one
+    time_load(threads);    // wakes the team and fills its caches
+    return 1 / time_load(threads);
 }

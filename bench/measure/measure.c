@@ -12,8 +12,8 @@
 #define CLOCK_TICK_MS 1e-6
 
 enum {
-    WARM_UP_FRAMES = 6,
-    // A strategy is dropped once one of its frames has taken this many times the other's mean.
+    WARM_UP_FRAMES = 8,
+    // A strategy is dropped once a frame has taken it this many times as long as the first.
     PATIENCE = 10
 };
 
@@ -47,45 +47,49 @@ bool survey_flat_input(recipe *how, problem *why)
     return state == INPUT_DONE;
 }
 
-typedef struct short_run {
-    int64_t frames; // after frame 0
-    double seconds;
-} short_run;
-
-// Replays until both the frames and the seconds of `least` are reached, or the input ends.
-static bool run_briefly(const recipe *how, short_run least, double seconds_allowed, short_run *done,
-                        problem *why)
-{
+typedef struct contender {
+    recipe recipe;
     replay run;
-    double seconds = 0;
-    *done = (short_run){0};
-    input_state state = start_replay(&run, how, why) ? replay_frame(&run, NULL, &seconds, why) : INPUT_FAILED;
-    run.seconds_allowed = seconds_allowed;
-    while (state == INPUT_READY && (done->frames < least.frames || done->seconds < least.seconds)) {
-        state = replay_frame(&run, NULL, &seconds, why);
-        done->frames += state == INPUT_READY;
-        done->seconds += seconds;
+    input_state state;
+    double seconds; // after frame 0
+} contender;
+
+// Frame by frame in turn, so that the machine's noise favours none. The first sets the others' deadline.
+static void race(contender *all, uint32_t count, problem *why)
+{
+    problem ignored;
+    for (int frame = 0;
+         all->state == INPUT_READY && (frame <= WARM_UP_FRAMES || all->seconds < WARM_UP_SECONDS); frame++) {
+        double allowed = INFINITY;
+        for (contender *each = all; each < all + count; each++) {
+            double seconds = 0;
+            each->run.seconds_allowed = allowed;
+            if (each->state == INPUT_READY)
+                each->state = replay_frame(&each->run, NULL, &seconds, each == all ? why : &ignored);
+            each->seconds += frame > 0 ? seconds : 0;
+            if (each == all)
+                allowed = WARM_UP_SECONDS + PATIENCE * seconds;
+        }
     }
-    finish_replay(&run);
-    return state != INPUT_FAILED;
 }
 
 bool warm_up(recipe *how, problem *why)
 {
-    short_run best;
-    how->strategy = 0;
-    if (!run_briefly(how, (short_run){WARM_UP_FRAMES, WARM_UP_SECONDS}, INFINITY, &best, why))
-        return false;
-    for (recipe rival = *how; how->peer && best.frames > 0 && ++rival.strategy < PEER_STRATEGIES;) {
-        short_run other;
-        double allowed = WARM_UP_SECONDS + PATIENCE * best.seconds / (double)best.frames;
-        if (run_briefly(&rival, (short_run){best.frames, 0}, allowed, &other, why) &&
-            other.seconds < best.seconds) {
-            best = other;
-            how->strategy = rival.strategy;
-        }
+    contender all[PEER_STRATEGIES] = {0};
+    uint32_t count = how->peer ? PEER_STRATEGIES : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        all[i].recipe = *how;
+        all[i].recipe.strategy = i;
+        all[i].state = start_replay(&all[i].run, &all[i].recipe, why) ? INPUT_READY : INPUT_FAILED;
     }
-    return true;
+    race(all, count, why);
+    how->strategy = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (all[i].state != INPUT_FAILED && all[i].seconds < all[how->strategy].seconds)
+            how->strategy = i;
+        finish_replay(&all[i].run);
+    }
+    return all->state != INPUT_FAILED;
 }
 
 // Holds each instance until all have built their worlds.
