@@ -11,7 +11,9 @@
 
 #include <cmocka.h>
 
-#undef fail // cmocka's hides the tools' own
+// cmocka's `fail` hides the tools' own, and its fail_msg needs it.
+#undef fail
+#define fail_test(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
 
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, const char *file, int line);

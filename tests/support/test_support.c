@@ -64,6 +64,10 @@ static void numbers_are_written_plainly(void **state)
         *write_double(room, cases[i].value) = '\0';
         assert_string_equal(room, cases[i].text);
     }
+    for (uint64_t value = 0, back; value < 20000; value++) {
+        *write_unsigned(room, value) = '\0';
+        assert_true(parse_unsigned(room, &back) && back == value && (room[0] != '0' || !room[1]));
+    }
     *write_integer(room, INT64_MIN) = '\0';
     assert_string_equal(room, "-9223372036854775808");
     assert_string_equal(with_commas(UINT64_MAX, room), "18,446,744,073,709,551,615");

@@ -60,7 +60,7 @@ static void each_kind_has_its_line(void **state)
         "\"overlaps\":[\"9\",\"\"]}\n");
 }
 
-// Enough ids to share cache entries, a long one, and a probe longer than the buffer.
+// Many buffers' worth of lines, with an id and a probe that are each longer than one.
 static void large_traces_read_back(void **state)
 {
     (void)state;

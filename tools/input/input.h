@@ -93,8 +93,7 @@ struct input {
     bool (*flatten)(input *self, flat_frame *frame, problem *why);
 
     // The id, in UTF-8, behind the user data of a component or an actor. It is written in `room`
-    // or owned by the input, and is valid until the next `prepare` at least. User data never
-    // changes its id.
+    // or owned by the input, and is valid until the next `prepare` at least.
     const char *(*name)(const input *self, uint64_t user_data, bool is_actor, char room[INPUT_NAME_ROOM]);
 
     void (*close)(input *self);

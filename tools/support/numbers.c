@@ -79,15 +79,21 @@ bool parse_integer(const char *text, int64_t *value)
     return true;
 }
 
-static void write_digits(char *out, uint64_t value, int count)
+// Two at a time, which halves the divisions.
+static void write_digits(char *out, uint64_t value, size_t count)
 {
-    for (; count > 0; value /= 10)
-        out[--count] = (char)('0' + value % 10);
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324252627282930313233"
+                                "34353637383940414243444546474849505152535455565758596061626364656667"
+                                "6869707172737475767778798081828384858687888990919293949596979899";
+    for (; count >= 2; count -= 2, value /= 100)
+        memcpy(out + count - 2, pairs + 2 * (value % 100), 2);
+    if (count)
+        *out = (char)('0' + value);
 }
 
 char *write_unsigned(char *out, uint64_t value)
 {
-    int count = 1;
+    size_t count = 1;
     for (uint64_t bound = 10; count < 20 && value >= bound; bound *= 10)
         count++;
     write_digits(out, value, count);

@@ -108,10 +108,12 @@ static bool open_draft(output_file *file, mode_t mode)
     guard_drafts();
     snprintf(spare->path, sizeof spare->path, "%.*s.overlap-XXXXXX", folder_length(file->destination),
              file->destination);
+    spare->exists = true; // already, or a signal just after the file is made would leave it behind
     int descriptor = mkostemp(spare->path, O_CLOEXEC);
-    if (descriptor < 0)
+    if (descriptor < 0) {
+        spare->exists = false;
         return false;
-    spare->exists = true;
+    }
     file->draft = spare;
     fchmod(descriptor, mode); // some file systems have no modes
     file->stream = must_have(fdopen(descriptor, "w"));

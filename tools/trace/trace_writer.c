@@ -8,17 +8,9 @@
 
 enum {
     BUFFER_BYTES = 1 << 17, // small enough to stay in cache until it is hashed and written
-    LINE_ROOM = 512,        // enough for any line but for its long ids
-    CACHED_IDS = 1 << 17,
-    LOOK_AHEAD = 16 // events
+    LINE_ROOM = 640,        // enough for any line whose ids are short
+    SHORT_ID = 64
 };
-
-// A short id, already escaped.
-typedef struct cached_id {
-    uint64_t user_data;
-    char text[23];
-    uint8_t length; // 0 if the entry is empty
-} cached_id;
 
 // The start of a line, up to the first id.
 typedef struct opening {
@@ -31,8 +23,7 @@ struct trace_writer {
     output_file *file;
     XXH3_state_t *hash;
     uint64_t counts[TRACE_KIND_COUNT];
-    ARRAY(char) buffer; // has LINE_ROOM to spare whenever a line or an id is begun
-    cached_id *ids;     // a component's and an actor's side by side, as their events come together
+    ARRAY(char) buffer; // has LINE_ROOM to spare when a line is begun, and after a long id
     int64_t frame;
     opening openings[TRACE_KIND_COUNT]; // for that frame
 };
@@ -77,34 +68,14 @@ static char *with_room(trace_writer *writer, const char *out, size_t more)
     return writer->buffer.items + used;
 }
 
-static cached_id *entry_for(const trace_writer *writer, uint64_t user_data, bool is_actor)
-{
-    return &writer->ids[user_data % CACHED_IDS * 2 + is_actor];
-}
-
-static char *put_new_id(trace_writer *writer, char *out, uint64_t user_data, bool is_actor)
+// Looking escaped ids up in a cache measured slower than this, once there were many of them.
+static inline char *put_id(trace_writer *writer, char *out, uint64_t user_data, bool is_actor)
 {
     char room[INPUT_NAME_ROOM];
     const char *id = writer->source->name(writer->source, user_data, is_actor, room);
-    char *start = with_room(writer, out, strlen(id) * sizeof "\\u0000");
-    out = put_escaped(start, id);
-
-    cached_id *entry = entry_for(writer, user_data, is_actor);
-    if ((size_t)(out - start) <= sizeof entry->text) {
-        entry->user_data = user_data;
-        entry->length = (uint8_t)(out - start);
-        memcpy(entry->text, start, sizeof entry->text);
-    }
-    return out;
-}
-
-static inline char *put_id(trace_writer *writer, char *out, uint64_t user_data, bool is_actor)
-{
-    const cached_id *entry = entry_for(writer, user_data, is_actor);
-    if (entry->user_data != user_data || !entry->length)
-        return put_new_id(writer, out, user_data, is_actor);
-    memcpy(out, entry->text, sizeof entry->text); // a fixed size is a few instructions
-    return out + entry->length;
+    for (const char *limit = out + SHORT_ID; out < limit && (unsigned char)*id > '"' && *id != '\\';)
+        *out++ = *id++;
+    return *id ? put_escaped(with_room(writer, out, strlen(id) * sizeof "\\u0000"), id) : out;
 }
 
 static char *put_vector(char *out, ovl_vec3 vector)
@@ -157,10 +128,6 @@ static bool write_events(void *context, const ovl_events *events, problem *why)
     if (events->frame != writer->frame)
         set_frame(writer, events->frame);
     for (size_t i = 0; i < events->count; i++) {
-        if (i + LOOK_AHEAD < events->count) {
-            __builtin_prefetch(entry_for(writer, events->items[i + LOOK_AHEAD].self.user_data, false));
-            __builtin_prefetch(entry_for(writer, events->items[i + LOOK_AHEAD].other.user_data, false));
-        }
         const ovl_event *event = &events->items[i];
         if (event->kind <= OVL_EVENT_AFTER_ATTACH &&
             !end_line(writer, put_event(writer, event, events->contacts), why))
@@ -193,7 +160,6 @@ trace_writer *new_trace_writer(const input *source, output_file *file)
     writer->file = file;
     writer->hash = must_have(XXH3_createState());
     XXH3_64bits_reset(writer->hash);
-    writer->ids = allocate(2 * CACHED_IDS, sizeof *writer->ids);
     array_reserve(&writer->buffer, BUFFER_BYTES + 2 * LINE_ROOM);
     set_frame(writer, 0);
     return writer;
@@ -223,6 +189,5 @@ void free_trace_writer(trace_writer *writer)
 {
     XXH3_freeState(writer->hash);
     array_free(&writer->buffer);
-    free(writer->ids);
     free(writer);
 }
