@@ -102,7 +102,8 @@ bool ovl_cast(const ovl_volume *mover, ovl_vec3 travel, const ovl_volume *target
     }
 
     ovl_vec3 offset = ovl_advance(pair.offset, local_travel, entry);
-    ovl_vec3 normal = ovl_contact_normal(&pair, offset, local_travel);
+    ovl_vec3 nearest = pair.span_count == 1 ? ovl_nearest_on_guest(&pair, offset) : offset;
+    ovl_vec3 normal = ovl_contact_normal(&pair, offset, nearest, local_travel);
     contact->time = ovl_min(skipped + entry, 1);
     contact->location = ovl_advance(mover->position, travel, contact->time);
     // Starting from zero turns -0 into 0.
@@ -110,7 +111,7 @@ bool ovl_cast(const ovl_volume *mover, ovl_vec3 travel, const ovl_volume *target
     contact->penetrating = penetrating;
 
     // The point is measured from the target, whose position is exact.
-    ovl_vec3 point = ovl_contact_point(&pair, offset);
+    ovl_vec3 point = ovl_contact_point(&pair, offset, nearest);
     ovl_vec3 from_target = pair.guest == mover ? point : ovl_sub(point, offset);
     contact->point = ovl_add(target->position, ovl_out_of_basis(&pair.frame, from_target));
     return true;

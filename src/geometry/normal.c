@@ -11,14 +11,15 @@
 #define WIDEST_TIE 1e-8
 
 typedef struct candidate {
-    ovl_vec3 normal;
+    ovl_vec3 direction;
     double separation;
 } candidate;
 
 typedef struct contest {
     const ovl_pair *pair;
-    ovl_vec3 offset, heading;
+    ovl_vec3 offset, travel;
     double tie;
+    double best; // the greatest separation so far
     candidate candidates[2 * OVL_MAX_FACE_AXES];
     int count;
 } contest;
@@ -30,25 +31,44 @@ static double tie_width(const ovl_pair *pair, ovl_vec3 offset)
     return OVL_TIE * scale + ovl_min(drift, WIDEST_TIE * scale) + 2 * ovl_pair_margin(pair);
 }
 
-// Enters both senses of a unit axis.
-static void enter_axis(contest *field, ovl_vec3 axis)
+static bool in_contention(const contest *field, double separation)
 {
-    double start = ovl_dot(field->pair->offset, axis);
-    ovl_vec3 front = start < 0 ? ovl_negate(axis) : axis;
-    double extent = ovl_core_extent(field->pair, axis);
-    double place = ovl_dot(field->offset, front);
-    field->candidates[field->count++] = (candidate){front, place - extent};
+    return separation >= field->best - field->tie;
+}
+
+static void enter(contest *field, ovl_vec3 direction, double separation)
+{
+    if (in_contention(field, separation)) {
+        field->candidates[field->count++] = (candidate){direction, separation};
+        field->best = ovl_max(field->best, separation);
+    }
+}
+
+// Enters both senses of an axis.
+static void enter_axis(contest *field, ovl_vec3 axis, double length)
+{
+    double extent = ovl_core_extent(field->pair, axis) / length;
+    double place = ovl_dot(field->offset, axis) / length;
+    if (!in_contention(field, fabs(place) - extent)) {
+        return;
+    }
 
     // Something with no thickness is touched on both faces at once, but was not reached from behind.
-    if (extent + field->pair->radius > field->tie || fabs(start) <= field->tie) {
-        field->candidates[field->count++] = (candidate){ovl_negate(front), -place - extent};
+    bool thin = extent + field->pair->radius <= field->tie;
+    double start = thin ? ovl_dot(field->pair->offset, axis) / length : 0;
+    if (start >= -field->tie) {
+        enter(field, axis, place - extent);
+    }
+    if (start <= field->tie) {
+        enter(field, ovl_negate(axis), -place - extent);
     }
 }
 
 static void enter_direction(contest *field, ovl_vec3 direction)
 {
-    if (ovl_taxicab_length(direction) > 0) {
-        enter_axis(field, ovl_direction(direction));
+    double length = ovl_length(direction);
+    if (length > 0) {
+        enter_axis(field, direction, length);
     }
 }
 
@@ -70,72 +90,70 @@ static void enter_faces(contest *field)
     ovl_vec3 axes[OVL_MAX_FACE_AXES];
     int count = ovl_face_axes(field->pair, axes);
     for (int i = 0; i < 3; i++) {
-        enter_axis(field, axes[i]);
+        enter_axis(field, axes[i], 1);
     }
     for (int i = 3; i < count; i++) {
-        enter_axis(field, ovl_direction(axes[i]));
+        enter_axis(field, axes[i], ovl_length(axes[i]));
     }
 }
 
 // Enters the line between the nearest points of the cores, unless they touch.
-static bool enter_nearest(contest *field)
+static bool enter_nearest(contest *field, ovl_vec3 nearest)
 {
-    ovl_vec3 apart = ovl_beyond_base(field->pair, ovl_nearest_on_guest(field->pair, field->offset));
+    ovl_vec3 apart = ovl_beyond_base(field->pair, nearest);
     double distance = ovl_length(apart);
     if (distance <= field->tie) {
         return false;
     }
-    field->candidates[field->count++] = (candidate){ovl_direction(apart), distance};
+    enter(field, apart, distance);
     return true;
 }
 
-static void enter_candidates(contest *field)
+static void enter_candidates(contest *field, ovl_vec3 nearest)
 {
     const ovl_pair *pair = field->pair;
-    bool cores_apart = pair->guest->kind != OVL_SHAPE_BOX && enter_nearest(field);
+    bool cores_apart = pair->guest->kind != OVL_SHAPE_BOX && enter_nearest(field, nearest);
     if (pair->base->kind == OVL_SHAPE_BOX) {
         enter_faces(field);
     } else if (cores_apart) {
         enter_sideways(field, field->offset); // for the seam between two capsules laid end to end
     } else {
         // A point or a segment has a whole sphere or circle of ways out.
-        enter_direction(field, field->heading);
-        enter_sideways(field, field->heading);
+        enter_direction(field, field->travel);
+        enter_sideways(field, field->travel);
         enter_faces(field);
     }
 }
 
 static ovl_vec3 winner(const contest *field)
 {
-    const candidate *best = &field->candidates[0];
-    for (int i = 1; i < field->count; i++) {
-        best = field->candidates[i].separation > best->separation ? &field->candidates[i] : best;
-    }
-    double enough = best->separation - field->tie;
-    double best_rate = -2;
+    ovl_vec3 best = {0, 0, 1};
+    double best_rate = -(double)INFINITY;
+    double rounding = OVL_ROUNDING * ovl_taxicab_length(field->travel);
     for (int i = 0; i < field->count; i++) {
-        const candidate *entry = &field->candidates[i];
-        if (entry->separation < enough) {
+        if (!in_contention(field, field->candidates[i].separation)) {
             continue;
         }
         // Rounding alone does not displace an earlier candidate.
-        double rate = ovl_dot(entry->normal, field->heading);
-        if (rate > best_rate + OVL_ROUNDING) {
-            best = entry;
+        ovl_vec3 normal = ovl_direction(field->candidates[i].direction);
+        double rate = ovl_dot(normal, field->travel);
+        if (rate > best_rate + rounding) {
+            best = normal;
             best_rate = rate;
         }
     }
-    return best->normal;
+    return best;
 }
 
-ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 travel)
+ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 nearest, ovl_vec3 travel)
 {
     contest field; // an initialiser would clear a kilobyte of candidates
     field.pair = pair;
     field.offset = offset;
-    field.heading = ovl_direction(travel);
+    field.travel = travel;
+    field.best = -(double)INFINITY;
     field.tie = tie_width(pair, offset);
     field.count = 0;
-    enter_candidates(&field);
+    enter_candidates(&field, nearest);
     return winner(&field);
 }

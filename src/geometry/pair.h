@@ -75,8 +75,10 @@ static inline ovl_vec3 ovl_beyond_base(const ovl_pair *pair, ovl_vec3 point)
 // The same answer as ovl_intersect.
 bool ovl_pair_intersects(const ovl_pair *pair);
 
+// Below, `nearest` is from ovl_nearest_on_guest, and is not read if the guest is a box.
+
 // The normal from the base towards a guest that has come to `offset`, moving by `travel`.
-ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 travel);
+ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 nearest, ovl_vec3 travel);
 
 // A point that is in both shapes when the guest is at `offset`.
-ovl_vec3 ovl_contact_point(const ovl_pair *pair, ovl_vec3 offset);
+ovl_vec3 ovl_contact_point(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 nearest);

@@ -89,17 +89,16 @@ static ovl_vec3 between_aligned_boxes(const ovl_pair *pair, ovl_vec3 offset)
     return ovl_scale(ovl_add(low, high), 0.5);
 }
 
-ovl_vec3 ovl_contact_point(const ovl_pair *pair, ovl_vec3 offset)
+ovl_vec3 ovl_contact_point(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 nearest)
 {
     if (pair->guest->kind == OVL_SHAPE_BOX) {
         return pair->rounding == 0 ? between_aligned_boxes(pair, offset) : between_boxes(pair, offset);
     }
 
     // The line between the cores, divided as their radii are.
-    ovl_vec3 on_guest = ovl_nearest_on_guest(pair, offset);
-    ovl_vec3 on_base = ovl_clamp_to_box(on_guest, pair->half);
+    ovl_vec3 on_base = ovl_clamp_to_box(nearest, pair->half);
     if (pair->base->kind == OVL_SHAPE_BOX || pair->radius == 0) {
         return on_base;
     }
-    return ovl_advance(on_base, ovl_sub(on_guest, on_base), pair->base->size.x / pair->radius);
+    return ovl_advance(on_base, ovl_sub(nearest, on_base), pair->base->size.x / pair->radius);
 }
