@@ -70,7 +70,8 @@ typedef struct ovl_callbacks {
     /// It may change anything but may not step, and must return normally.
     void (*handler)(void *context, ovl_world *world, const ovl_event *event, const ovl_contact *contact);
 
-    /// Called at once when ovl_replicate is about to change an actor's parent or socket.
+    /// Called at once when ovl_replicate is about to change an actor's parent or socket. If it makes
+    /// that impossible, the root is published where it is and the attachment is skipped.
     void (*before_attach)(void *context, ovl_world *world, ovl_actor actor);
     /// Called at once when it has, if the actor still exists.
     void (*after_attach)(void *context, ovl_world *world, ovl_actor actor);

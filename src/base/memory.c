@@ -1,0 +1,100 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+static void *allocate_from_libc(void *context, size_t size, size_t alignment)
+{
+    (void)context;
+    return aligned_alloc(alignment, size);
+}
+
+static void release_to_libc(void *context, void *block, size_t size)
+{
+    (void)context;
+    (void)size;
+    free(block);
+}
+
+bool ovl_memory_init(ovl_memory *memory, const ovl_allocator *hook)
+{
+    if (hook && !hook->allocate != !hook->release)
+        return false;
+    ovl_allocator libc = {allocate_from_libc, release_to_libc, NULL};
+    *memory = (ovl_memory){.hook = hook && hook->allocate ? *hook : libc};
+    return true;
+}
+
+static void lock(ovl_memory *memory)
+{
+    while (atomic_exchange_explicit(&memory->locked, true, memory_order_acquire))
+        continue;
+}
+
+static void unlock(ovl_memory *memory)
+{
+    atomic_store_explicit(&memory->locked, false, memory_order_release);
+}
+
+static size_t whole_lines(size_t size)
+{
+    return (size + OVL_CACHE_LINE - 1) / OVL_CACHE_LINE * OVL_CACHE_LINE;
+}
+
+void *ovl_allocate(ovl_memory *memory, size_t size)
+{
+    lock(memory);
+    void *block = memory->hook.allocate(memory->hook.context, whole_lines(size), OVL_CACHE_LINE);
+    memory->allocations++;
+    if (block)
+        memory->bytes += whole_lines(size);
+    else
+        memory->failed = true;
+    unlock(memory);
+    return block;
+}
+
+void ovl_release(ovl_memory *memory, void *block, size_t size)
+{
+    if (!block)
+        return;
+    lock(memory);
+    memory->hook.release(memory->hook.context, block, whole_lines(size));
+    memory->bytes -= whole_lines(size);
+    unlock(memory);
+}
+
+bool ovl_array_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)
+{
+    if (ovl_failed(memory) || needed > SIZE_MAX / 4 / item_size) {
+        memory->failed = true;
+        return false;
+    }
+    // Twice the need, not twice the old capacity, so that a load that wavers does not grow it again.
+    size_t capacity = 2 * needed + OVL_CACHE_LINE / item_size;
+    void *items = ovl_allocate(memory, capacity * item_size);
+    if (!items)
+        return false;
+    if (array->count)
+        memcpy(items, array->items, array->count * item_size);
+    ovl_release(memory, array->items, array->capacity * item_size);
+    *array = (ovl_array){items, array->count, capacity, item_size};
+    return true;
+}
+
+void ovl_array_free(ovl_memory *memory, ovl_array *array)
+{
+    ovl_release(memory, array->items, array->capacity * array->item_size);
+    *array = (ovl_array){0};
+}
+
+bool ovl_array_append(ovl_memory *memory, ovl_array *array, const void *items, size_t count, size_t item_size)
+{
+    if (count == 0)
+        return true;
+    size_t needed = array->count + count;
+    if (needed > array->capacity && !ovl_array_grow(memory, array, needed, item_size))
+        return false;
+    memcpy((char *)array->items + array->count * item_size, items, count * item_size);
+    array->count = needed;
+    return true;
+}

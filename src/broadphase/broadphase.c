@@ -1,0 +1,219 @@
+// Placing proxies, one at a time or in rounds.
+#include "broadphase/broadphase.h"
+
+#include "broadphase/margin.h"
+
+enum {
+    REFIT_GRAIN = 256,
+    LIST_GRAIN = 2048,
+    LOOKAHEAD = 8,
+    // Skipping this far ahead makes every earlier stamp too old.
+    FORGETTING = (OVL_RESTING_ROUNDS + 1) * OVL_STAMP_ROUND
+};
+
+// Small enough that sums and margins of bounds stay finite.
+static const float farthest = 1e30F;
+
+// Such a body is a candidate for everything, and the exact test decides.
+ovl_bounds ovl_measure_safely(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 reach, bool filled)
+{
+    ovl_vec3 extent = ovl_add(ovl_abs(centre), reach);
+    if (extent.x + extent.y + extent.z < farthest)
+        return ovl_measure(self, centre, reach, filled);
+    return (ovl_bounds){{-farthest, -farthest, -farthest}, INFINITY, {farthest, farthest, farthest}, 0};
+}
+
+bool ovl_broadphase_extend(ovl_broadphase *self)
+{
+    ovl_memory *memory = self->tree.memory;
+    OVL_PUSH(memory, self->bounds, (ovl_bounds){.stamp = 0});
+    OVL_PUSH(memory, self->tree.proxies, (ovl_proxy){ovl_empty_aabb(), OVL_ABSENT, false});
+    return !ovl_failed(memory);
+}
+
+void ovl_broadphase_free(ovl_broadphase *self)
+{
+    ovl_array_free(self->tree.memory, &self->bounds.raw);
+    ovl_array_free(self->tree.memory, &self->stale.raw);
+    ovl_tree_free(&self->tree);
+}
+
+void ovl_broadphase_mark_stale(ovl_broadphase *self, uint32_t proxy)
+{
+    if (self->tree.proxies.items[proxy].stale)
+        return;
+    self->tree.proxies.items[proxy].stale = true;
+    OVL_PUSH(self->tree.memory, self->stale, proxy);
+}
+
+// Stores the bounds, and returns whether they needed a new margin.
+static bool store_bounds(ovl_broadphase *self, uint32_t index, const ovl_bounds *bounds)
+{
+    ovl_proxy *proxy = &self->tree.proxies.items[index];
+    ovl_aabb before = ovl_aabb_of(&self->bounds.items[index]), box = ovl_aabb_of(bounds);
+    self->bounds.items[index] = *bounds;
+    if (ovl_aabb_contains(proxy->box, box))
+        return false;
+    uint32_t seed = index + self->now * 0x10001U;
+    if (proxy->place == OVL_ABSENT) {
+        proxy->place = OVL_UNPLACED;
+        proxy->box = ovl_first_margin(box, seed);
+    } else {
+        proxy->box = ovl_moving_margin(before, box, self->tree.typical_size, seed);
+    }
+    return true;
+}
+
+void ovl_broadphase_place(ovl_broadphase *self, uint32_t proxy, ovl_bounds bounds)
+{
+    bounds.stamp = self->bounds.items[proxy].stamp;
+    if (!store_bounds(self, proxy, &bounds))
+        return;
+    ovl_broadphase_mark_stale(self, proxy);
+    if (ovl_failed(self->tree.memory))
+        return;
+    bool refitted = ovl_tree_refit(&self->tree, proxy);
+    ovl_tree_rehouse(&self->tree, &proxy, !refitted, refitted);
+}
+
+void ovl_broadphase_remove(ovl_broadphase *self, uint32_t proxy)
+{
+    if (self->tree.proxies.items[proxy].place == OVL_ABSENT || ovl_failed(self->tree.memory))
+        return;
+    ovl_tree_remove(&self->tree, proxy);
+    self->tree.proxies.items[proxy].box = ovl_empty_aabb();
+    ovl_broadphase_mark_stale(self, proxy);
+}
+
+void ovl_broadphase_replace(ovl_broadphase *self, uint32_t proxy, ovl_bounds bounds)
+{
+    ovl_broadphase_remove(self, proxy);
+    store_bounds(self, proxy, &bounds);
+}
+
+bool ovl_begin_round(ovl_broadphase *self, bool forget)
+{
+    if (self->now == 0 || self->now > UINT32_MAX - 2 * FORGETTING) {
+        for (size_t i = 0; i < self->bounds.count; i++)
+            self->bounds.items[i].stamp = 0;
+        self->now = 0;
+        forget = true;
+    }
+    self->now += forget ? FORGETTING : OVL_STAMP_ROUND;
+    if (forget) {
+        for (size_t i = 0; i < self->stale.count; i++)
+            self->tree.proxies.items[self->stale.items[i]].stale = false;
+        self->stale.count = 0;
+    }
+    return forget;
+}
+
+void ovl_round_refresh(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy, const ovl_bounds *bounds)
+{
+    if (store_bounds(self, proxy, bounds))
+        OVL_PUSH(self->tree.memory, lists->escaped, proxy);
+    self->bounds.items[proxy].stamp |= OVL_STAMP_REFRESHED;
+    OVL_PUSH(self->tree.memory, lists->refreshed, proxy);
+}
+
+typedef struct round_job {
+    ovl_broadphase *broadphase;
+    ovl_round_lists *lists;
+    size_t first_refreshed[OVL_MAX_THREADS];
+} round_job;
+
+static void refresh_stale_share(void *context, ovl_share share)
+{
+    const round_job *job = context;
+    ovl_broadphase *self = job->broadphase;
+    for (size_t i = share.begin; i < share.end; i++) {
+        uint32_t proxy = self->stale.items[i];
+        self->tree.proxies.items[proxy].stale = false;
+        if (ovl_was_refreshed(self, proxy))
+            continue;
+        self->bounds.items[proxy].stamp = self->now | OVL_STAMP_REFRESHED | ovl_was_visited(self, proxy);
+        OVL_PUSH(self->tree.memory, job->lists[share.lane].refreshed, proxy);
+    }
+}
+
+static void prefetch_node(const ovl_tree *tree, uint32_t place)
+{
+    if (place >= OVL_UNPLACED)
+        return;
+    const char *node = (const char *)&tree->nodes.items[place / OVL_FAN];
+    for (size_t offset = 0; offset < sizeof(ovl_node); offset += OVL_CACHE_LINE)
+        __builtin_prefetch(node + offset, 1);
+}
+
+static void refit_lane(void *context, ovl_share share)
+{
+    const round_job *job = context;
+    ovl_tree *tree = &job->broadphase->tree;
+    ovl_round_lists *lists = &job->lists[share.lane];
+    const uint32_t *escaped = lists->escaped.items;
+    const ovl_proxy *proxies = tree->proxies.items;
+    for (size_t i = 0, count = lists->escaped.count; i < count; i++) {
+        // A proxy names its leaf, which names its parent: each is fetched a little after the last.
+        if (i + 3 * (size_t)LOOKAHEAD < count) {
+            __builtin_prefetch(&proxies[escaped[i + 3 * (size_t)LOOKAHEAD]]);
+            prefetch_node(tree, proxies[escaped[i + 2 * (size_t)LOOKAHEAD]].place);
+            uint32_t place = proxies[escaped[i + LOOKAHEAD]].place;
+            if (place < OVL_UNPLACED)
+                prefetch_node(tree, tree->nodes.items[place / OVL_FAN].place);
+        }
+        if (!ovl_tree_refit(tree, escaped[i]))
+            OVL_PUSH(tree->memory, lists->strays, escaped[i]);
+    }
+}
+
+static void update_tree(round_job *job)
+{
+    ovl_tree *tree = &job->broadphase->tree;
+    size_t escaped = 0;
+    for (uint32_t lane = 0; lane < tree->workers->threads; lane++)
+        escaped += job->lists[lane].escaped.count;
+    if (2 * escaped > tree->proxies.count + OVL_QUERY_BATCH) {
+        ovl_tree_rebuild(tree);
+        return;
+    }
+    ovl_for_each_lane(tree->workers, escaped, REFIT_GRAIN, refit_lane, job);
+    ovl_indices *strays = &job->lists[0].strays;
+    for (uint32_t lane = 1; lane < tree->workers->threads; lane++)
+        OVL_APPEND(tree->memory, *strays, job->lists[lane].strays.items, job->lists[lane].strays.count);
+    ovl_tree_rehouse(tree, strays->items, strays->count, escaped - strays->count);
+}
+
+// Leaves lie along the curve, so the order of leaves is one in which queries share their nodes.
+static void key_by_leaf_lane(void *context, ovl_share share)
+{
+    const round_job *job = context;
+    const ovl_tree *tree = &job->broadphase->tree;
+    ovl_round_lists *lists = &job->lists[share.lane];
+    for (size_t i = 0; i < lists->refreshed.count; i++) {
+        uint32_t proxy = lists->refreshed.items[i], place = tree->proxies.items[proxy].place;
+        uint32_t leaf = place < OVL_UNPLACED ? place / OVL_FAN : 0;
+        tree->sorter.keyed.items[job->first_refreshed[share.lane] + i] = ovl_keyed(leaf, proxy);
+    }
+    lists->refreshed.count = lists->escaped.count = lists->strays.count = 0;
+}
+
+void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists)
+{
+    ovl_tree *tree = &self->tree;
+    round_job job;
+    job.broadphase = self;
+    job.lists = lists;
+    ovl_parallel_for(tree->workers, self->stale.count, LIST_GRAIN, refresh_stale_share, &job);
+    self->stale.count = 0;
+    update_tree(&job);
+
+    size_t count = 0;
+    for (uint32_t lane = 0; lane < tree->workers->threads; lane++) {
+        job.first_refreshed[lane] = count;
+        count += lists[lane].refreshed.count;
+    }
+    if (ovl_failed(tree->memory) || !ovl_sorter_reset(tree->memory, tree->workers, &tree->sorter, count))
+        return;
+    ovl_for_each_lane(tree->workers, count, LIST_GRAIN, key_by_leaf_lane, &job);
+    ovl_sort(tree->workers, &tree->sorter, 0, count, ovl_bit_width(tree->nodes.count));
+}

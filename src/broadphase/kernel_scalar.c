@@ -1,0 +1,44 @@
+// The portable kernel, and the definition of what the others must give.
+#include "broadphase/kernel.h"
+
+static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint32_t *visits, size_t count,
+                      uint32_t *next)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const ovl_node *node = &nodes[ovl_visit_target(visits[i])];
+        uint32_t query = ovl_visit_query(visits[i]), meets[OVL_FAN];
+        const ovl_aabb box = queries[query];
+        // Left as a loop, this is one that compilers vectorise with whatever the target always has.
+#pragma GCC unroll 1
+        for (int child = 0; child < OVL_FAN; child++) {
+            int meet = 1;
+            for (int axis = 0; axis < 3; axis++)
+                meet &=
+                    (node->low[axis][child] <= box.high[axis]) & (box.low[axis] <= node->high[axis][child]);
+            meets[child] = (uint32_t)meet;
+        }
+        for (int child = 0; child < OVL_FAN; child++) {
+            next[found] = ovl_visit(node->children[child], query);
+            found += meets[child];
+        }
+    }
+    return found;
+}
+
+static inline bool agrees(const ovl_bounds *a, const ovl_bounds *b, uint32_t state)
+{
+    float depths[2] = {0, ovl_maxf(a->doubt, b->doubt)};
+    return ovl_bounds_share(a, b, depths[state]) == state;
+}
+
+static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
+{
+    ovl_retest_with(pass, pairs, count, agrees);
+}
+
+bool ovl_scalar_kernel(ovl_kernel *kernel)
+{
+    *kernel = (ovl_kernel){OVL_SIMD_SCALAR, descend, retest};
+    return true;
+}

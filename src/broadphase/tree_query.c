@@ -1,0 +1,73 @@
+// Queries go down the tree a level at a time and many together, so the kernel runs long loops with
+// no branches, and the cache misses of different queries overlap.
+#include "broadphase/tree.h"
+
+// Visits taken at once, which bounds the stack that a level needs.
+enum {
+    SLICE = 128
+};
+
+typedef struct search {
+    const ovl_tree *tree;
+    const ovl_aabb *boxes;
+    ovl_found *found;
+    void *context;
+} search;
+
+static void descend(const search *self, uint32_t height, const uint32_t *visits, size_t count)
+{
+    uint32_t next[SLICE * OVL_FAN];
+    for (size_t done = 0; done < count; done += SLICE) {
+        size_t reached = self->tree->kernel.descend(self->tree->nodes.items, self->boxes, visits + done,
+                                                    ovl_smaller(SLICE, count - done), next);
+        if (height > 0)
+            descend(self, height - 1, next, reached);
+        else if (reached > 0)
+            self->found(self->context, next, reached);
+    }
+}
+
+void ovl_tree_query(const ovl_tree *tree, const ovl_aabb *boxes, size_t count, ovl_found *found,
+                    void *context)
+{
+    if (tree->nodes.count == 0 || count == 0)
+        return;
+    uint32_t visits[OVL_QUERY_BATCH];
+    for (uint32_t query = 0; query < count; query++)
+        visits[query] = ovl_visit(tree->root, query);
+    descend(&(search){tree, boxes, found, context}, tree->height, visits, count);
+}
+
+static bool is_sound_below(const ovl_tree *tree, uint32_t index, uint32_t height, size_t *proxies)
+{
+    const ovl_node *node = &tree->nodes.items[index];
+    for (uint32_t child = 0; child < OVL_FAN; child++) {
+        uint32_t target = node->children[child], place = index * OVL_FAN + child;
+        ovl_aabb box = ovl_child_box(node, child);
+        if (target == OVL_NONE) {
+            if (box.low[0] <= box.high[0])
+                return false;
+        } else if (height == 0) {
+            const ovl_proxy *proxy = &tree->proxies.items[target];
+            ++*proxies;
+            if (proxy->place != place || !ovl_aabb_contains(box, proxy->box) ||
+                !ovl_aabb_contains(proxy->box, box))
+                return false;
+        } else {
+            const ovl_node *below = &tree->nodes.items[target];
+            if (below->place != place || !ovl_aabb_contains(box, ovl_node_box(below)) ||
+                !is_sound_below(tree, target, height - 1, proxies))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool ovl_tree_is_sound(const ovl_tree *tree)
+{
+    size_t reached = 0, wanted = 0;
+    for (size_t i = 0; i < tree->proxies.count; i++)
+        wanted += tree->proxies.items[i].place != OVL_ABSENT;
+    return (tree->nodes.count == 0 || is_sound_below(tree, tree->root, tree->height, &reached)) &&
+           reached == wanted;
+}

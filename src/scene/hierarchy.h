@@ -1,0 +1,48 @@
+// Parents and children. Every walk follows the links, so none needs a stack.
+#pragma once
+
+#include "scene/scene.h"
+
+static inline uint32_t ovl_parent_of(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->parent : OVL_NONE;
+}
+
+static inline uint32_t ovl_first_child_of(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->first_child : OVL_NONE;
+}
+
+static inline uint32_t ovl_bone_count(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->bones.count / 2 : 0;
+}
+
+// What follows `component` and its descendants in a walk of `top`'s subtree; OVL_NONE at the end.
+static inline uint32_t ovl_skip_subtree(const ovl_scene *scene, uint32_t top, uint32_t component)
+{
+    for (; component != top; component = ovl_rig_of(scene, component)->parent)
+        if (ovl_rig_of(scene, component)->siblings.next != OVL_NONE)
+            return ovl_rig_of(scene, component)->siblings.next;
+    return OVL_NONE;
+}
+
+// What follows `component` in such a walk: parents before children, children in attachment order.
+static inline uint32_t ovl_next_in_subtree(const ovl_scene *scene, uint32_t top, uint32_t component)
+{
+    uint32_t child = ovl_first_child_of(scene, component);
+    return child != OVL_NONE ? child : ovl_skip_subtree(scene, top, component);
+}
+
+// Whether `ancestor` is `component` or above it.
+bool ovl_is_at_or_under(const ovl_scene *scene, uint32_t component, uint32_t ancestor);
+
+// The longest chains that end at a component, and that start at it. Both count the component.
+uint32_t ovl_depth_of(const ovl_scene *scene, uint32_t component);
+uint32_t ovl_height_of(const ovl_scene *scene, uint32_t component);
+
+// Whether its parent is absent or belongs to another actor.
+bool ovl_is_top(const ovl_scene *scene, uint32_t component);
+
+// Makes it the last child of `parent`, or of nothing. Transforms are left as they are.
+void ovl_relink(ovl_scene *scene, uint32_t component, uint32_t parent, int32_t socket);

@@ -1,0 +1,41 @@
+// Posting events, and delivering them to the handler.
+#pragma once
+
+#include "base/memory.h"
+
+#include <overlap/events.h>
+
+typedef struct ovl_event_log {
+    OVL_ARRAY(ovl_event) events;
+    OVL_ARRAY(ovl_contact) contacts;
+} ovl_event_log;
+
+// Notifications wait in the order that their events were posted, so the queue is just the tail of
+// the log.
+typedef struct ovl_delivery {
+    ovl_memory *memory;
+    ovl_world *world; // only to hand to callbacks
+    ovl_callbacks callbacks;
+    uint32_t max_depth, max_notifications;
+
+    ovl_event_log pending;
+    size_t delivered; // events whose notifications have left the queue
+    uint32_t depth;   // of the notification being handled; 0 outside the handler
+    uint64_t taken;   // notifications that the present delivery has taken
+} ovl_delivery;
+
+static inline void ovl_post(ovl_delivery *self, ovl_event event)
+{
+    OVL_PUSH(self->memory, self->pending.events, event);
+}
+
+// Stores a contact, and returns the index for its event.
+uint32_t ovl_post_contact(ovl_delivery *self, const ovl_contact *contact);
+
+// Empties the queue into the handler. There must be one, and it must not be running.
+void ovl_empty_queue(ovl_delivery *self);
+
+static inline void ovl_clear_log(ovl_event_log *log)
+{
+    log->events.count = log->contacts.count = 0;
+}

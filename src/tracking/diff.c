@@ -1,0 +1,127 @@
+#include "tracking/diff.h"
+
+#include "scene/hierarchy.h"
+
+typedef struct lists {
+    uint32_t *old, *newcomers;
+    uint32_t old_count, newcomer_count;
+} lists;
+
+static uint32_t drop_own_descendants(const ovl_scene *scene, uint32_t root, uint32_t *entries, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = entries[i] & ~OVL_GONE;
+        if (ovl_actor_of(scene, other) != ovl_actor_of(scene, root) ||
+            !ovl_is_at_or_under(scene, other, root))
+            entries[kept++] = entries[i];
+    }
+    return kept;
+}
+
+// A root leaves its pairs with its own descendants to their updates.
+static void apply_root_rule(const ovl_tracker *self, uint32_t component, lists *both)
+{
+    const ovl_scene *scene = self->scene;
+    const ovl_party *party = &self->links.parties.items[component];
+    if (!party->compound || scene->actors.items[party->actor.index].first != component ||
+        !scene->pairings.items[component].tracked)
+        return;
+    both->old_count = drop_own_descendants(scene, component, both->old, both->old_count);
+    both->newcomer_count = drop_own_descendants(scene, component, both->newcomers, both->newcomer_count);
+}
+
+// The new list as the diff whittles it down. Its members are named by their index from `old`.
+typedef struct new_list {
+    uint64_t *members;
+    uint64_t *positions; // of each member
+    uint32_t count;
+} new_list;
+
+static bool sort_new_list(ovl_tracker *self, const lists *both, new_list *sorted)
+{
+    const uint32_t *orders = self->scene->orders.items;
+    ovl_workers *workers = self->scene->broadphase.tree.workers;
+    uint32_t first_newcomer = (uint32_t)(both->newcomers - both->old),
+             end = first_newcomer + both->newcomer_count;
+    if (!ovl_sorter_reset(self->memory, workers, &self->sorter, end))
+        return false;
+    uint64_t *members = self->sorter.keyed.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < both->old_count; i++) {
+        members[count] = ovl_keyed(orders[both->old[i] & ~OVL_GONE], i);
+        count += !(both->old[i] & OVL_GONE);
+    }
+    for (uint32_t i = first_newcomer; i < end; i++)
+        members[count++] = ovl_keyed(orders[both->old[i]], i);
+    self->sorter.keyed.count = count;
+    ovl_sort(workers, &self->sorter, 0, count, ovl_bit_width(self->scene->counts.next_order));
+
+    *sorted = (new_list){self->sorter.keyed.items, self->sorter.spare.items, count};
+    for (uint32_t at = 0; at < count; at++)
+        sorted->positions[ovl_value_of(sorted->members[at])] = at;
+    return true;
+}
+
+static void swap_remove_member(new_list *list, uint32_t member)
+{
+    uint64_t at = list->positions[member];
+    list->members[at] = list->members[--list->count];
+    list->positions[ovl_value_of(list->members[at])] = at;
+}
+
+// The behaviour's loop: each entry that is in both lists is swap-removed from both. `sorted` is
+// null if the order of what stays in the new list cannot matter.
+static void remove_common(lists *both, new_list *sorted)
+{
+    uint32_t *old = both->old, count = both->old_count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t from = i; // where the entry now at i began
+        while (i < count && !(old[from] & OVL_GONE)) {
+            if (sorted)
+                swap_remove_member(sorted, from);
+            from = --count;
+        }
+        old[i] = old[from];
+    }
+    both->old_count = count;
+}
+
+static void put_in_order(ovl_tracker *self, lists *both)
+{
+    new_list sorted;
+    if (both->newcomer_count < 2 || !sort_new_list(self, both, &sorted)) {
+        remove_common(both, NULL);
+        return;
+    }
+    remove_common(both, &sorted);
+    for (uint32_t i = 0; i < sorted.count; i++)
+        sorted.members[i] = both->old[ovl_value_of(sorted.members[i])];
+    for (uint32_t i = 0; i < sorted.count; i++)
+        both->newcomers[i] = (uint32_t)sorted.members[i];
+}
+
+bool ovl_close_diff(ovl_tracker *self, const ovl_diff *diff, uint64_t edits)
+{
+    const ovl_scene *scene = self->scene;
+    uint32_t component = diff->component;
+    size_t first_newcomer = diff->first + diff->old_count;
+    lists both = {self->stack.items + diff->first, self->stack.items + first_newcomer, diff->old_count,
+                  (uint32_t)(self->stack.count - first_newcomer)};
+    apply_root_rule(self, component, &both);
+    put_in_order(self, &both);
+
+    // From here on handlers run, and may move the stack.
+    for (uint32_t i = 0; i < both.old_count; i++) {
+        uint32_t other = self->stack.items[diff->first + i] & ~OVL_GONE;
+        if (!ovl_edited_since(scene, edits, component, other) || !ovl_overlapping(scene, component, other))
+            ovl_end(self, component, other);
+    }
+    for (uint32_t i = 0; i < both.newcomer_count; i++) {
+        uint32_t other = self->stack.items[first_newcomer + i];
+        if (!ovl_edited_since(scene, edits, component, other) || ovl_overlapping(scene, component, other))
+            ovl_begin(self, component, other, NULL);
+    }
+    self->stack.count = diff->first;
+    return both.old_count + both.newcomer_count > 0;
+}

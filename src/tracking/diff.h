@@ -1,0 +1,54 @@
+// The old/new swap-removal diff of one component's list.
+//
+// Whoever knows what overlaps the component (a query, a step's plan or the caller) only says which
+// links are gone and which are new. The order of the ends and begins is decided here alone.
+#pragma once
+
+#include "tracking/tracker.h"
+
+// Marks an entry of the old list that is not in the new one.
+#define OVL_GONE 0x80000000U
+
+// On the tracker's stack from `first`: a copy of the list, then the newcomers in any order.
+typedef struct ovl_diff {
+    uint32_t component;
+    uint32_t old_count;
+    size_t first;
+} ovl_diff;
+
+// Starts with every link marked as `mark`, which is 0 or OVL_GONE. False if memory ran out.
+static inline bool ovl_open_diff(ovl_tracker *self, uint32_t component, uint32_t mark, ovl_diff *diff)
+{
+    ovl_party *party = &self->links.parties.items[component];
+    if (!OVL_RESERVE_MORE(self->memory, self->stack, party->count + OVL_NEAR_LINKS))
+        return false;
+    *diff = (ovl_diff){component, party->count, self->stack.count};
+    const uint32_t *list = ovl_list_of(&self->links, party);
+    uint32_t *copy = self->stack.items + diff->first;
+    for (uint32_t at = 0; at < OVL_NEAR_LINKS; at++) // a fixed count, for the usual short list
+        copy[at] = list[at] | mark;
+    for (uint32_t at = OVL_NEAR_LINKS; at < diff->old_count; at++)
+        copy[at] = list[at] | mark;
+    self->stack.count += diff->old_count;
+    return true;
+}
+
+// Says whether `other` is in the new list. A newcomer must be given only once.
+static inline void ovl_note(ovl_tracker *self, const ovl_diff *diff, uint32_t other, bool overlapping)
+{
+    uint32_t at = ovl_find_link(&self->links, diff->component, other);
+    if (at != OVL_NONE)
+        self->stack.items[diff->first + at] = overlapping ? other : other | OVL_GONE;
+    else if (overlapping)
+        OVL_PUSH(self->memory, self->stack, other);
+}
+
+// Whether a handler has changed either side since `edits`, so that what was known then is not.
+static inline bool ovl_edited_since(const ovl_scene *scene, uint64_t edits, uint32_t a, uint32_t b)
+{
+    return scene->counts.edits != edits && (scene->edited.items[a] > edits || scene->edited.items[b] > edits);
+}
+
+// Ends and begins in the behaviour's order, and gives the stack back. What was noted is trusted
+// for pairs not edited since `edits`. Returns whether there was anything to do.
+bool ovl_close_diff(ovl_tracker *self, const ovl_diff *diff, uint64_t edits);

@@ -1,0 +1,187 @@
+// The serial merge: settle, for each due component in creation order, from the plan.
+//
+// A handler's calls update whatever they change, so they never leave a pair wrong that the plan
+// thought right. They can only make a planned change needless, and that is tested again. The two
+// exceptions set ovl_tracker.unsettled, and the rest of the step then queries.
+#include "scene/hierarchy.h"
+#include "tracking/diff.h"
+#include "tracking/plan.h"
+
+enum {
+    LOOKAHEAD = 8
+};
+
+typedef struct merge {
+    ovl_plan *plan;
+    ovl_change *changes;
+    uint64_t edits; // when the plan was made
+} merge;
+
+static bool is_overlapping(const merge *self, const ovl_scene *scene, const ovl_change *change)
+{
+    return ovl_edited_since(scene, self->edits, change->component, change->other)
+               ? ovl_overlapping(scene, change->component, change->other)
+               : change->kind == OVL_CHANGE_BEGIN;
+}
+
+// `first` starts a chain of the component's changes. Its touches are linked by now, wherever they are.
+static void diff_planned(const merge *self, ovl_tracker *tracker, uint32_t component, uint32_t first,
+                         const ovl_contacts *contacts)
+{
+    const ovl_scene *scene = tracker->scene;
+    ovl_diff diff;
+    if (tracker->unsettled) {
+        ovl_diff_by_query(tracker, component, NULL);
+        return;
+    }
+    if ((first == OVL_NONE && contacts->touch_count == 0) || !ovl_open_diff(tracker, component, 0, &diff))
+        return;
+    for (uint32_t at = first; at != OVL_NONE; at = self->changes[at].next)
+        ovl_note(tracker, &diff, self->changes[at].other, is_overlapping(self, scene, &self->changes[at]));
+    for (size_t i = 0; i < contacts->touch_count; i++) {
+        uint32_t other = contacts->array->items[contacts->first + i].component.index;
+        if (!ovl_overlapping(scene, component, other))
+            ovl_note(tracker, &diff, other, false);
+    }
+    ovl_close_diff(tracker, &diff, scene->counts.edits);
+}
+
+static void diff_descendant(ovl_tracker *tracker, uint32_t component, void *context)
+{
+    uint32_t first = OVL_NONE;
+    if (ovl_has(tracker->scene, component, OVL_RIGGED))
+        first = ovl_rig_of(tracker->scene, component)->first_change;
+    diff_planned(context, tracker, component, first, &(ovl_contacts){0});
+}
+
+// What the plan holds for one lead.
+typedef struct group {
+    uint32_t lead;
+    uint32_t begin, end;
+    uint32_t first_own; // a chain of the lead's own changes; descendants' chains start in their rigs
+    bool reaches_descendants;
+    ovl_contacts contacts;
+} group;
+
+static group take_group(const merge *self, const ovl_scene *scene, uint32_t begin)
+{
+    group taken = {self->changes[begin].lead, begin, begin, OVL_NONE, false, {0}};
+    for (; taken.end < self->plan->changes.count && self->changes[taken.end].lead == taken.lead;
+         taken.end++) {
+        ovl_change *change = &self->changes[taken.end];
+        uint32_t *chain = &taken.first_own;
+        if (change->kind == OVL_CHANGE_SWEEP) {
+            taken.contacts = self->plan->lanes.items[change->lane].sweeps.items[change->other];
+            continue;
+        }
+        if (change->component != taken.lead) {
+            if (!ovl_has(scene, change->component, OVL_ALIVE))
+                continue;
+            chain = &ovl_rig_of(scene, change->component)->first_change;
+            taken.reaches_descendants = true;
+        }
+        change->next = *chain;
+        *chain = taken.end;
+    }
+    return taken;
+}
+
+static void drop_chains(const merge *self, const ovl_scene *scene, const group *taken)
+{
+    for (uint32_t at = taken->begin; at < taken->end; at++)
+        if (ovl_has(scene, self->changes[at].component, OVL_RIGGED))
+            ovl_rig_of(scene, self->changes[at].component)->first_change = OVL_NONE;
+}
+
+static void settle_group(merge *self, ovl_tracker *tracker, const group *taken)
+{
+    if (taken->contacts.touch_count > 0)
+        ovl_begin_touches(tracker, taken->lead, &taken->contacts);
+    diff_planned(self, tracker, taken->lead, taken->first_own, &taken->contacts);
+    if (taken->reaches_descendants || tracker->unsettled) {
+        ovl_update_children(tracker, taken->lead, diff_descendant, self);
+        drop_chains(self, tracker->scene, taken);
+    }
+    if (taken->contacts.hit_count > 0)
+        ovl_post_hits(tracker, taken->lead, &taken->contacts);
+}
+
+// One change to a component that is its own actor and lead needs no diff to put it in order.
+static bool settle_lone_change(const merge *self, ovl_tracker *tracker, uint32_t at)
+{
+    const ovl_change *change = &self->changes[at];
+    bool alone = at + 1 == self->plan->changes.count || change[1].lead != change->lead;
+    if (!alone || change->kind == OVL_CHANGE_SWEEP || change->component != change->lead ||
+        tracker->links.parties.items[change->lead].compound)
+        return false;
+    if (is_overlapping(self, tracker->scene, change))
+        ovl_begin(tracker, change->lead, change->other, NULL);
+    else
+        ovl_end(tracker, change->lead, change->other);
+    if (tracker->unsettled)
+        ovl_update_children(tracker, change->lead, ovl_diff_by_query, NULL);
+    return true;
+}
+
+// Settles every due component after `last` by query. The plan gives only touches and hits, from `at`.
+static void finish_by_query(const merge *self, ovl_tracker *tracker, uint32_t last, uint32_t at)
+{
+    ovl_scene *scene = tracker->scene;
+    ovl_plan *plan = self->plan;
+    for (size_t i = 0; i < plan->changes.count; i++) // their cached pairs expected the change
+        ovl_broadphase_mark_stale(&scene->broadphase, self->changes[i].component);
+    for (uint32_t lane = 0; lane < scene->broadphase.tree.workers->threads; lane++)
+        OVL_APPEND(scene->memory, plan->due, plan->lanes.items[lane].due_rigs.items,
+                   plan->lanes.items[lane].due_rigs.count);
+    size_t count = 0;
+    for (size_t i = 0; i < plan->due.count; i++)
+        if (plan->due.items[i] != OVL_NONE && ovl_created_before(scene, last, plan->due.items[i]))
+            plan->due.items[count++] = plan->due.items[i];
+    ovl_sort_by_creation(scene, &plan->sorter, plan->due.items, count);
+
+    for (size_t i = 0; i < count; i++) {
+        const ovl_contacts *contacts = NULL;
+        for (; at < plan->changes.count && self->changes[at].lead == plan->due.items[i]; at++)
+            if (self->changes[at].kind == OVL_CHANGE_SWEEP)
+                contacts = &plan->lanes.items[self->changes[at].lane].sweeps.items[self->changes[at].other];
+        ovl_settle(tracker, plan->due.items[i], contacts);
+    }
+}
+
+// A party says where its list is, so it is fetched further ahead than the list.
+static inline void prefetch_for(const merge *self, const ovl_links *links, size_t at)
+{
+    if (at + 2 * (size_t)LOOKAHEAD >= self->plan->changes.count)
+        return;
+    const ovl_change *far = &self->changes[at + 2 * (size_t)LOOKAHEAD],
+                     *near = &self->changes[at + LOOKAHEAD];
+    ovl_party *parties = links->parties.items;
+    __builtin_prefetch(&parties[far->component], 1);
+    __builtin_prefetch(&parties[far->other], 1);
+    if (links->pool.lines.count > 0 && near->kind != OVL_CHANGE_SWEEP) {
+        __builtin_prefetch(ovl_list_of(links, &parties[near->component]), 1);
+        __builtin_prefetch(ovl_list_of(links, &parties[near->other]), 1);
+    }
+}
+
+void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
+{
+    merge self = {plan, plan->changes.items, tracker->scene->counts.edits};
+    tracker->unsettled = false;
+    for (uint32_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
+        uint32_t lead = self.changes[at].lead;
+        for (; fetched <= at; fetched++)
+            prefetch_for(&self, &tracker->links, fetched);
+        if (settle_lone_change(&self, tracker, at)) {
+            at++;
+        } else {
+            group taken = take_group(&self, tracker->scene, at);
+            settle_group(&self, tracker, &taken);
+            at = taken.end;
+        }
+        if (tracker->unsettled) {
+            finish_by_query(&self, tracker, lead, at);
+            return;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+// Double-buffered bones.
+#include "world/arguments.h"
+
+ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t first, uint32_t count,
+                          const ovl_transform *given, uint32_t parts)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    OVL_TRY(ovl_check_list(world, given, count, "bones"));
+    uint32_t bone_count = ovl_bone_count(&world->scene, component.index);
+    if (first > bone_count || count > bone_count - first)
+        return ovl_refuse(world, OVL_ERROR_UNKNOWN_BONE, "the component has only %u bones", bone_count);
+    for (uint32_t i = 0; i < count; i++)
+        OVL_TRY(ovl_check_transform(world, &given[i], parts));
+    if (count == 0)
+        return OVL_OK;
+
+    ovl_transform *bones =
+        ovl_block_items(&world->scene.pool, &ovl_rig_of(&world->scene, component.index)->bones);
+    for (uint32_t i = 0; i < count; i++) {
+        ovl_transform *edited = &bones[bone_count + first + i];
+        ovl_copy_parts(edited, &given[i], parts);
+        if (parts & OVL_ROTATION)
+            edited->rotation = ovl_normalise(edited->rotation);
+    }
+    return OVL_OK;
+}
+
+ovl_status ovl_flip_bones(ovl_world *world, ovl_component component, bool teleport)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    ovl_scene *scene = &world->scene;
+    uint32_t count = ovl_bone_count(scene, component.index);
+    if (count > 0) {
+        ovl_transform *bones = ovl_block_items(&scene->pool, &ovl_rig_of(scene, component.index)->bones);
+        memcpy(bones, bones + count, count * sizeof *bones);
+    }
+    ovl_publish(scene, component.index, teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);
+    ovl_settle(&world->tracker, component.index, NULL);
+    return ovl_leave(world);
+}

@@ -1,0 +1,217 @@
+// Queuing many moves from a caller's arrays: one parallel pass checks them all, and a second writes.
+#include "world/arguments.h"
+
+#include <stdio.h>
+
+enum {
+    BULK_GRAIN = 1024
+};
+
+typedef struct findings {
+    size_t bad_entry; // SIZE_MAX if there is none
+    bool unordered;   // so a component may come twice
+    bool needs_rigs;
+} findings;
+
+typedef struct bulk {
+    ovl_scene *scene;
+    ovl_bulk_move_def def;
+    unsigned parts;
+    uint32_t *listed; // one for each entry: the component if it is newly pending, else OVL_NONE
+    bool unordered;
+    atomic_bool has_gaps;
+    findings lanes[OVL_MAX_THREADS];
+} bulk;
+
+// The caller's strides need not keep anything aligned.
+static inline ovl_component component_at(const ovl_bulk_move_def *def, size_t entry)
+{
+    ovl_component component;
+    memcpy(&component, (const char *)def->components + entry * def->component_stride, sizeof component);
+    return component;
+}
+
+static inline double number_at(const ovl_bulk_move_def *def, const char *numbers, size_t index)
+{
+    if (def->number_type == OVL_FLOAT) {
+        float number;
+        memcpy(&number, numbers + index * sizeof number, sizeof number);
+        return number;
+    }
+    double number;
+    memcpy(&number, numbers + index * sizeof number, sizeof number);
+    return number;
+}
+
+static inline ovl_vec3 position_at(const ovl_bulk_move_def *def, size_t entry)
+{
+    const char *at = (const char *)def->positions + entry * def->position_stride;
+    return (ovl_vec3){number_at(def, at, 0), number_at(def, at, 1), number_at(def, at, 2)};
+}
+
+static inline ovl_quat rotation_at(const ovl_bulk_move_def *def, size_t entry)
+{
+    const char *at = (const char *)def->rotations + entry * def->rotation_stride;
+    return (ovl_quat){number_at(def, at, 0), number_at(def, at, 1), number_at(def, at, 2),
+                      number_at(def, at, 3)};
+}
+
+static void check_share(void *context, ovl_share share)
+{
+    bulk *job = context;
+    const ovl_bulk_move_def def = job->def;
+    const ovl_scene *scene = job->scene;
+    findings found = {SIZE_MAX, false, false};
+    int64_t previous = share.begin ? (int64_t)component_at(&def, share.begin - 1).index : -1;
+    for (size_t entry = share.begin; entry < share.end; entry++) {
+        ovl_component component = component_at(&def, entry);
+        if (!ovl_is_component(scene, component) ||
+            (def.positions && !ovl_is_in_range(position_at(&def, entry))) ||
+            (def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
+            found.bad_entry = entry;
+            break;
+        }
+        found.unordered |= component.index <= previous;
+        found.needs_rigs |= def.rotations && !ovl_has(scene, component.index, OVL_RIGGED);
+        previous = component.index;
+    }
+    job->lanes[share.lane] = found;
+}
+
+static findings check_entries(ovl_world *world, bulk *job)
+{
+    ovl_parallel_for(&world->workers, job->def.count, BULK_GRAIN, check_share, job);
+    findings found = job->lanes[0];
+    for (uint32_t lane = 1; lane < ovl_lane_count(&world->workers, job->def.count, BULK_GRAIN); lane++) {
+        found.bad_entry = ovl_smaller(found.bad_entry, job->lanes[lane].bad_entry);
+        found.unordered |= job->lanes[lane].unordered;
+        found.needs_rigs |= job->lanes[lane].needs_rigs;
+    }
+    return found;
+}
+
+static ovl_status refuse_entry(ovl_world *world, const ovl_bulk_move_def *def, size_t entry)
+{
+    if (!ovl_is_component(&world->scene, component_at(def, entry)))
+        return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "entry %zu: the component is null or destroyed",
+                          entry);
+    char what[64];
+    bool position = def->positions && !ovl_is_in_range(position_at(def, entry));
+    (void)snprintf(what, sizeof what, "entry %zu: the %s", entry, position ? "position" : "rotation");
+    return position ? ovl_check_vector(world, position_at(def, entry), what)
+                    : ovl_check_rotation(world, rotation_at(def, entry), what);
+}
+
+static void write_to_rig(ovl_rig *rig, const ovl_bulk_move_def *def, size_t entry)
+{
+    if (def->rotations)
+        rig->queued_rotation = ovl_normalise(rotation_at(def, entry));
+    if (def->sweep)
+        rig->ignored.count = 0;
+}
+
+// If a component may come twice, each lane reads every entry but writes only its own share of the
+// slots. The later entry then wins, as it would one by one.
+static void write_share(void *context, ovl_share share)
+{
+    bulk *job = context;
+    const ovl_bulk_move_def def = job->def;
+    const ovl_scene *scene = job->scene;
+    ovl_state *states = scene->states.items;
+    ovl_vec3 *goals = scene->goals.items;
+    uint32_t *listed = job->listed;
+    size_t first_slot = 0, slot_count = scene->states.count;
+    if (job->unordered) {
+        first_slot = slot_count * share.begin / def.count;
+        slot_count = slot_count * share.end / def.count - first_slot;
+        share = (ovl_share){share.lane, 0, def.count};
+    }
+    uint8_t kept = ovl_without_parts(UINT8_MAX, job->parts);
+    uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
+    bool has_gaps = false, uses_rigs = def.rotations || def.sweep;
+    for (size_t entry = share.begin; entry < share.end; entry++) {
+        uint32_t slot = component_at(&def, entry).index;
+        if (slot - first_slot >= slot_count)
+            continue;
+        if (def.positions)
+            goals[slot] = position_at(&def, entry);
+        ovl_state state = states[slot];
+        if (uses_rigs && state.flags & OVL_RIGGED)
+            write_to_rig(ovl_rig_of(scene, slot), &def, entry);
+        listed[entry] = state.listed ? OVL_NONE : slot;
+        has_gaps |= state.listed;
+        states[slot].queued = (state.queued & kept) | given;
+        states[slot].listed = true;
+    }
+    if (has_gaps)
+        job->has_gaps = true;
+}
+
+static void write_entries(ovl_world *world, bulk *job)
+{
+    ovl_indices *pending = &world->scene.pending;
+    size_t count = job->def.count;
+    if (!OVL_RESERVE_MORE(&world->memory, *pending, count))
+        return;
+    job->listed = pending->items + pending->count;
+    job->has_gaps = false;
+    ovl_parallel_for(&world->workers, count, BULK_GRAIN, write_share, job);
+    if (job->has_gaps) {
+        count = 0;
+        for (size_t entry = 0; entry < job->def.count; entry++) {
+            job->listed[count] = job->listed[entry];
+            count += job->listed[entry] != OVL_NONE;
+        }
+    }
+    pending->count += count;
+    world->scene.counts.sweeps_queued |= job->def.sweep;
+}
+
+static ovl_status accept_def(ovl_world *world, const ovl_bulk_move_def *given, ovl_bulk_move_def *def)
+{
+    *def = ovl_default_bulk_move_def();
+    OVL_TRY(ovl_read_def(world, def, given));
+    OVL_TRY(ovl_check_list(world, def->components, def->count, "components"));
+    if ((unsigned)def->number_type > OVL_FLOAT)
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+    if (def->relative && def->sweep)
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "a relative move cannot sweep");
+    if (def->count > 0 && !def->positions && !def->rotations)
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "positions and rotations are both null");
+    size_t number = def->number_type == OVL_FLOAT ? sizeof(float) : sizeof(double);
+    def->component_stride = def->component_stride ? def->component_stride : sizeof(ovl_component);
+    def->position_stride = def->position_stride ? def->position_stride : 3 * number;
+    def->rotation_stride = def->rotation_stride ? def->rotation_stride : 4 * number;
+    def->sweep = def->sweep && def->positions;
+    return OVL_OK;
+}
+
+ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, size_t *bad_entry)
+{
+    bulk job;
+    OVL_TRY(ovl_enter(world));
+    OVL_TRY(accept_def(world, given, &job.def));
+    if (job.def.count == 0)
+        return OVL_OK;
+    double start = ovl_seconds(), parallel_before = world->workers.parallel_seconds;
+    job.scene = &world->scene;
+    job.parts = (job.def.positions ? OVL_POSITION : 0U) | (job.def.rotations ? OVL_ROTATION : 0U);
+
+    findings found = check_entries(world, &job);
+    if (found.bad_entry != SIZE_MAX) {
+        if (bad_entry)
+            *bad_entry = found.bad_entry;
+        return refuse_entry(world, &job.def, found.bad_entry);
+    }
+    for (size_t entry = 0; found.needs_rigs && entry < job.def.count; entry++)
+        if (!ovl_ensure_rig(&world->scene, component_at(&job.def, entry).index))
+            return ovl_leave(world);
+    job.unordered = found.unordered;
+    write_entries(world, &job);
+
+    if (!world->scene.merging) { // else the merge's time has it
+        world->submit_seconds += ovl_seconds() - start;
+        world->submit_parallel_seconds += world->workers.parallel_seconds - parallel_before;
+    }
+    return ovl_leave(world);
+}

@@ -1,0 +1,96 @@
+// Changing shapes, filters and flags, and starting actors.
+#include "world/arguments.h"
+
+ovl_status ovl_set_component(ovl_world *world, ovl_component component, const ovl_shape *shape,
+                             const ovl_filter *filter)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    ovl_shape accepted = shape ? *shape : (ovl_shape){0};
+    OVL_TRY(ovl_accept_shape(world, &accepted));
+    if (filter)
+        OVL_TRY(ovl_check_filter(world, filter));
+
+    if (shape)
+        ovl_store_shape(&world->scene, component.index, &accepted);
+    if (filter)
+        ovl_store_filter(&world->scene, component.index, filter);
+    ovl_collision_changed(&world->scene, component.index);
+    ovl_settle(&world->tracker, component.index, NULL);
+    return ovl_leave(world);
+}
+
+ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kinematic)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    if (!kinematic || ovl_ensure_rig(&world->scene, component.index))
+        ovl_set_flag(&world->scene, component.index, OVL_KINEMATIC, kinematic);
+    ovl_settle(&world->tracker, component.index, NULL);
+    return ovl_leave(world);
+}
+
+ovl_status ovl_set_user_data(ovl_world *world, ovl_component component, uint64_t user_data)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    world->tracker.links.parties.items[component.index].user_data = user_data;
+    return OVL_OK;
+}
+
+ovl_status ovl_set_actor_user_data(ovl_world *world, ovl_actor actor, uint64_t user_data)
+{
+    OVL_TRY(ovl_enter_actor(world, actor));
+    ovl_scene *scene = &world->scene;
+    scene->actors.items[actor.index].user_data = user_data;
+    for (uint32_t at = scene->actors.items[actor.index].first; at != OVL_NONE;
+         at = scene->fellows.items[at].next)
+        world->tracker.links.parties.items[at].actor_user_data = user_data;
+    return OVL_OK;
+}
+
+ovl_status ovl_set_actor_sync(ovl_world *world, ovl_actor actor, bool sync)
+{
+    OVL_TRY(ovl_enter_actor(world, actor));
+    world->scene.actors.items[actor.index].sync = sync;
+    return OVL_OK;
+}
+
+// After a flag of the actor has changed.
+static void update_tops(ovl_world *world, uint32_t actor)
+{
+    ovl_scene *scene = &world->scene;
+    size_t first = world->tracker.stack.count;
+    for (uint32_t at = scene->actors.items[actor].first; at != OVL_NONE; at = scene->fellows.items[at].next) {
+        ovl_collision_changed(scene, at);
+        if (ovl_is_top(scene, at))
+            OVL_PUSH(scene->memory, world->tracker.stack, at);
+    }
+    ovl_update_stacked(&world->tracker, first);
+}
+
+ovl_status ovl_set_actor_collision(ovl_world *world, ovl_actor actor, bool collision)
+{
+    OVL_TRY(ovl_enter_actor(world, actor));
+    world->scene.actors.items[actor.index].collision = collision;
+    update_tops(world, actor.index);
+    return ovl_leave(world);
+}
+
+ovl_status ovl_play(ovl_world *world, ovl_actor actor, ovl_play_mode mode)
+{
+    OVL_TRY(ovl_enter_actor(world, actor));
+    if ((unsigned)mode > OVL_PLAY_QUEUED)
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the play mode is unknown");
+    ovl_actor_record *record = &world->scene.actors.items[actor.index];
+    if (record->playing || (mode == OVL_PLAY_QUEUED && record->play_queued))
+        return OVL_OK;
+
+    if (mode == OVL_PLAY_QUEUED) {
+        record->play_queued = true;
+        OVL_PUSH(&world->memory, world->scene.queued_plays, actor);
+    } else {
+        record->playing = true;
+        world->tracker.silent = mode == OVL_PLAY_SILENT; // no handler runs meanwhile to notice
+        update_tops(world, actor.index);
+        world->tracker.silent = false;
+    }
+    return ovl_leave(world);
+}

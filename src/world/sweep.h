@@ -1,0 +1,22 @@
+// Carrying a component's shape along a line: what it touches, what blocks it, and where it stops.
+#pragma once
+
+#include "world/world.h"
+
+typedef struct ovl_sweep {
+    uint32_t mover;
+    ovl_vec3 goal; // becomes where it stops
+    const ovl_actor *ignore;
+    size_t ignore_count;
+    bool ignore_events_flags;
+} ovl_sweep;
+
+// Appends the touches in order, then the hit if there is one, to `found`. It only reads the world.
+ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *found);
+
+// Orders two ovl_hit by time, then by creation. The context is the scene.
+bool ovl_hit_comes_before(const void *scene, const void *a, const void *b);
+
+// Casts `mover` at a solid component's body. Fills `hit` if they meet.
+bool ovl_cast_at(const ovl_world *world, const ovl_volume *mover, ovl_vec3 travel, uint32_t target,
+                 ovl_hit *hit);
