@@ -17,7 +17,7 @@ static void add_pair(uint64_t *hash, uint32_t first, uint32_t second)
 // Zero has two spellings, and NaN has many that differ between processors.
 static void add_number(uint64_t *hash, double number)
 {
-    uint64_t bits = isnan(number) != 0;
+    uint64_t bits = isnan(number) ? 1U : 0U;
     if (number < 0 || number > 0)
         memcpy(&bits, &number, sizeof bits);
     add(hash, bits);
