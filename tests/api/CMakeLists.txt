@@ -1,0 +1,19 @@
+find_package(Threads REQUIRED)
+
+add_library(api_fixture STATIC fixture.c crowd.c)
+target_link_libraries(api_fixture PUBLIC overlap_static deps::cmocka Threads::Threads m)
+
+foreach(topic bulk callbacks components events growth handlers limits memory movement queries refusals
+              replication scheduler snapshots updates)
+    overlap_add_test(api_${topic} SOURCES test_${topic}.c LIBRARIES api_fixture)
+endforeach()
+
+# The guide's examples are compiled where they stand: the text around them becomes comments.
+set(guide ${PROJECT_SOURCE_DIR}/docs/api.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
+file(READ ${guide} examples)
+string(REPLACE "```c" "*/" examples "${examples}")
+string(REPLACE "```" "/*" examples "${examples}")
+file(CONFIGURE OUTPUT guide.c CONTENT "/*@examples@*/\n" @ONLY)
+add_library(api_guide OBJECT ${CMAKE_CURRENT_BINARY_DIR}/guide.c)
+target_compile_options(api_guide PRIVATE -Wno-missing-prototypes)

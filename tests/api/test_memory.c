@@ -1,0 +1,163 @@
+// The allocator hook, what does not allocate, and the failed state.
+#include "crowd.h"
+
+// Static, since the test's world is destroyed after the test has returned.
+static ledger books;
+static crowd people;
+
+static ovl_world *reopen_counted(void **state)
+{
+    books = (ledger){0};
+    ovl_world_def def = ovl_default_world_def();
+    def.allocator = counting_allocator(&books);
+    ovl_world *world = reopen_world(state, &def);
+    gather_crowd(world, &people);
+    return world;
+}
+
+static void every_block_is_counted_and_given_back_with_its_size(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    run_crowd(world, &people, 3);
+    assert_int_equal(ovl_get_stats(world).bytes, books.bytes);
+    assert_in_range(ovl_get_stats(world).allocations, books.blocks, books.calls);
+    reopen_world(state, NULL);
+    assert_true(books.calls > 0);
+    assert_int_equal(books.blocks, 0);
+    assert_int_equal(books.bytes, 0);
+    assert_int_equal(books.bad_requests, 0);
+}
+
+static void an_allocator_needs_both_functions(void **state)
+{
+    (void)state;
+    ovl_world_def def = ovl_default_world_def();
+    def.allocator = counting_allocator(&books);
+    def.allocator.release = NULL;
+    ovl_world *world = NULL;
+    ovl_snapshot *snapshot = NULL;
+    assert_int_equal(ovl_create_world(&def, &world), OVL_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(ovl_create_snapshot(&def.allocator, &snapshot), OVL_ERROR_INVALID_ARGUMENT);
+}
+
+static void a_steady_frame_makes_no_allocator_calls(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    run_crowd(world, &people, 4 * CROWD_PERIOD);
+    size_t calls = books.calls;
+    run_crowd(world, &people, 4 * CROWD_PERIOD);
+    assert_int_equal(books.calls, calls);
+}
+
+static void steady_spawning_makes_no_allocator_calls(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    size_t calls = 0;
+    for (int frame = 0; frame < 2000; frame++) {
+        calls = frame == 1000 ? books.calls : calls;
+        ovl_component visitor = add_box(world, 'v', frame % 100);
+        assert_ok(ovl_step(world));
+        assert_ok(ovl_destroy_component(world, visitor));
+    }
+    assert_int_equal(books.calls, calls);
+}
+
+static void questions_make_no_allocator_calls(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    size_t calls = books.calls;
+    ovl_shape everything = ovl_sphere(1000);
+    ovl_transform at = ovl_identity();
+    static ovl_hit hits[CROWD_SIZE];
+    static ovl_component found[CROWD_SIZE];
+    size_t count = 0;
+    assert_ok(ovl_overlap_shape(world, &everything, &at, NULL, found, CROWD_SIZE, &count));
+    assert_ok(ovl_cast_shape(world, &everything, &at, ovl_vec(1, 1, 1), NULL, hits, CROWD_SIZE, &count));
+    assert_int_equal(count, CROWD_SIZE);
+    assert_int_not_equal(ovl_state_hash(world), 0);
+    assert_int_equal(books.calls, calls);
+}
+
+static void rolling_back_again_makes_no_allocator_calls(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    ovl_allocator allocator = counting_allocator(&books);
+    ovl_snapshot *snapshot = NULL;
+    assert_ok(ovl_create_snapshot(&allocator, &snapshot));
+    run_crowd(world, &people, 2);
+    size_t calls = 0;
+    for (int round = 0; round < 8; round++) {
+        calls = round == 4 ? books.calls : calls;
+        assert_ok(ovl_save(world, snapshot));
+        run_crowd(world, &people, 3);
+        assert_ok(ovl_restore(world, snapshot));
+    }
+    assert_int_equal(books.calls, calls);
+    ovl_destroy_snapshot(snapshot);
+}
+
+static void a_save_that_cannot_grow_keeps_the_earlier_state(void **state)
+{
+    ovl_world *world = *state;
+    ledger own = {0};
+    ovl_allocator allocator = counting_allocator(&own);
+    ovl_snapshot *snapshot = NULL;
+    assert_ok(ovl_create_snapshot(&allocator, &snapshot));
+    add_box(world, 'a', 0);
+    assert_ok(ovl_save(world, snapshot));
+    uint64_t saved = ovl_state_hash(world);
+    gather_crowd(world, &people);
+    own.exhausted = true;
+    assert_int_equal(ovl_save(world, snapshot), OVL_ERROR_OUT_OF_MEMORY);
+    assert_ok(ovl_world_status(world));
+    assert_ok(ovl_restore(world, snapshot));
+    assert_int_equal(ovl_state_hash(world), saved);
+    ovl_destroy_snapshot(snapshot);
+    assert_int_equal(own.bytes, 0);
+}
+
+static void a_failed_world_refuses_everything_until_it_is_restored(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    ovl_snapshot *snapshot = NULL;
+    assert_ok(ovl_create_snapshot(NULL, &snapshot));
+    assert_ok(ovl_save(world, snapshot));
+    uint64_t saved = ovl_state_hash(world);
+
+    // A heap of everyone needs far more links than the world has room for.
+    for (size_t i = 0; i < CROWD_SIZE; i++) {
+        assert_ok(ovl_queue_move_to(world, people.members[i], ovl_vec(0, 0, 0)));
+    }
+    books.exhausted = true;
+    assert_int_equal(ovl_step(world), OVL_ERROR_OUT_OF_MEMORY);
+    books.exhausted = false;
+
+    const ovl_status failed = OVL_ERROR_WORLD_FAILED;
+    size_t count = 0;
+    assert_int_equal(ovl_world_status(world), failed);
+    assert_int_equal(ovl_step(world), failed);
+    assert_int_equal(ovl_move_to(world, people.members[0], ovl_vec(1, 1, 1)), failed);
+    assert_int_equal(ovl_cast_ray(world, ovl_vec(0, 0, 0), ovl_vec(1, 1, 1), NULL, NULL, 0, &count), failed);
+    assert_int_equal(ovl_save(world, snapshot), failed);
+    assert_int_equal(ovl_state_hash(world), 0);
+
+    assert_ok(ovl_restore(world, snapshot));
+    assert_int_equal(ovl_state_hash(world), saved);
+    run_crowd(world, &people, 1);
+    ovl_destroy_snapshot(snapshot);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(every_block_is_counted_and_given_back_with_its_size),
+        WORLD_TEST(an_allocator_needs_both_functions),
+        WORLD_TEST(a_steady_frame_makes_no_allocator_calls),
+        WORLD_TEST(steady_spawning_makes_no_allocator_calls),
+        WORLD_TEST(questions_make_no_allocator_calls),
+        WORLD_TEST(rolling_back_again_makes_no_allocator_calls),
+        WORLD_TEST(a_save_that_cannot_grow_keeps_the_earlier_state),
+        WORLD_TEST(a_failed_world_refuses_everything_until_it_is_restored),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
