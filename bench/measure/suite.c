@@ -33,7 +33,7 @@ bool is_built_in_suite(const char *name)
 bool is_suite(const char *name)
 {
     problem ignored;
-    json_t *root = has_extension(name, ".json") ? load_json_object(name, &ignored) : NULL;
+    json_t *root = has_extension(name, ".json") ? load_json_document(name, &ignored) : NULL;
     bool lists_inputs = json_object_get(root, "inputs") != NULL;
     json_decref(root);
     return lists_inputs || is_built_in_suite(name);
@@ -141,7 +141,7 @@ static bool read_entries(const char *path, json_t *root, suite *read, problem *w
 bool read_suite(const char *name, suite *read, problem *why)
 {
     const char *text = built_in_suite(name);
-    json_t *root = text ? parse_json_object(name, text, strlen(text), why) : load_json_object(name, why);
+    json_t *root = text ? parse_json_document(name, text, strlen(text), why) : load_json_document(name, why);
     bool ok = root && (read_entries(name, root, read, why) || fail(why, "%s: %s", name, why->text));
     json_decref(root);
     return ok;

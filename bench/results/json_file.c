@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-json_t *parse_json_object(const char *name, const char *text, size_t length, problem *why)
+json_t *parse_json_document(const char *name, const char *text, size_t length, problem *why)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     size_t skipped = length >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
@@ -21,7 +21,7 @@ json_t *parse_json_object(const char *name, const char *text, size_t length, pro
     return NULL;
 }
 
-json_t *load_json_object(const char *path, problem *why)
+json_t *load_json_document(const char *path, problem *why)
 {
     FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
     if (!file) {
@@ -40,7 +40,7 @@ json_t *load_json_object(const char *path, problem *why)
     else if (text.count > MAX_JSON_FILE_BYTES)
         fail(why, "%s: larger than the limit of %d MiB", path, MAX_JSON_FILE_BYTES >> 20);
     else
-        root = parse_json_object(path, text.items, text.count, why);
+        root = parse_json_document(path, text.items, text.count, why);
     array_free(&text);
     if (file != stdin)
         fclose(file);

@@ -301,10 +301,10 @@ static bool read_document(const char *name, json_t *root, results *read, problem
 
 bool read_results(const char *path, results *read, problem *why)
 {
-    return read_document(path, load_json_object(path, why), read, why);
+    return read_document(path, load_json_document(path, why), read, why);
 }
 
 bool parse_results(const char *name, const char *text, size_t length, results *read, problem *why)
 {
-    return read_document(name, parse_json_object(name, text, length, why), read, why);
+    return read_document(name, parse_json_document(name, text, length, why), read, why);
 }
