@@ -7,7 +7,7 @@ enum {
     FORMAT_VERSION = 1
 };
 
-json_t *parse_json_object(const char *text, problem *why)
+json_t *parse_json_line(const char *text, problem *why)
 {
     json_error_t error;
     json_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &error);

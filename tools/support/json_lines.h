@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 // Parses a whole text as one object with no repeated keys. Returns null on failure.
-json_t *parse_json_object(const char *text, problem *why);
+json_t *parse_json_line(const char *text, problem *why);
 
 // Fails, naming what it found, unless the object is {"format":FORMAT,"version":1}.
 bool check_format_line(const json_t *object, const char *format, problem *why);

@@ -146,7 +146,7 @@ static json_t *find_object(const char *line, const char **start, problem *why)
     if (!*start || (event && event < *start))
         fail(why, "the record has no opening brace");
     for (int tries = 0; *start && (!event || *start < event) && tries < MAX_BRACES_TRIED; tries++) {
-        json_t *object = parse_json_object(*start, why);
+        json_t *object = parse_json_line(*start, why);
         if (object)
             return object;
         if ((*start)[1 + strspn(*start + 1, " \t")] == '"')

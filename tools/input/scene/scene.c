@@ -61,7 +61,7 @@ static bool add_operation(scene *self, json_t *object, int64_t line, problem *wh
 
 static bool add_line(scene *self, const text_line *line, problem *why)
 {
-    json_t *object = parse_json_object(line->text, why);
+    json_t *object = parse_json_line(line->text, why);
     bool is_header = json_object_get(object, "format") && !json_object_get(object, "op");
     bool added = object && (is_header ? check_header(self, object, why)
                                       : add_operation(self, object, line->number, why));

@@ -1,0 +1,1 @@
+overlap_add_test(test_conformance SOURCES test_conformance.c LIBRARIES overlap_test_replay)

@@ -1,0 +1,115 @@
+// Each NAME.scene.jsonl here must give NAME.trace.jsonl, on any thread count and kernel.
+#include "support/json_lines.h"
+#include "tests/input/replay.h"
+#include "tests/support/files.h"
+
+#include <glob.h>
+#include <limits.h>
+#include <math.h>
+
+#define TOLERANCE 0.001 // the expected traces' numbers hold to this
+#define SCENE_SUFFIX ".scene.jsonl"
+
+// The same keys in the same order, and the same values.
+static bool same_value(json_t *expected, json_t *actual)
+{
+    if (json_is_number(expected) && json_is_number(actual))
+        return fabs(json_number_value(expected) - json_number_value(actual)) <= TOLERANCE;
+    if (json_is_array(expected) && json_is_array(actual)) {
+        bool same = json_array_size(expected) == json_array_size(actual);
+        for (size_t i = 0; same && i < json_array_size(expected); i++)
+            same = same_value(json_array_get(expected, i), json_array_get(actual, i));
+        return same;
+    }
+    if (!json_is_object(expected) || !json_is_object(actual))
+        return json_equal(expected, actual);
+    void *a = json_object_iter(expected), *b = json_object_iter(actual);
+    for (; a && b; a = json_object_iter_next(expected, a), b = json_object_iter_next(actual, b))
+        if (strcmp(json_object_iter_key(a), json_object_iter_key(b)) != 0 ||
+            !same_value(json_object_iter_value(a), json_object_iter_value(b)))
+            return false;
+    return !a && !b;
+}
+
+static bool same_line(const char *expected, const char *actual)
+{
+    problem why;
+    json_t *a = parse_json_line(expected, &why), *b = parse_json_line(actual, &why);
+    bool same = a && b && same_value(a, b);
+    json_decref(a);
+    json_decref(b);
+    return same;
+}
+
+static bool same_trace(const char *expected_path, const char *actual_path, problem *why)
+{
+    line_reader *expected = must_have(open_lines(expected_path, why)),
+                *actual = must_have(open_lines(actual_path, why));
+    bool same = true;
+    for (int64_t line = 1; same; line++) {
+        text_line want = {.text = "(the end)"}, got = want;
+        bool wanted = read_line(expected, &want, why) != READ_END;
+        if (read_line(actual, &got, why) == READ_END && !wanted)
+            break;
+        if (!same_line(want.text, got.text))
+            same = fail_at(why, expected_path, line, "\nexpected %s\nactual   %s", want.text, got.text);
+    }
+    close_lines(expected);
+    close_lines(actual);
+    return same;
+}
+
+static void run_scene(const char *scene, uint32_t threads, ovl_simd simd)
+{
+    problem why;
+    input_options options = default_input_options();
+    ovl_world_def def = ovl_default_world_def();
+    def.threads = threads;
+    def.simd = simd;
+    def.parallel_grain = 1; // or scenes this small would never leave the calling thread
+    input *source = open_file_input(scene, &options, &why);
+    if (!source || !replay(source, &def, "actual", &why))
+        fail_test("%s", why.text);
+}
+
+static void scene_matches(void **state)
+{
+    static const uint32_t thread_counts[] = {1, 2, 5};
+    static char *first_bytes;
+    const char *scene = *state;
+    problem why;
+    char expected[PATH_MAX];
+    snprintf(expected, sizeof expected, "%.*s.trace.jsonl", (int)(strlen(scene) - strlen(SCENE_SUFFIX)),
+             scene);
+    run_scene(scene, 1, OVL_SIMD_SCALAR);
+    if (!same_trace(expected, "actual", &why))
+        fail_test("%s", why.text);
+
+    free(first_bytes);
+    first_bytes = copy_text(file_text("actual"));
+    for (ovl_simd simd = OVL_SIMD_SCALAR; ovl_simd_name(simd); simd++) {
+        for (size_t i = 0; ovl_simd_available(simd) && i < COUNT_OF(thread_counts); i++) {
+            run_scene(scene, thread_counts[i], simd);
+            if (strcmp(file_text("actual"), first_bytes) != 0)
+                fail_test("the trace changes with %u threads and the %s kernel", thread_counts[i],
+                          ovl_simd_name(simd));
+        }
+    }
+}
+
+int main(void)
+{
+    glob_t scenes;
+    if (glob(OVERLAP_SOURCE_DIR "/tests/conformance/*" SCENE_SUFFIX, 0, NULL, &scenes) != 0)
+        return 1;
+    struct CMUnitTest *tests = allocate(scenes.gl_pathc, sizeof *tests);
+    for (size_t i = 0; i < scenes.gl_pathc; i++)
+        tests[i] = (struct CMUnitTest){.name = strrchr(scenes.gl_pathv[i], '/') + 1,
+                                       .test_func = scene_matches,
+                                       .initial_state = scenes.gl_pathv[i]};
+    int failures =
+        _cmocka_run_group_tests("conformance", tests, scenes.gl_pathc, enter_scratch, leave_scratch);
+    free(tests);
+    globfree(&scenes);
+    return failures;
+}
