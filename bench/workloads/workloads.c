@@ -85,7 +85,7 @@ static bool flatten(input *base, flat_frame *frame, problem *why)
 {
     workload *self = (workload *)base;
     if (!self->kind->flatten)
-        return fail(why, "%s is not made of flat, unrotated boxes", self->name);
+        return fail(why, "it is not made of flat, unrotated boxes");
     if (self->immediate)
         return fail(why, "its moves are immediate");
     *frame = (flat_frame){.frame = self->frame, .id_limit = (uint32_t)self->count};
