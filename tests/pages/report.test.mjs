@@ -1,0 +1,180 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { AWKWARD_TEXTS, browser, folder, openPage, overlap, runTests, write } from "./fixtures.mjs";
+
+/** Three repetitions of made-up times, whose mean is `ms`. */
+function row(input, engine, threads, ms, more = {}) {
+  const [workload, count] = input.split(":");
+  const phases = { submit_time: 0.1, index_time: 0.2, query_time: 0.6, merge_time: 0.1 };
+  return [0.98, 1, 1.02].map((drift) => ({
+    run_name: `${input}/${engine}/threads:${threads}`,
+    run_type: "iteration",
+    real_time: ms * drift,
+    time_unit: "ms",
+    ...{ input, engine, threads, input_digest: "a1", checksum: "b2" },
+    ...(count && { workload, components: Number(count) }),
+    ...(engine === "overlap" &&
+      Object.fromEntries(Object.entries(phases).map(([k, share]) => [k, share * ms]))),
+    frame_times: Array.from({ length: 60 }, (_, i) => ms * drift * (1 + 0.1 * Math.sin(i))),
+    ...more,
+  }));
+}
+
+function results(name, rows, more = {}) {
+  const context = {
+    format: "overlap-results",
+    version: 1,
+    cpu: "Imaginary 9000",
+    usable_cpus: 4,
+    ...more.context,
+  };
+  return write(name, JSON.stringify({ ...more, context, benchmarks: rows.flat() }));
+}
+
+const suite = results(
+  "suite.json",
+  [1000, 10000].flatMap((count) => [
+    row(`crowd:${count}`, "overlap", 1, count / 1000),
+    row(`crowd:${count}`, "overlap", 2, count / 2000),
+    row(`crowd:${count}`, "jolt", 1, count / 200),
+    row(`crowd:${count}`, "jolt", 2, count / 250),
+    row(`crowd:${count}`, "bullet", 1, count / 100),
+  ]),
+);
+
+function barWidths(chart) {
+  return browser.read(
+    (bars) => [...document.querySelectorAll(bars)].map((bar) => bar.getBBox().width),
+    `${chart} .bar`,
+  );
+}
+
+function assertNear(actual, expected) {
+  assert.ok(Math.abs(actual / expected - 1) < 0.02, `${actual} is not near ${expected}`);
+}
+
+function isWellFormed(svg) {
+  return browser.read((svg) => {
+    const { documentElement: root } = new DOMParser().parseFromString(svg, "image/svg+xml");
+    return root instanceof SVGSVGElement && !root.querySelector("parsererror");
+  }, svg);
+}
+
+await runTests({
+  async "engines are side by side, to scale, on the chosen threads"() {
+    await openPage(["report", suite]);
+    await browser.screenshot("report.png");
+    assert.deepEqual(await browser.texts(".warning"), []);
+    assert.match(
+      await browser.text("#engines-1"),
+      /Overlap0\.500 msJolt4\.00 ms8\.00× as longBullet, 1 thread10\.0 ms/,
+    );
+    const [ours, jolt, bullet] = await barWidths("#engines-1");
+    assertNear(jolt / ours, 8);
+    assertNear(bullet / ours, 20);
+
+    await browser.chooseNext("#engines select");
+    assert.match(await browser.text("#engines-1"), /on 1 thread.*Overlap1\.00 msJolt5\.00 ms5\.00× as long/);
+  },
+
+  async "scaling, frame times, phases and the table follow the figures"() {
+    await openPage(["report", suite]);
+    assert.match(await browser.text("#threads-1"), /Overlap: 2\.00× on 2.*Jolt: 1\.25× on 2/);
+    assert.match(await browser.text("#sizes-1"), /crowd:1000, 0\.500 ms.*crowd:10000, 5\.00 ms/);
+    const points = () =>
+      [...document.querySelectorAll("#frames-1 polyline")].map((line) => line.points.length);
+    assert.deepEqual(await browser.read(points), [60, 60, 60]);
+    const [submit, , query] = await barWidths("#phases-1");
+    assertNear(query / submit, 6);
+    assert.equal((await browser.texts("#figures tbody tr")).length, 10);
+
+    await browser.click('nav a[href="#phases"]');
+    assert.ok(await browser.read(() => scrollY > 0));
+  },
+
+  async "files that measure the same thing are told apart"() {
+    const before = results("before.json", [row("level.jsonl", "overlap", 1, 6)]);
+    const after = results("after.json", [row("level.jsonl", "overlap", 1, 2, { checksum: "c3" })], {
+      context: { cpu: "Another" },
+    });
+    await openPage(["report", before, after]);
+    assert.match(
+      await browser.text("#engines-1"),
+      /Overlap, before\.json6\.00 msOverlap, after\.json2\.00 ms3\.00× as fast/,
+    );
+    assert.match(
+      await browser.text(".warning"),
+      /On level\.jsonl the events differ.*\n.*different processors/,
+    );
+    assert.deepEqual(await browser.texts("h2"), ["Side by side", "Frame times", "Phases", "All figures"]);
+  },
+
+  async "a tuning gives its answer, and labels its projection"() {
+    const tuning = {
+      ...{ recommended_threads: 2, reason: "It is the fewest that meet the budget.", instances: 1 },
+      ...{ budget_ms: 5, meets_budget: true, serial_fraction: 0.1 },
+      ...{ confirmed: false, confirmed_mean_ms: 4.5, confirmed_p99_ms: 5.5 },
+      projection: [8, 16, 64].map((threads) => ({ threads, speedup: 1 / (0.1 + 0.9 / threads) })),
+    };
+    const rows = [1, 2, 4].map((threads) => row("crowd:1000", "overlap", threads, 0.8 + 7.2 / threads));
+    await openPage(["report", results("tune.json", rows, { tuning })]);
+    await browser.screenshot("tuning.png");
+    assert.match(
+      await browser.text("#tuning .card"),
+      /Use 2 threads for crowd:1000.*Not confirmed.*5\.50 ms.*Meets/,
+    );
+    assert.match(await browser.text("#tuning-1"), /worked out, not measured.*8\.77× on 64/);
+  },
+
+  async "a file with nothing but times is enough"() {
+    const benchmarks = [{ name: "a.csv/overlap/threads:1", real_time: 1500, time_unit: "us" }];
+    await openPage(["report", write("bare.json", JSON.stringify({ benchmarks }))]);
+    assert.match(await browser.text("#engines-1"), /1\.50 ms/);
+    assert.doesNotMatch(
+      await browser.read(() => document.querySelector("main").innerHTML),
+      /NaN|null|undefined/,
+    );
+  },
+
+  async "names stay text, on the page and in a saved chart"() {
+    const rows = AWKWARD_TEXTS.map(({ written }, i) => row(`${i}`, "overlap", 1, 1, { input: written }));
+    await openPage(["report", results("<b>.json", rows, { context: { cpu: AWKWARD_TEXTS[0].written } })]);
+    assert.deepEqual(
+      await browser.texts("#figures td:first-child"),
+      AWKWARD_TEXTS.map(({ shown }) => shown),
+    );
+    assert.deepEqual(await browser.texts(".card h3"), ["<b>.json"]);
+
+    await browser.click("#engines figure button");
+    const saved = join(folder, "engines-1.svg");
+    await browser.until(() => existsSync(saved));
+    assert.ok(await isWellFormed(readFileSync(saved, "utf8")));
+  },
+
+  async "the chart script writes one chart as a document"() {
+    const script = fileURLToPath(new URL("../../tools/scripts/chart", import.meta.url));
+    const { status, stdout, stderr } = spawnSync(script, ["phases-1", suite], {
+      cwd: folder,
+      encoding: "utf8",
+    });
+    assert.equal(status, 0, stderr);
+    assert.match(stdout, /Where Overlap's frame goes/);
+    assert.doesNotMatch(stdout, /Mean time of a frame/);
+    assert.ok(await isWellFormed(stdout));
+  },
+
+  "a bad file is named, and leaves the earlier page"() {
+    write("kept.html", "earlier");
+    for (const bad of [write("empty.json", ""), write("other.json", "{}"), "absent.json"]) {
+      const { status, stderr } = overlap("report", suite, bad, "-o", "kept.html");
+      assert.equal(status, 2);
+      assert.ok(stderr.includes(bad), stderr);
+    }
+    assert.equal(readFileSync(join(folder, "kept.html"), "utf8"), "earlier");
+    assert.equal(overlap("report", suite, "-o", suite).status, 2);
+    assert.match(overlap("report", suite).stderr, /-o FILE\.html/);
+  },
+});
