@@ -5,7 +5,6 @@
 // is the guest. A box is the base if there is one, so a guest is a box only when the radius is zero.
 #pragma once
 
-#include "geometry/basis.h"
 #include "geometry/shapes.h"
 
 // A bound on the rounding error of these tests, as a fraction of the lengths that go into them.

@@ -1,7 +1,5 @@
 #include "geometry/shapes.h"
 
-#include "geometry/basis.h"
-
 ovl_vec3 ovl_scaled_size(const ovl_shape *shape, ovl_vec3 scale)
 {
     ovl_vec3 factor = ovl_abs(scale);

@@ -15,17 +15,23 @@ static void add_vector(vectors *list, ovl_vec3 v)
     }
 }
 
+static ovl_vec3 rotated(ovl_quat q, ovl_vec3 v)
+{
+    ovl_quat result = ovl_compose(ovl_compose(q, (ovl_quat){v.x, v.y, v.z, 0}), ovl_conjugate(q));
+    return ovl_vec(result.x, result.y, result.z);
+}
+
 // Returns the radius.
 static double add_core(vectors *list, const ovl_volume *volume)
 {
     ovl_vec3 size = volume->size;
     if (volume->kind != OVL_SHAPE_BOX) {
-        add_vector(list, ovl_rotate(volume->rotation, ovl_vec(0, 0, size.z - size.x)));
+        add_vector(list, rotated(volume->rotation, ovl_vec(0, 0, size.z - size.x)));
         return size.x;
     }
-    add_vector(list, ovl_rotate(volume->rotation, ovl_vec(size.x, 0, 0)));
-    add_vector(list, ovl_rotate(volume->rotation, ovl_vec(0, size.y, 0)));
-    add_vector(list, ovl_rotate(volume->rotation, ovl_vec(0, 0, size.z)));
+    add_vector(list, rotated(volume->rotation, ovl_vec(size.x, 0, 0)));
+    add_vector(list, rotated(volume->rotation, ovl_vec(0, size.y, 0)));
+    add_vector(list, rotated(volume->rotation, ovl_vec(0, 0, size.z)));
     return 0;
 }
 

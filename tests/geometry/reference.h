@@ -1,4 +1,4 @@
-// Slow answers to check the geometry against. They share only vector arithmetic with it.
+// Slow answers to check the geometry against. They share only basic arithmetic with it.
 #pragma once
 
 #include "geometry/shapes.h"

@@ -51,6 +51,24 @@ static void quarter_turns_are_correctly_rounded(void **state)
     assert_true(ovl_is_unrotated(ovl_quat_from_angles(360, -720, 1080)));
 }
 
+static void children_of_quarter_turns_land_on_whole_numbers(void **state)
+{
+    (void)state;
+    ovl_transform step = {{100, 20, 3}, {0, 0, 0, 1}, {1, 1, 1}};
+    ovl_transform frame = ovl_identity();
+    dice random = {3};
+    for (int depth = 0; depth < 1000; depth++) {
+        double angles[3] = {0, 0, 0};
+        angles[roll_below(&random, 3)] = 90;
+        step.rotation = ovl_quat_from_angles(angles[0], angles[1], angles[2]);
+        ovl_transform child = ovl_place(&frame, &step);
+        ovl_vec3 at = child.position;
+        assert_vec_near(at, ovl_vec(round(at.x), round(at.y), round(at.z)), 0);
+        assert_vec_near(ovl_localise(&frame, &child).position, step.position, 0);
+        frame = depth % 4 == 3 ? ovl_identity() : child;
+    }
+}
+
 static void huge_angles_are_reduced_exactly(void **state)
 {
     (void)state;
@@ -133,6 +151,7 @@ int main(void)
         cmocka_unit_test(each_angle_turns_the_stated_way),
         cmocka_unit_test(angles_agree_with_the_c_library),
         cmocka_unit_test(quarter_turns_are_correctly_rounded),
+        cmocka_unit_test(children_of_quarter_turns_land_on_whole_numbers),
         cmocka_unit_test(huge_angles_are_reduced_exactly),
         cmocka_unit_test(angles_that_are_not_finite_give_no_rotation),
         cmocka_unit_test(any_magnitude_normalises),
