@@ -117,7 +117,7 @@ static void a_stream_gets_the_events_before_an_error(void **state)
 {
     (void)state;
     write_file("bad.jsonl", SCENE "oops\n");
-    expect_failure("overlap run bad.jsonl", "overlap: bad.jsonl:3: invalid JSON");
+    expect_failure("overlap run bad.jsonl", "overlap: bad.jsonl:3: expected one JSON object");
     assert_string_equal(file_text("stdout"), TRACE);
 }
 

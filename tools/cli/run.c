@@ -29,6 +29,7 @@ typedef struct run {
     trace_writer *writer;
     bool is_workload;
     uint64_t checksum;
+    uint32_t largest_team;
     double start, next_progress;
     bool progress_shown;
 } run;
@@ -158,6 +159,8 @@ static bool play(run *job, problem *why)
         if (job->file && (source->progress < 0 || trace_on_screen) &&
             !(flush_trace(job->writer, why) && flush_output(job->file, why)))
             return false;
+        uint32_t team = ovl_get_stats(job->world).threads;
+        job->largest_team = team > job->largest_team ? team : job->largest_team;
         if (watched)
             show_progress(job);
     }
@@ -182,8 +185,10 @@ static void print_summary(const run *job)
     print_count(totals.counts[TRACE_END], "end", ", ");
     print_count(totals.counts[TRACE_HIT], "hit", ")");
     fprintf(stderr, " in %.3f s; ", seconds_now() - job->start);
-    print_count(job->options->world.threads, "thread", ", ");
-    fprintf(stderr, "%s kernel\ndigest %016" PRIx64 "\n", ovl_simd_name(ovl_get_stats(job->world).simd),
+    print_count(job->options->world.threads, "thread", "");
+    if (job->largest_team < job->options->world.threads)
+        fprintf(stderr, " (%" PRIu32 " used)", job->largest_team);
+    fprintf(stderr, ", %s kernel\ndigest %016" PRIx64 "\n", ovl_simd_name(ovl_get_stats(job->world).simd),
             totals.digest);
     if (job->is_workload)
         fprintf(stderr, "begins %" PRIu64 " ends %" PRIu64 " checksum %016" PRIx64 "\n",
@@ -229,7 +234,7 @@ int command_run(int argc, char **argv)
         print_help();
         return STATUS_DONE;
     }
-    run job = {.options = &options, .start = seconds_now()};
+    run job = {.options = &options, .largest_team = 1, .start = seconds_now()};
     job.next_progress = job.start + FIRST_PROGRESS_SECONDS;
     bool done = open_run(&job, &why) && finish_run(&job, &why);
     if (done && !options.quiet)

@@ -17,8 +17,8 @@ json_t *parse_json_line(const char *text, problem *why)
     if (json_is_object(value))
         return value;
 
-    if (value)
-        fail(why, "expected one JSON object a line, not a list");
+    if (text[strspn(text, " \t")] != '{')
+        fail(why, "expected one JSON object a line, not \"%.40s\"", text);
     else if (json_error_code(&error) == json_error_invalid_utf8)
         fail(why, "the text is not UTF-8; save the file as UTF-8");
     else if (json_error_code(&error) == json_error_premature_end_of_input)

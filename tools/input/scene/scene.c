@@ -4,6 +4,7 @@
 #include "input/scene/player.h"
 #include "support/json_lines.h"
 
+#include <math.h>
 #include <xxhash.h>
 
 // A batch with no step is cut short at whichever comes first.
@@ -99,8 +100,8 @@ static input_state prepare_scene(input *base, problem *why)
         fill_batch(self);
 
     base->progress = lines_progress(self->lines);
-    if (self->options.frames && (double)base->steps / (double)self->options.frames > base->progress)
-        base->progress = (double)base->steps / (double)self->options.frames;
+    if (self->options.frames && base->progress >= 0)
+        base->progress = fmax(base->progress, (double)base->steps / (double)self->options.frames);
     if (self->batch.count)
         return INPUT_READY;
     if (self->state == READ_FAILED) {
