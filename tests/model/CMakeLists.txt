@@ -1,0 +1,12 @@
+add_library(overlap_model STATIC
+    arena.c operation.c script.c
+    model.c model_edits.c model_moves.c model_pairs.c model_queries.c model_refusals.c model_space.c
+    generator.c plot.c values.c
+    player.c player_calls.c player_checks.c
+    promises.c rollback.c tally.c trial.c)
+target_link_libraries(overlap_model PUBLIC overlap_static m)
+
+add_executable(random_worlds random_worlds.c)
+target_link_libraries(random_worlds PRIVATE overlap_model)
+
+overlap_add_test(test_model SOURCES test_model.c LIBRARIES overlap_model)

@@ -1,0 +1,66 @@
+// Invents operations, looking at the model to make most of them matter.
+#pragma once
+
+#include "dice.h"
+#include "model.h"
+
+typedef enum style_kind {
+    STYLE_TINY,   // a handful of components, on top of each other
+    STYLE_BUSY,   // a few dozen
+    STYLE_SQUADS, // drifting hierarchies of all shapes
+    STYLE_FLOCK,  // hundreds of drifting flat boxes and spheres
+    STYLE_GIANT,  // a flock, partly inside huge triggers
+    STYLE_HORDE,  // a flock of thousands; slow, so only on request
+    STYLES
+} style_kind;
+
+typedef struct style {
+    const char *name;
+    unsigned share; // of all worlds, in percent
+    size_t fewest, most;
+    double spacing;     // the side of the square that each component has to itself
+    unsigned plain;     // percent of components that are unrotated boxes and spheres with no parent
+    size_t operations;  // in all; or, if it drifts, the most between two steps
+    size_t drift_steps; // steps of small queued moves
+    ident giants;
+} style;
+
+extern const style styles[STYLES];
+
+typedef struct generator {
+    dice dice;
+    model *model;
+    const style *style;
+    size_t population;
+    ovl_vec3 origin;
+    double extent;
+    unsigned plain;    // the style's percentage, or 100 in a world that never has anything else
+    unsigned blocking; // percent of filters that block everything
+    bool on_grid;      // sizes and places are round numbers, so that shapes touch exactly
+    bool unpromising;  // silent updates and callers' lists are allowed
+    ident focus[2];    // the sides of the notification being handled, or recent subjects
+} generator;
+
+// values.c
+double random_length(generator *g, double low, double high);
+ovl_vec3 random_offset(generator *g, double reach);
+ovl_vec3 random_place(generator *g);
+ovl_quat random_rotation(generator *g);
+ovl_transform random_transform(generator *g, ovl_vec3 position);
+ovl_shape random_shape(generator *g, bool plain);
+ovl_filter random_filter(generator *g);
+// Makes one of the operation's values invalid, if it has any.
+void spoil(generator *g, operation *op);
+
+// generator.c
+ident random_component(generator *g);
+bool has_room(const generator *g);
+operation invent(generator *g, operation_kind kind);
+operation invent_any(generator *g);
+// An empty bulk move.
+operation start_bulk_move(generator *g, uint32_t parts);
+void add_bulk_move(generator *g, operation *op, ident component, ovl_transform transform);
+
+// plot.c: the whole life of a world. `take_turn` returns false to end it early.
+typedef bool turn_taker(void *context, const operation *op);
+void run_plot(generator *g, turn_taker *take_turn, void *context);

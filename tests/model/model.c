@@ -1,0 +1,125 @@
+// The model's one entry point.
+#include "model.h"
+
+model make_model(arena *memory, const world_rules *rules)
+{
+    return (model){.memory = memory,
+                   .rules = *rules,
+                   .components = arena_take(memory, rules->capacity, sizeof(model_component)),
+                   .actors = arena_take(memory, rules->capacity, sizeof(model_actor)),
+                   .pull_back = rules->pull_back,
+                   .frame = rules->frame};
+}
+
+static void apply_to_component(model *m, model_component *c, const operation *op, outcome *result)
+{
+    switch (op->kind) {
+    case OP_DESTROY:
+        destroy_component(m, c);
+        break;
+    case OP_SET:
+        set_component(m, c, op);
+        break;
+    case OP_SET_KINEMATIC:
+        c->kinematic = has(op, ON);
+        update(m, c);
+        break;
+    case OP_SET_DATA:
+        c->user_data = op->number;
+        break;
+    case OP_MOVE:
+        result->found = move_now(m, c, op);
+        break;
+    case OP_QUEUE_MOVE:
+        queue_move(m, c, op);
+        break;
+    case OP_UPDATE:
+        update_with(
+            m, c,
+            &(update_options){has(op, SILENT), op->touches, has(op, USE_OVERLAPS) ? &op->components : NULL});
+        break;
+    case OP_BEGIN_SCOPE:
+        begin_scope(m, c, op);
+        break;
+    case OP_REVERT_SCOPE:
+        revert_scope(m, c);
+        break;
+    case OP_END_SCOPE:
+        end_scope(m, c);
+        break;
+    case OP_ATTACH:
+    case OP_DETACH:
+        attach(m, c, op->parent, op->socket, (ovl_attach_rule)op->mode);
+        break;
+    case OP_POSE_BONES:
+        pose_bones(c, (size_t)op->socket, op);
+        break;
+    case OP_FLIP_BONES:
+        flip_bones(m, c, has(op, TELEPORT));
+        break;
+    default: {
+        component_view view = view_component(m, c);
+        result->view = arena_copy(m->memory, &view, 1, sizeof view);
+    }
+    }
+}
+
+static void apply_to_world(model *m, const operation *op, outcome *result)
+{
+    switch (op->kind) {
+    case OP_CREATE_ACTOR:
+        create_actor(m, op->flags, op->number);
+        break;
+    case OP_CREATE:
+        create_component(m, op);
+        break;
+    case OP_DESTROY_ACTOR:
+        destroy_actor(m, op->actor);
+        break;
+    case OP_PLAY:
+        play(m, op->actor, (ovl_play_mode)op->mode);
+        break;
+    case OP_SET_ACTOR_COLLISION:
+        set_actor_collision(m, op->actor, has(op, ON));
+        break;
+    case OP_SET_ACTOR_SYNC:
+        m->actors[op->actor].sync = has(op, ON);
+        break;
+    case OP_SET_ACTOR_DATA:
+        m->actors[op->actor].user_data = op->number;
+        break;
+    case OP_QUEUE_MOVES:
+        queue_moves(m, op);
+        break;
+    case OP_REPLICATE:
+        replicate(m, op);
+        break;
+    case OP_SET_PULL_BACK:
+        m->pull_back = has(op, ON);
+        break;
+    case OP_SET_FRAME:
+        m->frame = (int64_t)op->number;
+        break;
+    case OP_CLEAR_EVENTS:
+        m->first_pending = m->events.count;
+        break;
+    case OP_STEP:
+        step(m);
+        break;
+    default:
+        result->found = query(m, op);
+    }
+}
+
+outcome model_apply(model *m, const operation *op)
+{
+    outcome result = {.statuses = refusals(m, op)};
+    if (result.statuses != 0)
+        return result;
+    result.statuses = STATUS_BIT(OVL_OK);
+    if (op->component != NOBODY)
+        apply_to_component(m, &m->components[op->component], op, &result);
+    else
+        apply_to_world(m, op, &result);
+    return result;
+}

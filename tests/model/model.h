@@ -1,0 +1,160 @@
+// The behaviour page as the simplest serial program: every query looks at every component.
+// It shares nothing with the engine but the pure functions of src/geometry.
+#pragma once
+
+#include "geometry/shapes.h"
+#include "operation.h"
+
+enum {
+    MODEL_BONES = 3
+};
+
+// What sweeps met on their way, waiting to be settled.
+typedef struct gathered {
+    meeting_list touches, hits;
+    bool teleport;
+} gathered;
+
+typedef struct scope {
+    bool deferred, require_events;
+    ovl_transform saved;
+    gathered gathered;
+} scope;
+
+// A move whose offset has become a goal.
+typedef struct move {
+    uint32_t parts, relative_parts;
+    ovl_transform goal;
+    bool sweep;
+    ident_list ignored;
+} move;
+
+typedef struct model_component {
+    bool exists, kinematic, lagging, missed_publish;
+    double radius; // of a ball well clear of the body
+    ovl_transform body, published, relative;
+    ident id, actor, parent;
+    int32_t socket;
+    ovl_shape shape;
+    ovl_filter filter;
+    ident_list children, overlaps;
+    LIST_OF(scope) scopes;
+    move queued;
+    size_t bone_count;
+    ovl_transform edit_bones[MODEL_BONES], read_bones[MODEL_BONES];
+    uint64_t user_data;
+    uint64_t changed_at; // by the model's clock
+} model_component;
+
+typedef struct model_actor {
+    bool exists, playing, collision, self_overlap, sync, play_queued;
+    ident_list components; // the destroyed ones too, since their links outlive them for a moment
+    uint64_t user_data;
+} model_actor;
+
+typedef struct notification {
+    model_event event;
+    uint32_t depth;
+} notification;
+
+typedef struct model {
+    arena *memory;
+    world_rules rules;
+    // Called for each notification and hook. It may call model_apply.
+    void (*callback)(void *context, const model_event *event);
+    void *context;
+
+    model_component *components;
+    model_actor *actors;
+    ident component_count, actor_count;
+    bool pull_back;
+    int64_t frame;
+    uint64_t clock;
+
+    event_list events; // every one ever posted
+    size_t first_pending;
+    LIST_OF(notification) queue;
+    size_t taken;   // off the queue, by the delivery under way
+    uint32_t depth; // of the notification being handled, or 0
+    unsigned open_callbacks;
+} model;
+
+typedef enum publish_mode {
+    PUBLISH_NORMAL,
+    PUBLISH_TELEPORT,
+    PUBLISH_LATE
+} publish_mode;
+
+// What a caller may hand to an update. All zeros is the plain one.
+typedef struct update_options {
+    bool silent;
+    meeting_list touches;
+    const ident_list *trusted;
+} update_options;
+
+// model.c
+model make_model(arena *memory, const world_rules *rules);
+outcome model_apply(model *m, const operation *op);
+
+// model_refusals.c: a STATUS_BIT for each reason to refuse the operation.
+unsigned refusals(const model *m, const operation *op);
+
+// model_space.c
+bool component_exists(const model *m, ident id);
+bool actor_exists(const model *m, ident id);
+ident root_of(const model *m, ident actor);
+ident_list components_of(model *m, ident actor);
+ident_list tops_of(model *m, ident actor);
+bool descends_from(const model *m, ident id, ident ancestor);
+bool is_deferring(const model_component *c);
+bool any_scope_is_open(const model *m);
+ovl_transform socket_frame(const model_component *parent, int32_t socket);
+ovl_transform to_world(const model *m, const model_component *c, const ovl_transform *local);
+ovl_transform to_local(const model *m, const model_component *c, const ovl_transform *world);
+ovl_transform pose_of(const model *m, const model_component *c);
+ovl_transform normalised(const ovl_transform *transform, uint32_t parts);
+void copy_parts(ovl_transform *to, const ovl_transform *from, uint32_t parts);
+void note_change(model *m, model_component *c);
+void publish(model *m, model_component *c, publish_mode mode);
+
+// model_pairs.c
+bool is_solid(const model *m, const model_component *c);
+ovl_response pair_response(const model_component *a, const model_component *b);
+double clear_radius(const ovl_volume *volume);
+bool is_clear_of(const model_component *c, ovl_vec3 centre, double radius);
+bool are_overlapping(const model *m, const model_component *a, const model_component *b);
+void run_hook(model *m, ovl_event_kind kind, ident actor);
+void end_overlap(model *m, model_component *c, model_component *other, bool silent);
+void update_with(model *m, model_component *c, const update_options *options);
+void update(model *m, model_component *c);
+void update_each(model *m, ident_list components, bool silent);
+void settle(model *m, model_component *c, const gathered *met);
+
+// model_moves.c
+void insert_by_time(model *m, meeting_list *list, meeting item);
+meeting_list move_now(model *m, model_component *c, const operation *op);
+void queue_move(model *m, model_component *c, const operation *op);
+void queue_moves(model *m, const operation *op);
+void step(model *m);
+void begin_scope(model *m, model_component *c, const operation *op);
+void revert_scope(model *m, model_component *c);
+void end_scope(model *m, model_component *c);
+
+// model_edits.c
+ident create_actor(model *m, unsigned flags, uint64_t user_data);
+ident parent_at_creation(const model *m, const operation *op);
+void create_component(model *m, const operation *op);
+void destroy_actor(model *m, ident actor);
+void destroy_component(model *m, model_component *c);
+void set_component(model *m, model_component *c, const operation *op);
+void set_actor_collision(model *m, ident actor, bool collision);
+void play(model *m, ident actor, ovl_play_mode mode);
+void attach(model *m, model_component *c, ident parent, int32_t socket, ovl_attach_rule rule);
+void pose_bones(model_component *c, size_t first, const operation *op);
+void flip_bones(model *m, model_component *c, bool teleport);
+ident replicated_parent(const model *m, const operation *op);
+void replicate(model *m, const operation *op);
+
+// model_queries.c
+component_view view_component(model *m, const model_component *c);
+meeting_list query(model *m, const operation *op);

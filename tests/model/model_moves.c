@@ -1,0 +1,218 @@
+// Sweeps, moves, steps and scopes.
+#include "model.h"
+
+static scope *innermost_scope(const model_component *c)
+{
+    return &c->scopes.items[c->scopes.count - 1];
+}
+
+// Ties stay in the order that they were inserted.
+void insert_by_time(model *m, meeting_list *list, meeting item)
+{
+    size_t at = list->count;
+    APPEND(m->memory, *list, item);
+    for (; at > 0 && list->items[at - 1].contact.time > item.contact.time; at--)
+        list->items[at] = list->items[at - 1];
+    list->items[at] = item;
+}
+
+// Every touch and every blocker along the way, each by time.
+static gathered cast(model *m, const model_component *c, const ovl_volume *mover, ovl_vec3 travel,
+                     const ident_list *ignored)
+{
+    bool require_events = !is_deferring(c) || innermost_scope(c)->require_events;
+    double length = ovl_length(travel);
+    double radius = clear_radius(mover) + length;
+    gathered met = {0};
+    for (ident id = 0; id < m->component_count; id++) {
+        const model_component *other = &m->components[id];
+        if (is_clear_of(other, mover->position, radius) || other->actor == c->actor || !is_solid(m, other) ||
+            contains(ignored, other->actor))
+            continue;
+        ovl_volume target = ovl_make_volume(&other->shape, &other->body);
+        meeting found = {.other = id};
+        if (!ovl_cast(mover, travel, &target, &found.contact))
+            continue;
+        ovl_response response = pair_response(c, other);
+        bool events = !require_events || (c->filter.events && other->filter.events);
+        if (response == OVL_OVERLAP && events && !contains(&c->overlaps, id))
+            insert_by_time(m, &met.touches, found);
+        if (response == OVL_BLOCK && ovl_dot(travel, found.contact.normal) / length < -1e-6)
+            insert_by_time(m, &met.hits, found);
+    }
+    return met;
+}
+
+// Cuts the move short if something blocks it.
+static gathered sweep(model *m, const model_component *c, move *wanted)
+{
+    if (!wanted->sweep || !(wanted->parts & OVL_POSITION) || !is_solid(m, c))
+        return (gathered){0};
+    ovl_transform start = pose_of(m, c);
+    ovl_vec3 travel = ovl_sub(wanted->goal.position, start.position);
+    double length = ovl_length(travel);
+    if (length == 0)
+        return (gathered){0};
+    ovl_volume mover = ovl_make_volume(&c->shape, &start);
+    gathered met = cast(m, c, &mover, travel, &wanted->ignored);
+    if (met.hits.count == 0)
+        return met;
+
+    met.hits.count = 1;
+    ovl_contact *hit = &met.hits.items[0].contact;
+    while (met.touches.count > 0 && met.touches.items[met.touches.count - 1].contact.time > hit->time)
+        met.touches.count--;
+    if (m->pull_back)
+        hit->time = ovl_max(0, hit->time - ovl_min(ovl_max(0.1 * length, 0.1), 1) / length - 0.001);
+    wanted->goal.position = ovl_add(start.position, ovl_scale(travel, hit->time));
+    return met;
+}
+
+static void write_move(const model *m, model_component *c, const move *wanted)
+{
+    ovl_transform local = to_local(m, c, &wanted->goal);
+    copy_parts(&c->relative, &local, wanted->parts & ~wanted->relative_parts);
+    copy_parts(&c->relative, &wanted->goal, wanted->parts & wanted->relative_parts);
+}
+
+static void add_gathered(model *m, gathered *to, const gathered *from)
+{
+    for (size_t i = 0; i < from->touches.count; i++)
+        APPEND(m->memory, to->touches, from->touches.items[i]);
+    for (size_t i = 0; i < from->hits.count; i++)
+        APPEND(m->memory, to->hits, from->hits.items[i]);
+    to->teleport = to->teleport || from->teleport;
+}
+
+// An offset counts from the queued position if that is in the same space.
+static move read_move(const model *m, const model_component *c, const operation *op)
+{
+    bool relative = has(op, RELATIVE);
+    move wanted = {op->parts, relative ? op->parts : 0, normalised(&op->transform, op->parts), has(op, SWEEP),
+                   op->ignored};
+    if (has(op, OFFSET)) {
+        ovl_vec3 from = relative ? c->relative.position : pose_of(m, c).position;
+        if ((c->queued.parts & OVL_POSITION) && relative == ((c->queued.relative_parts & OVL_POSITION) != 0))
+            from = c->queued.goal.position;
+        wanted.goal.position = ovl_add(from, op->transform.position);
+    }
+    return wanted;
+}
+
+meeting_list move_now(model *m, model_component *c, const operation *op)
+{
+    c->queued.parts &= ~op->parts;
+    move wanted = read_move(m, c, op);
+    gathered met = sweep(m, c, &wanted);
+    met.teleport = has(op, TELEPORT);
+    write_move(m, c, &wanted);
+    publish(m, c, met.teleport ? PUBLISH_TELEPORT : PUBLISH_NORMAL);
+    if (is_deferring(c))
+        add_gathered(m, &innermost_scope(c)->gathered, &met);
+    else
+        settle(m, c, &met);
+    return met.hits;
+}
+
+void queue_move(model *m, model_component *c, const operation *op)
+{
+    move wanted = read_move(m, c, op);
+    copy_parts(&c->queued.goal, &wanted.goal, wanted.parts);
+    c->queued.parts |= wanted.parts;
+    c->queued.relative_parts = (c->queued.relative_parts & ~wanted.parts) | wanted.relative_parts;
+    if (wanted.parts & OVL_POSITION) {
+        c->queued.sweep = wanted.sweep;
+        c->queued.ignored = wanted.ignored;
+    }
+}
+
+void queue_moves(model *m, const operation *op)
+{
+    operation single = *op;
+    for (size_t i = 0; i < op->components.count; i++) {
+        single.transform = op->transforms.items[i];
+        queue_move(m, &m->components[op->components.items[i]], &single);
+    }
+}
+
+static void carry_out_queued_move(model *m, model_component *c, bool *due)
+{
+    if (c->parent != NOBODY)
+        carry_out_queued_move(m, &m->components[c->parent], due);
+    if (c->queued.parts == 0)
+        return;
+    write_move(m, c, &c->queued);
+    c->queued.parts = 0;
+    publish(m, c, PUBLISH_NORMAL);
+    due[c->id] = true;
+}
+
+static void catch_up(model *m, model_component *c, bool *due)
+{
+    if (!c->lagging)
+        return;
+    c->lagging = false;
+    c->body = c->published;
+    note_change(m, c);
+    due[c->id] = true;
+}
+
+static void start_if_queued(model *m, ident id, bool *due)
+{
+    model_actor *actor = &m->actors[id];
+    if (!actor->exists || !actor->play_queued || actor->playing)
+        return;
+    actor->playing = true;
+    ident_list tops = tops_of(m, id);
+    for (size_t i = 0; i < tops.count; i++)
+        due[tops.items[i]] = true;
+}
+
+void step(model *m)
+{
+    ident count = m->component_count;
+    bool *due = arena_take(m->memory, (size_t)count, sizeof *due);
+    gathered *met = arena_take(m->memory, (size_t)count, sizeof *met);
+    for (ident id = 0; id < count; id++)
+        met[id] = sweep(m, &m->components[id], &m->components[id].queued);
+    for (ident id = 0; id < count; id++)
+        if (component_exists(m, id))
+            carry_out_queued_move(m, &m->components[id], due);
+    for (ident id = 0; id < count; id++)
+        catch_up(m, &m->components[id], due);
+    for (ident id = 0; id < m->actor_count; id++)
+        start_if_queued(m, id, due);
+    for (ident id = 0; id < count; id++)
+        if (due[id])
+            settle(m, &m->components[id], &met[id]);
+    m->frame++;
+    m->first_pending = m->events.count;
+}
+
+void begin_scope(model *m, model_component *c, const operation *op)
+{
+    scope opened = {.deferred = has(op, DEFERRED) || is_deferring(c),
+                    .require_events = has(op, REQUIRE_EVENTS),
+                    .saved = c->relative};
+    APPEND(m->memory, c->scopes, opened);
+}
+
+void revert_scope(model *m, model_component *c)
+{
+    c->relative = innermost_scope(c)->saved;
+    innermost_scope(c)->gathered = (gathered){0};
+    publish(m, c, PUBLISH_NORMAL);
+    update(m, c);
+}
+
+void end_scope(model *m, model_component *c)
+{
+    scope ended = c->scopes.items[--c->scopes.count];
+    if (is_deferring(c)) {
+        add_gathered(m, &innermost_scope(c)->gathered, &ended.gathered);
+    } else if (ended.deferred) {
+        if (c->missed_publish)
+            publish(m, c, ended.gathered.teleport ? PUBLISH_TELEPORT : PUBLISH_NORMAL);
+        settle(m, c, &ended.gathered);
+    }
+}

@@ -1,0 +1,169 @@
+// The life of a random world: it fills, runs, and is destroyed piece by piece.
+#include "generator.h"
+
+const style styles[STYLES] = {
+    [STYLE_TINY] = {"tiny", .share = 62, .fewest = 3, .most = 9, .spacing = 65, .plain = 15,
+                    .operations = 120},
+    [STYLE_BUSY] = {"busy", .share = 22, .fewest = 15, .most = 45, .spacing = 75, .plain = 25,
+                    .operations = 160},
+    [STYLE_SQUADS] = {"squads", .share = 9, .fewest = 25, .most = 80, .spacing = 130, .plain = 45,
+                      .operations = 4, .drift_steps = 30},
+    [STYLE_FLOCK] = {"flock", .share = 4, .fewest = 100, .most = 350, .spacing = 140, .plain = 97,
+                     .operations = 2, .drift_steps = 36},
+    [STYLE_GIANT] = {"giant", .share = 3, .fewest = 90, .most = 300, .spacing = 190, .plain = 92,
+                     .operations = 3, .drift_steps = 24, .giants = 2},
+    [STYLE_HORDE] = {"horde", .fewest = 1000, .most = 3000, .spacing = 160, .plain = 95, .operations = 6,
+                     .drift_steps = 30, .giants = 1},
+};
+
+typedef struct drifter {
+    ovl_vec3 velocity;
+    size_t rests_until;
+} drifter;
+
+typedef struct plot {
+    generator *g;
+    turn_taker *take_turn;
+    void *context;
+    bool over;
+    drifter *drifters;
+} plot;
+
+static void perform(plot *p, operation op)
+{
+    p->over = p->over || !p->take_turn(p->context, &op) || dice_are_spent(&p->g->dice);
+}
+
+static size_t count_living(const model *m)
+{
+    size_t living = 0;
+    for (ident id = 0; id < m->component_count; id++)
+        living += m->components[id].exists;
+    return living;
+}
+
+static void populate(plot *p, size_t population)
+{
+    generator *g = p->g;
+    while (!p->over && has_room(g) && count_living(g->model) < population) {
+        bool actor = g->model->component_count > 0 && !chance(&g->dice, g->plain) && chance(&g->dice, 15);
+        perform(p, invent(g, actor ? OP_CREATE_ACTOR : OP_CREATE));
+    }
+}
+
+// Handlers may open more, and then the step is refused.
+static void close_scopes_and_step(plot *p)
+{
+    const model *m = p->g->model;
+    for (ident id = 0; id < m->component_count; id++) {
+        operation op = blank_operation(OP_END_SCOPE);
+        op.component = id;
+        for (size_t left = m->components[id].scopes.count; left > 0 && component_exists(m, id); left--)
+            perform(p, op);
+    }
+    perform(p, blank_operation(OP_STEP));
+}
+
+static void improvise(plot *p)
+{
+    generator *g = p->g;
+    for (size_t i = 0; i < g->style->operations && !p->over; i++) {
+        populate(p, g->population / 2 + 1);
+        if (chance(&g->dice, 10))
+            close_scopes_and_step(p);
+        else
+            perform(p, invent_any(g));
+    }
+}
+
+// Mostly on as before, with turns, sprints, jumps and rests long enough for a cache to forget it.
+static bool next_position(plot *p, ident id, size_t now, ovl_vec3 *position)
+{
+    generator *g = p->g;
+    drifter *d = &p->drifters[id];
+    if (!component_exists(g->model, id) || now < d->rests_until ||
+        (g->model->components[id].parent != NOBODY && !chance(&g->dice, 10)))
+        return false;
+    size_t way = roll(&g->dice, 200);
+    if (way < 12 || d->rests_until == now)
+        d->velocity = random_offset(g, way < 2 ? 90 : g->on_grid ? 25 : 9);
+    else if (way < 18)
+        d->rests_until = now + 2 + roll(&g->dice, 18);
+    *position = way == 18 ? random_place(g)
+                          : ovl_add(pose_of(g->model, &g->model->components[id]).position, d->velocity);
+    return true;
+}
+
+static void queue_drift(plot *p, size_t now, unsigned sweep_percent)
+{
+    generator *g = p->g;
+    bool turning = !chance(&g->dice, g->plain) && chance(&g->dice, 30);
+    operation bulk = start_bulk_move(g, turning ? OVL_POSITION | OVL_ROTATION : OVL_POSITION);
+    if (chance(&g->dice, sweep_percent))
+        bulk.flags |= SWEEP;
+    unsigned single_percent = chance(&g->dice, 15) ? 100 : 2;
+    bool backwards = chance(&g->dice, 20);
+    ident count = g->model->component_count;
+    for (ident i = 0; i < count; i++) {
+        operation single = blank_operation(OP_QUEUE_MOVE);
+        single.component = backwards ? count - 1 - i : i;
+        single.parts = OVL_POSITION;
+        if (!next_position(p, single.component, now, &single.transform.position))
+            continue;
+        if (turning)
+            single.transform.rotation = random_rotation(g);
+        single.flags = chance(&g->dice, sweep_percent) ? SWEEP : SHORTHAND;
+        if (chance(&g->dice, single_percent))
+            perform(p, single);
+        else
+            add_bulk_move(g, &bulk, single.component, single.transform);
+    }
+    perform(p, bulk);
+}
+
+static void drift(plot *p)
+{
+    generator *g = p->g;
+    unsigned sweep_percent = chance(&g->dice, g->plain * 3 / 4) ? 0 : 30;
+    unsigned sleeping_percent = chance(&g->dice, 30) ? 85 : 10;
+    p->drifters = arena_take(g->model->memory, g->model->rules.capacity, sizeof *p->drifters);
+    size_t steps = g->style->drift_steps + roll(&g->dice, 12);
+    for (ident id = 0; id < g->model->component_count; id++)
+        if (chance(&g->dice, sleeping_percent))
+            p->drifters[id].rests_until = roll(&g->dice, 2 * steps);
+    for (size_t now = 0; now < steps && !p->over; now++) {
+        populate(p, g->population * 3 / 4);
+        size_t extras = roll(&g->dice, g->style->operations + 1);
+        size_t queue_at = roll(&g->dice, extras + 1);
+        for (size_t i = 0; i <= extras && !p->over; i++) {
+            if (i != queue_at)
+                perform(p, invent_any(g));
+            else if (chance(&g->dice, 95))
+                queue_drift(p, now, sweep_percent);
+        }
+        close_scopes_and_step(p);
+    }
+}
+
+// Handlers may create more on the way, but only as many as there is room for.
+static void destroy_everything(plot *p)
+{
+    const model *m = p->g->model;
+    for (ident id = 0; id < m->actor_count; id++) {
+        operation op = blank_operation(OP_DESTROY_ACTOR);
+        op.actor = id;
+        if (actor_exists(m, id) && !p->take_turn(p->context, &op))
+            return;
+    }
+}
+
+void run_plot(generator *g, turn_taker *take_turn, void *context)
+{
+    plot p = {.g = g, .take_turn = take_turn, .context = context};
+    populate(&p, g->population);
+    if (g->style->drift_steps > 0)
+        drift(&p);
+    else
+        improvise(&p);
+    destroy_everything(&p);
+}

@@ -1,0 +1,117 @@
+// A quick share of the random worlds, and proof that they reach what they are meant to.
+#include "trial.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static tally run_style(style_kind kind, size_t worlds)
+{
+    tally total = {0};
+    assert_true(
+        run_trials((trial_options){.seed = 1, .style = &styles[kind], .report = stderr}, worlds, &total));
+    return total;
+}
+
+static void assert_fast_paths_ran(const tally *total)
+{
+    assert_true(total->parallel_steps > 0);
+    assert_true(total->cached_steps > 0);
+    assert_true(total->live_steps > 0);
+    assert_true(total->rebuilding_steps > 0);
+    assert_true(total->migrations > 0 && total->rollbacks > total->migrations);
+    assert_true(total->promise_checks > 0);
+}
+
+static void tiny_worlds_match_and_use_every_operation(void **state)
+{
+    (void)state;
+    tally total = run_style(STYLE_TINY, 1000);
+    for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++) {
+        bool outside_only = kind == OP_STEP || kind == OP_SET_FRAME || kind == OP_CLEAR_EVENTS;
+        assert_true(total.calls[kind] > 0);
+        assert_true((total.callback_calls[kind] == 0) == outside_only);
+    }
+    for (size_t status = OVL_ERROR_INVALID_ARGUMENT; status <= OVL_ERROR_LIMIT; status++)
+        assert_true(total.refusals[status] > 0);
+    for (size_t kind = 0; kind < COUNT_OF(total.events); kind++)
+        assert_true(total.events[kind] > 0);
+    assert_true(total.swept_begins > 0);
+    assert_true(total.reused_slots > 0);
+    assert_true(total.openmp_worlds > 0);
+}
+
+static void busy_worlds_match(void **state)
+{
+    (void)state;
+    assert_true(run_style(STYLE_BUSY, 150).sweeping_steps > 0);
+}
+
+static void drifting_hierarchies_match(void **state)
+{
+    (void)state;
+    tally total = run_style(STYLE_SQUADS, 80);
+    assert_fast_paths_ran(&total);
+    assert_true(total.sweeping_steps > 0);
+}
+
+static void flocks_match(void **state)
+{
+    (void)state;
+    tally total = run_style(STYLE_FLOCK, 30);
+    assert_fast_paths_ran(&total);
+}
+
+static void giant_triggers_match(void **state)
+{
+    (void)state;
+    tally total = run_style(STYLE_GIANT, 25);
+    assert_fast_paths_ran(&total);
+    assert_true(total.longest_list > 200);
+}
+
+static bool replays(const script *s)
+{
+    arena memory = {0};
+    player p = make_player(&memory, s, NULL, 0);
+    assert_int_equal(create_world_for(&p, &(host){.threads = 1}, &p.world), OVL_OK);
+    for (size_t i = 0; i < s->turns.count && !p.differed; i++)
+        replay_turn(&p, i);
+    ovl_destroy_world(p.world);
+    arena_free(&memory);
+    return !p.differed;
+}
+
+static void a_single_wrong_event_or_hash_is_noticed(void **state)
+{
+    (void)state;
+    trial t;
+    tally total = {0};
+    assert_true(
+        run_trial(&t, &(trial_options){.seed = 1, .style = &styles[STYLE_BUSY], .mutating = true}, &total));
+    assert_true(replays(&t.script));
+    assert_true(t.script.events.count > 20);
+    for (size_t i = 0; i < t.script.events.count; i += 7) {
+        model_event *event = &t.script.events.items[i];
+        event->self ^= 1;
+        assert_false(replays(&t.script));
+        event->self ^= 1;
+    }
+    t.script.turns.items[t.script.turns.count / 2].hash++;
+    assert_false(replays(&t.script));
+    close_trial(&t);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tiny_worlds_match_and_use_every_operation),
+        cmocka_unit_test(busy_worlds_match),
+        cmocka_unit_test(drifting_hierarchies_match),
+        cmocka_unit_test(flocks_match),
+        cmocka_unit_test(giant_triggers_match),
+        cmocka_unit_test(a_single_wrong_event_or_hash_is_noticed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

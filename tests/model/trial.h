@@ -1,0 +1,64 @@
+// One random world, run on the model and the engine side by side.
+#pragma once
+
+#include "generator.h"
+#include "player.h"
+#include "promises.h"
+
+typedef struct trial_options {
+    uint64_t seed;
+    const uint8_t *bytes; // a fuzzer's, to decide in place of the seed
+    size_t byte_count;
+    const style *style; // null: the seed decides
+    bool mutating;      // always give the world handlers that change it
+    bool openmp;        // always run on real threads
+    FILE *report, *log; // either may be null
+} trial_options;
+
+// What trials have exercised, to show that agreeing with the model meant something.
+typedef struct tally {
+    uint64_t digest; // of every event and state hash
+    size_t worlds, mutating_worlds, openmp_worlds;
+    size_t calls[OPERATION_KINDS], callback_calls[OPERATION_KINDS]; // those that succeeded
+    size_t refusals[OVL_ERROR_CORRUPT + 1];
+    size_t events[OVL_EVENT_AFTER_ATTACH + 1], swept_begins;
+    size_t parallel_steps, cached_steps, live_steps, rebuilding_steps, sweeping_steps;
+    size_t longest_list, reused_slots, promise_checks, rollbacks, migrations;
+} tally;
+
+typedef struct trial {
+    trial_options options;
+    tally *tally;
+    arena memory;
+    model model;
+    generator generator;
+    script script;
+    player player;
+    promises promises;
+    unsigned meddling_percent; // of callbacks, how many make calls
+    size_t meddling_left;      // calls, in this turn
+
+    dice host_dice; // apart from the generator's, so that a host's choices never alter a world
+    bool openmp;
+    ovl_snapshot *snapshot;
+    ovl_world *spare;
+    size_t saved_turns, checks_until_restore;
+    uint64_t saved_hash;
+} trial;
+
+// Whether the engine matched the model. The script stays readable until close_trial.
+bool run_trial(trial *t, const trial_options *options, tally *total);
+void close_trial(trial *t);
+
+// Trials from one seed up, stopping at the first to fail.
+bool run_trials(trial_options options, size_t count, tally *total);
+
+// rollback.c
+host random_host(trial *t);
+// Now and then saves; some turns later restores, here or in another world, and plays them again.
+void consider_rollback(trial *t);
+
+// tally.c
+void tally_call(tally *total, const call *made, bool in_callback);
+void tally_turn(trial *t, const turn *taken);
+void print_tally(FILE *out, const tally *total);
