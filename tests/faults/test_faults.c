@@ -1,0 +1,213 @@
+// Fails each allocation in turn while the engine replays a world that the model has verified.
+// Whatever fails, recovering as the headers describe must lead to the same events and state hashes.
+#include "../model/trial.h"
+#include "failing_allocator.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+enum {
+    SAVES = 6
+};
+
+typedef struct totals {
+    size_t failures, harmless, fatal, tolerated;
+    tally recorded;
+} totals;
+
+typedef struct attempt {
+    failing_allocator allocator;
+    player player;
+    host host;
+    ovl_snapshot *snapshot;
+    size_t next_turn, saved_turn;
+    bool noticed, world_failed;
+} attempt;
+
+static void relent(void *context, bool world_failed)
+{
+    attempt *a = context;
+    require(&a->player, a->allocator.refusals > 0 && !a->noticed,
+            "out of memory, though no allocation failed");
+    a->allocator.persistent = false;
+    a->noticed = true;
+    a->world_failed = world_failed;
+}
+
+static bool must_repeat(attempt *a, ovl_status status)
+{
+    if (status == OVL_OK)
+        return false;
+    assert_int_equal(status, OVL_ERROR_OUT_OF_MEMORY);
+    assert_false(a->noticed);
+    relent(a, false);
+    return true;
+}
+
+static ovl_world *create_world(attempt *a)
+{
+    ovl_world *world = NULL;
+    while (must_repeat(a, create_world_for(&a->player, &a->host, &world)))
+        assert_null(world);
+    return world;
+}
+
+static void restore(attempt *a, ovl_world *world)
+{
+    uint64_t hash = ovl_state_hash(world);
+    while (must_repeat(a, restore_into(&a->player, world, a->snapshot))) {
+        a->world_failed = ovl_world_status(world) != OVL_OK;
+        assert_true(a->world_failed || ovl_state_hash(world) == hash);
+    }
+    assert_int_equal(ovl_validate(world), OVL_OK);
+    a->next_turn = a->saved_turn;
+}
+
+static void save(attempt *a)
+{
+    while (must_repeat(a, ovl_save(a->player.world, a->snapshot))) {
+        if (a->next_turn > 0) {
+            restore(a, a->player.world); // shows that the snapshot kept what it held
+            return;
+        }
+    }
+    a->saved_turn = a->next_turn;
+}
+
+static void move_to_another_world(attempt *a)
+{
+    ovl_world *old = a->player.world;
+    a->host.threads = a->host.threads % 3 + 1;
+    restore(a, create_world(a));
+    ovl_destroy_world(old);
+}
+
+static void assert_refuses_everything(attempt *a)
+{
+    ovl_world *world = a->player.world;
+    ovl_component_def def = ovl_default_component_def();
+    ovl_transform transform;
+    size_t count;
+    assert_int_equal(ovl_world_status(world), OVL_ERROR_WORLD_FAILED);
+    assert_int_equal(ovl_step(world), OVL_ERROR_WORLD_FAILED);
+    assert_int_equal(ovl_create_component(world, &def, NULL), OVL_ERROR_WORLD_FAILED);
+    assert_int_equal(ovl_move_to(world, a->player.components[0], ovl_vec(0, 0, 0)), OVL_ERROR_WORLD_FAILED);
+    assert_int_equal(ovl_get_transform(world, a->player.components[0], OVL_POSE, &transform),
+                     OVL_ERROR_WORLD_FAILED);
+    assert_int_equal(ovl_cast_ray(world, ovl_vec(0, 0, 0), ovl_vec(1, 0, 0), NULL, NULL, 0, &count),
+                     OVL_ERROR_WORLD_FAILED);
+    assert_int_equal(ovl_save(world, a->snapshot), OVL_ERROR_WORLD_FAILED);
+    assert_int_equal(ovl_state_hash(world), 0);
+}
+
+// A failed world may be restored or destroyed, so attempts take turns.
+static void recover(attempt *a)
+{
+    assert_refuses_everything(a);
+    if (a->allocator.fail_at % 3 == 0)
+        move_to_another_world(a);
+    else
+        restore(a, a->player.world);
+}
+
+static void play_to_the_end(attempt *a)
+{
+    size_t turns = a->player.script->turns.count;
+    bool moved = false;
+    while (a->next_turn < turns && !a->player.differed) {
+        if (a->next_turn % (turns / SAVES + 1) == 0)
+            save(a);
+        if (!moved && a->next_turn > turns * 3 / 5) {
+            moved = true;
+            move_to_another_world(a);
+        }
+        bool noticed_earlier = a->noticed;
+        replay_turn(&a->player, a->next_turn++);
+        if (a->player.abandoned)
+            recover(a);
+        else if (a->noticed && !noticed_earlier)
+            assert_int_equal(ovl_validate(a->player.world), OVL_OK);
+    }
+}
+
+// Whether the world made as many as `fail_at` requests.
+static bool survive(const script *s, host h, failing_allocator allocator, totals *sum)
+{
+    arena memory = {0};
+    attempt a = {.allocator = allocator, .player = make_player(&memory, s, stderr, 1), .host = h};
+    a.host.allocator = allocator_hooks(&a.allocator);
+    a.player.on_out_of_memory = relent;
+    a.player.context = &a;
+    a.player.world = create_world(&a);
+    while (must_repeat(&a, ovl_create_snapshot(&a.host.allocator, &a.snapshot)))
+        assert_null(a.snapshot);
+    play_to_the_end(&a);
+    if (a.player.differed)
+        fail_msg("after failing request %zu%s", allocator.fail_at,
+                 allocator.persistent ? " and those after it" : "");
+
+    ovl_destroy_world(a.player.world);
+    ovl_destroy_snapshot(a.snapshot);
+    arena_free(&memory);
+    assert_int_equal(a.allocator.blocks_lent, 0);
+    assert_false(a.allocator.misused);
+    if (a.allocator.refusals == 0)
+        return false;
+    sum->failures++;
+    sum->fatal += a.world_failed;
+    sum->harmless += a.noticed && !a.world_failed;
+    sum->tolerated += !a.noticed;
+    return true;
+}
+
+static void fail_each_allocation(totals *sum, style_kind kind, uint64_t seed, host h)
+{
+    trial t;
+    trial_options options = {.seed = seed, .style = &styles[kind], .mutating = true, .report = stderr};
+    assert_true(run_trial(&t, &options, &sum->recorded));
+    failing_allocator allocator = {.fail_at = 1};
+    for (; survive(&t.script, h, allocator, sum); allocator.persistent = !allocator.persistent)
+        allocator.fail_at += allocator.persistent;
+    assert_true(allocator.fail_at > 10);
+    close_trial(&t);
+}
+
+static void small_worlds_survive(void **state)
+{
+    totals *sum = *state;
+    for (uint32_t seed = 1; seed <= 6; seed++)
+        fail_each_allocation(sum, STYLE_TINY, seed, (host){.threads = seed % 2 + 1, .parallel_grain = 1});
+    for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++)
+        assert_true(sum->recorded.calls[kind] > 0);
+    assert_true(sum->harmless > 0 && sum->fatal > 0);
+}
+
+static void worlds_on_threads_survive(void **state)
+{
+    fail_each_allocation(*state, STYLE_BUSY, 1, (host){.threads = 2, .parallel_grain = 1, .openmp = true});
+    fail_each_allocation(*state, STYLE_SQUADS, 1, (host){.threads = 3, .parallel_grain = 1});
+}
+
+static void long_lists_survive(void **state)
+{
+    totals *sum = *state;
+    fail_each_allocation(sum, STYLE_GIANT, 1, (host){.threads = 2, .parallel_grain = 16});
+    assert_true(sum->recorded.longest_list > 80);
+}
+
+int main(void)
+{
+    totals sum = {0};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(small_worlds_survive, &sum),
+        cmocka_unit_test_prestate(worlds_on_threads_survive, &sum),
+        cmocka_unit_test_prestate(long_lists_survive, &sum),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    printf(
+        "%zu allocation failures tried: %zu refused a call, %zu failed the world, %zu were worked around\n",
+        sum.failures, sum.harmless, sum.fatal, sum.tolerated);
+    return failed;
+}
