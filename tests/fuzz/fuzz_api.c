@@ -1,0 +1,466 @@
+// Sequences of API calls. The first byte chooses between two kinds:
+// - a random world that the input steers, compared with the model call by call;
+// - calls with any arguments at all, where the engine must stay valid and a refusal must change nothing.
+#include "../model/trial.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum {
+    HANDLES = 16,
+    ARRAY = 4, // the longest array given to a call
+    CALLS_PER_TURN = 24
+};
+
+typedef struct session {
+    dice dice;
+    ovl_world *world;
+    ovl_snapshot *snapshot;
+    ovl_component components[HANDLES];
+    ovl_actor actors[HANDLES];
+    unsigned calls_left;
+} session;
+
+static void insist(const session *s, bool holds, const char *what)
+{
+    if (!holds) {
+        fprintf(stderr, "%s (last error: %s)\n", what, ovl_last_error(s->world));
+        abort();
+    }
+}
+
+static bool rarely(session *s)
+{
+    return roll(&s->dice, 64) == 63;
+}
+
+static bool flag(session *s)
+{
+    return roll(&s->dice, 2) == 1;
+}
+
+// Usually below `limit`.
+static uint32_t enumerator(session *s, uint32_t limit)
+{
+    const uint32_t wrong[] = {limit, limit + 1, INT32_MAX, UINT32_MAX};
+    return rarely(s) ? PICK(&s->dice, wrong) : (uint32_t)roll(&s->dice, limit);
+}
+
+static double number(session *s)
+{
+    static const double odd[] = {1e15, -1e15, 1e15,  1e9, 1e-9, 1e-160,  1e-300,   DBL_TRUE_MIN,
+                                 -0.0, 0.1,   1e-15, -1,  2e15, DBL_MAX, INFINITY, NAN};
+    size_t choice = roll(&s->dice, 256);
+    return choice < 256 - COUNT_OF(odd) ? (double)(choice % 16) / 4 : odd[255 - choice];
+}
+
+static ovl_vec3 vector(session *s)
+{
+    ovl_vec3 v;
+    v.x = number(s);
+    v.y = number(s);
+    v.z = number(s);
+    return v;
+}
+
+static ovl_transform transform(session *s)
+{
+    ovl_transform t = ovl_identity();
+    t.position = vector(s);
+    if (flag(s)) {
+        ovl_vec3 axis = vector(s);
+        t.rotation = (ovl_quat){axis.x, axis.y, axis.z, number(s)};
+    }
+    if (flag(s))
+        t.scale = vector(s);
+    return t;
+}
+
+static ovl_shape shape(session *s)
+{
+    ovl_shape_kind kind = (ovl_shape_kind)enumerator(s, OVL_SHAPE_CAPSULE + 1);
+    return (ovl_shape){kind, vector(s)};
+}
+
+static ovl_filter filter(session *s)
+{
+    ovl_filter f = ovl_default_filter();
+    if (flag(s)) {
+        ovl_apply_profile(&f, (ovl_profile)enumerator(s, OVL_PROFILE_NO_COLLISION + 1));
+        f.channel = (uint8_t)enumerator(s, OVL_CHANNEL_COUNT);
+        f.responses[1] = (uint8_t)enumerator(s, OVL_BLOCK + 1);
+        f.events = !rarely(s);
+    }
+    return f;
+}
+
+// One that was issued, or null; or, rarely, a forgery.
+static ovl_component component(session *s)
+{
+    ovl_component handle = PICK(&s->dice, s->components);
+    if (rarely(s)) {
+        handle.index += enumerator(s, 3);
+        handle.generation += enumerator(s, 3);
+    }
+    return handle;
+}
+
+static ovl_actor actor(session *s)
+{
+    ovl_component_info info;
+    ovl_actor handle = PICK(&s->dice, s->actors);
+    if (flag(s) && ovl_get_component(s->world, component(s), &info) == OVL_OK)
+        handle = info.actor;
+    if (rarely(s)) {
+        handle.index += enumerator(s, 3);
+        handle.generation += enumerator(s, 3);
+    }
+    return handle;
+}
+
+static int32_t socket_index(session *s)
+{
+    return flag(s) ? (int32_t)enumerator(s, ARRAY) : OVL_NO_SOCKET;
+}
+
+static void *or_null(session *s, void *pointer)
+{
+    return rarely(s) ? NULL : pointer;
+}
+
+// Every definition starts with its size, which may claim less than is there.
+static void *definition(session *s, void *def)
+{
+    uint32_t *size = def;
+    if (rarely(s))
+        *size = (uint32_t)roll(&s->dice, *size);
+    return or_null(s, def);
+}
+
+typedef struct arrays {
+    size_t count;
+    ovl_component components[ARRAY];
+    ovl_actor actors[ARRAY];
+    ovl_transform transforms[ARRAY];
+} arrays;
+
+static arrays fill_arrays(session *s)
+{
+    arrays a = {.count = roll(&s->dice, ARRAY + 1)};
+    for (size_t i = 0; i < a.count; i++) {
+        a.components[i] = component(s);
+        a.actors[i] = actor(s);
+        a.transforms[i] = transform(s);
+    }
+    return a;
+}
+
+static ovl_status fuzz_create(session *s)
+{
+    arrays a = fill_arrays(s);
+    ovl_component_def def = ovl_default_component_def();
+    if (flag(s))
+        def.actor = actor(s);
+    if (flag(s)) {
+        def.parent = component(s);
+        def.socket = socket_index(s);
+    }
+    def.unattached = rarely(s);
+    def.kinematic = flag(s);
+    def.transform = transform(s);
+    def.shape = shape(s);
+    def.filter = filter(s);
+    def.bone_count = rarely(s) ? OVL_MAX_BONES + 1 : (uint32_t)a.count;
+    def.bones = or_null(s, a.transforms);
+    ovl_component *created = or_null(s, &PICK(&s->dice, s->components));
+    return ovl_create_component(s->world, definition(s, &def), created);
+}
+
+static ovl_status fuzz_actor(session *s)
+{
+    ovl_actor subject = actor(s);
+    ovl_actor_def def = ovl_default_actor_def();
+    switch (roll(&s->dice, 5)) {
+    case 0:
+        def.playing = flag(s);
+        def.self_overlap = flag(s);
+        ovl_actor *created = or_null(s, &PICK(&s->dice, s->actors));
+        return ovl_create_actor(s->world, definition(s, &def), created);
+    case 1:
+        return ovl_play(s->world, subject, (ovl_play_mode)enumerator(s, OVL_PLAY_QUEUED + 1));
+    case 2:
+        return ovl_set_actor_collision(s->world, subject, flag(s));
+    case 3:
+        return ovl_set_actor_sync(s->world, subject, flag(s));
+    default:
+        return ovl_destroy_actor(s->world, subject);
+    }
+}
+
+static ovl_status fuzz_set(session *s)
+{
+    ovl_component subject = component(s);
+    ovl_shape new_shape = shape(s);
+    ovl_filter new_filter = filter(s);
+    size_t way = roll(&s->dice, 6);
+    if (way < 4)
+        return ovl_set_component(s->world, subject, way & 1U ? &new_shape : NULL,
+                                 way & 2U ? &new_filter : NULL);
+    return way == 4 ? ovl_set_kinematic(s->world, subject, flag(s))
+                    : ovl_destroy_component(s->world, subject);
+}
+
+static ovl_status fuzz_move(session *s)
+{
+    ovl_component subject = component(s);
+    arrays a = fill_arrays(s);
+    ovl_move_def def = ovl_default_move_def();
+    def.parts = enumerator(s, OVL_ALL_PARTS + 1);
+    def.transform = transform(s);
+    def.offset = flag(s);
+    def.relative = flag(s);
+    def.sweep = flag(s);
+    def.teleport = flag(s);
+    def.ignore = or_null(s, a.actors);
+    def.ignore_count = a.count;
+    ovl_hit hit;
+    const ovl_move_def *given = definition(s, &def);
+    return flag(s) ? ovl_move(s->world, subject, given, or_null(s, &hit))
+                   : ovl_queue_move(s->world, subject, given);
+}
+
+// With OVL_FLOAT, the halves of the doubles are read as floats: any bits will do.
+static ovl_status fuzz_bulk_move(session *s)
+{
+    arrays a = fill_arrays(s);
+    ovl_bulk_move_def def = ovl_default_bulk_move_def();
+    def.number_type = (ovl_number_type)enumerator(s, OVL_FLOAT + 1);
+    def.count = a.count;
+    def.components = or_null(s, a.components);
+    def.positions = or_null(s, &a.transforms[0].position);
+    def.position_stride = flag(s) ? sizeof(ovl_transform) : roll(&s->dice, sizeof(ovl_transform));
+    def.rotations = flag(s) ? &a.transforms[0].rotation : NULL;
+    def.rotation_stride = sizeof(ovl_transform);
+    def.relative = flag(s);
+    def.sweep = flag(s);
+    size_t bad_entry = 0;
+    ovl_status status = ovl_queue_moves(s->world, definition(s, &def), &bad_entry);
+    insist(s, status != OVL_ERROR_STALE_HANDLE || !ovl_component_exists(s->world, a.components[bad_entry]),
+           "the wrong entry was blamed");
+    return status;
+}
+
+static ovl_status fuzz_update(session *s)
+{
+    ovl_component subject = component(s);
+    arrays a = fill_arrays(s);
+    ovl_hit touches[ARRAY];
+    for (size_t i = 0; i < a.count; i++)
+        touches[i] = (ovl_hit){a.components[i], 0, {.time = number(s), .normal = a.transforms[i].position}};
+    ovl_update_def def = ovl_default_update_def();
+    def.notify = flag(s);
+    def.use_overlaps = flag(s);
+    def.touches = or_null(s, touches);
+    def.touch_count = roll(&s->dice, a.count + 1);
+    def.overlaps = or_null(s, a.components);
+    def.overlap_count = a.count;
+    return ovl_update(s->world, subject, definition(s, &def));
+}
+
+static ovl_status fuzz_scope(session *s)
+{
+    ovl_component subject = component(s);
+    ovl_scope_def def = ovl_default_scope_def();
+    def.deferred = flag(s);
+    def.require_events = flag(s);
+    size_t way = roll(&s->dice, 4);
+    if (way == 0)
+        return ovl_begin_scope(s->world, subject, definition(s, &def));
+    return way == 1 ? ovl_revert_scope(s->world, subject) : ovl_end_scope(s->world, subject);
+}
+
+static ovl_status fuzz_attach(session *s)
+{
+    ovl_component subject = component(s);
+    ovl_component parent = component(s);
+    int32_t socket = socket_index(s);
+    ovl_attach_rule rule = (ovl_attach_rule)enumerator(s, OVL_SNAP + 1);
+    return flag(s) ? ovl_detach(s->world, subject, rule)
+                   : ovl_attach(s->world, subject, parent, socket, rule);
+}
+
+static ovl_status fuzz_bones(session *s)
+{
+    ovl_component subject = component(s);
+    if (flag(s))
+        return ovl_flip_bones(s->world, subject, flag(s));
+    arrays a = fill_arrays(s);
+    uint32_t first = enumerator(s, ARRAY);
+    uint32_t parts = enumerator(s, OVL_ALL_PARTS + 1);
+    return ovl_pose_bones(s->world, subject, first, (uint32_t)a.count, or_null(s, a.transforms), parts);
+}
+
+static ovl_status fuzz_replicate(session *s)
+{
+    ovl_actor subject = actor(s);
+    ovl_replicate_def def = ovl_default_replicate_def();
+    def.socket = socket_index(s);
+    if (flag(s))
+        def.parent = component(s);
+    if (flag(s))
+        def.parent_actor = actor(s);
+    def.transform = transform(s);
+    return ovl_replicate(s->world, subject, definition(s, &def));
+}
+
+static void fuzz_queries(session *s)
+{
+    arrays a = fill_arrays(s);
+    ovl_query_filter def = ovl_default_query_filter();
+    def.trace_channel = enumerator(s, OVL_CHANNEL_COUNT);
+    def.least_response = (ovl_response)enumerator(s, OVL_BLOCK + 1);
+    def.ignore = or_null(s, a.actors);
+    def.ignore_count = a.count;
+    ovl_shape probe = shape(s);
+    ovl_transform start = transform(s);
+    ovl_vec3 goal = vector(s);
+    ovl_hit hits[ARRAY];
+    size_t count;
+    const ovl_query_filter *given = definition(s, &def);
+    size_t *counted = or_null(s, &count);
+    ovl_overlap_shape(s->world, or_null(s, &probe), &start, given, a.components, a.count, counted);
+    ovl_cast_shape(s->world, &probe, or_null(s, &start), goal, given, hits, a.count, counted);
+    ovl_cast_ray(s->world, start.position, goal, given, or_null(s, hits), a.count, counted);
+}
+
+static ovl_status fuzz_read(session *s)
+{
+    ovl_component subject = component(s);
+    ovl_actor owner = actor(s);
+    ovl_transform_kind kind = (ovl_transform_kind)enumerator(s, OVL_BODY + 1);
+    int32_t socket = socket_index(s);
+    ovl_transform read;
+    ovl_component_info info;
+    ovl_actor_info actor_info;
+    ovl_component list[ARRAY];
+    size_t count;
+    size_t *counted = or_null(s, &count);
+    ovl_get_transform(s->world, subject, kind, or_null(s, &read));
+    ovl_get_socket(s->world, subject, socket, or_null(s, &read));
+    ovl_read_component(s->world, subject, &info, roll(&s->dice, sizeof info));
+    ovl_get_actor(s->world, owner, or_null(s, &actor_info));
+    ovl_get_overlaps(s->world, subject, or_null(s, list), ARRAY, counted);
+    ovl_get_children(s->world, subject, or_null(s, list), ARRAY, counted);
+    ovl_get_actor_components(s->world, owner, or_null(s, list), ARRAY, counted);
+    ovl_get_components(s->world, or_null(s, list), ARRAY, counted);
+    ovl_linked(s->world, subject, component(s));
+    ovl_actors_linked(s->world, owner, actor(s));
+    fuzz_queries(s);
+    return OVL_OK;
+}
+
+static ovl_status fuzz_world(session *s)
+{
+    switch (roll(&s->dice, 10)) {
+    case 0:
+        return ovl_save(s->world, or_null(s, s->snapshot));
+    case 1:
+        return ovl_restore(s->world, or_null(s, s->snapshot));
+    case 2:
+        return ovl_set_threads(s->world, enumerator(s, 6));
+    case 3:
+        return ovl_set_frame(s->world, flag(s) ? INT64_MAX : INT64_MIN);
+    case 4:
+        return flag(s) ? ovl_clear_pending_events(s->world) : ovl_set_pull_back(s->world, flag(s));
+    default:
+        return ovl_step(s->world);
+    }
+}
+
+static void make_a_call(session *s)
+{
+    static ovl_status (*const calls[])(session *) = {
+        fuzz_create, fuzz_create, fuzz_actor,  fuzz_set,   fuzz_move,      fuzz_move, fuzz_bulk_move,
+        fuzz_update, fuzz_scope,  fuzz_attach, fuzz_bones, fuzz_replicate, fuzz_read, fuzz_world};
+    uint64_t hash = ovl_state_hash(s->world);
+    size_t pending = ovl_pending_events(s->world).count;
+    ovl_status status = PICK(&s->dice, calls)(s);
+    insist(s, status <= OVL_ERROR_UNSUPPORTED, "a call failed in a way that its arguments cannot excuse");
+    insist(s,
+           status == OVL_OK ||
+               (ovl_state_hash(s->world) == hash && ovl_pending_events(s->world).count == pending),
+           "a refused call had an effect");
+}
+
+static void meddle(session *s)
+{
+    while (s->calls_left > 0 && roll(&s->dice, 4) == 3) {
+        s->calls_left--;
+        make_a_call(s);
+    }
+}
+
+static void handle(void *context, ovl_world *world, const ovl_event *event, const ovl_contact *contact)
+{
+    (void)world;
+    bool met = event->kind == OVL_EVENT_HIT || (event->flags & OVL_EVENT_SWEPT);
+    insist(context, met == (contact != NULL), "a contact is missing or extra");
+    meddle(context);
+}
+
+static void hook(void *context, ovl_world *world, ovl_actor subject)
+{
+    insist(context, ovl_actor_exists(world, subject), "a hook was called for a destroyed actor");
+    meddle(context);
+}
+
+static void run_backwards(void *context, ovl_task *task, void *job, uint32_t count)
+{
+    (void)context;
+    while (count > 0)
+        task(job, --count);
+}
+
+static void make_any_calls(const uint8_t *data, size_t size)
+{
+    session s = {.dice = {.bytes = data, .bytes_left = size}};
+    ovl_world_def def = ovl_default_world_def();
+    def.threads = enumerator(&s, 3) + 1;
+    def.simd = (ovl_simd)enumerator(&s, OVL_SIMD_AVX2 + 1);
+    def.parallel_grain = enumerator(&s, 3);
+    def.max_cascade_depth = enumerator(&s, 8);
+    def.max_cascade_notifications = enumerator(&s, 256);
+    def.scheduler.parallel_for = run_backwards;
+    if (ovl_create_world(&def, &s.world) != OVL_OK)
+        return;
+    ovl_callbacks callbacks = {sizeof callbacks, UINT32_MAX, &s, handle, hook, hook, NULL};
+    ovl_set_callbacks(s.world, definition(&s, &callbacks));
+    insist(&s, ovl_create_snapshot(NULL, &s.snapshot) == OVL_OK, "cannot create a snapshot");
+    while (s.dice.bytes_left > 0) {
+        s.calls_left = CALLS_PER_TURN;
+        make_a_call(&s);
+        insist(&s, ovl_validate(s.world) == OVL_OK, "the world is not valid");
+    }
+    ovl_destroy_snapshot(s.snapshot);
+    ovl_destroy_world(s.world);
+}
+
+static void follow_the_model(const uint8_t *data, size_t size)
+{
+    trial t;
+    tally total = {0};
+    trial_options options = {
+        .seed = size, .bytes = data, .byte_count = size, .style = &styles[STYLE_TINY], .report = stderr};
+    if (getenv("OVERLAP_FUZZ_LOG"))
+        options.log = stderr;
+    if (!run_trial(&t, &options, &total))
+        abort();
+    close_trial(&t);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size > 1)
+        (data[0] % 2 ? follow_the_model : make_any_calls)(data + 1, size - 1);
+    return 0;
+}
