@@ -184,10 +184,14 @@ void replicate(model *m, const operation *op)
         return;
     }
     run_hook(m, OVL_EVENT_BEFORE_ATTACH, op->actor);
-    // The hook may have made the attachment impossible.
+    // The hook may have made the attachment impossible, but the transform must not go unpublished.
     if (root->exists && component_exists(m, parent) && root->scopes.count == 0 &&
-        !descends_from(m, parent, root->id))
+        !descends_from(m, parent, root->id)) {
         attach(m, root, parent, op->socket, OVL_KEEP_RELATIVE);
+    } else if (root->exists) {
+        publish(m, root, PUBLISH_TELEPORT);
+        update(m, root);
+    }
     if (actor->exists)
         run_hook(m, OVL_EVENT_AFTER_ATTACH, op->actor);
 }
