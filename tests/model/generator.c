@@ -210,8 +210,10 @@ void add_bulk_move(generator *g, operation *op, ident component, ovl_transform t
     ovl_vec3 *v = &transform.position;
     ovl_quat *q = &transform.rotation;
     double *numbers[] = {&v->x, &v->y, &v->z, &q->x, &q->y, &q->z, &q->w};
-    for (size_t i = 0; i < COUNT_OF(numbers) && has(op, FLOATS); i++)
-        *numbers[i] = (float)*numbers[i];
+    for (size_t i = 0; i < COUNT_OF(numbers) && has(op, FLOATS); i++) {
+        volatile float narrow = (float)*numbers[i]; // or GCC 12's vectoriser drops the rounding
+        *numbers[i] = narrow;
+    }
     APPEND(g->model->memory, op->components, component);
     APPEND(g->model->memory, op->transforms, transform);
 }

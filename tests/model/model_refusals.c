@@ -102,6 +102,9 @@ static unsigned state_faults(const model *m, const operation *op)
         return socket_faults(m, parent_at_creation(m, op), op->socket);
     case OP_ATTACH:
     case OP_DETACH:
+        if (m->components[op->component].parent == op->parent &&
+            m->components[op->component].socket == op->socket)
+            return 0;
         return attachment_faults(m, op->component, op->parent, op->socket);
     case OP_REPLICATE:
         return replication_faults(m, op);

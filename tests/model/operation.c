@@ -72,7 +72,7 @@ static void print_vector(FILE *out, const char *label, ovl_vec3 v)
     fprintf(out, " %s(%.17g %.17g %.17g)", label, v.x, v.y, v.z);
 }
 
-static void print_transform(FILE *out, const ovl_transform *transform, uint32_t parts)
+void print_transform(FILE *out, const ovl_transform *transform, uint32_t parts)
 {
     ovl_quat q = transform->rotation;
     if (parts & OVL_POSITION)
@@ -141,6 +141,8 @@ void print_event(FILE *out, const model_event *event)
     print_ident(out, prefix, event->other);
     if (event->flags & OVL_EVENT_DESTROYED)
         fprintf(out, " destroyed");
-    if (has_contact(event))
+    if (has_contact(event)) {
         fprintf(out, " time=%.17g", event->contact.time);
+        print_vector(out, "normal", event->contact.normal);
+    }
 }

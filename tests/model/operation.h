@@ -167,6 +167,7 @@ operation blank_operation(operation_kind kind);
 
 const char *operation_name(operation_kind kind);
 void print_operation(FILE *out, const operation *op);
+void print_transform(FILE *out, const ovl_transform *transform, uint32_t parts);
 void print_event(FILE *out, const model_event *event);
 
 // The index of `item`, or the list's length.

@@ -136,6 +136,13 @@ static void check_actor(player *p, const component_view *view)
             "a%d differs", view->actor);
 }
 
+static void report_transform(const player *p, const char *whose, const ovl_transform *transform)
+{
+    fprintf(p->report, "  %s:", whose);
+    print_transform(p->report, transform, OVL_ALL_PARTS);
+    fprintf(p->report, "\n");
+}
+
 static void check_transforms(player *p, const component_view *view)
 {
     static const char *const names[] = {"relative transform", "pose", "published transform", "body"};
@@ -144,9 +151,13 @@ static void check_transforms(player *p, const component_view *view)
     for (unsigned kind = OVL_RELATIVE; kind <= OVL_BODY; kind++) {
         const ovl_transform *want = &view->transforms[kind];
         ovl_status status = ovl_get_transform(p->world, handle, (ovl_transform_kind)kind, &got);
-        require(p, status == OVL_OK && same_transform(&got, want),
-                "c%d's %s differs: x is %.17g, and should be %.17g", view->component, names[kind],
-                got.position.x, want->position.x);
+        if (!p->differed &&
+            !require(p, status == OVL_OK && same_transform(&got, want), "c%d's %s differs", view->component,
+                     names[kind]) &&
+            p->report) {
+            report_transform(p, "model ", want);
+            report_transform(p, "engine", &got);
+        }
     }
     if (view->info.bone_count > 0) {
         ovl_status status = ovl_get_socket(p->world, handle, (int32_t)view->info.bone_count - 1, &got);

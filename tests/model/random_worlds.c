@@ -19,6 +19,10 @@ static const char usage[] = "Usage: random_worlds [OPTION...]\n"
                             "  --digest      print only a digest of all events and state hashes, which is\n"
                             "                the same for every compiler and processor\n";
 
+enum {
+    MOST_FAILURES = 5
+};
+
 typedef struct arguments {
     trial_options options;
     uint64_t worlds;
@@ -75,12 +79,14 @@ int main(int argc, char **argv)
         return 2;
     }
     tally total = {0};
-    for (uint64_t i = 0; i < given.worlds; i++, given.options.seed++) {
+    unsigned failures = 0;
+    for (uint64_t i = 0; i < given.worlds && failures < MOST_FAILURES; i++, given.options.seed++) {
         if (given.progress)
             fprintf(stderr, "seed %" PRIu64 "\n", given.options.seed);
-        if (!run_trials(given.options, 1, &total))
-            return 1;
+        failures += !run_trials(given.options, 1, &total);
     }
+    if (failures > 0)
+        return 1;
     if (given.digest)
         printf("%016" PRIx64 "\n", total.digest);
     else
