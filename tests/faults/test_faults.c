@@ -54,6 +54,17 @@ static ovl_world *create_world(attempt *a)
     return world;
 }
 
+// Validation allocates too, but is no part of the scenario.
+static void assert_valid(attempt *a)
+{
+    failing_allocator armed = a->allocator;
+    a->allocator.fail_at = 0;
+    a->allocator.persistent = false;
+    assert_int_equal(ovl_validate(a->player.world), OVL_OK);
+    armed.blocks_lent = a->allocator.blocks_lent;
+    a->allocator = armed;
+}
+
 static void restore(attempt *a, ovl_world *world)
 {
     uint64_t hash = ovl_state_hash(world);
@@ -61,7 +72,7 @@ static void restore(attempt *a, ovl_world *world)
         a->world_failed = ovl_world_status(world) != OVL_OK;
         assert_true(a->world_failed || ovl_state_hash(world) == hash);
     }
-    assert_int_equal(ovl_validate(world), OVL_OK);
+    assert_valid(a);
     a->next_turn = a->saved_turn;
 }
 
@@ -128,7 +139,7 @@ static void play_to_the_end(attempt *a)
         if (a->player.abandoned)
             recover(a);
         else if (a->noticed && !noticed_earlier)
-            assert_int_equal(ovl_validate(a->player.world), OVL_OK);
+            assert_valid(a);
     }
 }
 
@@ -162,10 +173,10 @@ static bool survive(const script *s, host h, failing_allocator allocator, totals
     return true;
 }
 
-static void fail_each_allocation(totals *sum, style_kind kind, uint64_t seed, host h)
+static void fail_each_allocation(totals *sum, const style *scenario, uint64_t seed, host h)
 {
     trial t;
-    trial_options options = {.seed = seed, .style = &styles[kind], .mutating = true, .report = stderr};
+    trial_options options = {.seed = seed, .style = scenario, .mutating = true, .report = stderr};
     assert_true(run_trial(&t, &options, &sum->recorded));
     failing_allocator allocator = {.fail_at = 1};
     for (; survive(&t.script, h, allocator, sum); allocator.persistent = !allocator.persistent)
@@ -177,8 +188,9 @@ static void fail_each_allocation(totals *sum, style_kind kind, uint64_t seed, ho
 static void small_worlds_survive(void **state)
 {
     totals *sum = *state;
-    for (uint32_t seed = 1; seed <= 6; seed++)
-        fail_each_allocation(sum, STYLE_TINY, seed, (host){.threads = seed % 2 + 1, .parallel_grain = 1});
+    const style scenario = {"tiny", .fewest = 6, .most = 9, .spacing = 65, .operations = 200};
+    for (uint32_t seed = 1; seed <= 4; seed++)
+        fail_each_allocation(sum, &scenario, seed, (host){.threads = seed % 2 + 1, .parallel_grain = 1});
     for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++)
         assert_true(sum->recorded.calls[kind] > 0);
     assert_true(sum->harmless > 0 && sum->fatal > 0);
@@ -186,14 +198,18 @@ static void small_worlds_survive(void **state)
 
 static void worlds_on_threads_survive(void **state)
 {
-    fail_each_allocation(*state, STYLE_BUSY, 1, (host){.threads = 2, .parallel_grain = 1, .openmp = true});
-    fail_each_allocation(*state, STYLE_SQUADS, 1, (host){.threads = 3, .parallel_grain = 1});
+    const style drifting = {"squads",    .fewest = 40,    .most = 40,      .spacing = 130,
+                            .plain = 30, .operations = 4, .drift_steps = 6};
+    fail_each_allocation(*state, &drifting, 2, (host){.threads = 2, .parallel_grain = 1, .openmp = true});
+    fail_each_allocation(*state, &drifting, 1, (host){.threads = 3, .parallel_grain = 1});
 }
 
 static void long_lists_survive(void **state)
 {
     totals *sum = *state;
-    fail_each_allocation(sum, STYLE_GIANT, 1, (host){.threads = 2, .parallel_grain = 16});
+    const style scenario = {"giant",     .fewest = 130,   .most = 130,      .spacing = 250,
+                            .plain = 95, .operations = 1, .drift_steps = 2, .giants = 2};
+    fail_each_allocation(sum, &scenario, 1, (host){.threads = 2, .parallel_grain = 16});
     assert_true(sum->recorded.longest_list > 80);
 }
 

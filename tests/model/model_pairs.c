@@ -190,9 +190,11 @@ void update_with(model *m, model_component *c, const update_options *options)
         begin_overlap(m, c, &options->touches.items[i], OVL_EVENT_SWEPT, options->silent);
 
     ident_list new = {0};
-    for (ident id = 0; id < m->component_count; id++)
-        if (seem_to_overlap(m, c, id, b))
+    for (ident id = 0; id < m->component_count; id++) {
+        bool candidate = !b.trusted || contains(b.trusted, id) || contains(&c->overlaps, id);
+        if (candidate && seem_to_overlap(m, c, id, b))
             APPEND(m->memory, new, id);
+    }
     ident_list old = copy_idents(m->memory, &c->overlaps);
     if (c->id == root_of(m, c->actor) && is_solid(m, c) && c->filter.events) {
         drop_own_descendants(m, c, &old);
