@@ -94,7 +94,7 @@ bool measure_again(session *run, const uint32_t *repetitions, results *fresh, pr
         result_row *row = add_row(fresh);
         *row = run->results.rows[i];
         row->repetitions = NULL;
-        clear_repetitions(row);
+        row->repetition_count = row->repetition_capacity = 0;
     }
     return interleave(run, repetitions, fresh->rows, why);
 }
