@@ -1,0 +1,134 @@
+// Each peer that was built, with each strategy, against Overlap.
+#include "samples.h"
+
+#include "bench/measure/session.h"
+#include "bench/workloads/workloads.h"
+#include "input/file_input.h"
+
+enum {
+    SKIPPED = 77
+};
+
+static const peer_module *peers[ENGINE_COUNT];
+
+static event_tally replay_through(const recipe *how)
+{
+    survey found;
+    problem why = {""};
+    survey_input(how, &found, &why);
+    assert_string_equal(why.text, "");
+    return found.events;
+}
+
+static void expect_agreement(recipe how)
+{
+    problem why = {""};
+    how.threads = 1;
+    event_tally expected = replay_through(&how);
+    assert_true(expected.begins > 0);
+    survey_flat_input(&how, &why);
+    assert_string_equal(why.text, "");
+    for (engine_kind engine = ENGINE_JOLT; engine < ENGINE_COUNT; engine++) {
+        how.peer = peers[engine];
+        for (how.strategy = 0; how.peer && how.strategy < PEER_STRATEGIES; how.strategy++) {
+            for (how.threads = 1; how.threads <= 3; how.threads += 2) {
+                event_tally found = replay_through(&how);
+                assert_memory_equal(&found, &expected, sizeof found);
+            }
+        }
+    }
+}
+
+static void peers_agree_on_the_flat_workloads(void **state)
+{
+    (void)state;
+    static char *const specs[] = {"uniform:1000", "crowd:1000",   "sleepy:2000",    "clusters:300",
+                                  "mixed:1000",   "teleport:600", "irregular:1000", "still:500",
+                                  "exodus:300",   "shuttle:2",    "demolition:300", "straggler:500"};
+    recipe how = {.open = open_workload, .options = default_input_options()};
+    how.options.frames = 20;
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
+        how.spec = specs[i];
+        expect_agreement(how);
+    }
+}
+
+// Boxes come, go and change size, on a grid of tenths where many touch to within a double's rounding.
+static void write_table_of_tenths(const char *path, double origin)
+{
+    FILE *out = fopen(path, "w");
+    assert_non_null(out);
+    fputs("frame,id,x,y,z,half_x,half_y,half_z\n", out);
+    uint64_t state = 1;
+    for (int frame = 100; frame < 190; frame += 3) {
+        for (int id = 0; id < 120; id++) {
+            uint64_t bits = splitmix(state += SPLITMIX_GAMMA);
+            if (bits % 3 != 0)
+                fprintf(out, "%d,%d,%.1f,%.1f,0,0.%d,0.%d,0\n", frame, id,
+                        origin + (double)(bits >> 8 & 31) / 10, (double)(bits >> 16 & 31) / 10,
+                        (int)(bits >> 24 & 3), (int)(bits >> 32 & 3));
+        }
+    }
+    assert_int_equal(fclose(out), 0);
+}
+
+static void peers_are_exact_on_tables(void **state)
+{
+    (void)state;
+    static const double origins[] = {-1.5, 1e4, 1e9};
+    recipe how = {.open = open_file_input, .spec = "tenths.csv", .options = default_input_options()};
+    for (size_t i = 0; i < 2 * COUNT_OF(origins); i++) {
+        write_table_of_tenths(how.spec, origins[i / 2]);
+        how.options.keep_absent = i % 2;
+        expect_agreement(how);
+    }
+}
+
+static void expect_events(peer_world *world, flat_frame frame, size_t begins, size_t ends)
+{
+    peer_events events;
+    assert_true(step_peer_world(world, &frame, INFINITY, &events));
+    assert_int_equal(events.begins.count, begins);
+    assert_int_equal(events.ends.count, ends);
+}
+
+static void sleepers_meet_newcomers_and_ids_can_be_reused(void **state)
+{
+    (void)state;
+    const flat_box boxes[] = {
+        {0, false, {0, 0, 0}, {1, 1, 1}}, {1, true, {2, 0, 0}, {1, 1, 1}}, {2, true, {1, 0, 0}, {1, 1, 1}}};
+    for (engine_kind engine = ENGINE_JOLT; engine < ENGINE_COUNT; engine++) {
+        if (!peers[engine])
+            continue;
+        problem why;
+        peer_world *world = create_peer_world(peers[engine], &(peer_setup){3, 1, 0}, &why);
+        assert_non_null(world);
+        expect_events(world, (flat_frame){.added = boxes, .added_count = 1}, 0, 0);
+        for (int i = 0; i < 4; i++)
+            expect_events(world, (flat_frame){0}, 0, 0);
+        expect_events(world, (flat_frame){.added = boxes + 1, .added_count = 2}, 2, 0);
+        expect_events(world, (flat_frame){0}, 0, 0);
+        expect_events(
+            world, (flat_frame){.removed = &boxes->id, .removed_count = 1, .added = boxes, .added_count = 1},
+            2, 2);
+        destroy_peer_world(world);
+    }
+}
+
+int main(void)
+{
+    bool any = false;
+    for (engine_kind engine = ENGINE_JOLT; engine < ENGINE_COUNT; engine++) {
+        problem why;
+        peers[engine] = load_peer(engine_names[engine], &why);
+        any |= peers[engine] != NULL;
+        if (!peers[engine])
+            puts(why.text);
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(peers_agree_on_the_flat_workloads),
+        cmocka_unit_test(peers_are_exact_on_tables),
+        cmocka_unit_test(sleepers_meet_newcomers_and_ids_can_be_reused),
+    };
+    return any ? cmocka_run_group_tests(tests, enter_scratch, leave_scratch) : SKIPPED;
+}
