@@ -74,6 +74,13 @@ static inline void ovl_array_swap(ovl_array *a, ovl_array *b)
     *b = held;
 }
 
+// Asks for a cache line that will be needed soon. The address need not be valid.
+static inline void ovl_prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile(""); // or GCC drops calls to a function that only prefetches, as having no effect
+}
+
 static inline size_t ovl_smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -142,7 +142,7 @@ static void prefetch_node(const ovl_tree *tree, uint32_t place)
         return;
     const char *node = (const char *)&tree->nodes.items[place / OVL_FAN];
     for (size_t offset = 0; offset < sizeof(ovl_node); offset += OVL_CACHE_LINE)
-        __builtin_prefetch(node + offset, 1);
+        ovl_prefetch(node + offset);
 }
 
 static void refit_lane(void *context, ovl_share share)
@@ -155,7 +155,7 @@ static void refit_lane(void *context, ovl_share share)
     for (size_t i = 0, count = lists->escaped.count; i < count; i++) {
         // A proxy names its leaf, which names its parent: each is fetched a little after the last.
         if (i + 3 * (size_t)LOOKAHEAD < count) {
-            __builtin_prefetch(&proxies[escaped[i + 3 * (size_t)LOOKAHEAD]]);
+            ovl_prefetch(&proxies[escaped[i + 3 * (size_t)LOOKAHEAD]]);
             prefetch_node(tree, proxies[escaped[i + 2 * (size_t)LOOKAHEAD]].place);
             uint32_t place = proxies[escaped[i + LOOKAHEAD]].place;
             if (place < OVL_UNPLACED)

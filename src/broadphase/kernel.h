@@ -97,8 +97,8 @@ ovl_retest_with(ovl_retest *retest, const ovl_pair *pairs, size_t count,
     size_t kept = 0, doubted = 0;
     for (size_t i = 0; i < count; i++) {
         ovl_pair pair = pairs[i], later = pairs[i + OVL_RETEST_LOOKAHEAD];
-        __builtin_prefetch(&in.bounds[later.first]);
-        __builtin_prefetch(&in.bounds[ovl_pair_second(later)]);
+        ovl_prefetch(&in.bounds[later.first]);
+        ovl_prefetch(&in.bounds[ovl_pair_second(later)]);
 
         const ovl_bounds *a = &in.bounds[pair.first], *b = &in.bounds[ovl_pair_second(pair)];
         uint32_t stamp = a->stamp > b->stamp ? a->stamp : b->stamp;

@@ -53,7 +53,7 @@ static ovl_aabb fill_leaf(const level *self, uint32_t index, size_t begin, size_
     ovl_aabb box = ovl_empty_aabb();
     for (uint32_t child = 0; child < end - begin; child++) {
         size_t later = ovl_smaller(begin + child + LOOKAHEAD, self->count - 1);
-        __builtin_prefetch(&proxies[ovl_value_of(items[later])], 1);
+        ovl_prefetch(&proxies[ovl_value_of(items[later])]);
         uint32_t proxy = ovl_value_of(items[begin + child]);
         leaf->children[child] = proxy;
         ovl_set_child_box(leaf, child, proxies[proxy].box);

@@ -98,8 +98,8 @@ static void cache_candidates(void *context, const uint32_t *visits, size_t count
     size_t others = 0, kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t asker = self->asking[ovl_visit_query(visits[i])], other = ovl_visit_target(visits[i]);
-        __builtin_prefetch(&scene->broadphase.bounds.items[other]);
-        __builtin_prefetch(&scene->pairings.items[other]);
+        ovl_prefetch(&scene->broadphase.bounds.items[other]);
+        ovl_prefetch(&scene->pairings.items[other]);
         pairs[others] = ovl_make_pair(asker, other, false);
         others += other != asker;
     }
@@ -150,9 +150,9 @@ static void prefetch_askers(const finder *self, const uint64_t *refreshed, size_
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t component = ovl_value_of(refreshed[i]);
-        __builtin_prefetch(&self->scene->pairings.items[component]);
-        __builtin_prefetch(&self->scene->broadphase.tree.proxies.items[component]);
-        __builtin_prefetch(&self->links->parties.items[component]);
+        ovl_prefetch(&self->scene->pairings.items[component]);
+        ovl_prefetch(&self->scene->broadphase.tree.proxies.items[component]);
+        ovl_prefetch(&self->links->parties.items[component]);
     }
 }
 

@@ -156,11 +156,11 @@ static inline void prefetch_for(const merge *self, const ovl_links *links, size_
     const ovl_change *far = &self->changes[at + 2 * (size_t)LOOKAHEAD],
                      *near = &self->changes[at + LOOKAHEAD];
     ovl_party *parties = links->parties.items;
-    __builtin_prefetch(&parties[far->component], 1);
-    __builtin_prefetch(&parties[far->other], 1);
+    ovl_prefetch(&parties[far->component]);
+    ovl_prefetch(&parties[far->other]);
     if (links->pool.lines.count > 0 && near->kind != OVL_CHANGE_SWEEP) {
-        __builtin_prefetch(ovl_list_of(links, &parties[near->component]), 1);
-        __builtin_prefetch(ovl_list_of(links, &parties[near->other]), 1);
+        ovl_prefetch(ovl_list_of(links, &parties[near->component]));
+        ovl_prefetch(ovl_list_of(links, &parties[near->other]));
     }
 }
 
