@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define TOLERANCE 0.001 // the expected traces' numbers hold to this
+#define FOLDER OVERLAP_SOURCE_DIR "/tests/conformance/"
 #define SCENE_SUFFIX ".scene.jsonl"
 
 // The same keys in the same order, and the same values.
@@ -59,13 +60,14 @@ static bool same_trace(const char *expected_path, const char *actual_path, probl
     return same;
 }
 
-static void run_scene(const char *scene, uint32_t threads, ovl_simd simd)
+static void run_scene(const char *scene, uint32_t threads, ovl_simd simd, ovl_scheduler scheduler)
 {
     problem why;
     input_options options = default_input_options();
     ovl_world_def def = ovl_default_world_def();
     def.threads = threads;
     def.simd = simd;
+    def.scheduler = scheduler;
     def.parallel_grain = 1; // or scenes this small would never leave the calling thread
     input *source = open_file_input(scene, &options, &why);
     if (!source || !replay(source, &def, "actual", &why))
@@ -81,7 +83,7 @@ static void scene_matches(void **state)
     char expected[PATH_MAX];
     snprintf(expected, sizeof expected, "%.*s.trace.jsonl", (int)(strlen(scene) - strlen(SCENE_SUFFIX)),
              scene);
-    run_scene(scene, 1, OVL_SIMD_SCALAR);
+    run_scene(scene, 1, OVL_SIMD_SCALAR, (ovl_scheduler){0});
     if (!same_trace(expected, "actual", &why))
         fail_test("%s", why.text);
 
@@ -89,7 +91,7 @@ static void scene_matches(void **state)
     first_bytes = copy_text(file_text("actual"));
     for (ovl_simd simd = OVL_SIMD_SCALAR; ovl_simd_name(simd); simd++) {
         for (size_t i = 0; ovl_simd_available(simd) && i < COUNT_OF(thread_counts); i++) {
-            run_scene(scene, thread_counts[i], simd);
+            run_scene(scene, thread_counts[i], simd, (ovl_scheduler){0});
             if (strcmp(file_text("actual"), first_bytes) != 0)
                 fail_test("the trace changes with %u threads and the %s kernel", thread_counts[i],
                           ovl_simd_name(simd));
@@ -97,18 +99,39 @@ static void scene_matches(void **state)
     }
 }
 
+static void run_backwards(void *context, ovl_task *task, void *job, uint32_t count)
+{
+    *(size_t *)context += count > 1;
+    while (count > 0)
+        task(job, --count);
+}
+
+// Otherwise the thread counts above would prove nothing.
+static void small_steps_are_really_split(void **state)
+{
+    (void)state;
+    problem why;
+    size_t split_loops = 0;
+    run_scene(FOLDER "random-boxes-1" SCENE_SUFFIX, 5, OVL_SIMD_AUTO,
+              (ovl_scheduler){run_backwards, &split_loops});
+    assert_true(split_loops > 0);
+    if (!same_trace(FOLDER "random-boxes-1.trace.jsonl", "actual", &why))
+        fail_test("%s", why.text);
+}
+
 int main(void)
 {
     glob_t scenes;
-    if (glob(OVERLAP_SOURCE_DIR "/tests/conformance/*" SCENE_SUFFIX, 0, NULL, &scenes) != 0)
+    if (glob(FOLDER "*" SCENE_SUFFIX, 0, NULL, &scenes) != 0)
         return 1;
-    struct CMUnitTest *tests = allocate(scenes.gl_pathc, sizeof *tests);
+    struct CMUnitTest *tests = allocate(scenes.gl_pathc + 1, sizeof *tests);
+    tests[scenes.gl_pathc] = (struct CMUnitTest)cmocka_unit_test(small_steps_are_really_split);
     for (size_t i = 0; i < scenes.gl_pathc; i++)
         tests[i] = (struct CMUnitTest){.name = strrchr(scenes.gl_pathv[i], '/') + 1,
                                        .test_func = scene_matches,
                                        .initial_state = scenes.gl_pathv[i]};
     int failures =
-        _cmocka_run_group_tests("conformance", tests, scenes.gl_pathc, enter_scratch, leave_scratch);
+        _cmocka_run_group_tests("conformance", tests, scenes.gl_pathc + 1, enter_scratch, leave_scratch);
     free(tests);
     globfree(&scenes);
     return failures;
