@@ -1,5 +1,5 @@
 // The executable, as a user's shell sees it.
-#include "tests/support/files.h"
+#include "tests/support/shell.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -16,26 +16,6 @@
 #define TRACE                                                            \
     "{\"frame\":0,\"event\":\"begin\",\"self\":\"b\",\"other\":\"a\"}\n" \
     "{\"frame\":0,\"event\":\"actor_begin\",\"self\":\"b\",\"other\":\"a\"}\n"
-
-// Runs a shell command in which "overlap" is the executable, leaving its output in "stdout" and "stderr".
-static int shell(const char *command)
-{
-    char *script = format_text("overlap() { \"$0\" \"$@\"; }; { %s; } >stdout 2>stderr", command);
-    pid_t child;
-    int status;
-    assert_int_equal(posix_spawn(&child, "/bin/sh", NULL, NULL,
-                                 (char *[]){"sh", "-c", script, OVERLAP_CLI, NULL}, environ),
-                     0);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    free(script);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-static void expect_failure(const char *command, const char *message)
-{
-    assert_int_equal(shell(command), 2);
-    assert_contains(file_text("stderr"), message);
-}
 
 static void help_and_version_go_to_standard_output(void **state)
 {
