@@ -9,7 +9,7 @@
 #define SIGNIFICANCE 0.05
 
 // The calibration load is only a stand-in for an engine, so it may excuse no more than this factor.
-#define MOST_DRIFT 2.0
+#define MOST_DRIFT 3.0
 
 // The repetitions that a baseline of two needs beside it. One of one would need forty.
 enum {
@@ -45,20 +45,47 @@ static double median_speed(const result_row *row)
     return median;
 }
 
-static double drift_between(const result_row *now, const result_row *before)
+// A row's repetitions' means, ascending.
+typedef struct sample {
+    double *ms;
+    size_t count;
+} sample;
+
+// Each mean is times `scale`, and as it would have been on a machine of that speed, unless that is NaN.
+static sample take_sample(const result_row *row, double scale, double speed)
 {
-    double drift = median_speed(before) / median_speed(now);
-    return isnan(drift) ? 1 : fmin(fmax(drift, 1 / MOST_DRIFT), MOST_DRIFT);
+    sample taken = {allocate(row->repetition_count, sizeof(double)), row->repetition_count};
+    for (size_t i = 0; i < taken.count; i++) {
+        const figures *measured = &row->repetitions[i].figures;
+        double drift = speed / measured->machine_speed;
+        drift = isnan(drift) ? 1 : fmin(fmax(drift, 1 / MOST_DRIFT), MOST_DRIFT);
+        taken.ms[i] = scale * measured->mean_ms / drift;
+    }
+    sort_values(taken.ms, taken.count);
+    return taken;
 }
 
-// A baseline edited to set a target may give it in the repetitions or in their mean. The stricter holds.
-static double *baseline_means(const result_row *before)
+typedef struct change {
+    double before_ms, ratio; // of medians
+    double p;                // NaN if the ratio is within the limit
+} change;
+
+static change measure_change(const result_row *now_row, const result_row *before_row, double speed,
+                             double limit)
 {
-    double *means = sorted_means(before);
-    double stated = before->stated_mean_ms / before->summary.figures.mean_ms;
-    for (size_t i = 0; stated < 0.999 && i < before->repetition_count; i++)
-        means[i] *= stated;
-    return means;
+    // A baseline edited to set a target may give it in the repetitions or in their mean. The stricter holds.
+    double target = fmin(1, before_row->stated_mean_ms / before_row->summary.figures.mean_ms);
+    sample now = take_sample(now_row, 1, speed);
+    sample before = take_sample(before_row, target, speed);
+    change found = {.before_ms = median_of(before.ms, before.count), .p = NAN};
+    found.ratio = median_of(now.ms, now.count) / found.before_ms;
+    if (found.ratio > 1 + limit)
+        found.p = fmin(1, 2 * chance_of_exceeding(now.ms, now.count, before.ms, before.count, 1 + limit));
+    else if (1 / found.ratio > 1 + limit)
+        found.p = fmin(1, 2 * chance_of_exceeding(before.ms, before.count, now.ms, now.count, 1 + limit));
+    free(now.ms);
+    free(before.ms);
+    return found;
 }
 
 bool can_be_significant(size_t count, size_t other_count)
@@ -74,35 +101,6 @@ static uint32_t repetitions_to_confirm(size_t count, size_t baseline_count)
     return (uint32_t)count;
 }
 
-// A change must pass the limit both as measured and with the drift taken out.
-static void test_change(judgement *found, const double *now, size_t count, const double *before,
-                        size_t before_count, double limit)
-{
-    double ratio = found->now_ms / found->before_ms;
-    double slow_from = (1 + limit) * fmax(1, found->drift);
-    double fast_from = fmin(1, found->drift) / (1 + limit);
-    if (ratio > slow_from)
-        found->p = fmin(1, 2 * chance_of_exceeding(now, count, before, before_count, slow_from));
-    else if (ratio < fast_from)
-        found->p = fmin(1, 2 * chance_of_exceeding(before, before_count, now, count, 1 / fast_from));
-
-    bool enough = can_be_significant(count, before_count);
-    double adjusted = ratio / found->drift;
-    if (!enough)
-        found->remark = "too few repetitions";
-    else if (found->p < SIGNIFICANCE)
-        found->verdict = ratio > 1 ? VERDICT_SLOWER : VERDICT_FASTER;
-    else if (!isnan(found->p))
-        found->remark = "within the noise";
-    else if (adjusted > 1 + limit || adjusted < 1 / (1 + limit))
-        found->remark = "the machine drifted";
-    else
-        found->verdict = VERDICT_UNCHANGED;
-
-    if (found->verdict == VERDICT_SLOWER || (!enough && ratio > slow_from))
-        found->repetitions_to_confirm = repetitions_to_confirm(count, before_count);
-}
-
 judgement judge_row(const result_row *now, const result_row *before, double limit)
 {
     judgement found = {VERDICT_UNMATCHED, "", NAN, now->summary.median_ms, NAN, NAN, 0};
@@ -110,14 +108,29 @@ judgement judge_row(const result_row *now, const result_row *before, double limi
         found.remark = before ? "other contents, frames or seed" : "not in the baseline";
         return found;
     }
-    double *now_means = sorted_means(now);
-    double *before_means = baseline_means(before);
+    // A change must pass the limit both as measured and with the drift taken out.
+    change raw = measure_change(now, before, NAN, limit);
+    change steady = measure_change(now, before, median_speed(before), limit);
+    bool within_limit = isnan(raw.p) || isnan(steady.p);
+    bool both_changed = !within_limit && (raw.ratio > 1) == (steady.ratio > 1);
+    bool enough = can_be_significant(now->repetition_count, before->repetition_count);
     found.verdict = VERDICT_INCONCLUSIVE;
-    found.before_ms = median_of(before_means, before->repetition_count);
-    found.drift = drift_between(now, before);
-    test_change(&found, now_means, now->repetition_count, before_means, before->repetition_count, limit);
-    free(now_means);
-    free(before_means);
+    found.before_ms = raw.before_ms;
+    found.drift = raw.ratio / steady.ratio;
+    found.p = both_changed ? fmax(raw.p, steady.p) : NAN;
+
+    if (!enough)
+        found.remark = "too few repetitions";
+    else if (found.p < SIGNIFICANCE)
+        found.verdict = raw.ratio > 1 ? VERDICT_SLOWER : VERDICT_FASTER;
+    else if (within_limit && !(steady.p < SIGNIFICANCE))
+        found.verdict = VERDICT_UNCHANGED;
+    else
+        found.remark = fmin(raw.p, steady.p) < SIGNIFICANCE ? "the machine drifted" : "within the noise";
+
+    if (found.verdict == VERDICT_SLOWER || (!enough && both_changed && raw.ratio > 1))
+        found.repetitions_to_confirm =
+            repetitions_to_confirm(now->repetition_count, before->repetition_count);
     return found;
 }
 

@@ -4,6 +4,7 @@
 #include "bench/workloads/workloads.h"
 #include "support/line_reader.h"
 #include "support/machine.h"
+#include "support/memory.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -81,38 +82,40 @@ machine describe_machine(void)
 
 // The load is part of the results format: changing it would make old baselines look like drift.
 enum {
-    LOAD_WORDS = 1 << 19, // 4 MiB, so that it feels neighbours in the shared cache as a frame does
-    LOAD_STEPS = 1 << 19
+    SHARE_WORDS = 1 << 15, // 256 KiB a thread
+    WORDS_A_LINE = 8,
+    LOAD_ROUNDS = 128
 };
 
 // Volatile, so that no compiler can leave the work out.
-static volatile uint64_t load_words[LOAD_WORDS];
-
-// A chain of arithmetic, fed by one run of reads in order and one scattered.
-static void run_load(void)
+static void stir_share(volatile uint64_t *words, uint64_t round)
 {
-    uint64_t chain = 0;
-    for (uint64_t step = 0; step < LOAD_STEPS; step++)
-        chain = splitmix(chain + load_words[step % LOAD_WORDS] + load_words[splitmix(step) % LOAD_WORDS]);
-    volatile uint64_t index = chain % LOAD_WORDS;
-    (void)load_words[index];
+    for (uint64_t step = 0; step < SHARE_WORDS / WORDS_A_LINE; step++) {
+        uint64_t word = splitmix(round + step * LOAD_ROUNDS) % SHARE_WORDS;
+        words[word] = splitmix(words[word] + step);
+    }
 }
 
-static double time_load(uint32_t threads)
+// As in a step, each thread works on what another wrote last, and then waits for the rest. Under a
+// hypervisor the cost of that can change severalfold, as it moves virtual cores about.
+static double time_load(volatile uint64_t *words, uint32_t threads)
 {
-    (void)threads; // without OpenMP
     double start = seconds_now();
+    for (uint32_t round = 0; round < LOAD_ROUNDS; round++) {
 #ifdef _OPENMP
-#pragma omp parallel num_threads((int)threads) if (threads > 1)
+#pragma omp parallel for num_threads((int)threads) schedule(static) if (threads > 1)
 #endif
-    run_load();
+        for (uint32_t thread = 0; thread < threads; thread++)
+            stir_share(words + (size_t)((thread + round) % threads) * SHARE_WORDS, round);
+    }
     return seconds_now() - start;
 }
 
 double machine_speed(uint32_t threads)
 {
-    for (uint64_t i = 0; i < LOAD_WORDS; i++)
-        load_words[i] = i; // pages that were never written would all be the same one
-    time_load(threads);    // wakes the team and fills its caches
-    return 1 / time_load(threads);
+    uint64_t *words = allocate(threads, SHARE_WORDS * sizeof *words);
+    time_load(words, threads); // wakes the team and maps the pages
+    double seconds = time_load(words, threads);
+    free(words);
+    return 1 / seconds;
 }

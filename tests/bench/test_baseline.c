@@ -49,6 +49,23 @@ static void verdicts_follow_change_noise_and_drift(void **state)
     }
 }
 
+static void drift_is_taken_from_each_repetition(void **state)
+{
+    (void)state;
+    results all = {0};
+    set_machine_speed(add_sample_row(&all, "overlap", 2, 9, 10, 0.01, 1), 100);
+    result_row *now = add_sample_row(&all, "overlap", 2, 9, 12, 0.01, 1);
+    set_machine_speed(now, 100);
+    for (size_t i = 0; i < 9; i += 2) {
+        now->repetitions[i].figures.mean_ms *= 2.5;
+        now->repetitions[i].figures.machine_speed /= 2.5;
+    }
+    summarise_row(now);
+    assert_int_equal(judge_row(now, &all.rows[0], 0.05).verdict, VERDICT_SLOWER);
+    assert_int_equal(judge_row(now, &all.rows[0], 0.25).verdict, VERDICT_UNCHANGED);
+    free_results(&all);
+}
+
 static void the_limit_is_the_users(void **state)
 {
     (void)state;
@@ -114,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(verdicts_follow_change_noise_and_drift),
+        cmocka_unit_test(drift_is_taken_from_each_repetition),
         cmocka_unit_test(the_limit_is_the_users),
         cmocka_unit_test(too_few_repetitions_decide_nothing_but_ask_for_more),
         cmocka_unit_test(slower_must_happen_twice),

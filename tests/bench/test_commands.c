@@ -54,7 +54,9 @@ static void a_baseline_decides_the_exit_status(void **state)
     scale_real_times("base.json", "fast.json", 1e-7);
     scale_real_times("base.json", "slow.json", 1e7);
     assert_int_equal(shell("overlap bench" SMALL "--repetitions 4 --baseline fast.json"), 3);
-    assert_int_equal(shell("overlap bench" SMALL "--repetitions 1 --baseline fast.json"), 0);
+    assert_int_equal(shell("overlap bench" SMALL "--repetitions 1 --baseline fast.json --json one.json"), 3);
+    scale_real_times("one.json", "fast.json", 1e-7);
+    assert_int_equal(shell("overlap bench" SMALL "--repetitions 4 --baseline fast.json"), 0);
     assert_contains(file_text("stderr"), "too few repetitions");
     assert_int_equal(shell("overlap bench" SMALL "mixed:100 --repetitions 4 --baseline slow.json"), 0);
     assert_contains(file_text("stderr"), "0 slower, 1 faster");
