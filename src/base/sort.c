@@ -1,7 +1,10 @@
 #include "base/sort.h"
 
+#include "base/quad.h"
+
 enum {
-    FEW = 48, // up to here, counting each item's rank beats any radix pass
+    FEW_BITS = 6,
+    FEW = 1 << FEW_BITS, // up to here, counting each item's rank beats any radix pass
     MOST_DIGIT_BITS = 11,
     MOST_BUCKETS = 1 << MOST_DIGIT_BITS,
     SORT_GRAIN = 2048
@@ -29,19 +32,36 @@ void ovl_sorter_free(ovl_memory *memory, ovl_sorter *sorter)
     ovl_array_free(memory, &sorter->tallies.raw);
 }
 
-// Quadratic, but without a branch to mispredict.
+// Quadratic, but four at a time and without a branch to mispredict. Each key takes its item's index
+// as its lowest bits, so that no two are equal.
 static void sort_few(const uint64_t *from, uint64_t *to, size_t count)
 {
-    uint32_t keys[FEW], ranks[FEW];
-    for (size_t i = 0; i < count; i++) {
-        keys[i] = ovl_key_of(from[i]);
-        ranks[i] = 0;
+    uint32_t keys[FEW + 8];
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = ovl_key_of(from[i]) << FEW_BITS | i;
+    memset(keys + count, 0, 8 * sizeof *keys);
+    uint32_t ranks[FEW + 8];
+    for (size_t first = 0; first < count; first += 8) {
+        ovl_int_quad own[2] = {ovl_load_ints(keys + first), ovl_load_ints(keys + first + 4)},
+                     below[2] = {{0}, {0}};
+        for (size_t i = 0; i < count; i++) {
+            below[0] -= own[0] > (int32_t)keys[i];
+            below[1] -= own[1] > (int32_t)keys[i];
+        }
+        memcpy(ranks + first, below, sizeof below);
     }
     for (size_t i = 0; i < count; i++)
-        for (uint32_t j = 0; j < count; j++)
-            ranks[j] += (uint32_t)(keys[i] < keys[j]) | (uint32_t)((keys[i] == keys[j]) & ((uint32_t)i < j));
-    for (size_t i = 0; i < count; i++)
         to[ranks[i]] = from[i];
+}
+
+static void sort_by_insertion(const uint64_t *from, uint64_t *to, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t at = i;
+        for (; at > 0 && ovl_key_of(to[at - 1]) > ovl_key_of(from[i]); at--)
+            to[at] = to[at - 1];
+        to[at] = from[i];
+    }
 }
 
 static void tally_digits(void *job, ovl_share share)
@@ -94,8 +114,10 @@ void ovl_sort(ovl_workers *workers, ovl_sorter *sorter, size_t first, size_t cou
     if (count < 2)
         return;
     uint64_t *items = sorter->keyed.items + first, *spare = sorter->spare.items + first;
-    if (count <= FEW)
+    if (count <= FEW && key_bits + FEW_BITS < 32)
         sort_few(items, spare, count);
+    else if (count <= FEW)
+        sort_by_insertion(items, spare, count);
     else if (sort_many(workers, (pass){items, spare, sorter->tallies.items, 32, 0}, count, key_bits) == items)
         return;
     if (count == sorter->keyed.count)

@@ -7,6 +7,8 @@ enum {
     REFIT_GRAIN = 256,
     LIST_GRAIN = 2048,
     LOOKAHEAD = 8,
+    FIRST_ROUND = 0x01000000,
+    LAST_ROUND = 0x7E000000,
     // Skipping this far ahead makes every earlier stamp too old.
     FORGETTING = (OVL_RESTING_ROUNDS + 1) * OVL_STAMP_ROUND
 };
@@ -20,14 +22,17 @@ ovl_bounds ovl_measure_safely(const ovl_broadphase *self, ovl_vec3 centre, ovl_v
     ovl_vec3 extent = ovl_add(ovl_abs(centre), reach);
     if (extent.x + extent.y + extent.z < farthest)
         return ovl_measure(self, centre, reach, filled);
-    return (ovl_bounds){{-farthest, -farthest, -farthest}, INFINITY, {farthest, farthest, farthest}, 0};
+    return (ovl_bounds){
+        .box = {{-farthest, -farthest, -farthest, 0}, {farthest, farthest, farthest, -INFINITY}}};
 }
 
 bool ovl_broadphase_extend(ovl_broadphase *self)
 {
     ovl_memory *memory = self->tree.memory;
     OVL_PUSH(memory, self->bounds, (ovl_bounds){.stamp = 0});
-    OVL_PUSH(memory, self->tree.proxies, (ovl_proxy){ovl_empty_aabb(), OVL_ABSENT, false});
+    ovl_proxy absent = {.place = OVL_ABSENT};
+    ovl_store_box(&absent.box, ovl_empty_aabb());
+    OVL_PUSH(memory, self->tree.proxies, absent);
     return !ovl_failed(memory);
 }
 
@@ -46,28 +51,34 @@ void ovl_broadphase_mark_stale(ovl_broadphase *self, uint32_t proxy)
     OVL_PUSH(self->tree.memory, self->stale, proxy);
 }
 
-// Stores the bounds, and returns whether they needed a new margin.
-static bool store_bounds(ovl_broadphase *self, uint32_t index, const ovl_bounds *bounds)
+// Gives a proxy a new margin if `box` has left its old one, and returns whether it did. Its bounds
+// must still be the old ones.
+static inline bool renew_margin(ovl_broadphase *self, uint32_t index, ovl_aabb box)
 {
     ovl_proxy *proxy = &self->tree.proxies.items[index];
-    ovl_aabb before = ovl_aabb_of(&self->bounds.items[index]), box = ovl_aabb_of(bounds);
-    self->bounds.items[index] = *bounds;
     if (ovl_aabb_contains(proxy->box, box))
         return false;
     uint32_t seed = index + self->now * 0x10001U;
     if (proxy->place == OVL_ABSENT) {
+        ovl_store_box(&proxy->box, ovl_first_margin(ovl_bare(box), seed));
         proxy->place = OVL_UNPLACED;
-        proxy->box = ovl_first_margin(box, seed);
     } else {
-        proxy->box = ovl_moving_margin(before, box, self->tree.typical_size, seed);
+        ovl_aabb before = ovl_bare(self->bounds.items[index].box);
+        ovl_store_box(&proxy->box, ovl_moving_margin(before, ovl_bare(box), self->tree.typical_size, seed));
     }
     return true;
 }
 
+static inline void store_bounds(ovl_broadphase *self, uint32_t proxy, ovl_aabb box, uint32_t stamp)
+{
+    self->bounds.items[proxy].box = (ovl_aabb){ovl_with_payload(box.low, stamp), box.high};
+}
+
 void ovl_broadphase_place(ovl_broadphase *self, uint32_t proxy, ovl_bounds bounds)
 {
-    bounds.stamp = self->bounds.items[proxy].stamp;
-    if (!store_bounds(self, proxy, &bounds))
+    bool escaped = renew_margin(self, proxy, bounds.box);
+    store_bounds(self, proxy, bounds.box, self->bounds.items[proxy].stamp);
+    if (!escaped)
         return;
     ovl_broadphase_mark_stale(self, proxy);
     if (ovl_failed(self->tree.memory))
@@ -81,22 +92,23 @@ void ovl_broadphase_remove(ovl_broadphase *self, uint32_t proxy)
     if (self->tree.proxies.items[proxy].place == OVL_ABSENT || ovl_failed(self->tree.memory))
         return;
     ovl_tree_remove(&self->tree, proxy);
-    self->tree.proxies.items[proxy].box = ovl_empty_aabb();
+    ovl_store_box(&self->tree.proxies.items[proxy].box, ovl_empty_aabb());
     ovl_broadphase_mark_stale(self, proxy);
 }
 
 void ovl_broadphase_replace(ovl_broadphase *self, uint32_t proxy, ovl_bounds bounds)
 {
     ovl_broadphase_remove(self, proxy);
-    store_bounds(self, proxy, &bounds);
+    renew_margin(self, proxy, bounds.box);
+    store_bounds(self, proxy, bounds.box, 0);
 }
 
 bool ovl_begin_round(ovl_broadphase *self, bool forget)
 {
-    if (self->now == 0 || self->now > UINT32_MAX - 2 * FORGETTING) {
+    if (self->now == 0 || self->now > LAST_ROUND) {
         for (size_t i = 0; i < self->bounds.count; i++)
             self->bounds.items[i].stamp = 0;
-        self->now = 0;
+        self->now = FIRST_ROUND;
         forget = true;
     }
     self->now += forget ? FORGETTING : OVL_STAMP_ROUND;
@@ -108,12 +120,20 @@ bool ovl_begin_round(ovl_broadphase *self, bool forget)
     return forget;
 }
 
-void ovl_round_refresh(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy, const ovl_bounds *bounds)
+void ovl_round_refresh(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy, ovl_quad low,
+                       ovl_quad high)
 {
-    if (store_bounds(self, proxy, bounds))
-        OVL_PUSH(self->tree.memory, lists->escaped, proxy);
-    self->bounds.items[proxy].stamp |= OVL_STAMP_REFRESHED;
-    OVL_PUSH(self->tree.memory, lists->refreshed, proxy);
+    ovl_memory *memory = self->tree.memory;
+    bool asks = self->tree.proxies.items[proxy].asks;
+    bool forgotten = self->bounds.items[proxy].stamp < ovl_oldest_cached_stamp(self);
+    if (renew_margin(self, proxy, (ovl_aabb){low, high}))
+        OVL_PUSH(memory, lists->escaped, proxy);
+    store_bounds(self, proxy, (ovl_aabb){low, high},
+                 self->now | OVL_STAMP_VISITED | (forgotten ? OVL_STAMP_RELINKED : OVL_STAMP_REFRESHED));
+    if (asks)
+        OVL_PUSH(memory, lists->refreshed, proxy);
+    if (asks && forgotten)
+        OVL_PUSH(memory, lists->relinked, proxy);
 }
 
 typedef struct round_job {
@@ -128,11 +148,13 @@ static void refresh_stale_share(void *context, ovl_share share)
     ovl_broadphase *self = job->broadphase;
     for (size_t i = share.begin; i < share.end; i++) {
         uint32_t proxy = self->stale.items[i];
+        bool asks = self->tree.proxies.items[proxy].asks;
         self->tree.proxies.items[proxy].stale = false;
-        if (ovl_was_refreshed(self, proxy))
-            continue;
-        self->bounds.items[proxy].stamp = self->now | OVL_STAMP_REFRESHED | ovl_was_visited(self, proxy);
-        OVL_PUSH(self->tree.memory, job->lists[share.lane].refreshed, proxy);
+        if (asks && !ovl_was_at_least(self, proxy, OVL_STAMP_REFRESHED))
+            OVL_PUSH(self->tree.memory, job->lists[share.lane].refreshed, proxy);
+        if (asks && !ovl_was_at_least(self, proxy, OVL_STAMP_RELINKED))
+            OVL_PUSH(self->tree.memory, job->lists[share.lane].relinked, proxy);
+        self->bounds.items[proxy].stamp = self->now | OVL_STAMP_RELINKED | ovl_was_visited(self, proxy);
     }
 }
 
@@ -183,18 +205,17 @@ static void update_tree(round_job *job)
     ovl_tree_rehouse(tree, strays->items, strays->count, escaped - strays->count);
 }
 
-// Leaves lie along the curve, so the order of leaves is one in which queries share their nodes.
-static void key_by_leaf_lane(void *context, ovl_share share)
+// Leaves lie along the curve, so the order of places is one in which queries share their nodes.
+static void key_by_place_lane(void *context, ovl_share share)
 {
     const round_job *job = context;
     const ovl_tree *tree = &job->broadphase->tree;
     ovl_round_lists *lists = &job->lists[share.lane];
     for (size_t i = 0; i < lists->refreshed.count; i++) {
-        uint32_t proxy = lists->refreshed.items[i], place = tree->proxies.items[proxy].place;
-        uint32_t leaf = place < OVL_UNPLACED ? place / OVL_FAN : 0;
-        tree->sorter.keyed.items[job->first_refreshed[share.lane] + i] = ovl_keyed(leaf, proxy);
+        uint32_t proxy = lists->refreshed.items[i];
+        tree->sorter.keyed.items[job->first_refreshed[share.lane] + i] =
+            ovl_keyed(tree->proxies.items[proxy].place, proxy);
     }
-    lists->refreshed.count = lists->escaped.count = lists->strays.count = 0;
 }
 
 void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists)
@@ -205,6 +226,7 @@ void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists)
     job.lists = lists;
     ovl_parallel_for(tree->workers, self->stale.count, LIST_GRAIN, refresh_stale_share, &job);
     self->stale.count = 0;
+    uint64_t rebuilds = tree->rebuilds;
     update_tree(&job);
 
     size_t count = 0;
@@ -212,8 +234,10 @@ void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists)
         job.first_refreshed[lane] = count;
         count += lists[lane].refreshed.count;
     }
+    if (tree->rebuilds != rebuilds && count == tree->sorter.keyed.count)
+        return; // all are refreshed, and the rebuild has left them in order
     if (ovl_failed(tree->memory) || !ovl_sorter_reset(tree->memory, tree->workers, &tree->sorter, count))
         return;
-    ovl_for_each_lane(tree->workers, count, LIST_GRAIN, key_by_leaf_lane, &job);
-    ovl_sort(tree->workers, &tree->sorter, 0, count, ovl_bit_width(tree->nodes.count));
+    ovl_for_each_lane(tree->workers, count, LIST_GRAIN, key_by_place_lane, &job);
+    ovl_sort(tree->workers, &tree->sorter, 0, count, ovl_bit_width(tree->nodes.count * OVL_FAN));
 }

@@ -2,17 +2,19 @@
 //
 // The tree holds each body's bounds with a margin, so a body that stays inside its margin keeps the
 // same candidates. Steps use that to cache candidate pairs: a *round* is one step's batch of moves,
-// and a proxy is *refreshed* in a round if its pairs must be dropped and found again.
+// and a proxy is *refreshed* in a round if its candidates must be looked up again.
 #pragma once
 
 #include "broadphase/tree.h"
 #include "geometry/vector.h"
 
-// A proxy's stamp is the last round that concerned it, and how.
+// A proxy's stamp is the last round that concerned it, and how. Rounds are numbered so that the
+// stamps are the bits of ordinary floats; 0 is never.
 enum {
     OVL_STAMP_VISITED = 1,
-    OVL_STAMP_REFRESHED = 2,
-    OVL_STAMP_ROUND = 4
+    OVL_STAMP_REFRESHED = 2, // its pairs are found again, but for those that intersect: they stay
+    OVL_STAMP_RELINKED = 4,  // those go as well, as their state may be wrong
+    OVL_STAMP_ROUND = 8
 };
 
 // A pair is forgotten once both sides have rested for longer, so that cost follows what moves.
@@ -30,8 +32,9 @@ typedef struct ovl_broadphase {
 
 // What one lane gathers during a round.
 typedef struct ovl_round_lists {
-    _Alignas(OVL_CACHE_LINE) ovl_indices refreshed;
-    ovl_indices escaped; // those of them that have a new margin
+    _Alignas(OVL_CACHE_LINE) ovl_indices refreshed; // of those that ask
+    ovl_indices relinked;
+    ovl_indices escaped; // those that have a new margin
     ovl_indices strays;  // those of them that their leaf could not keep
 } ovl_round_lists;
 
@@ -39,13 +42,13 @@ typedef struct ovl_round_lists {
 // fills its bounds, those that overlap by more than the padding can hide prove an intersection.
 static inline ovl_bounds ovl_measure(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 reach, bool filled)
 {
-    ovl_vec3 at = ovl_sub(centre, self->origin);
-    double padding = (ovl_largest(ovl_add(ovl_abs(at), reach)) + 1e-20) * 0x1p-22;
-    reach = ovl_add(reach, (ovl_vec3){padding, padding, padding});
-    return (ovl_bounds){{(float)(at.x - reach.x), (float)(at.y - reach.y), (float)(at.z - reach.z)},
-                        filled ? (float)(4 * padding) : INFINITY,
-                        {(float)(at.x + reach.x), (float)(at.y + reach.y), (float)(at.z + reach.z)},
-                        0};
+    ovl_vec3 offset = ovl_sub(centre, self->origin);
+    ovl_quad at = ovl_narrow(offset.x, offset.y, offset.z), half = ovl_narrow(reach.x, reach.y, reach.z);
+    ovl_quad padding = (ovl_spread_largest(ovl_quad_abs(at) + half) + 1e-20F) * 0x1p-21F;
+    // The fourth lanes come out as a stamp of 0 and the negated doubt.
+    const ovl_quad weights[2] = {{1, 1, 1, -INFINITY}, {1, 1, 1, -4}};
+    return (ovl_bounds){
+        .box = {at - (half + padding * (ovl_quad){1, 1, 1, 0}), at + (half + padding * weights[filled])}};
 }
 
 // The same for values that chains of scales may have driven out of range, or to NaN.
@@ -67,41 +70,42 @@ void ovl_broadphase_replace(ovl_broadphase *self, uint32_t proxy, ovl_bounds bou
 // Returns whether the caller must drop them: stamps also start again when they run out.
 bool ovl_begin_round(ovl_broadphase *self, bool forget);
 
-// The slow half of ovl_round_place.
-void ovl_round_refresh(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy,
-                       const ovl_bounds *bounds);
-
 static inline uint32_t ovl_oldest_cached_stamp(const ovl_broadphase *self)
 {
     return self->now - OVL_RESTING_ROUNDS * OVL_STAMP_ROUND;
 }
 
-// Visits a proxy, giving it new bounds. Threads may place different proxies at once.
+// The slow half of ovl_round_place.
+void ovl_round_refresh(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy, ovl_quad low,
+                       ovl_quad high);
+
+// Visits a proxy, giving it bounds from ovl_measure. Threads may place different proxies at once.
 static inline void ovl_round_place(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy,
                                    ovl_bounds bounds)
 {
     ovl_bounds *held = &self->bounds.items[proxy];
-    bounds.stamp = self->now | OVL_STAMP_VISITED;
-    if (ovl_aabb_contains(self->tree.proxies.items[proxy].box, ovl_aabb_of(&bounds)) &&
+    if (ovl_aabb_contains(self->tree.proxies.items[proxy].box, bounds.box) &&
         held->stamp >= ovl_oldest_cached_stamp(self))
-        *held = bounds;
+        held->box =
+            (ovl_aabb){ovl_with_payload(bounds.box.low, self->now | OVL_STAMP_VISITED), bounds.box.high};
     else
-        ovl_round_refresh(self, lists, proxy, &bounds);
+        ovl_round_refresh(self, lists, proxy, bounds.box.low, bounds.box.high);
 }
 
 static inline bool ovl_was_visited(const ovl_broadphase *self, uint32_t proxy)
 {
-    return (self->bounds.items[proxy].stamp | OVL_STAMP_REFRESHED) ==
-           (self->now | OVL_STAMP_REFRESHED | OVL_STAMP_VISITED);
+    uint32_t stamp = self->bounds.items[proxy].stamp;
+    return (stamp >= self->now) & stamp & OVL_STAMP_VISITED;
 }
 
-static inline bool ovl_was_refreshed(const ovl_broadphase *self, uint32_t proxy)
+// `how` is OVL_STAMP_REFRESHED or OVL_STAMP_RELINKED, which includes it.
+static inline bool ovl_was_at_least(const ovl_broadphase *self, uint32_t proxy, uint32_t how)
 {
-    return self->bounds.items[proxy].stamp >= (self->now | OVL_STAMP_REFRESHED);
+    return self->bounds.items[proxy].stamp >= (self->now | how);
 }
 
-// Brings the tree up to date with what `lists`, one for each lane, have gathered. Leaves every
-// refreshed proxy, the stale ones too, as the values of `tree.sorter`, neighbours together.
+// Brings the tree up to date with what `lists`, one for each lane, have gathered. Leaves the
+// refreshed proxies that ask, the stale ones too, in `tree.sorter` in the order of their places.
 void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists);
 
 // Receives a proxy whose own bounds meet the query.

@@ -14,6 +14,7 @@ enum {
 typedef struct survey {
     ovl_aabb corners;  // around the doubled centres
     uint64_t size_sum; // of the sizes' bit patterns, which are close to logarithms
+    uint32_t largest_size;
     size_t present;
 } survey;
 
@@ -23,7 +24,7 @@ typedef struct curve {
     unsigned zoom;
     survey surveys[OVL_MAX_THREADS];
 
-    float origin[3], cells_per_unit[3], last_cell[3];
+    ovl_quad origin, cells_per_unit, last_cell;
     uint32_t spread[3][2][256]; // each byte of each cell coordinate, as bits of the key
     uint32_t typical_size;      // as a bit pattern
     unsigned cell_bits;
@@ -43,7 +44,7 @@ static void survey_share(void *job, ovl_share share)
     curve *self = job;
     const ovl_proxy *proxies = self->tree->proxies.items;
     uint64_t *items = self->tree->sorter.keyed.items + self->first;
-    survey seen = {ovl_empty_aabb(), 0, 0};
+    survey seen = {ovl_empty_aabb(), 0, 0, 0};
     if (self->zoom == 0)
         for (size_t i = share.begin; i < share.end; i++)
             items[i] = i;
@@ -51,12 +52,11 @@ static void survey_share(void *job, ovl_share share)
         const ovl_proxy *proxy = &proxies[ovl_value_of(items[i])];
         if (proxy->place == OVL_ABSENT)
             continue;
-        for (int axis = 0; axis < 3; axis++) {
-            float centre = proxy->box.low[axis] + proxy->box.high[axis];
-            seen.corners.low[axis] = ovl_minf(seen.corners.low[axis], centre);
-            seen.corners.high[axis] = ovl_maxf(seen.corners.high[axis], centre);
-        }
-        seen.size_sum += size_pattern(proxy->box);
+        ovl_aabb box = ovl_bare(proxy->box);
+        uint32_t size = size_pattern(box);
+        seen.corners = ovl_aabb_union(seen.corners, (ovl_aabb){box.low + box.high, box.low + box.high});
+        seen.size_sum += size;
+        seen.largest_size = size > seen.largest_size ? size : seen.largest_size;
         seen.present++;
     }
     self->surveys[share.lane] = seen;
@@ -70,6 +70,8 @@ static survey take_survey(curve *self)
     for (uint32_t lane = 1; lane < ovl_lane_count(workers, self->count, CURVE_GRAIN); lane++) {
         whole.corners = ovl_aabb_union(whole.corners, self->surveys[lane].corners);
         whole.size_sum += self->surveys[lane].size_sum;
+        if (self->surveys[lane].largest_size > whole.largest_size)
+            whole.largest_size = self->surveys[lane].largest_size;
         whole.present += self->surveys[lane].present;
     }
     return whole;
@@ -91,6 +93,7 @@ static void lay_grid(curve *self, ovl_aabb corners)
         key_bits[longest][axis_bits[longest]++] = 1U << bit;
         sides[longest] = axis_bits[longest] < MOST_AXIS_BITS ? sides[longest] / 2 : -1;
     }
+    self->origin = self->cells_per_unit = self->last_cell = ovl_splat(0);
     for (int axis = 0; axis < 3; axis++) {
         float cells = (float)(1U << axis_bits[axis]);
         self->origin[axis] = corners.low[axis];
@@ -107,9 +110,9 @@ static void lay_grid(curve *self, ovl_aabb corners)
 
 // A large box among small ones would make their leaf meet every query near it. The first class
 // ends at about three times the typical size, and each further one is four times as large.
-static uint32_t size_class(const curve *self, ovl_aabb box)
+static uint32_t size_class(const curve *self, uint32_t size)
 {
-    uint32_t pattern = size_pattern(box) + (1U << (FLOAT_MANTISSA_BITS - 1));
+    uint32_t pattern = size + (1U << (FLOAT_MANTISSA_BITS - 1));
     uint32_t above = pattern > self->typical_size ? pattern - self->typical_size : 0;
     return (uint32_t)ovl_smaller(above >> (FLOAT_MANTISSA_BITS + 1), ABSENT_CLASS - 1);
 }
@@ -118,12 +121,12 @@ static uint32_t key_of(const curve *self, const ovl_proxy *proxy)
 {
     if (proxy->place == OVL_ABSENT)
         return (uint32_t)ABSENT_CLASS << self->cell_bits;
-    uint32_t key = size_class(self, proxy->box) << self->cell_bits;
-    for (int axis = 0; axis < 3; axis++) {
-        float offset = proxy->box.low[axis] + proxy->box.high[axis] - self->origin[axis];
-        int cell = (int)ovl_minf(offset * self->cells_per_unit[axis], self->last_cell[axis]);
-        key |= self->spread[axis][0][cell & 255] | self->spread[axis][1][cell >> 8];
-    }
+    ovl_aabb box = ovl_bare(proxy->box);
+    ovl_quad scaled = (box.low + box.high - self->origin) * self->cells_per_unit;
+    ovl_int_quad cell = __builtin_convertvector(ovl_quad_min(scaled, self->last_cell), ovl_int_quad);
+    uint32_t key = size_class(self, size_pattern(box)) << self->cell_bits;
+    for (int axis = 0; axis < 3; axis++)
+        key |= self->spread[axis][0][cell[axis] & 255] | self->spread[axis][1][(uint32_t)cell[axis] >> 8];
     return key;
 }
 
@@ -170,7 +173,8 @@ static size_t order_range(curve *self, size_t first, size_t count, unsigned zoom
 
     lay_grid(self, whole.corners);
     ovl_parallel_for(tree->workers, count, CURVE_GRAIN, key_share, self);
-    ovl_sort(tree->workers, &tree->sorter, first, count, self->cell_bits + CLASS_BITS);
+    uint32_t last_class = whole.present < count ? ABSENT_CLASS : size_class(self, whole.largest_size);
+    ovl_sort(tree->workers, &tree->sorter, first, count, self->cell_bits + ovl_bit_width(last_class));
     self->crowded = false;
     ovl_parallel_for(tree->workers, whole.present, CURVE_GRAIN, rift_share, self);
     if (!self->crowded || zoom + 1 == MOST_ZOOMS)

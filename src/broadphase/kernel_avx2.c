@@ -6,28 +6,37 @@
 
 #define AVX2 __attribute__((target("avx2,popcnt")))
 
-// For each set of children, their numbers packed to the front, four bits each.
-#define PACK_1(set, child) \
-    (((set) >> (child)&1U) * (child) << 4 * __builtin_popcount((set) & ((1U << (child)) - 1)))
+// For each set of lanes, their numbers packed to the front, four bits each.
+#define PACK_1(set, lane) \
+    (((set) >> (lane)&1U) * (lane) << 4 * __builtin_popcount((set) & ((1U << (lane)) - 1)))
 #define PACK(set)                                                                              \
     (PACK_1(set, 1U) | PACK_1(set, 2U) | PACK_1(set, 3U) | PACK_1(set, 4U) | PACK_1(set, 5U) | \
      PACK_1(set, 6U) | PACK_1(set, 7U))
 #define PACK_4(set) PACK(set), PACK((set) + 1), PACK((set) + 2), PACK((set) + 3)
 #define PACK_16(set) PACK_4(set), PACK_4((set) + 4), PACK_4((set) + 8), PACK_4((set) + 12)
 #define PACK_64(set) PACK_16(set), PACK_16((set) + 16), PACK_16((set) + 32), PACK_16((set) + 48)
-static const uint32_t packed_children[256] = {PACK_64(0U), PACK_64(64U), PACK_64(128U), PACK_64(192U)};
+static const uint32_t packed_lanes[256] = {PACK_64(0U), PACK_64(64U), PACK_64(128U), PACK_64(192U)};
+
+// Moves the lanes in `set` to the front.
+AVX2 static inline __m256i pack(__m256i lanes, unsigned set)
+{
+    const __m256i nibbles = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+    return _mm256_permutevar8x32_epi32(lanes,
+                                       _mm256_srlv_epi32(_mm256_set1_epi32((int)packed_lanes[set]), nibbles));
+}
 
 AVX2 static inline __m256 meet_on_axis(const ovl_node *node, const ovl_aabb *box, int axis)
 {
-    __m256 low = _mm256_cmp_ps(_mm256_set1_ps(box->high[axis]), _mm256_load_ps(node->low[axis]), _CMP_GE_OQ);
-    __m256 high = _mm256_cmp_ps(_mm256_set1_ps(box->low[axis]), _mm256_load_ps(node->high[axis]), _CMP_LE_OQ);
+    __m256 low = _mm256_cmp_ps(_mm256_broadcast_ss((const float *)&box->high + axis),
+                               _mm256_load_ps(node->low[axis]), _CMP_GE_OQ);
+    __m256 high = _mm256_cmp_ps(_mm256_broadcast_ss((const float *)&box->low + axis),
+                                _mm256_load_ps(node->high[axis]), _CMP_LE_OQ);
     return _mm256_and_ps(low, high);
 }
 
 AVX2 static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint32_t *visits,
                            size_t count, uint32_t *next)
 {
-    const __m256i nibbles = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         const ovl_node *node = &nodes[ovl_visit_target(visits[i])];
@@ -40,25 +49,97 @@ AVX2 static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const
         __m256i children = _mm256_load_si256((const __m256i *)node->children);
         children =
             _mm256_or_si256(_mm256_slli_epi32(children, OVL_QUERY_BITS), _mm256_set1_epi32((int)query));
-        __m256i order = _mm256_srlv_epi32(_mm256_set1_epi32((int)packed_children[set]), nibbles);
-        _mm256_storeu_si256((__m256i *)(next + found), _mm256_permutevar8x32_epi32(children, order));
+        _mm256_storeu_si256((__m256i *)(next + found), pack(children, set));
         found += (size_t)__builtin_popcount(set);
     }
     return found;
 }
 
-AVX2 static inline bool agrees(const ovl_bounds *a, const ovl_bounds *b, uint32_t state)
+// The intersections of eight pairs, a lane each.
+typedef struct shared {
+    __m256 low[4], high[4]; // x, y, z, then the stamps and the negated doubts
+} shared;
+
+AVX2 static inline void transpose_halves(__m256 rows[4])
 {
-    static const int32_t masks[2] = {0, -1};
-    __m128 low = _mm_max_ps(_mm_load_ps((const float *)a), _mm_load_ps((const float *)b));
-    __m128 high = _mm_min_ps(_mm_load_ps((const float *)a + 4), _mm_load_ps((const float *)b + 4));
-    __m128 depth = _mm_and_ps(_mm_permute_ps(low, 0xFF), _mm_castsi128_ps(_mm_set1_epi32(masks[state])));
-    return ((_mm_movemask_ps(_mm_cmple_ps(_mm_add_ps(low, depth), high)) & 7) == 7) == state;
+    __m256 xy01 = _mm256_unpacklo_ps(rows[0], rows[1]), zw01 = _mm256_unpackhi_ps(rows[0], rows[1]);
+    __m256 xy23 = _mm256_unpacklo_ps(rows[2], rows[3]), zw23 = _mm256_unpackhi_ps(rows[2], rows[3]);
+    rows[0] = _mm256_shuffle_ps(xy01, xy23, 0x44);
+    rows[1] = _mm256_shuffle_ps(xy01, xy23, 0xEE);
+    rows[2] = _mm256_shuffle_ps(zw01, zw23, 0x44);
+    rows[3] = _mm256_shuffle_ps(zw01, zw23, 0xEE);
+}
+
+AVX2 static inline shared intersect_eight(const ovl_bounds *bounds, const ovl_pair *pairs)
+{
+    shared out;
+    for (size_t i = 0; i < 4; i++) {
+        const ovl_aabb *a = &ovl_bounds_at(bounds, pairs[i].first)->box;
+        const ovl_aabb *b = &ovl_bounds_at(bounds, pairs[i].second & ~1U)->box;
+        const ovl_aabb *c = &ovl_bounds_at(bounds, pairs[i + 4].first)->box;
+        const ovl_aabb *d = &ovl_bounds_at(bounds, pairs[i + 4].second & ~1U)->box;
+        out.low[i] = _mm256_setr_m128(_mm_max_ps(a->low, b->low), _mm_max_ps(c->low, d->low));
+        out.high[i] = _mm256_setr_m128(_mm_min_ps(a->high, b->high), _mm_min_ps(c->high, d->high));
+    }
+    transpose_halves(out.low);
+    transpose_halves(out.high);
+    return out;
+}
+
+// Each of four bits twice, to pack pairs as two lanes each.
+static const uint8_t doubled_bits[16] = {0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33, 0x3C, 0x3F,
+                                         0xC0, 0xC3, 0xCC, 0xCF, 0xF0, 0xF3, 0xFC, 0xFF};
+
+AVX2 static inline ovl_pair *keep_of_four(ovl_pair *kept, __m256 four, unsigned set)
+{
+    _mm256_storeu_si256((__m256i *)kept, pack(_mm256_castps_si256(four), doubled_bits[set]));
+    return kept + __builtin_popcount(set);
 }
 
 AVX2 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
 {
-    ovl_retest_with(pass, pairs, count, agrees);
+    const ovl_retest in = *pass;
+    const __m256i oldest = _mm256_set1_epi32((int)in.oldest_stamp),
+                  lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    const __m256 limit_apart = _mm256_castsi256_ps(_mm256_set1_epi32((int)in.stamp_limits[0]));
+    const __m256 limit_linked = _mm256_castsi256_ps(_mm256_set1_epi32((int)in.stamp_limits[1]));
+    ovl_pair *kept = in.kept + in.kept_count;
+    uint32_t *doubted = in.doubted + in.doubted_count;
+    for (; count >= 8; count -= 8, pairs += 8) {
+        for (size_t i = OVL_RETEST_LOOKAHEAD; i < OVL_RETEST_LOOKAHEAD + 8; i++) {
+            ovl_prefetch(ovl_bounds_at(in.bounds, pairs[i].first));
+            ovl_prefetch(ovl_bounds_at(in.bounds, pairs[i].second));
+        }
+        shared boxes = intersect_eight(in.bounds, pairs);
+        __m256 front = _mm256_loadu_ps((const float *)pairs),
+               back = _mm256_loadu_ps((const float *)(pairs + 4));
+        __m256i seconds =
+            _mm256_permute4x64_epi64(_mm256_castps_si256(_mm256_shuffle_ps(front, back, 0xDD)), 0xD8);
+        __m256 states = _mm256_castsi256_ps(_mm256_srai_epi32(_mm256_slli_epi32(seconds, 31), 31));
+
+        __m256 shrinking = _mm256_and_ps(boxes.high[3], states),
+               share = _mm256_castsi256_ps(_mm256_set1_epi32(-1));
+        for (int axis = 0; axis < 3; axis++)
+            share =
+                _mm256_and_ps(share, _mm256_cmp_ps(boxes.low[axis],
+                                                   _mm256_add_ps(boxes.high[axis], shrinking), _CMP_LE_OQ));
+        __m256i stamps = _mm256_castps_si256(boxes.low[3]);
+        __m256i limits = _mm256_castps_si256(_mm256_blendv_ps(limit_apart, limit_linked, states));
+        __m256i keeps =
+            _mm256_andnot_si256(_mm256_cmpgt_epi32(oldest, stamps), _mm256_cmpgt_epi32(limits, stamps));
+        unsigned keep = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(keeps));
+
+        __m256i doubts = pack(_mm256_castps_si256(_mm256_xor_ps(share, states)), keep);
+        unsigned doubt = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(doubts)) &
+                         ((1U << __builtin_popcount(keep)) - 1);
+        __m256i indices = _mm256_add_epi32(lanes, _mm256_set1_epi32((int)(kept - in.kept)));
+        _mm256_storeu_si256((__m256i *)doubted, pack(indices, doubt));
+        doubted += __builtin_popcount(doubt);
+        kept = keep_of_four(keep_of_four(kept, front, keep & 15), back, keep >> 4);
+    }
+    pass->kept_count = (size_t)(kept - in.kept);
+    pass->doubted_count = (size_t)(doubted - in.doubted);
+    ovl_retest_singly(pass, pairs, count, ovl_bounds_agree);
 }
 
 bool ovl_avx2_kernel(ovl_kernel *kernel)

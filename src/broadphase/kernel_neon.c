@@ -47,18 +47,9 @@ static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint
     return found;
 }
 
-static inline bool agrees(const ovl_bounds *a, const ovl_bounds *b, uint32_t state)
-{
-    float32x4_t low = vmaxq_f32(vld1q_f32((const float *)a), vld1q_f32((const float *)b));
-    float32x4_t high = vminq_f32(vld1q_f32((const float *)a + 4), vld1q_f32((const float *)b + 4));
-    uint32x4_t depth = vandq_u32(vreinterpretq_u32_f32(vdupq_laneq_f32(low, 3)), vdupq_n_u32(0 - state));
-    uint32x4_t share = vcleq_f32(vaddq_f32(low, vreinterpretq_f32_u32(depth)), high);
-    return (vminvq_u32(vsetq_lane_u32(UINT32_MAX, share, 3)) & 1) == state;
-}
-
 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
 {
-    ovl_retest_with(pass, pairs, count, agrees);
+    ovl_retest_singly(pass, pairs, count, ovl_bounds_agree); // its quads are NEON here
 }
 
 bool ovl_neon_kernel(ovl_kernel *kernel)

@@ -28,13 +28,17 @@ static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint
 
 static inline bool agrees(const ovl_bounds *a, const ovl_bounds *b, uint32_t state)
 {
-    float depths[2] = {0, ovl_maxf(a->doubt, b->doubt)};
-    return ovl_bounds_share(a, b, depths[state]) == state;
+    float shrinking[2] = {0, ovl_minf(a->negated_doubt, b->negated_doubt)};
+    uint32_t share = 1;
+    for (int axis = 0; axis < 3; axis++)
+        share &=
+            ovl_maxf(a->low[axis], b->low[axis]) <= ovl_minf(a->high[axis], b->high[axis]) + shrinking[state];
+    return share == state;
 }
 
 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
 {
-    ovl_retest_with(pass, pairs, count, agrees);
+    ovl_retest_singly(pass, pairs, count, agrees);
 }
 
 bool ovl_scalar_kernel(ovl_kernel *kernel)

@@ -15,7 +15,7 @@ static void report(void *context, const uint32_t *visits, size_t count)
     const search *self = context;
     for (size_t i = 0; i < count; i++) {
         uint32_t proxy = ovl_visit_target(visits[i]), piece = ovl_visit_query(visits[i]);
-        ovl_aabb box = ovl_aabb_of(&self->bounds[proxy]);
+        ovl_aabb box = self->bounds[proxy].box;
         if (ovl_aabb_meets(box, self->pieces[piece]) &&
             (piece == 0 || !ovl_aabb_meets(box, self->pieces[piece - 1])))
             self->candidate(self->context, proxy);
@@ -40,20 +40,18 @@ void ovl_broadphase_sweep(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 
                           ovl_candidate *candidate, void *context)
 {
     ovl_bounds whole = ovl_measure_safely(self, centre, ovl_add(reach, ovl_abs(travel)), true);
-    if (isinf(whole.doubt)) {
-        ovl_broadphase_query(self, ovl_aabb_of(&whole), candidate, context);
+    if (isinf(whole.negated_doubt)) {
+        ovl_broadphase_query(self, whole.box, candidate, context);
         return;
     }
     // One padding for all the pieces keeps their faces in order along the path.
     ovl_vec3 start = ovl_sub(centre, self->origin);
-    reach = ovl_add(reach, (ovl_vec3){whole.doubt, whole.doubt, whole.doubt});
+    ovl_quad padded = ovl_narrow(reach.x, reach.y, reach.z) - whole.negated_doubt;
     ovl_aabb pieces[OVL_QUERY_BATCH], previous = ovl_empty_aabb();
     size_t count = count_pieces(self, reach, travel);
     for (size_t stop = 0; stop <= count; stop++) {
         ovl_vec3 at = ovl_add(start, ovl_scale(travel, (double)stop / (double)count));
-        ovl_vec3 low = ovl_sub(at, reach), high = ovl_add(at, reach);
-        ovl_aabb box = {{(float)low.x, (float)low.y, (float)low.z},
-                        {(float)high.x, (float)high.y, (float)high.z}};
+        ovl_aabb box = {ovl_narrow(at.x, at.y, at.z) - padded, ovl_narrow(at.x, at.y, at.z) + padded};
         if (stop > 0)
             pieces[stop - 1] = ovl_aabb_union(previous, box);
         previous = box;

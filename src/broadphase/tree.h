@@ -11,10 +11,16 @@
 #define OVL_ABSENT OVL_NONE
 #define OVL_UNPLACED (OVL_NONE - 1) // wanted in the tree, but not yet in it
 
-typedef struct ovl_proxy {
-    ovl_aabb box;   // the body's bounds with a margin, which is what the tree holds
-    uint32_t place; // leaf * OVL_FAN + child
-    bool stale;     // for the broadphase: listed as one whose cached pairs no longer hold
+typedef union ovl_proxy {
+    ovl_aabb box; // the body's bounds with a margin, which is what the tree holds
+    struct {
+        float low[3];
+        uint32_t place; // leaf * OVL_FAN + child
+        float high[3];
+        // These are the broadphase's.
+        bool stale; // listed as one whose cached pairs no longer hold
+        bool asks;  // its pairs are wanted
+    };
 } ovl_proxy;
 
 typedef struct ovl_tree {
@@ -35,7 +41,8 @@ typedef struct ovl_tree {
     ovl_indices groups;
 } ovl_tree;
 
-// Builds the tree anew from every proxy that is not absent.
+// Builds the tree anew from every proxy that is not absent, and leaves them in `sorter`, keyed by
+// their places.
 void ovl_tree_rebuild(ovl_tree *tree);
 
 // Gives a proxy's leaf its new box, unless it has no leaf or has strayed too far from it.
@@ -96,5 +103,6 @@ static inline ovl_aabb ovl_node_box(const ovl_node *node)
 // Roomier homes mean fewer strays to reinsert, and looser leaves to query.
 static inline ovl_aabb ovl_home_around(ovl_aabb box)
 {
+    box = ovl_bare(box);
     return ovl_aabb_inflate(box, 0.75F * ovl_aabb_size(box));
 }

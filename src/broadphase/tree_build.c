@@ -4,7 +4,7 @@
 
 enum {
     BUILD_GRAIN = 1024,
-    LOOKAHEAD = 16,
+    LOOKAHEAD = 32,
     // Above this height groups are simply full, so that no spacing of proxies makes a tall tree.
     MOST_UNEVEN_HEIGHT = 12
 };
@@ -45,52 +45,81 @@ static void cut_share(void *job, ovl_share share)
     self->node_count[share.lane] = count;
 }
 
-static ovl_aabb fill_leaf(const level *self, uint32_t index, size_t begin, size_t end)
+// Returns the box around them. Vacant places are given as empty boxes, so that nothing branches.
+static inline ovl_aabb set_child_boxes(ovl_node *node, const ovl_aabb *const boxes[OVL_FAN])
 {
-    ovl_node *leaf = &self->tree->nodes.items[index];
-    ovl_proxy *proxies = self->tree->proxies.items;
-    const uint64_t *items = self->tree->sorter.keyed.items;
-    ovl_aabb box = ovl_empty_aabb();
-    for (uint32_t child = 0; child < end - begin; child++) {
-        size_t later = ovl_smaller(begin + child + LOOKAHEAD, self->count - 1);
-        ovl_prefetch(&proxies[ovl_value_of(items[later])]);
-        uint32_t proxy = ovl_value_of(items[begin + child]);
-        leaf->children[child] = proxy;
-        ovl_set_child_box(leaf, child, proxies[proxy].box);
-        box = ovl_aabb_union(box, proxies[proxy].box);
-        proxies[proxy].place = index * OVL_FAN + child;
+    ovl_aabb whole = ovl_empty_aabb();
+    for (int first = 0; first < OVL_FAN; first += 4) {
+        ovl_quad lows[4], highs[4];
+        for (int i = 0; i < 4; i++) {
+            lows[i] = boxes[first + i]->low;
+            highs[i] = boxes[first + i]->high;
+            whole = ovl_aabb_union(whole, *boxes[first + i]);
+        }
+        ovl_transpose(lows);
+        ovl_transpose(highs);
+        for (int axis = 0; axis < 3; axis++) {
+            memcpy(&node->low[axis][first], &lows[axis], sizeof(ovl_quad));
+            memcpy(&node->high[axis][first], &highs[axis], sizeof(ovl_quad));
+        }
     }
-    return box;
+    return whole;
 }
 
 // Until a node has a parent, its `home` holds its plain box.
-static ovl_aabb fill_branch(const level *self, uint32_t index, size_t begin, size_t end)
+static void fill_leaf(const level *self, uint32_t index, size_t begin, size_t end)
 {
-    ovl_node *nodes = self->tree->nodes.items;
-    ovl_aabb box = ovl_empty_aabb();
-    for (uint32_t child = 0; child < end - begin; child++) {
-        uint32_t target = (uint32_t)(self->first_child + begin + child);
-        nodes[index].children[child] = target;
-        ovl_set_child_box(&nodes[index], child, nodes[target].home);
-        box = ovl_aabb_union(box, nodes[target].home);
-        nodes[target].home = ovl_home_around(nodes[target].home);
-        nodes[target].place = index * OVL_FAN + child;
+    ovl_node *leaf = &self->tree->nodes.items[index];
+    ovl_proxy *proxies = self->tree->proxies.items;
+    uint64_t *items = self->tree->sorter.keyed.items + begin;
+    const ovl_aabb empty = ovl_empty_aabb(), *boxes[OVL_FAN];
+    for (int child = 0; child < OVL_FAN; child++) {
+        boxes[child] = &empty;
+        leaf->children[child] = OVL_NONE;
     }
-    return box;
+    for (uint32_t child = 0; child < end - begin; child++) {
+        uint32_t proxy = ovl_value_of(items[child]);
+        leaf->children[child] = proxy;
+        boxes[child] = &proxies[proxy].box;
+        proxies[proxy].place = index * OVL_FAN + child;
+        items[child] = ovl_keyed(index * OVL_FAN + child, proxy);
+    }
+    leaf->home = set_child_boxes(leaf, boxes);
+}
+
+static void fill_branch(const level *self, uint32_t index, size_t begin, size_t end)
+{
+    ovl_node *nodes = self->tree->nodes.items, *children = nodes + self->first_child + begin;
+    const ovl_aabb empty = ovl_empty_aabb(), *boxes[OVL_FAN];
+    for (uint32_t child = 0; child < OVL_FAN; child++) {
+        bool present = child < end - begin;
+        boxes[child] = present ? &children[child].home : &empty;
+        nodes[index].children[child] = present ? (uint32_t)(children - nodes) + child : OVL_NONE;
+    }
+    nodes[index].home = set_child_boxes(&nodes[index], boxes);
+    for (uint32_t child = 0; child < end - begin; child++) {
+        children[child].home = ovl_home_around(children[child].home);
+        children[child].place = index * OVL_FAN + child;
+    }
 }
 
 static void fill_share(void *job, ovl_share share)
 {
     const level *self = job;
-    const uint32_t *ends = self->tree->groups.items + share.begin;
-    size_t begin = share.begin;
+    const ovl_tree *tree = self->tree;
+    const uint32_t *ends = tree->groups.items + share.begin;
+    size_t begin = share.begin, fetched = share.begin;
     for (size_t group = 0; group < self->node_count[share.lane]; begin = ends[group++]) {
         uint32_t index = (uint32_t)(self->first_node[share.lane] + group);
-        ovl_node *node = &self->tree->nodes.items[index];
-        ovl_clear_node(node);
-        node->home = self->height == 0 ? fill_leaf(self, index, begin, ends[group])
-                                       : fill_branch(self, index, begin, ends[group]);
         self->next_rifts[index - self->first_node[0]] = self->rifts[begin];
+        if (self->height > 0) {
+            fill_branch(self, index, begin, ends[group]);
+            continue;
+        }
+        if (fetched < begin + LOOKAHEAD)
+            for (size_t end = ovl_smaller(fetched + LOOKAHEAD, share.end); fetched < end; fetched++)
+                ovl_prefetch(&tree->proxies.items[ovl_value_of(tree->sorter.keyed.items[fetched])]);
+        fill_leaf(self, index, begin, ends[group]);
     }
 }
 
@@ -127,6 +156,7 @@ void ovl_tree_rebuild(ovl_tree *tree)
     tree->wear = 0;
     tree->rebuilds++;
     size_t count = ovl_order_along_curve(tree);
+    tree->sorter.keyed.count = count;
     if (count == 0 || !OVL_RESERVE(tree->memory, tree->groups, count))
         return;
 
@@ -143,6 +173,6 @@ void ovl_tree_rebuild(ovl_tree *tree)
     tree->root = (uint32_t)self.first_child;
     tree->height = self.height;
     ovl_node *root = &tree->nodes.items[tree->root];
-    root->place = OVL_NONE;
     root->home = ovl_home_around(root->home);
+    root->place = OVL_NONE;
 }

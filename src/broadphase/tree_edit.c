@@ -89,7 +89,8 @@ static void seat(ovl_tree *tree, uint32_t place, uint32_t height, entry seated)
 // The caller has made room.
 static uint32_t add_node(ovl_tree *tree)
 {
-    tree->nodes.items[tree->nodes.count] = (ovl_node){.place = OVL_NONE, .home = ovl_empty_aabb()};
+    tree->nodes.items[tree->nodes.count] = (ovl_node){.home = ovl_empty_aabb()};
+    tree->nodes.items[tree->nodes.count].place = OVL_NONE;
     ovl_clear_node(&tree->nodes.items[tree->nodes.count]);
     return (uint32_t)tree->nodes.count++;
 }
@@ -102,13 +103,13 @@ static entry refill(ovl_tree *tree, uint32_t index, uint32_t height, const entry
     for (uint32_t child = 0; child < count; child++)
         seat(tree, index * OVL_FAN + child, height, entries[child]);
     ovl_aabb box = ovl_node_box(node);
-    node->home = ovl_home_around(box);
+    ovl_store_box(&node->home, ovl_home_around(box));
     return (entry){box, index};
 }
 
 static float face_of(const entry *self, int face)
 {
-    return (face < 3 ? self->box.low : self->box.high)[face % 3];
+    return face < 3 ? self->box.low[face % 3] : self->box.high[face % 3];
 }
 
 // Sorting by a face rather than by the centre also parts large boxes from small ones.
@@ -193,7 +194,7 @@ static void insert(ovl_tree *tree, uint32_t proxy)
     for (uint32_t height = tree->height; height > 0; height--)
         index = choose_child(&nodes[index], homeless.box);
     widen_ancestors(nodes, index, homeless.box);
-    nodes[index].home = ovl_aabb_union(nodes[index].home, ovl_home_around(homeless.box));
+    ovl_store_box(&nodes[index].home, ovl_aabb_union(nodes[index].home, ovl_home_around(homeless.box)));
 
     uint32_t height = 0;
     for (; find_vacancy(&nodes[index]) == OVL_FAN; height++) {

@@ -66,7 +66,9 @@ void ovl_derive_solidity(ovl_scene *scene, uint32_t component)
     bool solid = ovl_kind_of(scene, component) != OVL_SHAPE_NONE &&
                  ovl_has(scene, component, OVL_COLLISION) && actor->collision && actor->playing;
     ovl_set_flag(scene, component, OVL_SOLID, solid);
-    scene->pairings.items[component].tracked = solid && ovl_has(scene, component, OVL_EVENTS);
+    bool tracked = solid && ovl_has(scene, component, OVL_EVENTS);
+    scene->pairings.items[component].tracked = tracked;
+    scene->broadphase.tree.proxies.items[component].asks = tracked;
 }
 
 void ovl_body_changed(ovl_scene *scene, uint32_t component)

@@ -99,6 +99,7 @@ ovl_rig *ovl_ensure_rig(ovl_scene *scene, uint32_t component)
                                          .last_child = OVL_NONE,
                                          .siblings = {OVL_NONE, OVL_NONE},
                                          .socket = OVL_NO_SOCKET,
+                                         .lead = component,
                                          .first_change = OVL_NONE,
                                          .body_rotation = transform.rotation,
                                          .relative = transform,
@@ -133,6 +134,7 @@ void ovl_retire_component(ovl_scene *scene, uint32_t component)
     ovl_state *state = &scene->states.items[component];
     *state = (ovl_state){.generation = state->generation + 1, .listed = state->listed};
     scene->pairings.items[component].tracked = false;
+    scene->broadphase.tree.proxies.items[component].asks = false;
     scene->edited.items[component] = ++scene->counts.edits;
     ovl_broadphase_remove(&scene->broadphase, component);
     scene->counts.components--;

@@ -24,7 +24,7 @@ static void apply_root_rule(const ovl_tracker *self, uint32_t component, lists *
 {
     const ovl_scene *scene = self->scene;
     const ovl_party *party = &self->links.parties.items[component];
-    if (!party->compound || scene->actors.items[party->actor.index].first != component ||
+    if (!party->compound || scene->actors.items[party->owner.actor.index].first != component ||
         !scene->pairings.items[component].tracked)
         return;
     both->old_count = drop_own_descendants(scene, component, both->old, both->old_count);

@@ -1,16 +1,6 @@
 // Begins, ends and hits: each changes the links, posts its events and delivers them.
 #include "tracking/tracker.h"
 
-static inline ovl_side component_side(const ovl_party *parties, uint32_t component)
-{
-    return (ovl_side){.component = {component, parties[component].generation}, parties[component].user_data};
-}
-
-static inline ovl_side actor_side(const ovl_party *parties, uint32_t component)
-{
-    return (ovl_side){.actor = parties[component].actor, parties[component].actor_user_data};
-}
-
 // Posts a begin or end, then the matching actor event if there is one.
 static inline void announce(ovl_tracker *self, ovl_event_kind kind, unsigned flags, uint32_t contact,
                             uint32_t component, uint32_t other, bool for_actors_too)
@@ -20,11 +10,10 @@ static inline void announce(ovl_tracker *self, ovl_event_kind kind, unsigned fla
         return;
     const ovl_party *parties = self->links.parties.items;
     ovl_event *event = &log->events.items[log->events.count];
-    event[0] = (ovl_event){(uint16_t)kind, (uint16_t)flags, contact, component_side(parties, component),
-                           component_side(parties, other)};
+    event[0] =
+        (ovl_event){(uint16_t)kind, (uint16_t)flags, contact, parties[component].self, parties[other].self};
     event[1] = (ovl_event){kind == OVL_EVENT_BEGIN ? OVL_EVENT_ACTOR_BEGIN : OVL_EVENT_ACTOR_END,
-                           flags & OVL_EVENT_DESTROYED, 0, actor_side(parties, component),
-                           actor_side(parties, other)};
+                           flags & OVL_EVENT_DESTROYED, 0, parties[component].owner, parties[other].owner};
     log->events.count += 1 + (size_t)for_actors_too;
     ovl_deliver(self);
 }
@@ -45,7 +34,7 @@ void ovl_end(ovl_tracker *self, uint32_t component, uint32_t other)
         return;
     bool unlinked_actors = ovl_unlink(&self->links, component, at, other);
     const ovl_party *parties = self->links.parties.items;
-    unsigned flags = parties[component].destroyed | parties[other].destroyed ? OVL_EVENT_DESTROYED : 0;
+    unsigned flags = (parties[component].destroyed | parties[other].destroyed) ? OVL_EVENT_DESTROYED : 0;
     announce(self, OVL_EVENT_END, flags, 0, component, other, unlinked_actors);
 }
 
@@ -70,8 +59,8 @@ void ovl_post_hits(ovl_tracker *self, uint32_t component, const ovl_contacts *co
             continue;
         const ovl_party *parties = self->links.parties.items;
         uint32_t contact = ovl_post_contact(&self->delivery, &hit.contact);
-        ovl_post(&self->delivery, (ovl_event){OVL_EVENT_HIT, 0, contact, component_side(parties, component),
-                                              component_side(parties, hit.component.index)});
+        ovl_post(&self->delivery, (ovl_event){OVL_EVENT_HIT, 0, contact, parties[component].self,
+                                              parties[hit.component.index].self});
         ovl_deliver(self);
     }
 }

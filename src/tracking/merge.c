@@ -8,7 +8,8 @@
 #include "tracking/plan.h"
 
 enum {
-    LOOKAHEAD = 8
+    STRETCH = 8,       // changes fetched at once
+    FEW_FAR_LISTS = 16 // under one line in this many parties, far lists are not worth fetching
 };
 
 typedef struct merge {
@@ -66,8 +67,7 @@ typedef struct group {
 static group take_group(const merge *self, const ovl_scene *scene, uint32_t begin)
 {
     group taken = {self->changes[begin].lead, begin, begin, OVL_NONE, false, {0}};
-    for (; taken.end < self->plan->changes.count && self->changes[taken.end].lead == taken.lead;
-         taken.end++) {
+    for (; self->changes[taken.end].lead == taken.lead; taken.end++) {
         ovl_change *change = &self->changes[taken.end];
         uint32_t *chain = &taken.first_own;
         if (change->kind == OVL_CHANGE_SWEEP) {
@@ -106,21 +106,27 @@ static void settle_group(merge *self, ovl_tracker *tracker, const group *taken)
         ovl_post_hits(tracker, taken->lead, &taken->contacts);
 }
 
-// One change to a component that is its own actor and lead needs no diff to put it in order.
-static bool settle_lone_change(const merge *self, ovl_tracker *tracker, uint32_t at)
+// A lead that is a whole actor, with at most one end and one begin and nothing else, needs no diff to
+// put them in order. Returns how many changes that took: 0 if it is not so simple.
+static inline uint32_t settle_simply(const merge *self, ovl_tracker *tracker, uint32_t at)
 {
-    const ovl_change *change = &self->changes[at];
-    bool alone = at + 1 == self->plan->changes.count || change[1].lead != change->lead;
-    if (!alone || change->kind == OVL_CHANGE_SWEEP || change->component != change->lead ||
-        tracker->links.parties.items[change->lead].compound)
-        return false;
-    if (is_overlapping(self, tracker->scene, change))
-        ovl_begin(tracker, change->lead, change->other, NULL);
-    else
-        ovl_end(tracker, change->lead, change->other);
+    const ovl_change *changes = &self->changes[at];
+    uint32_t lead = changes[0].lead, count = 1U + (changes[1].lead == lead);
+    const ovl_change *last = &changes[count - 1];
+    bool simple = (changes[count].lead != lead) & (changes[0].component == lead) & (last->component == lead) &
+                  ((changes[0].kind | last->kind) <= OVL_CHANGE_BEGIN) &
+                  ((count == 1) | (changes[0].kind != last->kind));
+    if (!simple || tracker->links.parties.items[lead].compound || tracker->scene->counts.edits != self->edits)
+        return 0;
+    const ovl_change *end = &changes[(changes[0].kind != OVL_CHANGE_END) & (count - 1)];
+    const ovl_change *begin = &changes[(changes[0].kind == OVL_CHANGE_END) & (count - 1)];
+    if (end->kind == OVL_CHANGE_END)
+        ovl_end(tracker, lead, end->other);
+    if (begin->kind == OVL_CHANGE_BEGIN && is_overlapping(self, tracker->scene, begin))
+        ovl_begin(tracker, lead, begin->other, NULL);
     if (tracker->unsettled)
-        ovl_update_children(tracker, change->lead, ovl_diff_by_query, NULL);
-    return true;
+        ovl_update_children(tracker, lead, ovl_diff_by_query, NULL);
+    return count;
 }
 
 // Settles every due component after `last` by query. The plan gives only touches and hits, from `at`.
@@ -148,19 +154,28 @@ static void finish_by_query(const merge *self, ovl_tracker *tracker, uint32_t la
     }
 }
 
-// A party says where its list is, so it is fetched further ahead than the list.
-static inline void prefetch_for(const merge *self, const ovl_links *links, size_t at)
+static inline void prefetch_list(const ovl_links *links, uint32_t component)
 {
-    if (at + 2 * (size_t)LOOKAHEAD >= self->plan->changes.count)
+    const uint32_t *list = ovl_list_of(links, &links->parties.items[component]);
+    ovl_prefetch(list);
+    ovl_prefetch(list + OVL_SCAN / 2);
+}
+
+// A party says where its list is, so it is fetched a stretch ahead of the list.
+static void prefetch_stretch(const merge *self, const ovl_links *links, size_t first)
+{
+    size_t count = self->plan->changes.count;
+    for (size_t at = first + STRETCH; at < ovl_smaller(first + 2 * (size_t)STRETCH, count); at++) {
+        ovl_prefetch(&links->parties.items[self->changes[at].component]);
+        ovl_prefetch(&links->parties.items[self->changes[at].other]);
+    }
+    if (links->pool.lines.count < links->parties.count / FEW_FAR_LISTS)
         return;
-    const ovl_change *far = &self->changes[at + 2 * (size_t)LOOKAHEAD],
-                     *near = &self->changes[at + LOOKAHEAD];
-    ovl_party *parties = links->parties.items;
-    ovl_prefetch(&parties[far->component]);
-    ovl_prefetch(&parties[far->other]);
-    if (links->pool.lines.count > 0 && near->kind != OVL_CHANGE_SWEEP) {
-        ovl_prefetch(ovl_list_of(links, &parties[near->component]));
-        ovl_prefetch(ovl_list_of(links, &parties[near->other]));
+    for (size_t at = first; at < ovl_smaller(first + STRETCH, count); at++) {
+        if (self->changes[at].kind != OVL_CHANGE_SWEEP) {
+            prefetch_list(links, self->changes[at].component);
+            prefetch_list(links, self->changes[at].other);
+        }
     }
 }
 
@@ -170,11 +185,11 @@ void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
     tracker->unsettled = false;
     for (uint32_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
         uint32_t lead = self.changes[at].lead;
-        for (; fetched <= at; fetched++)
-            prefetch_for(&self, &tracker->links, fetched);
-        if (settle_lone_change(&self, tracker, at)) {
-            at++;
-        } else {
+        for (; fetched < at + STRETCH; fetched += STRETCH)
+            prefetch_stretch(&self, &tracker->links, fetched);
+        uint32_t settled = settle_simply(&self, tracker, at);
+        at += settled;
+        if (!settled) {
             group taken = take_group(&self, tracker->scene, at);
             settle_group(&self, tracker, &taken);
             at = taken.end;

@@ -47,9 +47,10 @@ void ovl_plan_free(ovl_plan *plan, ovl_memory *memory)
     for (size_t i = 0; i < plan->lanes.count; i++) {
         ovl_lane *lane = &plan->lanes.items[i];
         ovl_round_lists *lists = &plan->round_lists.items[i];
-        ovl_array *arrays[] = {&lane->pairs.raw,      &lane->changes.raw,  &lane->sweeps.raw,
-                               &lane->hits.raw,       &lane->heads.raw,    &lane->due_rigs.raw,
-                               &lists->refreshed.raw, &lists->escaped.raw, &lists->strays.raw};
+        ovl_array *arrays[] = {&lane->pairs.raw,      &lane->changes.raw,   &lane->sweeps.raw,
+                               &lane->hits.raw,       &lane->heads.raw,     &lane->due_rigs.raw,
+                               &lists->refreshed.raw, &lists->relinked.raw, &lists->escaped.raw,
+                               &lists->strays.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);
     }
@@ -100,9 +101,11 @@ void ovl_sort_changes(ovl_plan *plan, const ovl_scene *scene)
     }
     plan->changes.count = 0;
     if (!OVL_RESERVE(scene->memory, plan->gathered, count) ||
-        !OVL_RESIZE(scene->memory, plan->changes, count) ||
+        !OVL_RESERVE(scene->memory, plan->changes, count + 1) ||
         !ovl_sorter_reset(scene->memory, workers, &plan->sorter, count))
         return;
+    plan->changes.count = count;
+    plan->changes.items[count] = (ovl_change){.lead = OVL_NONE};
     ovl_for_each_lane(workers, count, GATHER_GRAIN, key_lane, &(gathering){plan, scene->orders.items});
     ovl_sort(workers, &plan->sorter, 0, count, ovl_bit_width(scene->counts.next_order));
     ovl_parallel_for(workers, count, GATHER_GRAIN, arrange_share, plan);

@@ -40,7 +40,7 @@ typedef struct ovl_plan {
     OVL_ARRAY(ovl_round_lists) round_lists; // likewise
     ovl_indices due;                        // plain components only; OVL_NONE is a gap
     ovl_indices heads;
-    OVL_ARRAY(ovl_change) gathered, changes; // the second by their leads' creation order
+    OVL_ARRAY(ovl_change) gathered, changes; // the second by creation order, then one with no lead
     ovl_sorter sorter;
 } ovl_plan;
 

@@ -30,8 +30,8 @@ void ovl_diff_by_query(ovl_tracker *self, uint32_t component, void *unused)
         return;
     if (scene->pairings.items[component].tracked) {
         self->live_queries++;
-        ovl_broadphase_query(&scene->broadphase, ovl_aabb_of(&scene->broadphase.bounds.items[component]),
-                             consider, &asked);
+        ovl_broadphase_query(&scene->broadphase, scene->broadphase.bounds.items[component].box, consider,
+                             &asked);
     }
     close_unplanned(self, &asked.diff, scene->counts.edits);
 }

@@ -56,10 +56,23 @@ static inline ovl_quat rotation_at(const ovl_bulk_move_def *def, size_t entry)
                       number_at(def, at, 3)};
 }
 
-static void check_share(void *context, ovl_share share)
+#define SPECIALISED __attribute__((always_inline)) static inline
+
+// Compiles a pass once more for each usual call, positions alone, with its tests of `def` folded away.
+SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_def), bulk *job, ovl_share share)
 {
-    bulk *job = context;
     const ovl_bulk_move_def def = job->def;
+    bool usual = def.positions && !def.rotations && !def.sweep;
+    if (usual && def.number_type == OVL_FLOAT) // NOLINT(bugprone-branch-clone): that is the point
+        pass(job, share, def);
+    else if (usual && def.number_type == OVL_DOUBLE)
+        pass(job, share, def);
+    else
+        pass(job, share, def);
+}
+
+SPECIALISED void check_as(bulk *job, ovl_share share, ovl_bulk_move_def def)
+{
     const ovl_scene *scene = job->scene;
     findings found = {SIZE_MAX, false, false};
     int64_t previous = share.begin ? (int64_t)component_at(&def, share.begin - 1).index : -1;
@@ -76,6 +89,11 @@ static void check_share(void *context, ovl_share share)
         previous = component.index;
     }
     job->lanes[share.lane] = found;
+}
+
+static void check_share(void *job, ovl_share share)
+{
+    specialise(check_as, job, share);
 }
 
 static findings check_entries(ovl_world *world, bulk *job)
@@ -112,10 +130,8 @@ static void write_to_rig(ovl_rig *rig, const ovl_bulk_move_def *def, size_t entr
 
 // If a component may come twice, each lane reads every entry but writes only its own share of the
 // slots. The later entry then wins, as it would one by one.
-static void write_share(void *context, ovl_share share)
+SPECIALISED void write_as(bulk *job, ovl_share share, ovl_bulk_move_def def)
 {
-    bulk *job = context;
-    const ovl_bulk_move_def def = job->def;
     const ovl_scene *scene = job->scene;
     ovl_state *states = scene->states.items;
     ovl_vec3 *goals = scene->goals.items;
@@ -145,6 +161,11 @@ static void write_share(void *context, ovl_share share)
     }
     if (has_gaps)
         job->has_gaps = true;
+}
+
+static void write_share(void *job, ovl_share share)
+{
+    specialise(write_as, job, share);
 }
 
 static void write_entries(ovl_world *world, bulk *job)

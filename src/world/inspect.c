@@ -51,7 +51,7 @@ ovl_status ovl_read_component(const ovl_world *world, ovl_component component, o
                                .bone_count = ovl_bone_count(scene, slot),
                                .shape = ovl_shape_of(scene, slot),
                                .filter = ovl_filter_of(scene, slot),
-                               .user_data = world->tracker.links.parties.items[slot].user_data};
+                               .user_data = world->tracker.links.parties.items[slot].self.user_data};
     ovl_write_sized(out, size, &info, sizeof info);
     return OVL_OK;
 }
@@ -93,12 +93,11 @@ static ovl_status start_listing(const listing *list, bool exists)
     return ovl_check_list(NULL, list->items, list->capacity, "the list");
 }
 
-// By the party's generation, which a component keeps while its ends are being delivered.
+// By the party's handle, which a component keeps while its ends are being delivered.
 static void add_to_listing(const listing *list, uint32_t slot)
 {
     if (*list->count < list->capacity)
-        list->items[*list->count] =
-            (ovl_component){slot, list->world->tracker.links.parties.items[slot].generation};
+        list->items[*list->count] = list->world->tracker.links.parties.items[slot].self.component;
     ++*list->count;
 }
 

@@ -31,7 +31,7 @@ ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kin
 ovl_status ovl_set_user_data(ovl_world *world, ovl_component component, uint64_t user_data)
 {
     OVL_TRY(ovl_enter_component(world, component));
-    world->tracker.links.parties.items[component.index].user_data = user_data;
+    world->tracker.links.parties.items[component.index].self.user_data = user_data;
     return OVL_OK;
 }
 
@@ -42,7 +42,11 @@ ovl_status ovl_set_actor_user_data(ovl_world *world, ovl_actor actor, uint64_t u
     scene->actors.items[actor.index].user_data = user_data;
     for (uint32_t at = scene->actors.items[actor.index].first; at != OVL_NONE;
          at = scene->fellows.items[at].next)
-        world->tracker.links.parties.items[at].actor_user_data = user_data;
+        world->tracker.links.parties.items[at].owner.user_data = user_data;
+    // Those being destroyed may still have ends to post.
+    for (size_t i = 0; i < scene->dead_components.count; i++)
+        if (ovl_actor_of(scene, scene->dead_components.items[i]) == actor.index)
+            world->tracker.links.parties.items[scene->dead_components.items[i]].owner.user_data = user_data;
     return OVL_OK;
 }
 

@@ -14,7 +14,7 @@ static void clear_lanes(ovl_world *world)
         lane->changes.count = lane->sweeps.count = lane->hits.count = 0;
         lane->heads.count = lane->due_rigs.count = 0;
         lane->visited = lane->exact_tests = 0;
-        lists->refreshed.count = lists->escaped.count = lists->strays.count = 0;
+        lists->refreshed.count = lists->relinked.count = lists->escaped.count = lists->strays.count = 0;
     }
 }
 

@@ -31,7 +31,7 @@ bool ovl_cast_at(const ovl_world *world, const ovl_volume *mover, ovl_vec3 trave
     if (!ovl_cast(mover, travel, &body, &hit->contact))
         return false;
     hit->component = ovl_component_handle(&world->scene, target);
-    hit->user_data = world->tracker.links.parties.items[target].user_data;
+    hit->user_data = world->tracker.links.parties.items[target].self.user_data;
     return true;
 }
 

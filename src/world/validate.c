@@ -39,22 +39,23 @@ static ovl_status check_list(ovl_world *world, uint32_t slot, tally *seen)
     const ovl_links *links = &world->tracker.links;
     ovl_party *party = &links->parties.items[slot];
     const uint32_t *list = ovl_list_of(links, party);
-    for (uint32_t at = party->count; at < party->capacity; at++)
+    for (uint32_t at = party->count; at < ovl_list_capacity(party); at++)
         REQUIRE(list[at] == OVL_NONE, "the list of component %u has an entry past its end", slot);
     for (uint32_t at = 0; at < party->count; at++) {
         const ovl_party *other = &links->parties.items[list[at]];
         REQUIRE(ovl_find_link(links, slot, list[at]) == at && ovl_are_linked(links, list[at], slot) &&
                     !party->destroyed,
                 "the link of %u and %u is not in both lists once", slot, list[at]);
-        if ((party->compound || other->compound) && party->actor.index < other->actor.index) {
-            ovl_table_entry *entry = ovl_table_add(&world->memory, &seen->actor_pairs,
-                                                   ovl_unordered_key(party->actor.index, other->actor.index));
+        if ((party->compound || other->compound) && party->owner.actor.index < other->owner.actor.index) {
+            ovl_table_entry *entry =
+                ovl_table_add(&world->memory, &seen->actor_pairs,
+                              ovl_unordered_key(party->owner.actor.index, other->owner.actor.index));
             if (entry)
                 entry->value++;
         }
     }
     seen->link_ends += party->count;
-    seen->indexed += ovl_is_indexed(party) ? party->count : 0;
+    seen->indexed += party->is_indexed ? party->count : 0;
     return OVL_OK;
 }
 
@@ -68,7 +69,7 @@ static ovl_status check_proxy(ovl_world *world, uint32_t slot, tally *seen)
     if (proxy->place == OVL_ABSENT)
         return OVL_OK;
     ovl_bounds bounds = ovl_bounds_of(scene, slot);
-    ovl_aabb right = ovl_aabb_of(&bounds), held = ovl_aabb_of(&scene->broadphase.bounds.items[slot]);
+    ovl_aabb right = bounds.box, held = scene->broadphase.bounds.items[slot].box;
     REQUIRE(ovl_aabb_contains(right, held) && ovl_aabb_contains(held, right) &&
                 ovl_aabb_contains(proxy->box, held),
             "the bounds of component %u are out of date", slot);
@@ -119,7 +120,7 @@ static bool is_stale(const ovl_world *world, uint32_t slot)
 static ovl_status check_cached_pairs(ovl_world *world, const ovl_lane *lane, tally *seen)
 {
     for (size_t i = 0; i < lane->pairs.count; i++) {
-        uint32_t a = lane->pairs.items[i].first, b = ovl_pair_second(lane->pairs.items[i]);
+        uint32_t a = ovl_pair_first(lane->pairs.items[i]), b = ovl_pair_second(lane->pairs.items[i]);
         if (is_stale(world, a) || is_stale(world, b))
             continue;
         REQUIRE(ovl_pair_state(lane->pairs.items[i]) == ovl_are_linked(&world->tracker.links, a, b) &&
