@@ -451,10 +451,11 @@ static void follow_the_model(const uint8_t *data, size_t size)
     tally total = {0};
     trial_options options = {
         .seed = size, .bytes = data, .byte_count = size, .style = &styles[STYLE_TINY], .report = stderr};
-    if (getenv("OVERLAP_FUZZ_LOG"))
-        options.log = stderr;
-    if (!run_trial(&t, &options, &total))
+    if (!run_trial(&t, &options, &total)) {
+        for (size_t i = 0; i < t.script.turns.count; i++)
+            print_turn(stderr, &t.script, i);
         abort();
+    }
     close_trial(&t);
 }
 

@@ -1,18 +1,5 @@
 #include "generator.h"
 
-static const unsigned weights[OPERATION_KINDS] = {
-    [OP_CREATE_ACTOR] = 4,   [OP_CREATE] = 16,        [OP_DESTROY_ACTOR] = 2,
-    [OP_DESTROY] = 7,        [OP_PLAY] = 7,           [OP_SET_ACTOR_COLLISION] = 4,
-    [OP_SET_ACTOR_SYNC] = 1, [OP_SET_ACTOR_DATA] = 1, [OP_SET] = 9,
-    [OP_SET_KINEMATIC] = 3,  [OP_SET_DATA] = 1,       [OP_MOVE] = 44,
-    [OP_QUEUE_MOVE] = 26,    [OP_QUEUE_MOVES] = 6,    [OP_UPDATE] = 7,
-    [OP_BEGIN_SCOPE] = 8,    [OP_REVERT_SCOPE] = 3,   [OP_END_SCOPE] = 8,
-    [OP_ATTACH] = 10,        [OP_DETACH] = 4,         [OP_POSE_BONES] = 5,
-    [OP_FLIP_BONES] = 5,     [OP_REPLICATE] = 8,      [OP_SET_PULL_BACK] = 1,
-    [OP_SET_FRAME] = 1,      [OP_CLEAR_EVENTS] = 1,   [OP_STEP] = 2,
-    [OP_INSPECT] = 6,        [OP_OVERLAP_SHAPE] = 2,  [OP_CAST_SHAPE] = 2,
-    [OP_CAST_RAY] = 2};
-
 static void maybe(generator *g, operation *op, unsigned flag, unsigned percent)
 {
     if (chance(&g->dice, percent))
@@ -423,10 +410,10 @@ static operation_kind choose_kind(generator *g)
 {
     size_t total = 0;
     for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
-        total += weights[kind];
+        total += g->weights[kind];
     size_t kind = 0;
-    for (size_t rest = roll(&g->dice, total); rest >= weights[kind]; kind++)
-        rest -= weights[kind];
+    for (size_t rest = roll(&g->dice, total); rest >= g->weights[kind]; kind++)
+        rest -= g->weights[kind];
     return kind <= OP_CREATE && !has_room(g) ? OP_MOVE : (operation_kind)kind;
 }
 

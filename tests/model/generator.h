@@ -37,8 +37,10 @@ typedef struct generator {
     unsigned plain;    // the style's percentage, or 100 in a world that never has anything else
     unsigned blocking; // percent of filters that block everything
     bool on_grid;      // sizes and places are round numbers, so that shapes touch exactly
+    double jitter;     // on a grid: how far some numbers miss it, to make touching a close call
     bool unpromising;  // silent updates and callers' lists are allowed
-    ident focus[2];    // the sides of the notification being handled, or recent subjects
+    unsigned weights[OPERATION_KINDS];
+    ident focus[2]; // the sides of the notification being handled, or recent subjects
 } generator;
 
 // values.c
@@ -53,6 +55,7 @@ ovl_filter random_filter(generator *g);
 void spoil(generator *g, operation *op);
 
 // generator.c
+generator make_generator(model *m, dice d, const style *wanted);
 ident random_component(generator *g);
 bool has_room(const generator *g);
 operation invent(generator *g, operation_kind kind);

@@ -1,21 +1,6 @@
 // The life of a random world: it fills, runs, and is destroyed piece by piece.
 #include "generator.h"
 
-const style styles[STYLES] = {
-    [STYLE_TINY] = {"tiny", .share = 62, .fewest = 3, .most = 9, .spacing = 65, .plain = 15,
-                    .operations = 120},
-    [STYLE_BUSY] = {"busy", .share = 22, .fewest = 15, .most = 45, .spacing = 75, .plain = 25,
-                    .operations = 160},
-    [STYLE_SQUADS] = {"squads", .share = 9, .fewest = 25, .most = 80, .spacing = 130, .plain = 45,
-                      .operations = 4, .drift_steps = 30},
-    [STYLE_FLOCK] = {"flock", .share = 4, .fewest = 100, .most = 350, .spacing = 140, .plain = 97,
-                     .operations = 2, .drift_steps = 36},
-    [STYLE_GIANT] = {"giant", .share = 3, .fewest = 90, .most = 300, .spacing = 190, .plain = 92,
-                     .operations = 3, .drift_steps = 24, .giants = 2},
-    [STYLE_HORDE] = {"horde", .fewest = 1000, .most = 3000, .spacing = 160, .plain = 95, .operations = 6,
-                     .drift_steps = 30, .giants = 1},
-};
-
 typedef struct drifter {
     ovl_vec3 velocity;
     size_t rests_until;
@@ -27,6 +12,7 @@ typedef struct plot {
     void *context;
     bool over;
     drifter *drifters;
+    bool scattering; // in this step, all that moves jumps
 } plot;
 
 static void perform(plot *p, operation op)
@@ -89,26 +75,32 @@ static bool next_position(plot *p, ident id, size_t now, ovl_vec3 *position)
         d->velocity = random_offset(g, way < 2 ? 90 : g->on_grid ? 25 : 9);
     else if (way < 18)
         d->rests_until = now + 2 + roll(&g->dice, 18);
-    *position = way == 18 ? random_place(g)
-                          : ovl_add(pose_of(g->model, &g->model->components[id]).position, d->velocity);
+    *position = way == 18 || p->scattering
+                    ? random_place(g)
+                    : ovl_add(pose_of(g->model, &g->model->components[id]).position, d->velocity);
     return true;
 }
 
 static void queue_drift(plot *p, size_t now, unsigned sweep_percent)
 {
     generator *g = p->g;
+    p->scattering = chance(&g->dice, 3);
+    if (p->scattering && chance(&g->dice, 20))
+        g->origin.x = g->origin.x == 0 ? 1e11 : 0;
     bool turning = !chance(&g->dice, g->plain) && chance(&g->dice, 30);
     operation bulk = start_bulk_move(g, turning ? OVL_POSITION | OVL_ROTATION : OVL_POSITION);
     if (chance(&g->dice, sweep_percent))
         bulk.flags |= SWEEP;
     unsigned single_percent = chance(&g->dice, 15) ? 100 : 2;
+    unsigned moving_percent = chance(&g->dice, 8) ? 4 : 100;
     bool backwards = chance(&g->dice, 20);
     ident count = g->model->component_count;
     for (ident i = 0; i < count; i++) {
         operation single = blank_operation(OP_QUEUE_MOVE);
         single.component = backwards ? count - 1 - i : i;
         single.parts = OVL_POSITION;
-        if (!next_position(p, single.component, now, &single.transform.position))
+        if (!chance(&g->dice, moving_percent) ||
+            !next_position(p, single.component, now, &single.transform.position))
             continue;
         if (turning)
             single.transform.rotation = random_rotation(g);
@@ -138,7 +130,7 @@ static void drift(plot *p)
         for (size_t i = 0; i <= extras && !p->over; i++) {
             if (i != queue_at)
                 perform(p, invent_any(g));
-            else if (chance(&g->dice, 95))
+            else if (chance(&g->dice, 97))
                 queue_drift(p, now, sweep_percent);
         }
         close_scopes_and_step(p);

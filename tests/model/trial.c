@@ -147,33 +147,6 @@ static bool take_turn(void *context, const operation *op)
     return !p->differed;
 }
 
-static const style *choose_style(dice *d)
-{
-    const style *chosen = styles;
-    for (size_t rest = roll(d, 100); rest >= chosen->share; chosen++)
-        rest -= chosen->share;
-    return chosen;
-}
-
-static generator make_generator(trial *t)
-{
-    const trial_options *options = &t->options;
-    generator g = {.dice = {scramble(options->seed), options->bytes, options->byte_count},
-                   .model = &t->model};
-    g.style = choose_style(&g.dice);
-    if (options->style)
-        g.style = options->style;
-    g.population = g.style->fewest + roll(&g.dice, g.style->most - g.style->fewest + 1);
-    g.extent = g.style->spacing * sqrt((double)g.population) / 2;
-    g.plain = chance(&g.dice, g.style->plain / 3) ? 100 : g.style->plain;
-    g.blocking = 30 * (unsigned)roll(&g.dice, 4);
-    g.on_grid = chance(&g.dice, 25);
-    g.unpromising = chance(&g.dice, 25);
-    if (chance(&g.dice, 12))
-        g.origin = (ovl_vec3){1e12, -1e12, 1e9};
-    return g;
-}
-
 static world_rules choose_rules(trial *t)
 {
     static const unsigned meddling[] = {1, 3, 10, 25, 50};
@@ -200,7 +173,8 @@ static world_rules choose_rules(trial *t)
 bool run_trial(trial *t, const trial_options *options, tally *total)
 {
     *t = (trial){.options = *options, .tally = total, .host_dice = {.state = ~options->seed}};
-    t->generator = make_generator(t);
+    dice d = {scramble(options->seed), options->bytes, options->byte_count};
+    t->generator = make_generator(&t->model, d, options->style);
     t->script.rules = choose_rules(t);
     t->model = make_model(&t->memory, &t->script.rules);
     t->model.callback = record_callback;

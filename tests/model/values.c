@@ -6,7 +6,10 @@
 double random_length(generator *g, double low, double high)
 {
     double length = between(&g->dice, low, high);
-    return g->on_grid ? GRID * round(length / GRID) : length;
+    if (!g->on_grid)
+        return length;
+    length = GRID * round(length / GRID);
+    return g->jitter > 0 && chance(&g->dice, 20) ? length + between(&g->dice, -g->jitter, g->jitter) : length;
 }
 
 // Worlds are flattish, as games are, and a third of offsets follow one axis.
