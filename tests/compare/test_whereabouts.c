@@ -36,10 +36,10 @@ static void a_near_miss_shows_its_gap(void **state)
 static void an_event_between_steps_is_shown_at_its_own_line(void **state)
 {
     (void)state;
-#define VISIT                                                          \
-    BEGIN(0, "hero", "door")                                           \
-    EVENT(0, "actor_begin", "hero", "door", "") END(0, "hero", "door") \
-        EVENT(0, "actor_end", "hero", "door", "")
+#define VISIT                                   \
+    BEGIN(0, "hero", "door")                    \
+    EVENT(0, "actor_begin", "hero", "door", "") \
+    END(0, "hero", "door") EVENT(0, "actor_end", "hero", "door", "")
     compare_in_scene(DOOR HERO MOVE(1) MOVE(9) MOVE(1.5) MOVE(9), VISIT, VISIT VISIT);
     assert_contains(said(), "  after line 5: intersecting by 0.5, linked\n");
     assert_contains(said(), "  at the end of frame 0: a gap of 7, not linked\n");

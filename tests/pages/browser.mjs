@@ -176,12 +176,14 @@ export class Browser {
   }
 
   async screenshot(path) {
-    const clip = await this.read(() => {
-      const { scrollWidth: width, scrollHeight: height } = document.documentElement;
-      return { x: 0, y: 0, width, height, scale: 1 };
-    });
-    const { data } = await this.send("Page.captureScreenshot", { clip, captureBeyondViewport: true });
-    writeFileSync(path, data, "base64");
+    const [width, height, whole] = await this.read(() => [
+      innerWidth,
+      innerHeight,
+      document.documentElement.scrollHeight,
+    ]);
+    await this.resize(width, whole);
+    writeFileSync(path, (await this.send("Page.captureScreenshot")).data, "base64");
+    await this.resize(width, height);
   }
 
   /** Chromium quits when its pipe closes. */

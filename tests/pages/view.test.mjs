@@ -176,8 +176,9 @@ await runTests({
     }
   },
 
-  async "a long list scrolls to its last event"() {
-    await openPage(["view", "uniform:500", "--frames", "50"]);
+  async "a long list follows the frame, and scrolls to its last event"() {
+    await openPage(["view", "uniform:500", "--frames", "50"], "#frame=20");
+    assert.equal((await browser.texts(".event.current .frame"))[0], "20");
     assert.ok((await browser.texts(".event")).length < 40);
     await browser.scroll(await browser.pointIn("#events"), 1e6);
     await browser.until(async () => (await browser.texts(".event .frame")).pop() === "49");

@@ -68,7 +68,7 @@ static bool parse_option(int option, request *asked, problem *why)
 static void print_summary(const view_summary *summary)
 {
     char frames[NUMBER_ROOM], components[NUMBER_ROOM], events[NUMBER_ROOM];
-    fprintf(stderr, "Wrote a page of %s frame%s, %s event%s and up to %s component%s.\n",
+    fprintf(stderr, "Wrote a page of %s frame%s, %s event%s and up to %s component%s at once.\n",
             with_commas((uint64_t)summary->frames, frames), summary->frames == 1 ? "" : "s",
             with_commas((uint64_t)summary->events, events), summary->events == 1 ? "" : "s",
             with_commas(summary->most_components, components), summary->most_components == 1 ? "" : "s");

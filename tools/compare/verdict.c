@@ -22,12 +22,10 @@ static void print_match(const comparison *compared, FILE *out)
     compare_mode mode = compared->options->mode;
     fprintf(out, "%sThe traces match%s by %s: ", style(compared, GREEN), style(compared, PLAIN),
             compare_mode_names[mode]);
-    if (mode == BY_STATE) {
-        fputs("the same pairs are linked after ", out);
-    } else {
-        print_count(out, compared->traces[ACTUAL].total, "event");
-        fputs(" in ", out);
-    }
+    if (mode == BY_STATE)
+        fputs("the same links at the end of every frame, from ", out);
+    print_count(out, compared->traces[ACTUAL].total, "event");
+    fputs(" in ", out);
     print_count(out, compared->frames, "frame");
     fputs(".\n", out);
 }

@@ -148,6 +148,11 @@ static bool film_input(filming *film, problem *why)
     return state != INPUT_FAILED;
 }
 
+static bool has_whole_frame(const filming *film)
+{
+    return film->summary->frames > (film->frame_is_open ? 1 : 0);
+}
+
 static void describe_excess(const filming *film, problem *advice)
 {
     static const char smaller[] = "Use a smaller count, such as crowd:2000, or a part of the file";
@@ -160,7 +165,7 @@ static void describe_excess(const filming *film, problem *advice)
         fail(advice,
              "frame %" PRId64 " has too many components or overlaps for a page, which shows up to %s. %s",
              film->frame, limit, smaller);
-    else if (film->moments == 0)
+    else if (!has_whole_frame(film))
         fail(advice, "frame %" PRId64 " alone is more than a page of %g MB holds. %s, or raise --max-size",
              film->frame, (double)film->options->most_bytes / 1e6, smaller);
     else
@@ -178,9 +183,9 @@ static bool finish_page(filming *film, problem *why)
     if (summary->trimmed)
         describe_excess(film, &summary->advice);
 
-    // A page of half a frame would be no use.
-    if (summary->trimmed && summary->frames - film->frame_is_open == 0 &&
-        (film->excess != TOO_MANY_BYTES || film->moments == 0))
+    // Part of a frame is worth showing if it is a long run of moves, but not if it is half a world.
+    bool is_worth_showing = film->excess == TOO_MANY_BYTES ? film->moments > 0 : has_whole_frame(film);
+    if (summary->trimmed && !is_worth_showing)
         return fail(why, "%s: %s", options->name, summary->advice.text);
     if (film->moments == 0 && film->frame < options->first_frame)
         return fail(why, "%s: it ends in frame %" PRId64 ", before --from %" PRId64, options->name,

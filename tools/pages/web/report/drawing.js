@@ -101,7 +101,7 @@ class Sheet {
     let x = CHART_MARGIN;
     for (const { label, colour, dashed } of keys) {
       const text = shortened(label, 60);
-      const width = 34 + text.length * CHARACTER_PIXELS;
+      const width = 36 + text.length * (CHARACTER_PIXELS - 0.5);
       if (x > CHART_MARGIN && x + width > this.width) [x, this.top] = [CHART_MARGIN, this.top + 18];
       const y = this.top + 4;
       const style = { "stroke-width": dashed ? 2 : 8, "stroke-dasharray": dashed ? "5 4" : "none" };

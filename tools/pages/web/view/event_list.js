@@ -87,11 +87,12 @@ class EventList {
       .filter((name) => name >= 0)
       .map((name) => this.replay.names[name]);
     const [self, other] = names.map((name) => element("bdi", "", shortened(name, 200)));
+    const moment = this.replay.moments[event.moment];
     const flags = EVENT_FLAG_NAMES.filter((_, bit) => event.flags & (1 << bit));
     row.dataset.key = key;
-    row.title = names.map((name) => shortened(name, 200)).join("\n");
+    row.title = [describeMoment(moment), self.textContent, other?.textContent ?? ""].join("\n").trim();
     row.replaceChildren(
-      element("span", "frame faint", this.replay.moments[event.moment].frame),
+      element("span", "frame faint", moment.frame),
       element("span", `kind ${event.kind}`, event.kind),
       self,
       ...(other ? [element("span", "faint", "·"), other] : []),

@@ -5,6 +5,11 @@ const SPEEDS = [1, 2, 5, 10, 30, 60, 120, 600]; // stops a second
 const COMFORTABLE_SECONDS = 30; // for a whole replay
 const FEW_FRAMES = 30; // so few that the lines between steps are the story
 
+/** @param {Moment} moment */
+function describeMoment({ frame, line }) {
+  return line === undefined ? `Frame ${frame}` : `Frame ${frame}, line ${line}`;
+}
+
 class Player {
   /**
    * @param {Moment[]} moments
@@ -28,6 +33,10 @@ class Player {
     this.pace.hidden = this.frameStops.length === moments.length;
     this.pace.value = this.frameStops.length < FEW_FRAMES ? "lines" : "frames";
     this.choosePace();
+
+    // A label that changed width would move the slider under the hand that is dragging it.
+    const longest = moments.reduce((most, moment) => Math.max(most, describeMoment(moment).length), 0);
+    byId("now", HTMLElement).style.width = `${longest + 1}ch`;
 
     this.button.addEventListener("click", () => this.toggle());
     this.scrub.addEventListener("input", () => this.jump(this.stops[this.scrub.valueAsNumber]));
@@ -57,8 +66,7 @@ class Player {
 
   /** @param {number} moment */
   show(moment) {
-    const { frame, line } = this.moments[moment];
-    const label = line === undefined ? `Frame ${frame}` : `Frame ${frame}, line ${line}`;
+    const label = describeMoment(this.moments[moment]);
     this.moment = moment;
     this.scrub.value = `${this.stopOf(moment)}`;
     this.scrub.setAttribute("aria-valuetext", label);

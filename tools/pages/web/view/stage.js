@@ -113,7 +113,7 @@ class Stage {
 
   drawGrid() {
     const { pen, camera } = this;
-    const step = roundStep(90 / camera.scale);
+    const step = roundStep(70 / camera.scale);
     const ruleColour = themeColour("rule");
     const textColour = themeColour("faint");
     pen.textAlign = "left";
@@ -215,7 +215,7 @@ class Stage {
   }
 
   /**
-   * Each name goes above its shape, or else below. One that would cover an earlier one is left out.
+   * Each name goes inside its shape, or else above or below. One that would cover an earlier one is left out.
    * @param {Shape[]} shapes
    */
   drawLabels(shapes) {
@@ -231,8 +231,9 @@ class Stage {
       const text = shortened(this.names[shape.name], 24);
       const half = pen.measureText(text).width / 2 + 2;
       const x = camera.x(shape.centre);
-      const clearance = Math.max(this.halfSize(shape)[1], MARKER_PIXELS) + 8;
-      const y = [-clearance, clearance]
+      const [halfWidth, halfHeight] = this.halfSize(shape);
+      const clearance = Math.max(halfHeight, MARKER_PIXELS) + 8;
+      const y = [...(half <= halfWidth && halfHeight >= 7 ? [0] : []), -clearance, clearance]
         .map((down) => camera.y(shape.centre) + down)
         .find((y) =>
           placed.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 11),
