@@ -61,6 +61,9 @@ static void each_missing_option_is_hinted_at(void **state)
     check_only_hint(options, "try --frame-offset 500.");
 
     options.frame_offset = 0;
+    compare_texts(options, game_log, BEGIN(1, "a", "b") END(2, "a", "b"));
+    check_only_hint(options, "try --frame-offset 499 (or 500, ");
+
     compare_texts(options, trace, trace);
     check_only_hint(options, "leave out --both-sides");
     compare_texts(options, trace, game_log);

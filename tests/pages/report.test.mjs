@@ -41,7 +41,7 @@ const suite = results(
     row(`crowd:${count}`, "overlap", 2, count / 2000),
     row(`crowd:${count}`, "jolt", 1, count / 200),
     row(`crowd:${count}`, "jolt", 2, count / 250),
-    row(`crowd:${count}`, "bullet", 1, count / 100),
+    row(`crowd:${count}`, "bullet", 2, count / 100, { threads_used: 1 }),
   ]),
 );
 

@@ -195,10 +195,16 @@ await runTests({
     assert.equal(await browser.text("#now"), `Frame ${from - 1}`);
     await openPage([...endless, "--from", from]);
     assert.equal(await browser.text("#now"), `Frame ${from}`);
+
+    const moves = Array.from({ length: 999 }, () => ({ op: "move", component: "a", by: [1, 0, 0] }));
+    const oneFrame = scene("long.jsonl", [{ op: "component", id: "a", sphere: 1 }, ...moves]);
+    assert.match(await openPage(["view", oneFrame, "--max-size", "0.01"]), /trimmed, because frame 0 alone/);
   },
 
   "what cannot be shown is refused, and leaves the earlier page"() {
+    const heap = Array.from({ length: 9000 }, (_, id) => `0 ${id} 0 0\n`).join("");
     const refusals = [
+      [[write("heap.txt", heap), "--radius", "1"], /too many components or overlaps/],
       [["uniform:50001"], /50,000.*smaller count/],
       [["uniform:2000", "--max-size", "0.01"], /raise --max-size/],
       [[walk, "--radius", "1", "--from", "999"], /before --from 999/],

@@ -80,18 +80,25 @@ static void hint_frame_offset(notebook *book)
 {
     const event_stream *expected = book->expected;
     const event_stream *actual = book->actual;
-    int64_t at_start, at_end, offset;
-    if (__builtin_sub_overflow(expected->first.frame, actual->first.frame, &at_start) ||
-        __builtin_sub_overflow(expected->head.frame, actual->head.frame, &at_end) ||
-        __builtin_add_overflow(at_start, expected->frame_offset, &offset) || at_start == 0)
+    int64_t logged_first = expected->first.frame + expected->frame_offset;
+    int64_t logged_last = expected->head.frame + expected->frame_offset;
+    int64_t at_start, at_end;
+    if (__builtin_sub_overflow(logged_first, actual->first.frame, &at_start) ||
+        __builtin_sub_overflow(logged_last, actual->head.frame, &at_end) ||
+        at_start == expected->frame_offset)
+        return;
+    bool apart = expected->first.frame > actual->head.frame || actual->first.frame > expected->head.frame;
+    if (!apart && at_start != at_end)
         return;
 
-    bool apart = expected->first.frame > actual->head.frame || actual->first.frame > expected->head.frame;
-    if (apart || at_start == at_end)
-        fprintf(start(book, "Hint", expected),
-                " starts in frame %" PRId64 ", and the other trace in frame %" PRId64
-                ": try --frame-offset %" PRId64 ".\n",
-                expected->first.frame + expected->frame_offset, actual->first.frame, offset);
+    FILE *out = start(book, "Hint", expected);
+    fprintf(out,
+            " starts in frame %" PRId64 ", and the other trace in frame %" PRId64
+            ": try --frame-offset %" PRId64,
+            logged_first, actual->first.frame, at_start);
+    if (at_end != at_start)
+        fprintf(out, " (or %" PRId64 ", which lines up their ends)", at_end);
+    fputs(".\n", out);
 }
 
 static unsigned kinds_in(const event_stream *stream)

@@ -64,6 +64,7 @@ static json_t *row_json(const result_row *row)
     set(object, "moves", page_text(row->moves));
     set(object, "task", page_text(row->task));
     set(object, "threads", json_integer(row->threads));
+    set(object, "threadsUsed", json_integer(row->threads_used));
     set(object, "components", figure((double)row->components));
     set(object, "repetitions", json_integer((json_int_t)row->repetition_count));
     set(object, "digest", hash(row->input_digest));

@@ -25,7 +25,7 @@ function groupedBars(caption, groups) {
   const sheet = new Sheet(WIDE_CHART, caption);
   const groupRoom = 1.15 * labelRoom(groups.map((group) => group.label));
   const barRoom = labelRoom(groups.flatMap((group) => group.bars.map((bar) => bar.label)));
-  const left = CHART_MARGIN + groupRoom + barRoom + 20;
+  const left = CHART_MARGIN + groupRoom + barRoom + 28;
   const span = sheet.width - left - BAR_TEXT_ROOM;
 
   for (const { label, bars } of groups) {

@@ -32,6 +32,10 @@ function findWarnings(files, rows) {
   if (distinct(files.map((file) => file.cpu).filter(Boolean)).length > 1) {
     warnings.push("These files were measured on different processors.");
   }
+  const noisy = rows.filter((row) => (row.interval ?? 0) > row.mean / 10);
+  if (noisy.length > 0) {
+    warnings.push(`The mean is uncertain by over 10% in ${noisy.length} of ${counted(rows.length, "row")}.`);
+  }
   for (const file of files) {
     if (/debug/i.test(file.buildType)) warnings.push(`${file.name} is from a debug build.`);
   }

@@ -13,6 +13,7 @@
  * @property {string} moves
  * @property {string} task
  * @property {number} threads
+ * @property {number} threadsUsed 0 if not known
  * @property {number} components
  * @property {number} repetitions
  * @property {string | null} digest
@@ -175,7 +176,15 @@ function compactText(value) {
   return value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 }
 
+/**
+ * Overlap uses fewer threads than it is given only by choice, but a peer may have no way to use them.
+ * @param {Row} row
+ */
+function usableThreads({ engine, threads, threadsUsed }) {
+  return engine === "overlap" ? threads : threadsUsed || threads;
+}
+
 /** @param {Row} row */
 function rowLabel(row) {
-  return `${row.series}, ${counted(row.threads, "thread")}`;
+  return `${row.series}, ${counted(usableThreads(row), "thread")}`;
 }

@@ -33,7 +33,7 @@ function enginePanels(rows, threads) {
     .map((shown) => ({
       label: shown[0].subject,
       bars: shown.map((row) => ({
-        label: row.threads === threads ? row.series : rowLabel(row),
+        label: usableThreads(row) === threads ? row.series : rowLabel(row),
         colour: row.colour,
         value: row.mean,
         spread: row.interval ?? 0,
@@ -242,6 +242,7 @@ const TABLE_COLUMNS = [
   ["Input", (row) => row.subject],
   ["Engine", (row) => row.series],
   ["Threads", (row) => `${row.threads}`],
+  ["Used", (row) => `${row.threadsUsed || "–"}`],
   ["Mean ms", (row) => figureText(row.mean)],
   [
     "± 95%",
