@@ -130,9 +130,15 @@ await runTests({
   },
 
   async "a file with nothing but times is enough"() {
-    const benchmarks = [{ name: "a.csv/overlap/threads:1", real_time: 1500, time_unit: "us" }];
+    const benchmarks = [1500, 4500].map((time) => ({
+      name: `${time}.csv/overlap/threads:1`,
+      real_time: time,
+      time_unit: "us",
+    }));
     await openPage(["report", write("bare.json", JSON.stringify({ benchmarks }))]);
     assert.match(await browser.text("#engines-1"), /1\.50 ms/);
+    const [shorter, longer] = await barWidths("#engines-1");
+    assertNear(longer / shorter, 3);
     assert.doesNotMatch(
       await browser.read(() => document.querySelector("main").innerHTML),
       /NaN|null|undefined/,

@@ -29,10 +29,10 @@ function paintAt({ x, y }) {
   return browser.read(reader, x, y);
 }
 
-/** Just off the middle, where grid lines cross. */
+/** Just off the middle, where grid lines cross and a label goes. */
 async function middle() {
   const { x, y } = await browser.pointIn("#stage");
-  return { x: x + 3, y: y + 3 };
+  return { x: x + 3, y: y + 13 };
 }
 
 async function describedAt(point) {
@@ -131,7 +131,7 @@ await runTests({
       { op: "move", component: "hero", position: [0, 0, 0] },
       { op: "destroy", component: "coin" },
       { op: "move", component: "hero", position: [900, 0, 0], sweep: true },
-      { op: "component", id: "coin", box: [5, 5, 5] },
+      { op: "component", id: "coin", box: [15, 15, 15] },
     ]);
     await openPage(["view", level]);
     assert.equal(await browser.text("#now"), "Frame 0, line 3");

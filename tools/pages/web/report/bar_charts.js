@@ -17,11 +17,11 @@ const BAR_TEXT_ROOM = 230;
  */
 
 /**
- * Each group has a scale of its own, from zero to its longest bar.
  * @param {Caption} caption
  * @param {{label: string, bars: Bar[]}[]} groups
+ * @param {boolean} oneScale or else each group runs from zero to its own longest bar
  */
-function groupedBars(caption, groups) {
+function groupedBars(caption, groups, oneScale) {
   const sheet = new Sheet(WIDE_CHART, caption);
   const groupRoom = 1.15 * labelRoom(groups.map((group) => group.label));
   const barRoom = labelRoom(groups.flatMap((group) => group.bars.map((bar) => bar.label)));
@@ -29,7 +29,8 @@ function groupedBars(caption, groups) {
   const span = sheet.width - left - BAR_TEXT_ROOM;
 
   for (const { label, bars } of groups) {
-    const most = Math.max(...bars.map((bar) => bar.value + Math.min(bar.spread, bar.value))) || 1;
+    const rivals = oneScale ? groups.flatMap((group) => group.bars) : bars;
+    const most = Math.max(...rivals.map((bar) => bar.value + Math.min(bar.spread, bar.value))) || 1;
     const width = sheet.width - 2 * CHART_MARGIN;
     sheet.add(mark("rect", { x: CHART_MARGIN, y: sheet.top, width, height: 1, ...tone("rule") }));
     sheet.top += BAR_GROUP_GAP / 2;

@@ -42,8 +42,10 @@ function enginePanels(rows, threads) {
       })),
     }));
   const title = `Mean time of a frame on ${counted(threads, "thread")}: shorter is better`;
-  const note = `Each input has its own scale. Whiskers are 95% intervals.${describeHardware(rows)}`;
-  return [groupedBars({ title, note }, groups)];
+  const oneScale = groups.every(({ bars }) => bars.length === 1);
+  const scales = oneScale || groups.length === 1 ? "" : "Each input has its own scale. ";
+  const note = `${scales}Whiskers are 95% intervals.${describeHardware(rows)}`;
+  return [groupedBars({ title, note }, groups, oneScale)];
 }
 
 /**
