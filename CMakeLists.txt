@@ -41,7 +41,7 @@ if(OVERLAP_BUILD_TOOLS)
     include(tools/cmake/dependencies.cmake)
     add_compile_definitions(_GNU_SOURCE)
     include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR})
-    overlap_add_existing(bench/CMakeLists.tx[t])
+    add_subdirectory(bench)
     add_subdirectory(tools)
 endif()
 

@@ -1,8 +1,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-if(NOT sources) # Provisional.
-    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
-    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
-endif()
 
 # Compiled once, for both libraries.
 add_library(overlap_objects OBJECT ${sources})

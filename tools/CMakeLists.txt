@@ -1,1 +1,6 @@
-overlap_add_existing(*/CMakeLists.txt)
+add_subdirectory(support)
+add_subdirectory(input)
+add_subdirectory(trace)
+add_subdirectory(compare)
+add_subdirectory(pages)
+add_subdirectory(cli)

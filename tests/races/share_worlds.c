@@ -1,0 +1,141 @@
+// Gives ThreadSanitizer every kind of concurrency that the library allows: each workload's steps on
+// OpenMP or on a host's threads, and then many readers at once. With `planted`, the scheduler races
+// on purpose, which shows that the sanitizer is watching that kind of thread.
+#include "bench/workloads/workloads.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    THREADS = 4,
+    COMPONENTS = 1500,
+    FRAMES = 8,
+    GRAIN = 16,
+    PROBES = 32
+};
+
+typedef struct share {
+    ovl_task *task;
+    void *job;
+    uint32_t first, count;
+    volatile uint32_t *unguarded; // null unless a race is planted
+} share;
+
+static void require(bool holds, const char *message)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "%s\n", message);
+    exit(EXIT_FAILURE);
+}
+
+static void *run_share(void *argument)
+{
+    const share *mine = argument;
+    for (uint32_t i = mine->first; i < mine->count; i += THREADS) {
+        mine->task(mine->job, i);
+        if (mine->unguarded)
+            *mine->unguarded = i;
+    }
+    return NULL;
+}
+
+static void run_on_pthreads(void *unguarded, ovl_task *task, void *job, uint32_t count)
+{
+    pthread_t threads[THREADS];
+    share shares[THREADS];
+    for (uint32_t i = 0; i < THREADS; i++) {
+        shares[i] = (share){task, job, i, count, unguarded};
+        require(pthread_create(&threads[i], NULL, run_share, &shares[i]) == 0, "cannot start a thread");
+    }
+    for (uint32_t i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static void run_on_openmp(void *unguarded, ovl_task *task, void *job, uint32_t count)
+{
+#pragma omp parallel for num_threads(THREADS)
+    for (uint32_t i = 0; i < THREADS; i++)
+        run_share(&(share){task, job, i, count, unguarded});
+}
+
+static void read_world(void *job, uint32_t index)
+{
+    (void)index;
+    const ovl_world *world = job;
+    ovl_component probes[PROBES], found[PROBES];
+    ovl_hit hits[PROBES];
+    size_t probe_count = 0, count = 0;
+    bool fine = ovl_get_components(world, probes, PROBES, &probe_count) == OVL_OK;
+    const ovl_shape ball = ovl_sphere(200);
+    for (size_t i = 0; i < probe_count && i < PROBES; i++) {
+        ovl_transform at = ovl_identity();
+        fine &= ovl_get_transform(world, probes[i], OVL_POSE, &at) == OVL_OK;
+        ovl_vec3 goal = ovl_vec(at.position.x + 1000, at.position.y, at.position.z);
+        fine &= ovl_get_overlaps(world, probes[i], found, PROBES, &count) == OVL_OK;
+        fine &= ovl_overlap_shape(world, &ball, &at, NULL, found, PROBES, &count) == OVL_OK;
+        fine &= ovl_cast_shape(world, &ball, &at, goal, NULL, hits, PROBES, &count) == OVL_OK;
+        fine &= ovl_cast_ray(world, at.position, goal, NULL, hits, PROBES, &count) == OVL_OK;
+    }
+    ovl_snapshot *snapshot = NULL;
+    fine &= ovl_create_snapshot(NULL, &snapshot) == OVL_OK && ovl_save(world, snapshot) == OVL_OK;
+    ovl_destroy_snapshot(snapshot);
+    require(fine && ovl_state_hash(world) != 0, "a read was refused");
+}
+
+static bool ignore_events(void *context, const ovl_events *events, problem *why)
+{
+    (void)context;
+    (void)events;
+    (void)why;
+    return true;
+}
+
+static void run_workload(const char *name, ovl_scheduler scheduler)
+{
+    char spec[64];
+    snprintf(spec, sizeof spec, "%s:%d", name, COMPONENTS);
+    input_options options = default_input_options();
+    options.frames = FRAMES;
+    problem why = {{0}};
+    input *workload = open_workload(spec, &options, &why);
+    require(workload, why.text);
+
+    ovl_world_def def = ovl_default_world_def();
+    def.threads = THREADS;
+    def.parallel_grain = GRAIN;
+    def.scheduler = scheduler;
+    ovl_world *world = NULL;
+    require(ovl_create_world(&def, &world) == OVL_OK, "cannot create a world");
+
+    bool split = false;
+    while (workload->prepare(workload, &why) == INPUT_READY) {
+        require(workload->apply(workload, world, &(event_sink){.on_events = ignore_events}, &why), why.text);
+        split |= ovl_get_stats(world).threads > 1;
+    }
+    require(split, "no step ran in parallel");
+    run_on_pthreads(NULL, read_world, world, THREADS);
+    ovl_destroy_world(world);
+    workload->close(workload);
+}
+
+int main(int argc, char **argv)
+{
+    const char *kind = argc > 1 ? argv[1] : "";
+    bool planted = argc == 3 && strcmp(argv[2], "planted") == 0;
+    bool openmp = strcmp(kind, "openmp") == 0;
+    require((openmp || strcmp(kind, "pthreads") == 0) && (argc == 2 || planted),
+            "usage: share_worlds openmp|pthreads [planted]");
+
+    // With no hook, the library opens its own OpenMP regions.
+    uint32_t unguarded = 0;
+    ovl_scheduler scheduler = {.context = planted ? &unguarded : NULL};
+    if (!openmp)
+        scheduler.parallel_for = run_on_pthreads;
+    else if (planted)
+        scheduler.parallel_for = run_on_openmp;
+
+    for (size_t i = 0; workload_name(i); i++)
+        run_workload(workload_name(i), scheduler);
+    return EXIT_SUCCESS;
+}
