@@ -41,12 +41,6 @@ input_plan default_input_plan(const char *spec)
                         .instances = 1};
 }
 
-static bool names_workload(const char *spec)
-{
-    struct stat file;
-    return is_workload(spec) && (strchr(spec, ':') || stat(spec, &file) != 0 || S_ISDIR(file.st_mode));
-}
-
 // A label must be valid in JSON and harmless on a terminal, and a slash would end it in a run's name.
 static char *clean_label(const char *text)
 {
@@ -234,11 +228,11 @@ static bool plan_workload(session *run, const input_plan *plan, problem *why)
 bool plan_input(session *run, const input_plan *plan, problem *why)
 {
     const char *spec = plan->spec;
-    if (names_workload(spec))
-        return plan_workload(run, plan, why);
     struct stat file;
-    if (strcmp(spec, "-") == 0 ||
-        (stat(spec, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode)))
+    bool exists = stat(spec, &file) == 0;
+    if (is_workload(spec) && (!exists || plan->sizes.count > 0 || strchr(spec, ':')))
+        return plan_workload(run, plan, why);
+    if (strcmp(spec, "-") == 0 || (exists && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode)))
         return fail(why, "%s: an input is read again for each repetition, so save it to a file first", spec);
     const char *slash = strrchr(spec, '/');
     const char *base_name = slash ? slash + 1 : spec;

@@ -13,17 +13,18 @@ void log_progress(const session *run, const char *doing, const char *subject)
         fprintf(run->log, "\r\033[K\033[?7l%s%s%s\033[?7h", doing, *subject ? " " : "", subject);
 }
 
-void log_note(const session *run, const char *format, ...)
+void log_note(session *run, const char *format, ...)
 {
-    if (!run->log)
-        return;
-    log_progress(run, "", "");
+    char note[sizeof(problem) + RUN_NAME_ROOM];
     va_list arguments;
     va_start(arguments, format);
-    fputs("Note: ", run->log);
-    vfprintf(run->log, format, arguments);
-    fputs(".\n", run->log);
+    vsnprintf(note, sizeof note, format, arguments);
     va_end(arguments);
+    if (!run->log || id_table_find(&run->notes, note, strlen(note)) != ID_NONE)
+        return;
+    id_table_add(&run->notes, note, strlen(note));
+    log_progress(run, "", "");
+    fprintf(run->log, "Note: %s.\n", note);
 }
 
 static void log_round(const session *run, uint32_t round, uint32_t rounds, double round_seconds,
@@ -129,5 +130,6 @@ void free_session(session *run)
         free(run->labels.items[i]);
     array_free(&run->trials);
     array_free(&run->labels);
+    id_table_free(&run->notes);
     free_results(&run->results);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/measure/measure.h"
-#include "support/memory.h"
+#include "support/id_table.h"
 
 typedef enum engine_kind {
     ENGINE_OVERLAP,
@@ -58,6 +58,7 @@ typedef struct session {
     results results;
     ARRAY(trial) trials; // one for each row
     ARRAY(char *) labels;
+    id_table notes;
 } session;
 
 // Replays the input once to check it, and adds its rows. A peer that cannot take it gets a note instead.
@@ -75,8 +76,8 @@ bool report_disagreements(const session *run, FILE *out);
 
 void free_session(session *run);
 
-// Prints a line on the log, in place of any progress line.
-void log_note(const session *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Prints a line on the log, in place of any progress line, unless it has been said already.
+void log_note(session *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Replaces the progress line, if the log is a terminal. An empty one clears it.
 void log_progress(const session *run, const char *doing, const char *subject);

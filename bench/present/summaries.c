@@ -97,8 +97,9 @@ static void write_phases(FILE *out, const results *all, table_style style)
         if (isnan(mean->serial_fraction))
             continue;
         add_identity(&grid, row);
+        const char *format = mean->mean_ms < 0.1 ? "%.5f" : mean->mean_ms < 100 ? "%.3f" : "%.1f";
         for (int i = 0; i < PHASE_COUNT; i++)
-            add_number(&grid, phase_names[i], "%.3f", mean->phase_ms[i]);
+            add_number(&grid, phase_names[i], format, mean->phase_ms[i]);
         add_number(&grid, "serial", "%.1f%%", 100 * mean->serial_fraction);
         add_number(&grid, "allocations", "%.2f", mean->allocations_per_frame);
         end_row(&grid);
