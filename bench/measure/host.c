@@ -28,7 +28,7 @@ double allocated_bytes(void)
 static void describe_allocator(machine *host)
 {
     const char *version = "";
-    size_t size = sizeof version;
+    size_t size = sizeof(const char *);
     mallctl("version", (void *)&version, &size, NULL, 0);
     snprintf(host->allocator, sizeof host->allocator, "jemalloc %.*s", (int)strcspn(version, "-"), version);
 }

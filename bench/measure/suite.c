@@ -96,12 +96,15 @@ static bool add_settings(suite_entry *entry, json_t *object, problem *why)
     return true;
 }
 
-static char *resolve(const char *suite_path, const char *spec)
+static char *resolve(const char *suite_path, const char *typed)
 {
+    char *copy = copy_text(typed);
+    const char *spec = trim(copy);
     const char *slash = strrchr(suite_path, '/');
-    if (!slash || *spec == '/' || is_workload(spec))
-        return copy_text(spec);
-    return format_text("%.*s/%s", (int)(slash - suite_path), suite_path, spec);
+    int folder_length = !slash || *spec == '/' || is_workload(spec) ? 0 : (int)(slash + 1 - suite_path);
+    char *resolved = format_text("%.*s%s", folder_length, suite_path, spec);
+    free(copy);
+    return resolved;
 }
 
 static bool read_entry(const char *path, json_t *shared, json_t *item, suite *read, problem *why)

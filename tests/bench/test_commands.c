@@ -74,7 +74,7 @@ static void a_suite_is_saved_options(void **state)
     write_file("suite/nightly.json",
                "\xEF\xBB\xBF{\"format\": \"overlap-suite\", \"version\": 1, \"Threads\": [1, 2], "
                "\"repetitions\": 7,\r\n"
-               " \"inputs\": [{\"input\": \"crowd\", \"sizes\": 50, \"frames\": 3, \"threads\": 3},\r\n"
+               " \"inputs\": [{\"input\": \" crowd \", \"sizes\": 50, \"frames\": 3, \"threads\": 3},\r\n"
                "  {\"input\": \"walk.csv\", \"radius\": 0.5}, {\"input\": \"walk.csv\", \"radius\": 9},\r\n"
                "  {\"input\": \"walk.csv\", \"radius\": 0, \"name\": \"points\"}]}");
     assert_int_equal(shell("overlap bench suite/nightly.json --repetitions 1 --json r.json"), 0);
