@@ -224,7 +224,7 @@ static void invent_update(generator *g, operation *op)
     maybe(g, op, SILENT, g->unpromising ? 20 : 0);
     maybe(g, op, USE_OVERLAPS, g->unpromising ? 70 : 0);
     while (op->touches.count < 4 && chance(&g->dice, 40)) {
-        meeting touch = {choose_subject(g), {.normal = {0, 0.6, -0.8}, .point = {1, 2, 3}}};
+        meeting touch = {choose_subject(g), .contact = {.normal = {0, 0.6, -0.8}, .point = {1, 2, 3}}};
         touch.contact.time = between(&g->dice, 0, 1);
         touch.contact.location = random_place(g);
         APPEND(g->model->memory, op->touches, touch);

@@ -30,7 +30,7 @@ static gathered cast(model *m, const model_component *c, const ovl_volume *mover
             contains(ignored, other->actor))
             continue;
         ovl_volume target = ovl_make_volume(&other->shape, &other->body);
-        meeting found = {.other = id};
+        meeting found = {.other = id, .user_data = other->user_data};
         if (!ovl_cast(mover, travel, &target, &found.contact))
             continue;
         ovl_response response = pair_response(c, other);

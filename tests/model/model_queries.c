@@ -50,7 +50,7 @@ meeting_list query(model *m, const operation *op)
         if (!is_visible(m, c, op))
             continue;
         ovl_volume target = ovl_make_volume(&c->shape, &c->body);
-        meeting found = {.other = id};
+        meeting found = {.other = id, .user_data = c->user_data};
         if (op->kind == OP_OVERLAP_SHAPE ? ovl_intersect(&probe, &target)
                                          : ovl_cast(&probe, travel, &target, &found.contact))
             insert_by_time(m, &all, found);

@@ -16,6 +16,7 @@ typedef LIST_OF(ident) ident_list;
 typedef struct meeting {
     ident other;
     ovl_contact contact;
+    uint64_t user_data;
 } meeting;
 
 typedef LIST_OF(meeting) meeting_list;

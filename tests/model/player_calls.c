@@ -193,10 +193,14 @@ static ovl_status call_query(player *p, const call *made)
     else
         status = ovl_cast_ray(p->world, op->transform.position, op->goal, &filter, hits, capacity, &count);
     if (status == OVL_OK &&
-        require(p, count == expected->count, "a query found %zu, not %zu", count, expected->count))
-        for (size_t i = 0; i < count && i < capacity; i++)
-            check_hit(p, op->kind == OP_OVERLAP_SHAPE ? &(ovl_hit){.component = found[i]} : &hits[i],
-                      &expected->items[i]);
+        require(p, count == expected->count, "a query found %zu, not %zu", count, expected->count)) {
+        for (size_t i = 0; i < count && i < capacity; i++) {
+            if (op->kind == OP_OVERLAP_SHAPE)
+                require(p, is_component(p, found[i], expected->items[i].other), "a query's order differs");
+            else
+                check_hit(p, &hits[i], &expected->items[i]);
+        }
+    }
     free(ignored);
     free(found);
     free(hits);

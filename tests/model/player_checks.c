@@ -98,7 +98,8 @@ void check_hit(player *p, const ovl_hit *hit, const meeting *expected)
         require(p, is_component(p, hit->component, NOBODY), "a move reported an extra hit");
         return;
     }
-    require(p, is_component(p, hit->component, expected->other), "c%d should have been met", expected->other);
+    require(p, is_component(p, hit->component, expected->other) && hit->user_data == expected->user_data,
+            "c%d should have been met", expected->other);
     require(p, same_contact(&hit->contact, &expected->contact),
             "the contact with c%d differs: time %.17g, not %.17g", expected->other, hit->contact.time,
             expected->contact.time);

@@ -99,7 +99,9 @@ static void check_state(trial *t)
         require(p, ovl_actor_exists(p->world, p->actors[id]) == m->actors[id].exists,
                 "a%d's existence differs", id);
     ovl_stats stats = ovl_get_stats(p->world);
-    require(p, stats.components == components && 2 * stats.links == links,
+    size_t listed = 0;
+    ovl_get_components(p->world, NULL, 0, &listed);
+    require(p, listed == components && stats.components == components && 2 * stats.links == links,
             "the counts of components or links differ");
     m->memory = &t->memory;
     arena_free(&scratch);
