@@ -42,7 +42,8 @@ static bool record(void *context, const ovl_events *events, problem *why)
 {
     (void)why;
     outcome *seen = context;
-    for (const ovl_event *event = events->items; event < events->items + events->count; event++) {
+    for (size_t index = 0; index < events->count; index++) {
+        const ovl_event *event = &events->items[index];
         const uint64_t fields[] = {events->frame, event->kind, event->flags, event->self.user_data,
                                    event->other.user_data};
         for (size_t i = 0; i < COUNT_OF(fields); i++)
