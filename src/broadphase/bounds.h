@@ -95,3 +95,8 @@ static inline bool ovl_surely_intersect(const ovl_bounds *a, const ovl_bounds *b
     ovl_aabb shared = ovl_aabb_intersection(a->box, b->box);
     return ovl_all_three(shared.low <= shared.high + shared.high[3]);
 }
+
+static inline bool ovl_bounds_confirm(const ovl_bounds *a, const ovl_bounds *b, bool intersecting)
+{
+    return intersecting ? ovl_surely_intersect(a, b) : ovl_surely_apart(a, b);
+}

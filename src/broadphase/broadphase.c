@@ -21,7 +21,7 @@ ovl_bounds ovl_measure_safely(const ovl_broadphase *self, ovl_vec3 centre, ovl_v
 {
     ovl_vec3 extent = ovl_add(ovl_abs(centre), reach);
     if (extent.x + extent.y + extent.z < farthest)
-        return ovl_measure(self, centre, reach, filled);
+        return ovl_measure(ovl_sub(centre, self->origin), reach, filled);
     return (ovl_bounds){
         .box = {{-farthest, -farthest, -farthest, 0}, {farthest, farthest, farthest, -INFINITY}}};
 }
@@ -149,12 +149,13 @@ static void refresh_stale_share(void *context, ovl_share share)
     for (size_t i = share.begin; i < share.end; i++) {
         uint32_t proxy = self->stale.items[i];
         bool asks = self->tree.proxies.items[proxy].asks;
+        uint32_t *stamp = &self->bounds.items[proxy].stamp;
         self->tree.proxies.items[proxy].stale = false;
-        if (asks && !ovl_was_at_least(self, proxy, OVL_STAMP_REFRESHED))
+        if (asks && *stamp < (self->now | OVL_STAMP_REFRESHED))
             OVL_PUSH(self->tree.memory, job->lists[share.lane].refreshed, proxy);
-        if (asks && !ovl_was_at_least(self, proxy, OVL_STAMP_RELINKED))
+        if (asks && *stamp < (self->now | OVL_STAMP_RELINKED))
             OVL_PUSH(self->tree.memory, job->lists[share.lane].relinked, proxy);
-        self->bounds.items[proxy].stamp = self->now | OVL_STAMP_RELINKED | ovl_was_visited(self, proxy);
+        *stamp = self->now | OVL_STAMP_RELINKED | ovl_is_visit(*stamp, self->now);
     }
 }
 

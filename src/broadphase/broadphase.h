@@ -38,20 +38,20 @@ typedef struct ovl_round_lists {
     ovl_indices strays;  // those of them that their leaf could not keep
 } ovl_round_lists;
 
-// Bounds around `centre`. The padding covers the rounding here and in the exact tests. If the shape
-// fills its bounds, those that overlap by more than the padding can hide prove an intersection.
-static inline ovl_bounds ovl_measure(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 reach, bool filled)
+// Bounds around a point at `offset` from the origin. The padding covers the rounding here and in the
+// exact tests. If the shape fills its bounds, those that overlap by more than the padding can hide
+// prove an intersection.
+static inline ovl_bounds ovl_measure(ovl_vec3 offset, ovl_vec3 reach, bool filled)
 {
-    ovl_vec3 offset = ovl_sub(centre, self->origin);
+    // The fourth lanes come out as a stamp of 0 and the negated doubt.
+    static const ovl_quad weights[2] = {{1, 1, 1, -INFINITY}, {1, 1, 1, -4}};
     ovl_quad at = ovl_narrow(offset.x, offset.y, offset.z), half = ovl_narrow(reach.x, reach.y, reach.z);
     ovl_quad padding = (ovl_spread_largest(ovl_quad_abs(at) + half) + 1e-20F) * 0x1p-21F;
-    // The fourth lanes come out as a stamp of 0 and the negated doubt.
-    const ovl_quad weights[2] = {{1, 1, 1, -INFINITY}, {1, 1, 1, -4}};
-    return (ovl_bounds){
-        .box = {at - (half + padding * (ovl_quad){1, 1, 1, 0}), at + (half + padding * weights[filled])}};
+    half += padding * weights[filled];
+    return (ovl_bounds){.box = {ovl_with_payload(at - half, 0), at + half}};
 }
 
-// The same for values that chains of scales may have driven out of range, or to NaN.
+// The same around `centre`, for values that chains of scales may have driven out of range, or to NaN.
 ovl_bounds ovl_measure_safely(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 reach, bool filled);
 
 // Adds one more proxy, absent.
@@ -79,29 +79,39 @@ static inline uint32_t ovl_oldest_cached_stamp(const ovl_broadphase *self)
 void ovl_round_refresh(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy, ovl_quad low,
                        ovl_quad high);
 
+// What a loop over many proxies needs of the round, copied so that it stays in registers.
+typedef struct ovl_round {
+    ovl_broadphase *broadphase;
+    ovl_round_lists *lists;
+    ovl_bounds *bounds;
+    const ovl_proxy *proxies;
+    uint32_t oldest_stamp;
+    ovl_int_quad visit; // the stamp, in its lane
+} ovl_round;
+
+static inline ovl_round ovl_join_round(ovl_broadphase *self, ovl_round_lists *lists)
+{
+    return (ovl_round){self,
+                       lists,
+                       self->bounds.items,
+                       self->tree.proxies.items,
+                       ovl_oldest_cached_stamp(self),
+                       {0, 0, 0, (int32_t)(self->now | OVL_STAMP_VISITED)}};
+}
+
 // Visits a proxy, giving it bounds from ovl_measure. Threads may place different proxies at once.
-static inline void ovl_round_place(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy,
-                                   ovl_bounds bounds)
+static inline void ovl_round_place(const ovl_round *round, size_t proxy, ovl_bounds bounds)
 {
-    ovl_bounds *held = &self->bounds.items[proxy];
-    if (ovl_aabb_contains(self->tree.proxies.items[proxy].box, bounds.box) &&
-        held->stamp >= ovl_oldest_cached_stamp(self))
-        held->box =
-            (ovl_aabb){ovl_with_payload(bounds.box.low, self->now | OVL_STAMP_VISITED), bounds.box.high};
+    ovl_bounds *held = &round->bounds[proxy];
+    if (ovl_aabb_contains(round->proxies[proxy].box, bounds.box) && held->stamp >= round->oldest_stamp)
+        held->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)bounds.box.low | round->visit), bounds.box.high};
     else
-        ovl_round_refresh(self, lists, proxy, bounds.box.low, bounds.box.high);
+        ovl_round_refresh(round->broadphase, round->lists, (uint32_t)proxy, bounds.box.low, bounds.box.high);
 }
 
-static inline bool ovl_was_visited(const ovl_broadphase *self, uint32_t proxy)
+static inline bool ovl_is_visit(uint32_t stamp, uint32_t now)
 {
-    uint32_t stamp = self->bounds.items[proxy].stamp;
-    return (stamp >= self->now) & stamp & OVL_STAMP_VISITED;
-}
-
-// `how` is OVL_STAMP_REFRESHED or OVL_STAMP_RELINKED, which includes it.
-static inline bool ovl_was_at_least(const ovl_broadphase *self, uint32_t proxy, uint32_t how)
-{
-    return self->bounds.items[proxy].stamp >= (self->now | how);
+    return (stamp & ~(uint32_t)(OVL_STAMP_REFRESHED | OVL_STAMP_RELINKED)) == (now | OVL_STAMP_VISITED);
 }
 
 // Brings the tree up to date with what `lists`, one for each lane, have gathered. Leaves the

@@ -38,54 +38,49 @@ static inline uint32_t ovl_visit_query(uint32_t visit)
     return visit & (OVL_QUERY_BATCH - 1);
 }
 
-// Two proxies that may intersect, as the byte offsets of their bounds, and whether they last did.
+// Two proxies that may intersect, as the byte offsets of their bounds.
 typedef struct ovl_pair {
-    uint32_t first;
-    uint32_t second; // its lowest bit is the state
+    uint32_t first, second;
 } ovl_pair;
 
-static inline ovl_pair ovl_make_pair(uint32_t first, uint32_t second, bool intersecting)
+static inline ovl_pair ovl_make_pair(uint32_t first, uint32_t second)
 {
-    return (ovl_pair){first * (uint32_t)sizeof(ovl_bounds),
-                      second * (uint32_t)sizeof(ovl_bounds) | intersecting};
+    return (ovl_pair){first * (uint32_t)sizeof(ovl_bounds), second * (uint32_t)sizeof(ovl_bounds)};
 }
 
-static inline uint32_t ovl_pair_first(ovl_pair pair)
+static inline uint32_t ovl_proxy_at(uint32_t offset)
 {
-    return pair.first / sizeof(ovl_bounds);
+    return offset / sizeof(ovl_bounds);
 }
-
-static inline uint32_t ovl_pair_second(ovl_pair pair)
-{
-    return pair.second / sizeof(ovl_bounds);
-}
-
-static inline uint32_t ovl_pair_state(ovl_pair pair)
-{
-    return pair.second & 1;
-}
-
-// One pass over some pairs. A pair is kept if the later of its stamps is at least `oldest_stamp`
-// and below `stamp_limits[state]`.
-typedef struct ovl_retest {
-    const ovl_bounds *bounds;
-    uint32_t oldest_stamp, stamp_limits[2];
-    ovl_pair *kept; // receives the kept pairs; may be the input itself, or lie before it
-    size_t kept_count;
-    // Receives the index in `kept` of each whose bounds do not confirm its state: surely apart for
-    // 0, surely intersecting for 1. It has room for OVL_FAN more than there are pairs.
-    uint32_t *doubted;
-    size_t doubted_count;
-} ovl_retest;
-
-// How far ahead a retest asks for bounds. That many pairs past its input must be readable.
-enum {
-    OVL_RETEST_LOOKAHEAD = 32
-};
 
 static inline const ovl_bounds *ovl_bounds_at(const ovl_bounds *bounds, uint32_t offset)
 {
     return (const ovl_bounds *)((const char *)bounds + offset);
+}
+
+// One pass over pairs that were all last known to intersect, or all not to. It drops those whose
+// later stamp is outside [oldest_stamp, stamp_limit), and appends each of the rest to one of two lists.
+typedef struct ovl_retest {
+    const ovl_bounds *bounds;
+    bool intersecting;
+    uint32_t oldest_stamp, stamp_limit;
+    ovl_pair *confirmed; // the bounds prove it still so; this may be the input, or lie before it
+    ovl_pair *doubted;
+} ovl_retest;
+
+// Kernels take pairs in blocks. The input ends with a whole block or with OVL_RETEST_PADDING more
+// valid pairs, which may be overwritten, and `doubted` has room for a block more than it receives.
+enum {
+    OVL_RETEST_BLOCK = 16,
+    OVL_RETEST_LOOKAHEAD = 32,
+    OVL_RETEST_PADDING = OVL_RETEST_BLOCK + OVL_RETEST_LOOKAHEAD
+};
+
+// Pairs come in runs with one first side, so it is enough to fetch the second.
+static inline void ovl_prefetch_pairs(const ovl_bounds *bounds, const ovl_pair *pairs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ovl_prefetch(ovl_bounds_at(bounds, pairs[OVL_RETEST_LOOKAHEAD + i].second));
 }
 
 typedef struct ovl_kernel {
@@ -102,38 +97,27 @@ typedef struct ovl_kernel {
 // Each is false if this build or processor cannot run the kernel.
 bool ovl_scalar_kernel(ovl_kernel *kernel);
 bool ovl_avx2_kernel(ovl_kernel *kernel);
+bool ovl_avx512_kernel(ovl_kernel *kernel);
 bool ovl_neon_kernel(ovl_kernel *kernel);
 bool ovl_choose_kernel(ovl_simd simd, ovl_kernel *kernel);
 
-// Retests pairs one at a time, adding to the counts. `agrees` says whether two bounds confirm a state.
+// The retest for kernels that take one pair at a time, around their own ovl_bounds_confirm.
 __attribute__((always_inline)) static inline void
 ovl_retest_singly(ovl_retest *retest, const ovl_pair *pairs, size_t count,
-                  bool (*agrees)(const ovl_bounds *a, const ovl_bounds *b, uint32_t state))
+                  bool (*confirm)(const ovl_bounds *a, const ovl_bounds *b, bool intersecting))
 {
-    const ovl_retest in = *retest;
-    size_t kept = in.kept_count, doubted = in.doubted_count;
+    ovl_retest in = *retest;
     for (size_t i = 0; i < count; i++) {
-        ovl_pair pair = pairs[i], later = pairs[i + OVL_RETEST_LOOKAHEAD];
-        ovl_prefetch(ovl_bounds_at(in.bounds, later.first));
-        ovl_prefetch(ovl_bounds_at(in.bounds, later.second));
-
-        uint32_t state = ovl_pair_state(pair);
+        ovl_prefetch_pairs(in.bounds, pairs + i, 1);
+        ovl_pair pair = pairs[i];
         const ovl_bounds *a = ovl_bounds_at(in.bounds, pair.first),
-                         *b = ovl_bounds_at(in.bounds, pair.second - state);
+                         *b = ovl_bounds_at(in.bounds, pair.second);
         uint32_t stamp = a->stamp > b->stamp ? a->stamp : b->stamp;
-        size_t keep = (stamp >= in.oldest_stamp) & (stamp < in.stamp_limits[state]);
-        in.kept[kept] = pair;
-        in.doubted[doubted] = (uint32_t)kept;
-        doubted += keep & !agrees(a, b, state);
-        kept += keep;
+        size_t keep = stamp - in.oldest_stamp < in.stamp_limit - in.oldest_stamp;
+        size_t confirmed = confirm(a, b, in.intersecting);
+        *in.confirmed = *in.doubted = pair;
+        in.confirmed += keep & confirmed;
+        in.doubted += keep & ~confirmed;
     }
-    retest->kept_count = kept;
-    retest->doubted_count = doubted;
-}
-
-static inline bool ovl_bounds_agree(const ovl_bounds *a, const ovl_bounds *b, uint32_t state)
-{
-    ovl_aabb shared = ovl_aabb_intersection(a->box, b->box);
-    ovl_quad shrinking = (ovl_quad)((ovl_int_quad)ovl_splat(shared.high[3]) & -(int32_t)state);
-    return (uint32_t)ovl_all_three(shared.low <= shared.high + shrinking) == state;
+    *retest = in;
 }

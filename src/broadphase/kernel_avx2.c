@@ -70,76 +70,83 @@ AVX2 static inline void transpose_halves(__m256 rows[4])
     rows[3] = _mm256_shuffle_ps(zw01, zw23, 0xEE);
 }
 
+AVX2 static inline __m256 load_bounds(const ovl_bounds *bounds, uint32_t offset)
+{
+    return _mm256_load_ps((const float *)ovl_bounds_at(bounds, offset));
+}
+
 AVX2 static inline shared intersect_eight(const ovl_bounds *bounds, const ovl_pair *pairs)
 {
     shared out;
     for (size_t i = 0; i < 4; i++) {
-        const ovl_aabb *a = &ovl_bounds_at(bounds, pairs[i].first)->box;
-        const ovl_aabb *b = &ovl_bounds_at(bounds, pairs[i].second & ~1U)->box;
-        const ovl_aabb *c = &ovl_bounds_at(bounds, pairs[i + 4].first)->box;
-        const ovl_aabb *d = &ovl_bounds_at(bounds, pairs[i + 4].second & ~1U)->box;
-        out.low[i] = _mm256_setr_m128(_mm_max_ps(a->low, b->low), _mm_max_ps(c->low, d->low));
-        out.high[i] = _mm256_setr_m128(_mm_min_ps(a->high, b->high), _mm_min_ps(c->high, d->high));
+        __m256 a = load_bounds(bounds, pairs[i].first), b = load_bounds(bounds, pairs[i].second);
+        __m256 c = load_bounds(bounds, pairs[i + 4].first), d = load_bounds(bounds, pairs[i + 4].second);
+        out.low[i] = _mm256_permute2f128_ps(_mm256_max_ps(a, b), _mm256_max_ps(c, d), 0x20);
+        out.high[i] = _mm256_permute2f128_ps(_mm256_min_ps(a, b), _mm256_min_ps(c, d), 0x31);
     }
     transpose_halves(out.low);
     transpose_halves(out.high);
     return out;
 }
 
-// Each of four bits twice, to pack pairs as two lanes each.
-static const uint8_t doubled_bits[16] = {0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33, 0x3C, 0x3F,
-                                         0xC0, 0xC3, 0xCC, 0xCF, 0xF0, 0xF3, 0xFC, 0xFF};
+// For each set of four pairs, their lanes packed to the front.
+#define PAIR(index) 2 * (index), 2 * (index) + 1
+static const _Alignas(32) uint32_t packed_pairs[16][8] = {
+    {0},
+    {PAIR(0)},
+    {PAIR(1)},
+    {PAIR(0), PAIR(1)},
+    {PAIR(2)},
+    {PAIR(0), PAIR(2)},
+    {PAIR(1), PAIR(2)},
+    {PAIR(0), PAIR(1), PAIR(2)},
+    {PAIR(3)},
+    {PAIR(0), PAIR(3)},
+    {PAIR(1), PAIR(3)},
+    {PAIR(0), PAIR(1), PAIR(3)},
+    {PAIR(2), PAIR(3)},
+    {PAIR(0), PAIR(2), PAIR(3)},
+    {PAIR(1), PAIR(2), PAIR(3)},
+    {PAIR(0), PAIR(1), PAIR(2), PAIR(3)},
+};
 
-AVX2 static inline ovl_pair *keep_of_four(ovl_pair *kept, __m256 four, unsigned set)
+AVX2 static inline ovl_pair *append_some(ovl_pair *list, const __m256i pairs[2], unsigned set)
 {
-    _mm256_storeu_si256((__m256i *)kept, pack(_mm256_castps_si256(four), doubled_bits[set]));
-    return kept + __builtin_popcount(set);
+    for (int half = 0; half < 2; half++, set >>= 4) {
+        __m256i order = _mm256_load_si256((const __m256i *)packed_pairs[set & 15]);
+        _mm256_storeu_si256((__m256i *)list, _mm256_permutevar8x32_epi32(pairs[half], order));
+        list += __builtin_popcount(set & 15);
+    }
+    return list;
 }
 
 AVX2 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
 {
-    const ovl_retest in = *pass;
+    ovl_retest in = *pass;
     const __m256i oldest = _mm256_set1_epi32((int)in.oldest_stamp),
-                  lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-    const __m256 limit_apart = _mm256_castsi256_ps(_mm256_set1_epi32((int)in.stamp_limits[0]));
-    const __m256 limit_linked = _mm256_castsi256_ps(_mm256_set1_epi32((int)in.stamp_limits[1]));
-    ovl_pair *kept = in.kept + in.kept_count;
-    uint32_t *doubted = in.doubted + in.doubted_count;
-    for (; count >= 8; count -= 8, pairs += 8) {
-        for (size_t i = OVL_RETEST_LOOKAHEAD; i < OVL_RETEST_LOOKAHEAD + 8; i++) {
-            ovl_prefetch(ovl_bounds_at(in.bounds, pairs[i].first));
-            ovl_prefetch(ovl_bounds_at(in.bounds, pairs[i].second));
-        }
-        shared boxes = intersect_eight(in.bounds, pairs);
-        __m256 front = _mm256_loadu_ps((const float *)pairs),
-               back = _mm256_loadu_ps((const float *)(pairs + 4));
-        __m256i seconds =
-            _mm256_permute4x64_epi64(_mm256_castps_si256(_mm256_shuffle_ps(front, back, 0xDD)), 0xD8);
-        __m256 states = _mm256_castsi256_ps(_mm256_srai_epi32(_mm256_slli_epi32(seconds, 31), 31));
-
-        __m256 shrinking = _mm256_and_ps(boxes.high[3], states),
-               share = _mm256_castsi256_ps(_mm256_set1_epi32(-1));
+                  limit = _mm256_set1_epi32((int)in.stamp_limit);
+    const __m256 state = _mm256_castsi256_ps(_mm256_set1_epi32(-(int)in.intersecting));
+    for (size_t at = 0; at < count; at += 8) {
+        ovl_prefetch_pairs(in.bounds, pairs + at, 8);
+        shared boxes = intersect_eight(in.bounds, pairs + at);
+        __m256 shrinking = _mm256_and_ps(boxes.high[3], state), share[3];
         for (int axis = 0; axis < 3; axis++)
-            share =
-                _mm256_and_ps(share, _mm256_cmp_ps(boxes.low[axis],
-                                                   _mm256_add_ps(boxes.high[axis], shrinking), _CMP_LE_OQ));
+            share[axis] =
+                _mm256_cmp_ps(boxes.low[axis], _mm256_add_ps(boxes.high[axis], shrinking), _CMP_LE_OQ);
+        __m256 doubts = _mm256_xor_ps(_mm256_and_ps(_mm256_and_ps(share[0], share[1]), share[2]), state);
         __m256i stamps = _mm256_castps_si256(boxes.low[3]);
-        __m256i limits = _mm256_castps_si256(_mm256_blendv_ps(limit_apart, limit_linked, states));
         __m256i keeps =
-            _mm256_andnot_si256(_mm256_cmpgt_epi32(oldest, stamps), _mm256_cmpgt_epi32(limits, stamps));
-        unsigned keep = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(keeps));
+            _mm256_andnot_si256(_mm256_cmpgt_epi32(oldest, stamps), _mm256_cmpgt_epi32(limit, stamps));
 
-        __m256i doubts = pack(_mm256_castps_si256(_mm256_xor_ps(share, states)), keep);
-        unsigned doubt = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(doubts)) &
-                         ((1U << __builtin_popcount(keep)) - 1);
-        __m256i indices = _mm256_add_epi32(lanes, _mm256_set1_epi32((int)(kept - in.kept)));
-        _mm256_storeu_si256((__m256i *)doubted, pack(indices, doubt));
-        doubted += __builtin_popcount(doubt);
-        kept = keep_of_four(keep_of_four(kept, front, keep & 15), back, keep >> 4);
+        unsigned doubt = (unsigned)_mm256_movemask_ps(doubts);
+        unsigned keep = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(keeps)) &
+                        ((1U << ovl_smaller(count - at, 8)) - 1);
+        const __m256i eight[2] = {_mm256_loadu_si256((const __m256i *)(pairs + at)),
+                                  _mm256_loadu_si256((const __m256i *)(pairs + at + 4))};
+        in.confirmed = append_some(in.confirmed, eight, keep & ~doubt);
+        in.doubted = append_some(in.doubted, eight, keep & doubt);
     }
-    pass->kept_count = (size_t)(kept - in.kept);
-    pass->doubted_count = (size_t)(doubted - in.doubted);
-    ovl_retest_singly(pass, pairs, count, ovl_bounds_agree);
+    *pass = in;
 }
 
 bool ovl_avx2_kernel(ovl_kernel *kernel)

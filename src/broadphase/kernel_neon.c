@@ -49,7 +49,7 @@ static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint
 
 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
 {
-    ovl_retest_singly(pass, pairs, count, ovl_bounds_agree); // its quads are NEON here
+    ovl_retest_singly(pass, pairs, count, ovl_bounds_confirm); // its quads are NEON here
 }
 
 bool ovl_neon_kernel(ovl_kernel *kernel)

@@ -26,19 +26,18 @@ static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint
     return found;
 }
 
-static inline bool agrees(const ovl_bounds *a, const ovl_bounds *b, uint32_t state)
+static inline bool confirm(const ovl_bounds *a, const ovl_bounds *b, bool intersecting)
 {
-    float shrinking[2] = {0, ovl_minf(a->negated_doubt, b->negated_doubt)};
-    uint32_t share = 1;
+    float shrinking = intersecting ? ovl_minf(a->negated_doubt, b->negated_doubt) : 0;
+    int share = 1;
     for (int axis = 0; axis < 3; axis++)
-        share &=
-            ovl_maxf(a->low[axis], b->low[axis]) <= ovl_minf(a->high[axis], b->high[axis]) + shrinking[state];
-    return share == state;
+        share &= ovl_maxf(a->low[axis], b->low[axis]) <= ovl_minf(a->high[axis], b->high[axis]) + shrinking;
+    return share == intersecting;
 }
 
 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
 {
-    ovl_retest_singly(pass, pairs, count, agrees);
+    ovl_retest_singly(pass, pairs, count, confirm);
 }
 
 bool ovl_scalar_kernel(ovl_kernel *kernel)

@@ -27,15 +27,32 @@ static void descend(const search *self, uint32_t height, const uint32_t *visits,
     }
 }
 
+// Goes down once for all the boxes, for as long as only one child meets any. Returns the height reached.
+static uint32_t descend_together(const ovl_tree *tree, const ovl_aabb *boxes, size_t count, uint32_t *node)
+{
+    ovl_aabb hull = boxes[0];
+    for (size_t i = 1; i < count; i++)
+        hull = ovl_aabb_union(hull, boxes[i]);
+    uint32_t height = tree->height, next[OVL_FAN];
+    for (; height > 0; height--) {
+        uint32_t visit = ovl_visit(*node, 0);
+        if (tree->kernel.descend(tree->nodes.items, &hull, &visit, 1, next) != 1)
+            break;
+        *node = ovl_visit_target(next[0]);
+    }
+    return height;
+}
+
 void ovl_tree_query(const ovl_tree *tree, const ovl_aabb *boxes, size_t count, ovl_found *found,
                     void *context)
 {
     if (tree->nodes.count == 0 || count == 0)
         return;
-    uint32_t visits[OVL_QUERY_BATCH];
+    uint32_t node = tree->root, visits[OVL_QUERY_BATCH];
+    uint32_t height = count > 1 ? descend_together(tree, boxes, count, &node) : tree->height;
     for (uint32_t query = 0; query < count; query++)
-        visits[query] = ovl_visit(tree->root, query);
-    descend(&(search){tree, boxes, found, context}, tree->height, visits, count);
+        visits[query] = ovl_visit(node, query);
+    descend(&(search){tree, boxes, found, context}, height, visits, count);
 }
 
 static bool is_sound_below(const ovl_tree *tree, uint32_t index, uint32_t height, size_t *proxies)

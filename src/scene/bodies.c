@@ -4,7 +4,7 @@ ovl_bounds ovl_bounds_of(const ovl_scene *scene, uint32_t component)
 {
     unsigned flags = scene->states.items[component].flags;
     if (!(flags & OVL_RIGGED))
-        return ovl_plain_bounds(&scene->broadphase, &scene->bodies.items[component], flags);
+        return ovl_plain_bounds(scene->broadphase.origin, &scene->bodies.items[component], flags);
     ovl_volume volume = ovl_volume_of(scene, component);
     return ovl_measure_safely(&scene->broadphase, volume.position, ovl_reach(&volume),
                               volume.kind == OVL_SHAPE_BOX && ovl_is_unrotated(volume.rotation));
@@ -55,7 +55,7 @@ void ovl_store_filter(ovl_scene *scene, uint32_t component, const ovl_filter *fi
     ovl_pairing *pairing = &scene->pairings.items[component];
     pairing->meets = meets;
     pairing->blocks = blocks;
-    pairing->channel = filter->channel;
+    pairing->channel = filter->channel % OVL_CHANNEL_COUNT;
     ovl_set_flag(scene, component, OVL_COLLISION, filter->collision);
     ovl_set_flag(scene, component, OVL_EVENTS, filter->events);
 }
@@ -67,7 +67,7 @@ void ovl_derive_solidity(ovl_scene *scene, uint32_t component)
                  ovl_has(scene, component, OVL_COLLISION) && actor->collision && actor->playing;
     ovl_set_flag(scene, component, OVL_SOLID, solid);
     bool tracked = solid && ovl_has(scene, component, OVL_EVENTS);
-    scene->pairings.items[component].tracked = tracked;
+    scene->pairings.items[component].tracked = (uint32_t)tracked << scene->pairings.items[component].channel;
     scene->broadphase.tree.proxies.items[component].asks = tracked;
 }
 

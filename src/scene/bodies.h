@@ -24,10 +24,10 @@ static inline ovl_volume ovl_volume_of(const ovl_scene *scene, uint32_t componen
     return (ovl_volume){ovl_kind_of(scene, component), body->position, rotation, body->size};
 }
 
-static inline ovl_bounds ovl_plain_bounds(const ovl_broadphase *broadphase, const ovl_body *body,
-                                          unsigned flags)
+static inline ovl_bounds ovl_plain_bounds(ovl_vec3 origin, const ovl_body *body, unsigned flags)
 {
-    return ovl_measure(broadphase, body->position, body->size, (flags & OVL_SHAPE_BITS) == OVL_SHAPE_BOX);
+    return ovl_measure(ovl_sub(body->position, origin), body->size,
+                       (flags & OVL_SHAPE_BITS) == OVL_SHAPE_BOX);
 }
 
 ovl_bounds ovl_bounds_of(const ovl_scene *scene, uint32_t component);
@@ -45,12 +45,22 @@ static inline ovl_response ovl_response_of(const ovl_pairing *a, const ovl_pairi
     return (ovl_response)(meet + block);
 }
 
-// For two different components.
-static inline bool ovl_may_overlap(const ovl_scene *scene, uint32_t first, uint32_t second)
+// For two different components. It is ovl_response_of and both `tracked` flags in one comparison.
+static inline bool ovl_pairings_overlap(const ovl_pairing *first, const ovl_pairing *second)
 {
-    const ovl_pairing *a = &scene->pairings.items[first], *b = &scene->pairings.items[second];
-    return a->tracked & b->tracked & (ovl_response_of(a, b) == OVL_OVERLAP) &
-           ((a->actor != b->actor) | a->self_overlap);
+    ovl_int_quad a, b;
+    memcpy(&a, first, sizeof a);
+    memcpy(&b, second, sizeof b);
+    ovl_int_quad responses = (ovl_int_quad){a[0], a[1], a[2], a[2]} & (ovl_int_quad){b[2], b[2], b[0], b[1]};
+    // Both sides meet, so bits 0 and 2 are clear, and not both block, so bit 1 or 3 is set.
+    const uint32_t overlapping = 1 << 0x2 | 1 << 0x8 | 1 << 0xA;
+    return overlapping >> ovl_mask_bits(responses == 0) &
+           ((first->actor != second->actor) | first->self_overlap);
+}
+
+static inline bool ovl_may_overlap(const ovl_scene *scene, uint32_t a, uint32_t b)
+{
+    return ovl_pairings_overlap(&scene->pairings.items[a], &scene->pairings.items[b]);
 }
 
 // The exact test, for two solid components.

@@ -47,11 +47,13 @@ typedef struct ovl_body {
 // All that decides whether a pair may overlap or block.
 typedef struct ovl_pairing {
     uint32_t meets, blocks; // a bit for each channel that it does not ignore; that it blocks
-    uint32_t actor;
-    uint8_t channel;
-    bool tracked;      // solid, with events
-    bool self_overlap; // its actor's
+    uint32_t tracked;       // its own channel's bit if it is solid and has events, else 0
+    uint32_t actor : 24;
+    uint32_t channel : 7;
+    uint32_t self_overlap : 1; // its actor's
 } ovl_pairing;
+
+_Static_assert(sizeof(ovl_pairing) == sizeof(ovl_int_quad), "ovl_may_overlap reads it as a quad");
 
 // A component's neighbours in a list.
 typedef struct ovl_siblings {
@@ -172,10 +174,14 @@ static inline ovl_actor ovl_actor_handle(const ovl_scene *scene, uint32_t actor)
     return (ovl_actor){actor, scene->actors.items[actor].generation};
 }
 
+static inline bool ovl_is_current(const ovl_state *state, ovl_component handle)
+{
+    return state->generation == handle.generation && state->flags & OVL_ALIVE;
+}
+
 static inline bool ovl_is_component(const ovl_scene *scene, ovl_component handle)
 {
-    return handle.index < scene->states.count && ovl_has(scene, handle.index, OVL_ALIVE) &&
-           scene->states.items[handle.index].generation == handle.generation;
+    return handle.index < scene->states.count && ovl_is_current(&scene->states.items[handle.index], handle);
 }
 
 static inline bool ovl_is_actor(const ovl_scene *scene, ovl_actor handle)

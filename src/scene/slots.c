@@ -72,7 +72,8 @@ uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, ovl_vec3 position)
     ovl_actor_record *owner = &scene->actors.items[actor];
     scene->states.items[component].flags = OVL_ALIVE;
     scene->bodies.items[component] = (ovl_body){position, {0, 0, 0}};
-    scene->pairings.items[component] = (ovl_pairing){.actor = actor, .self_overlap = owner->self_overlap};
+    scene->pairings.items[component] =
+        (ovl_pairing){.actor = actor & 0xFFFFFF, .self_overlap = owner->self_overlap};
     scene->orders.items[component] = scene->counts.next_order++;
     scene->fellows.items[component] = (ovl_siblings){owner->last, OVL_NONE};
     *(owner->last == OVL_NONE ? &owner->first : &scene->fellows.items[owner->last].next) = component;
@@ -133,7 +134,7 @@ void ovl_retire_component(ovl_scene *scene, uint32_t component)
         release_rig(scene, component);
     ovl_state *state = &scene->states.items[component];
     *state = (ovl_state){.generation = state->generation + 1, .listed = state->listed};
-    scene->pairings.items[component].tracked = false;
+    scene->pairings.items[component].tracked = 0;
     scene->broadphase.tree.proxies.items[component].asks = false;
     scene->edited.items[component] = ++scene->counts.edits;
     ovl_broadphase_remove(&scene->broadphase, component);

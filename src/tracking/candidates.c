@@ -25,140 +25,163 @@ static inline uint32_t lead_of(const ovl_scene *scene, uint32_t component)
 }
 
 // The side that the merge reaches first makes the change. Under one lead, that is left to the merge.
-static inline void plan_change(const finder *self, const uint32_t sides[2], bool begin)
+// Returns the end of what it wrote.
+static inline ovl_change *plan_change(const ovl_scene *scene, uint32_t a, uint32_t b, const bool visited[2],
+                                      bool begin, ovl_change *out)
+{
+    uint32_t lead_a = lead_of(scene, a), lead_b = lead_of(scene, b);
+    uint32_t turn_a = scene->orders.items[lead_a] | (visited[0] - 1U),
+             turn_b = scene->orders.items[lead_b] | (visited[1] - 1U);
+    uint32_t swap = 0 - (uint32_t)(turn_b < turn_a); // as a branch, it would be a coin toss
+    *out++ = (ovl_change){
+        .lead = lead_a ^ ((lead_a ^ lead_b) & swap), a ^ ((a ^ b) & swap), b ^ ((a ^ b) & swap), begin, 0};
+    if (turn_a == turn_b)
+        *out++ = (ovl_change){.lead = lead_b, b, a, begin, 0};
+    return out;
+}
+
+// Decides the pairs that a retest doubted. Those that have not changed go back to `unchanged`, whose
+// new end it returns.
+static ovl_pair *resolve(const finder *self, const ovl_pair *doubted, size_t count, bool linked,
+                         ovl_pair *unchanged)
 {
     const ovl_scene *scene = self->scene;
-    uint32_t leads[2], turns[2];
-    for (int side = 0; side < 2; side++) {
-        leads[side] = lead_of(scene, sides[side]);
-        turns[side] = scene->orders.items[leads[side]] |
-                      ((uint32_t)ovl_was_visited(&scene->broadphase, sides[side]) - 1);
-    }
-    size_t first = turns[1] < turns[0];
-    OVL_PUSH(scene->memory, self->lane->changes,
-             (ovl_change){.lead = leads[first], sides[first], sides[!first], begin, 0});
-    if (turns[0] == turns[1])
-        OVL_PUSH(scene->memory, self->lane->changes,
-                 (ovl_change){.lead = leads[1], sides[1], sides[0], begin, 0});
-}
-
-static inline void resolve(const finder *self, ovl_pair *pair)
-{
-    const ovl_broadphase *broadphase = &self->scene->broadphase;
-    uint32_t a = ovl_pair_first(*pair), b = ovl_pair_second(*pair), linked = ovl_pair_state(*pair);
-    if (!(ovl_was_visited(broadphase, a) | ovl_was_visited(broadphase, b)))
-        return;
-    if (!ovl_bounds_agree(&broadphase->bounds.items[a], &broadphase->bounds.items[b], !linked)) {
-        self->lane->exact_tests++;
-        if (ovl_test_exactly(self->scene, a, b) == linked)
-            return;
-    }
-    pair->second ^= 1;
-    plan_change(self, (uint32_t[]){a, b}, !linked);
-}
-
-// Retests the lane's pairs from `first` on, keeping those that the stamps of `retest` allow.
-static void retest_from(const finder *self, size_t first, ovl_retest retest)
-{
-    const ovl_broadphase *broadphase = &self->scene->broadphase;
-    const uint32_t *orders = self->scene->orders.items;
     ovl_lane *lane = self->lane;
-    if (!OVL_RESERVE_MORE(self->scene->memory, lane->pairs, OVL_RETEST_LOOKAHEAD))
-        return;
-    ovl_pair *pairs = lane->pairs.items;
-    memset(pairs + lane->pairs.count, 0, OVL_RETEST_LOOKAHEAD * sizeof *pairs);
-
-    uint32_t doubted[SLICE + OVL_FAN];
-    retest.bounds = broadphase->bounds.items;
-    retest.kept = pairs + first;
-    retest.doubted = doubted;
-    for (size_t at = first; at < lane->pairs.count; at += SLICE) {
-        retest.kept_count = retest.doubted_count = 0;
-        broadphase->tree.kernel.retest(&retest, pairs + at, ovl_smaller(SLICE, lane->pairs.count - at));
-        for (size_t i = 0; i < retest.doubted_count; i++) {
-            ovl_prefetch(&orders[ovl_pair_first(retest.kept[doubted[i]])]);
-            ovl_prefetch(&orders[ovl_pair_second(retest.kept[doubted[i]])]);
-        }
-        for (size_t i = 0; i < retest.doubted_count; i++)
-            resolve(self, &retest.kept[doubted[i]]);
-        retest.kept += retest.kept_count;
+    if (count == 0 || !OVL_RESERVE_MORE(scene->memory, lane->pairs[!linked], count) ||
+        !OVL_RESERVE_MORE(scene->memory, lane->changes, 2 * count))
+        return unchanged;
+    for (size_t i = 0; i < count; i++) {
+        ovl_prefetch(&scene->orders.items[ovl_proxy_at(doubted[i].first)]);
+        ovl_prefetch(&scene->orders.items[ovl_proxy_at(doubted[i].second)]);
     }
-    lane->pairs.count = (size_t)(retest.kept - pairs);
+    const ovl_bounds *bounds = scene->broadphase.bounds.items;
+    const uint32_t now = scene->broadphase.now;
+    ovl_pair *changed = lane->pairs[!linked].items + lane->pairs[!linked].count;
+    ovl_change *changes = lane->changes.items + lane->changes.count;
+    for (size_t i = 0; i < count; i++) {
+        const ovl_pair pair = doubted[i];
+        const ovl_bounds *first = ovl_bounds_at(bounds, pair.first),
+                         *second = ovl_bounds_at(bounds, pair.second);
+        uint32_t a = ovl_proxy_at(pair.first), b = ovl_proxy_at(pair.second);
+        bool visited[2] = {ovl_is_visit(first->stamp, now), ovl_is_visit(second->stamp, now)};
+        bool changes_now = visited[0] | visited[1];
+        if (changes_now && !ovl_bounds_confirm(first, second, !linked)) {
+            lane->exact_tests++;
+            changes_now = ovl_test_exactly(scene, a, b) != linked;
+        }
+        if (changes_now) {
+            *changed++ = pair;
+            changes = plan_change(scene, a, b, visited, !linked, changes);
+        } else {
+            *unchanged++ = pair;
+        }
+    }
+    lane->pairs[!linked].count = (size_t)(changed - lane->pairs[!linked].items);
+    lane->changes.count = (size_t)(changes - lane->changes.items);
+    return unchanged;
 }
 
-// When both sides look for a pair, each finds it, and the lower slot keeps it.
-static inline bool keeps_pair(const ovl_broadphase *broadphase, ovl_pair pair, uint32_t how)
+// Retests one of the lane's lists from `first` on, keeping the pairs with a stamp in the window.
+static void retest_from(const finder *self, bool linked, size_t first, uint32_t oldest_stamp,
+                        uint32_t stamp_limit)
 {
-    return (ovl_pair_second(pair) > ovl_pair_first(pair)) |
-           !ovl_was_at_least(broadphase, ovl_pair_second(pair), how);
+    const ovl_broadphase *broadphase = &self->scene->broadphase;
+    ovl_pairs *list = &self->lane->pairs[linked];
+    if (first == list->count || !OVL_RESERVE_MORE(self->scene->memory, *list, OVL_RETEST_PADDING))
+        return;
+    memset(list->items + list->count, 0, OVL_RETEST_PADDING * sizeof(ovl_pair));
+
+    ovl_pair doubted[SLICE + OVL_RETEST_BLOCK];
+    ovl_retest retest = {broadphase->bounds.items, linked, oldest_stamp, stamp_limit,
+                         list->items + first,      NULL};
+    for (size_t at = first; at < list->count; at += SLICE) {
+        retest.doubted = doubted;
+        broadphase->tree.kernel.retest(&retest, list->items + at, ovl_smaller(SLICE, list->count - at));
+        retest.confirmed =
+            resolve(self, doubted, (size_t)(retest.doubted - doubted), linked, retest.confirmed);
+    }
+    list->count = (size_t)(retest.confirmed - list->items);
 }
 
+// When both sides look for a pair, each finds it, and the lower slot keeps it. `looking` is the
+// least stamp of a side that does.
+static inline bool keeps_pair(const ovl_bounds *bounds, ovl_pair pair, uint32_t looking)
+{
+    return (pair.second > pair.first) | (ovl_bounds_at(bounds, pair.second)->stamp < looking);
+}
+
+// An asker finds itself too, but does not keep that pair.
 static void add_candidates(void *context, const uint32_t *visits, size_t count)
 {
     const finder *self = context;
     const ovl_bounds *bounds = self->scene->broadphase.bounds.items;
-    ovl_lane *lane = self->lane;
-    if (!OVL_RESERVE_MORE(self->scene->memory, lane->pairs, count))
+    ovl_pairs *list = &self->lane->pairs[false];
+    if (!OVL_RESERVE_MORE(self->scene->memory, *list, count))
         return;
-    ovl_pair *pairs = lane->pairs.items + lane->pairs.count;
-    size_t others = 0;
+    ovl_pair *out = list->items + list->count;
     for (size_t i = 0; i < count; i++) {
-        uint32_t asker = self->asking[ovl_visit_query(visits[i])], other = ovl_visit_target(visits[i]);
-        pairs[others] = ovl_make_pair(asker, other, false);
-        others += other != asker;
+        ovl_pair pair = ovl_make_pair(self->asking[ovl_visit_query(visits[i])], ovl_visit_target(visits[i]));
+        *out = pair;
+        out += pair.first != pair.second;
     }
-    for (size_t i = 0; i < others; i++)
-        ovl_prefetch(ovl_bounds_at(bounds, pairs[i].second));
-    lane->pairs.count += others;
+    for (const ovl_pair *pair = list->items + list->count; pair < out; pair++)
+        ovl_prefetch(ovl_bounds_at(bounds, pair->second));
+    list->count = (size_t)(out - list->items);
 }
 
 // Of the candidates from `first` on, keeps those that are this side's, may overlap and are not
-// linked: linked pairs are cached already. Each pass fetches what the next one reads.
+// linked: linked pairs are cached already.
 static void sift_candidates(const finder *self, size_t first)
 {
-    const ovl_scene *scene = self->scene;
-    ovl_pair *pairs = self->lane->pairs.items;
-    size_t end = self->lane->pairs.count, kept = first;
-    for (size_t i = first; i < end; i++) {
-        pairs[kept] = pairs[i];
-        kept += keeps_pair(&scene->broadphase, pairs[i], OVL_STAMP_REFRESHED);
+    const ovl_bounds *bounds = self->scene->broadphase.bounds.items;
+    const ovl_pairing *pairings = self->scene->pairings.items;
+    const ovl_links links = *self->links;
+    const uint32_t looking = self->scene->broadphase.now | OVL_STAMP_REFRESHED;
+    ovl_pairs *list = &self->lane->pairs[false];
+    if (first == list->count)
+        return;
+    ovl_pair *begin = list->items + first, *end = list->items + list->count, *kept = begin;
+    for (const ovl_pair *at = begin; at < end; at++) {
+        ovl_pair pair = *kept = *at;
+        kept += keeps_pair(bounds, pair, looking);
     }
     end = kept;
-    kept = first;
-    for (size_t i = first; i < end; i++) {
-        ovl_prefetch(&scene->pairings.items[ovl_pair_first(pairs[i])]);
-        ovl_prefetch(&scene->pairings.items[ovl_pair_second(pairs[i])]);
-        ovl_prefetch(&self->links->parties.items[ovl_pair_first(pairs[i])]);
+    for (const ovl_pair *at = begin; at < end; at++) {
+        ovl_prefetch(&pairings[ovl_proxy_at(at->first)]);
+        ovl_prefetch(&pairings[ovl_proxy_at(at->second)]);
+        ovl_prefetch(&links.parties.items[ovl_proxy_at(at->first)]);
     }
-    for (size_t i = first; i < end; i++) {
-        uint32_t asker = ovl_pair_first(pairs[i]), other = ovl_pair_second(pairs[i]);
-        pairs[kept] = pairs[i];
-        kept += ovl_may_overlap(scene, asker, other) & !ovl_are_linked(self->links, asker, other);
+    kept = begin;
+    for (const ovl_pair *at = begin; at < end; at++) {
+        uint32_t asker = ovl_proxy_at(at->first), other = ovl_proxy_at(at->second);
+        size_t may_overlap = ovl_pairings_overlap(&pairings[asker], &pairings[other]);
+        size_t linked = ovl_are_linked(&links, asker, other);
+        *kept = *at;
+        kept += may_overlap & ~linked;
     }
-    self->lane->pairs.count = kept;
+    list->count = (size_t)(kept - list->items);
 }
-
-static const ovl_retest keep_all = {.stamp_limits = {INT32_MAX, INT32_MAX}};
 
 // A linked pair is cached wherever its sides now are, so that its end is found.
 static void cache_links(const finder *self, const ovl_indices *relinked)
 {
-    ovl_lane *lane = self->lane;
-    size_t first = lane->pairs.count;
+    const ovl_broadphase *broadphase = &self->scene->broadphase;
+    ovl_pairs *list = &self->lane->pairs[true];
+    size_t first = list->count;
     for (size_t i = 0; i < relinked->count; i++) {
         ovl_party *party = &self->links->parties.items[relinked->items[i]];
         if (i + LOOKAHEAD < relinked->count)
             ovl_prefetch(&self->links->parties.items[relinked->items[i + LOOKAHEAD]]);
-        if (!OVL_RESERVE_MORE(self->scene->memory, lane->pairs, party->count))
+        if (!OVL_RESERVE_MORE(self->scene->memory, *list, party->count))
             return;
-        const uint32_t *list = ovl_list_of(self->links, party);
+        const uint32_t *others = ovl_list_of(self->links, party);
         for (uint32_t at = 0; at < party->count; at++) {
-            ovl_pair pair = ovl_make_pair(relinked->items[i], list[at], true);
-            lane->pairs.items[lane->pairs.count] = pair;
-            lane->pairs.count += keeps_pair(&self->scene->broadphase, pair, OVL_STAMP_RELINKED);
+            ovl_pair pair = ovl_make_pair(relinked->items[i], others[at]);
+            list->items[list->count] = pair;
+            list->count += keeps_pair(broadphase->bounds.items, pair, broadphase->now | OVL_STAMP_RELINKED);
         }
     }
-    retest_from(self, first, keep_all);
+    retest_from(self, true, first, 0, INT32_MAX);
 }
 
 // Each box is read from its leaf, which the query is about to need in any case.
@@ -166,7 +189,7 @@ static void refresh_batch(finder *self, const uint64_t *refreshed, size_t count)
 {
     const ovl_tree *tree = &self->scene->broadphase.tree;
     ovl_aabb boxes[OVL_QUERY_BATCH];
-    size_t first = self->lane->pairs.count;
+    size_t first = self->lane->pairs[false].count;
     for (size_t i = 0; i < count; i++) {
         uint32_t place = ovl_key_of(refreshed[i]);
         self->asking[i] = ovl_value_of(refreshed[i]);
@@ -174,7 +197,7 @@ static void refresh_batch(finder *self, const uint64_t *refreshed, size_t count)
     }
     ovl_tree_query(tree, boxes, count, add_candidates, self);
     sift_candidates(self, first);
-    retest_from(self, first, keep_all);
+    retest_from(self, false, first, 0, INT32_MAX);
 }
 
 static void find_in_lane(void *context, ovl_share share)
@@ -182,10 +205,10 @@ static void find_in_lane(void *context, ovl_share share)
     finder self = *(const finder *)context;
     self.lane = &self.plan->lanes.items[share.lane];
     const ovl_broadphase *broadphase = &self.scene->broadphase;
-    ovl_retest keep_unchanged = {
-        .oldest_stamp = ovl_oldest_cached_stamp(broadphase),
-        .stamp_limits = {broadphase->now | OVL_STAMP_REFRESHED, broadphase->now | OVL_STAMP_RELINKED}};
-    retest_from(&self, 0, keep_unchanged);
+    // Unlinked pairs first: one that ends now must outlast this round, as no query will add it again.
+    uint32_t oldest = ovl_oldest_cached_stamp(broadphase);
+    retest_from(&self, false, 0, oldest, broadphase->now | OVL_STAMP_REFRESHED);
+    retest_from(&self, true, 0, oldest, broadphase->now | OVL_STAMP_RELINKED);
     cache_links(&self, &self.plan->round_lists.items[share.lane].relinked);
 
     // Lanes take turns to go first, so that their caches stay even when there are few runs.

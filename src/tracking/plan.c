@@ -5,25 +5,37 @@ enum {
     GATHER_GRAIN = 1024
 };
 
-size_t ovl_cached_pair_count(const ovl_plan *plan)
+size_t ovl_count_pairs(const ovl_plan *plan, bool linked)
 {
     size_t count = 0;
     for (size_t lane = 0; lane < plan->lanes.count; lane++)
-        count += plan->lanes.items[lane].pairs.count;
+        count += plan->lanes.items[lane].pairs[linked].count;
     return count;
 }
 
-bool ovl_plan_deal_pairs(ovl_plan *plan, ovl_memory *memory, uint32_t count, const ovl_pair *pairs,
-                         size_t pair_count)
+void ovl_plan_forget_pairs(ovl_plan *plan)
 {
     for (size_t lane = 0; lane < plan->lanes.count; lane++)
-        plan->lanes.items[lane].pairs.count = 0;
-    for (size_t lane = 0; lane < count && pair_count > 0; lane++) {
-        size_t begin = pair_count * lane / count, end = pair_count * (lane + 1) / count;
-        if (!OVL_APPEND(memory, plan->lanes.items[lane].pairs, pairs + begin, end - begin))
-            return false;
+        plan->lanes.items[lane].pairs[0].count = plan->lanes.items[lane].pairs[1].count = 0;
+}
+
+void ovl_plan_collect_pairs(const ovl_plan *plan, ovl_memory *memory, bool linked, ovl_array *bytes)
+{
+    for (size_t lane = 0; lane < plan->lanes.count; lane++) {
+        const ovl_pairs *pairs = &plan->lanes.items[lane].pairs[linked];
+        ovl_array_append(memory, bytes, pairs->items, pairs->count * sizeof(ovl_pair), 1);
     }
-    return true;
+}
+
+void ovl_plan_deal_pairs(ovl_plan *plan, ovl_memory *memory, uint32_t count, bool linked,
+                         const ovl_pair *pairs, size_t pair_count)
+{
+    for (size_t lane = 0; lane < plan->lanes.count; lane++) {
+        size_t begin = pair_count * lane / count, end = pair_count * (lane + 1) / count;
+        plan->lanes.items[lane].pairs[linked].count = 0;
+        if (lane < count && end > begin)
+            OVL_APPEND(memory, plan->lanes.items[lane].pairs[linked], pairs + begin, end - begin);
+    }
 }
 
 bool ovl_plan_set_lanes(ovl_plan *plan, ovl_memory *memory, uint32_t count)
@@ -34,11 +46,12 @@ bool ovl_plan_set_lanes(ovl_plan *plan, ovl_memory *memory, uint32_t count)
         memset(&plan->lanes.items[plan->lanes.count], 0, sizeof(ovl_lane));
         memset(&plan->round_lists.items[plan->lanes.count], 0, sizeof(ovl_round_lists));
     }
-    OVL_ARRAY(ovl_pair) pairs = {0};
-    for (size_t lane = 0; lane < plan->lanes.count; lane++)
-        OVL_APPEND(memory, pairs, plan->lanes.items[lane].pairs.items, plan->lanes.items[lane].pairs.count);
-    ovl_plan_deal_pairs(plan, memory, count, pairs.items, pairs.count);
-    ovl_array_free(memory, &pairs.raw);
+    for (int linked = 0; linked < 2; linked++) {
+        ovl_array bytes = {0};
+        ovl_plan_collect_pairs(plan, memory, linked, &bytes);
+        ovl_plan_deal_pairs(plan, memory, count, linked, bytes.items, bytes.count / sizeof(ovl_pair));
+        ovl_array_free(memory, &bytes);
+    }
     return !ovl_failed(memory);
 }
 
@@ -47,10 +60,10 @@ void ovl_plan_free(ovl_plan *plan, ovl_memory *memory)
     for (size_t i = 0; i < plan->lanes.count; i++) {
         ovl_lane *lane = &plan->lanes.items[i];
         ovl_round_lists *lists = &plan->round_lists.items[i];
-        ovl_array *arrays[] = {&lane->pairs.raw,      &lane->changes.raw,   &lane->sweeps.raw,
-                               &lane->hits.raw,       &lane->heads.raw,     &lane->due_rigs.raw,
-                               &lists->refreshed.raw, &lists->relinked.raw, &lists->escaped.raw,
-                               &lists->strays.raw};
+        ovl_array *arrays[] = {&lane->pairs[0].raw, &lane->pairs[1].raw,   &lane->changes.raw,
+                               &lane->sweeps.raw,   &lane->hits.raw,       &lane->heads.raw,
+                               &lane->due_rigs.raw, &lists->refreshed.raw, &lists->relinked.raw,
+                               &lists->escaped.raw, &lists->strays.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);
     }

@@ -2,7 +2,7 @@
 //
 // Each lane keeps a cache of candidate pairs. Between them they hold, for every component visited
 // in the last few rounds, each pair that is linked or whose margins meet and that may overlap. A
-// pair's state is whether it is linked, unless one side is stale.
+// pair is in the linked or the unlinked list as it truly is, unless one side is stale.
 #pragma once
 
 #include "tracking/tracker.h"
@@ -24,8 +24,10 @@ typedef struct ovl_change {
     uint16_t lane;
 } ovl_change;
 
+typedef OVL_ARRAY(ovl_pair) ovl_pairs;
+
 typedef struct ovl_lane {
-    _Alignas(OVL_CACHE_LINE) OVL_ARRAY(ovl_pair) pairs; // the cache
+    _Alignas(OVL_CACHE_LINE) ovl_pairs pairs[2]; // the cache: unlinked, then linked
     OVL_ARRAY(ovl_change) changes;
     OVL_ARRAY(ovl_contacts) sweeps;
     ovl_hits hits;
@@ -47,11 +49,20 @@ typedef struct ovl_plan {
 // Makes sure of `count` lanes, and spreads the cached pairs over just those.
 bool ovl_plan_set_lanes(ovl_plan *plan, ovl_memory *memory, uint32_t count);
 
-// Deals `pairs` out evenly to the first `count` lanes, in place of what any lane had.
-bool ovl_plan_deal_pairs(ovl_plan *plan, ovl_memory *memory, uint32_t count, const ovl_pair *pairs,
-                         size_t pair_count);
+// Deals `pairs` out evenly to the first `count` lanes, in place of any lane's linked or unlinked ones.
+void ovl_plan_deal_pairs(ovl_plan *plan, ovl_memory *memory, uint32_t count, bool linked,
+                         const ovl_pair *pairs, size_t pair_count);
 
-size_t ovl_cached_pair_count(const ovl_plan *plan);
+// Appends every lane's linked or unlinked pairs to an array of bytes.
+void ovl_plan_collect_pairs(const ovl_plan *plan, ovl_memory *memory, bool linked, ovl_array *bytes);
+
+void ovl_plan_forget_pairs(ovl_plan *plan);
+size_t ovl_count_pairs(const ovl_plan *plan, bool linked);
+
+static inline size_t ovl_cached_pair_count(const ovl_plan *plan)
+{
+    return ovl_count_pairs(plan, false) + ovl_count_pairs(plan, true);
+}
 
 void ovl_plan_free(ovl_plan *plan, ovl_memory *memory);
 

@@ -58,36 +58,47 @@ static inline ovl_quat rotation_at(const ovl_bulk_move_def *def, size_t entry)
 
 #define SPECIALISED __attribute__((always_inline)) static inline
 
-// Compiles a pass once more for each usual call, positions alone, with its tests of `def` folded away.
-SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_def), bulk *job, ovl_share share)
+// Compiles a pass once more for each usual call, positions alone and in order, so that its tests of
+// the definition fold away.
+SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_def, bool), bulk *job,
+                            ovl_share share)
 {
     const ovl_bulk_move_def def = job->def;
-    bool usual = def.positions && !def.rotations && !def.sweep;
+    bool usual = def.positions && !def.rotations && !def.sweep && !job->unordered;
     if (usual && def.number_type == OVL_FLOAT) // NOLINT(bugprone-branch-clone): that is the point
-        pass(job, share, def);
+        pass(job, share, def, true);
     else if (usual && def.number_type == OVL_DOUBLE)
-        pass(job, share, def);
+        pass(job, share, def, true);
     else
-        pass(job, share, def);
+        pass(job, share, def, false);
 }
 
-SPECIALISED void check_as(bulk *job, ovl_share share, ovl_bulk_move_def def)
+// One comparison passes nearly every position.
+static inline bool is_position_valid(const ovl_bulk_move_def *def, size_t entry)
 {
-    const ovl_scene *scene = job->scene;
+    ovl_vec3 size = ovl_abs(position_at(def, entry));
+    return size.x + size.y + size.z < OVL_MAX_COORDINATE || ovl_is_in_range(size);
+}
+
+SPECIALISED void check_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
+{
+    const ovl_state *states = job->scene->states.items;
+    const size_t slot_count = job->scene->states.count;
     findings found = {SIZE_MAX, false, false};
-    int64_t previous = share.begin ? (int64_t)component_at(&def, share.begin - 1).index : -1;
+    int64_t previous = share.begin ? (int64_t)component_at(&def, share.begin - 1).index : -1, steps = 0;
     for (size_t entry = share.begin; entry < share.end; entry++) {
         ovl_component component = component_at(&def, entry);
-        if (!ovl_is_component(scene, component) ||
-            (def.positions && !ovl_is_in_range(position_at(&def, entry))) ||
-            (def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
+        if (component.index >= slot_count || !ovl_is_current(&states[component.index], component) ||
+            ((usual || def.positions) && !is_position_valid(&def, entry)) ||
+            (!usual && def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
             found.bad_entry = entry;
             break;
         }
-        found.unordered |= component.index <= previous;
-        found.needs_rigs |= def.rotations && !ovl_has(scene, component.index, OVL_RIGGED);
+        found.needs_rigs |= !usual && def.rotations && !(states[component.index].flags & OVL_RIGGED);
+        steps |= component.index - previous - 1;
         previous = component.index;
     }
+    found.unordered = steps < 0;
     job->lanes[share.lane] = found;
 }
 
@@ -130,7 +141,7 @@ static void write_to_rig(ovl_rig *rig, const ovl_bulk_move_def *def, size_t entr
 
 // If a component may come twice, each lane reads every entry but writes only its own share of the
 // slots. The later entry then wins, as it would one by one.
-SPECIALISED void write_as(bulk *job, ovl_share share, ovl_bulk_move_def def)
+SPECIALISED void write_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
 {
     const ovl_scene *scene = job->scene;
     ovl_state *states = scene->states.items;
@@ -142,22 +153,26 @@ SPECIALISED void write_as(bulk *job, ovl_share share, ovl_bulk_move_def def)
         slot_count = slot_count * share.end / def.count - first_slot;
         share = (ovl_share){share.lane, 0, def.count};
     }
-    uint8_t kept = ovl_without_parts(UINT8_MAX, job->parts);
+    bool has_gaps = false;
     uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
-    bool has_gaps = false, uses_rigs = def.rotations || def.sweep;
     for (size_t entry = share.begin; entry < share.end; entry++) {
-        uint32_t slot = component_at(&def, entry).index;
-        if (slot - first_slot >= slot_count)
+        size_t slot = component_at(&def, entry).index;
+        if (!usual && slot - first_slot >= slot_count)
             continue;
-        if (def.positions)
+        if (usual || def.positions)
             goals[slot] = position_at(&def, entry);
-        ovl_state state = states[slot];
-        if (uses_rigs && state.flags & OVL_RIGGED)
-            write_to_rig(ovl_rig_of(scene, slot), &def, entry);
-        listed[entry] = state.listed ? OVL_NONE : slot;
-        has_gaps |= state.listed;
-        states[slot].queued = (state.queued & kept) | given;
-        states[slot].listed = true;
+        ovl_state *state = &states[slot];
+        if (!usual && state->flags & OVL_RIGGED)
+            write_to_rig(ovl_rig_of(scene, (uint32_t)slot), &def, entry);
+        if (state->listed) {
+            state->queued = ovl_with_parts(state->queued, job->parts, def.relative, def.sweep);
+            listed[entry] = OVL_NONE;
+            has_gaps = true;
+        } else { // so nothing is queued
+            state->queued = given;
+            state->listed = true;
+            listed[entry] = (uint32_t)slot;
+        }
     }
     if (has_gaps)
         job->has_gaps = true;
@@ -216,6 +231,7 @@ ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, siz
         return OVL_OK;
     double start = ovl_seconds(), parallel_before = world->workers.parallel_seconds;
     job.scene = &world->scene;
+    job.unordered = false;
     job.parts = (job.def.positions ? OVL_POSITION : 0U) | (job.def.rotations ? OVL_ROTATION : 0U);
 
     findings found = check_entries(world, &job);

@@ -1,12 +1,22 @@
 // Creating actors and components.
 #include "world/arguments.h"
 
-static ovl_status check_room(ovl_world *world, uint32_t count, const char *what)
+// Slots outnumber what is alive only while calls in progress hold destroyed ones. Several records
+// pack a slot into 24 bits.
+enum {
+    MOST_SLOTS = 1 << 24
+};
+
+static ovl_status check_room(ovl_world *world, bool for_actor)
 {
-    if (count < OVL_MAX_COMPONENTS)
+    const ovl_scene *scene = &world->scene;
+    size_t alive = for_actor ? scene->counts.actors : scene->counts.components;
+    size_t taken = for_actor ? scene->actors.count - scene->spare_actors.count
+                             : scene->states.count - scene->spare_components.count;
+    if (alive < OVL_MAX_COMPONENTS && taken < MOST_SLOTS)
         return OVL_OK;
-    return ovl_refuse(world, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)", what,
-                      OVL_MAX_COMPONENTS);
+    return ovl_refuse(world, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)",
+                      for_actor ? "actors" : "components", OVL_MAX_COMPONENTS);
 }
 
 ovl_status ovl_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_actor *out)
@@ -16,7 +26,7 @@ ovl_status ovl_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_ac
     if (given)
         OVL_TRY(ovl_read_def(world, &def, given));
     OVL_TRY(ovl_check_list(world, out, 1, "the place for the handle"));
-    OVL_TRY(check_room(world, world->scene.counts.actors, "actors"));
+    OVL_TRY(check_room(world, true));
     uint32_t actor = ovl_add_actor(&world->scene, &def);
     if (actor != OVL_NONE)
         *out = ovl_actor_handle(&world->scene, actor);
@@ -41,7 +51,7 @@ static ovl_status find_place(ovl_world *world, const ovl_component_def *def, uin
     const ovl_scene *scene = &world->scene;
     *actor = *parent = OVL_NONE;
     if (ovl_is_null(def->actor.index, def->actor.generation)) {
-        OVL_TRY(check_room(world, scene->counts.actors, "actors"));
+        OVL_TRY(check_room(world, true));
     } else {
         OVL_TRY(ovl_enter_actor(world, def->actor));
         *actor = def->actor.index;
@@ -105,7 +115,7 @@ ovl_status ovl_create_component(ovl_world *world, const ovl_component_def *given
     ovl_component_def def = ovl_default_component_def();
     uint32_t actor, parent;
     OVL_TRY(ovl_read_def(world, &def, given));
-    OVL_TRY(check_room(world, world->scene.counts.components, "components"));
+    OVL_TRY(check_room(world, false));
     OVL_TRY(find_place(world, &def, &actor, &parent));
     OVL_TRY(ovl_accept_transform(world, &def.transform, OVL_ALL_PARTS));
     OVL_TRY(ovl_accept_shape(world, &def.shape));

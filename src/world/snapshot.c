@@ -115,7 +115,7 @@ size_t ovl_snapshot_size(const ovl_snapshot *snapshot)
 
 static size_t size_needed(const ovl_world *world)
 {
-    size_t size = sizeof(size_t) + ovl_cached_pair_count(&world->plan) * sizeof(ovl_pair);
+    size_t size = 2 * sizeof(size_t) + ovl_cached_pair_count(&world->plan) * sizeof(ovl_pair);
     for (size_t i = 0; i < VALUE_COUNT; i++)
         size += values[i].size;
     for (size_t i = 0; i < ARRAY_COUNT; i++)
@@ -133,16 +133,16 @@ ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot)
     OVL_TRY(snapshot ? ovl_world_status(world) : OVL_ERROR_INVALID_ARGUMENT);
     if (ovl_in_callback(world))
         return OVL_ERROR_IN_CALLBACK;
-    size_t size = size_needed(world), pair_count = ovl_cached_pair_count(&world->plan);
+    size_t size = size_needed(world);
     snapshot->memory.failed = false;
     if (!OVL_RESERVE(&snapshot->memory, snapshot->bytes, size))
         return OVL_ERROR_OUT_OF_MEMORY;
 
     snapshot->bytes.count = 0;
-    put(snapshot, &pair_count, sizeof pair_count);
-    for (size_t lane = 0; lane < world->plan.lanes.count; lane++)
-        put(snapshot, world->plan.lanes.items[lane].pairs.items,
-            world->plan.lanes.items[lane].pairs.count * sizeof(ovl_pair));
+    for (int linked = 0; linked < 2; linked++) {
+        put(snapshot, &(size_t){ovl_count_pairs(&world->plan, linked)}, sizeof(size_t));
+        ovl_plan_collect_pairs(&world->plan, &snapshot->memory, linked, &snapshot->bytes.raw);
+    }
     for (size_t i = 0; i < VALUE_COUNT; i++)
         put(snapshot, (const char *)world + values[i].offset, values[i].size);
     for (size_t i = 0; i < ARRAY_COUNT; i++) {
@@ -172,8 +172,10 @@ ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot)
 
     const unsigned char *cursor = snapshot->bytes.items;
     size_t count;
-    const ovl_pair *pairs = take_items(&cursor, sizeof *pairs, &count);
-    ovl_plan_deal_pairs(&world->plan, &world->memory, world->workers.threads, pairs, count);
+    for (int linked = 0; linked < 2; linked++) {
+        const ovl_pair *pairs = take_items(&cursor, sizeof *pairs, &count);
+        ovl_plan_deal_pairs(&world->plan, &world->memory, world->workers.threads, linked, pairs, count);
+    }
     for (size_t i = 0; i < VALUE_COUNT; cursor += values[i++].size)
         memcpy((char *)world + values[i].offset, cursor, values[i].size);
     for (size_t i = 0; i < ARRAY_COUNT; i++) {

@@ -58,7 +58,7 @@ static void begin_round(ovl_world *world)
     if (4 * world->plan.due.count >= scene->states.count)
         ovl_follow_crowd(scene);
     if (ovl_begin_round(&scene->broadphase, is_cache_a_burden(world)))
-        ovl_plan_deal_pairs(&world->plan, &world->memory, 0, NULL, 0);
+        ovl_plan_forget_pairs(&world->plan);
 }
 
 static void write_and_publish(ovl_world *world)

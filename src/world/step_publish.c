@@ -23,35 +23,57 @@ static bool is_head(const ovl_scene *scene, uint32_t component)
     return true;
 }
 
+static void place(ovl_scene *scene, ovl_round_lists *lists, uint32_t component)
+{
+    ovl_round round = ovl_join_round(&scene->broadphase, lists);
+    if (ovl_has(scene, component, OVL_SOLID))
+        ovl_round_place(&round, component, ovl_bounds_of(scene, component));
+}
+
+// Returns whether it is a due plain component. A rig is left to its head.
+__attribute__((noinline)) static bool publish_unusual(ovl_scene *scene, ovl_lane *lane,
+                                                      ovl_round_lists *lists, uint32_t component)
+{
+    ovl_state *state = &scene->states.items[component];
+    state->listed = false;
+    if (state->flags & OVL_RIGGED && is_head(scene, component))
+        OVL_PUSH(scene->memory, lane->heads, component);
+    if (state->flags & OVL_RIGGED || !is_due(*state))
+        return false;
+    if (state->queued)
+        scene->bodies.items[component].position = scene->goals.items[component];
+    state->queued = 0;
+    ovl_set_flag(scene, component, OVL_STARTED, false);
+    place(scene, lists, component);
+    return true;
+}
+
+// The loop itself takes only the usual case, a solid plain component that has moved.
 static void publish_plain_share(void *context, ovl_share share)
 {
     ovl_world *world = context;
     ovl_scene *scene = &world->scene;
     ovl_lane *lane = &world->plan.lanes.items[share.lane];
-    ovl_round_lists *lists = &world->plan.round_lists.items[share.lane];
-    uint32_t *due = world->plan.due.items;
-    uint64_t visited = 0;
+    const ovl_round round = ovl_join_round(&scene->broadphase, &world->plan.round_lists.items[share.lane]);
+    const ovl_vec3 origin = scene->broadphase.origin, *goals = scene->goals.items;
+    ovl_state *states = scene->states.items;
+    ovl_body *bodies = scene->bodies.items;
+    lane->visited += share.end - share.begin;
     for (size_t i = share.begin; i < share.end; i++) {
-        uint32_t component = due[i];
-        ovl_state state = scene->states.items[component];
-        if (state.flags & OVL_RIGGED || !is_due(state)) {
-            scene->states.items[component].listed = false;
-            due[i] = OVL_NONE;
-            if (state.flags & OVL_RIGGED && is_head(scene, component))
-                OVL_PUSH(scene->memory, lane->heads, component);
-            continue;
+        size_t component = world->plan.due.items[i];
+        ovl_state *state = &states[component];
+        unsigned flags = state->flags;
+        if ((flags & (OVL_RIGGED | OVL_STARTED | OVL_SOLID)) == OVL_SOLID && state->queued) {
+            ovl_body body = {goals[component], bodies[component].size};
+            state->queued = 0;
+            state->listed = false;
+            bodies[component].position = body.position;
+            ovl_round_place(&round, component, ovl_plain_bounds(origin, &body, flags));
+        } else if (!publish_unusual(scene, lane, round.lists, (uint32_t)component)) {
+            world->plan.due.items[i] = OVL_NONE;
+            lane->visited--;
         }
-        scene->states.items[component] =
-            (ovl_state){state.generation, state.flags & ~OVL_STARTED & 0xFFFF, 0, false};
-        ovl_body *body = &scene->bodies.items[component];
-        if (state.queued)
-            body->position = scene->goals.items[component];
-        if (state.flags & OVL_SOLID)
-            ovl_round_place(&scene->broadphase, lists, component,
-                            ovl_plain_bounds(&scene->broadphase, body, state.flags));
-        visited++;
     }
-    lane->visited += visited;
 }
 
 static void write_queued(ovl_scene *scene, uint32_t component)
@@ -96,9 +118,7 @@ static void publish_subtree_share(void *context, ovl_share share)
         for (uint32_t at = head; at != OVL_NONE; at = ovl_next_in_subtree(scene, head, at)) {
             if (publish_rig(scene, at, at == head ? NULL : ovl_rig_of(scene, ovl_parent_of(scene, at))))
                 OVL_PUSH(scene->memory, lane->due_rigs, at);
-            if (ovl_has(scene, at, OVL_SOLID))
-                ovl_round_place(&scene->broadphase, &world->plan.round_lists.items[share.lane], at,
-                                ovl_bounds_of(scene, at));
+            place(scene, &world->plan.round_lists.items[share.lane], at);
             lane->visited++;
         }
     }

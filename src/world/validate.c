@@ -117,14 +117,13 @@ static bool is_stale(const ovl_world *world, uint32_t slot)
     return world->scene.broadphase.tree.proxies.items[slot].stale;
 }
 
-static ovl_status check_cached_pairs(ovl_world *world, const ovl_lane *lane, tally *seen)
+static ovl_status check_cached_pairs(ovl_world *world, const ovl_pairs *pairs, bool linked, tally *seen)
 {
-    for (size_t i = 0; i < lane->pairs.count; i++) {
-        uint32_t a = ovl_pair_first(lane->pairs.items[i]), b = ovl_pair_second(lane->pairs.items[i]);
+    for (size_t i = 0; i < pairs->count; i++) {
+        uint32_t a = ovl_proxy_at(pairs->items[i].first), b = ovl_proxy_at(pairs->items[i].second);
         if (is_stale(world, a) || is_stale(world, b))
             continue;
-        REQUIRE(ovl_pair_state(lane->pairs.items[i]) == ovl_are_linked(&world->tracker.links, a, b) &&
-                    ovl_may_overlap(&world->scene, a, b),
+        REQUIRE(linked == ovl_are_linked(&world->tracker.links, a, b) && ovl_may_overlap(&world->scene, a, b),
                 "the cached pair of %u and %u is out of date", a, b);
         ovl_table_entry *entry = ovl_table_add(&world->memory, &seen->cached, ovl_unordered_key(a, b));
         REQUIRE(!entry || entry->value++ == 0, "the pair of %u and %u is cached twice", a, b);
@@ -156,7 +155,8 @@ static ovl_status check_cache(ovl_world *world, tally *seen)
 {
     const ovl_broadphase *broadphase = &world->scene.broadphase;
     for (size_t lane = 0; lane < world->plan.lanes.count; lane++)
-        OVL_TRY(check_cached_pairs(world, &world->plan.lanes.items[lane], seen));
+        for (int linked = 0; linked < 2; linked++)
+            OVL_TRY(check_cached_pairs(world, &world->plan.lanes.items[lane].pairs[linked], linked, seen));
     for (uint32_t slot = 0; broadphase->now > 0 && slot < broadphase->bounds.count; slot++) {
         if (is_stale(world, slot) ||
             broadphase->bounds.items[slot].stamp < ovl_oldest_cached_stamp(broadphase))
