@@ -161,11 +161,8 @@ static void refresh_stale_share(void *context, ovl_share share)
 
 static void prefetch_node(const ovl_tree *tree, uint32_t place)
 {
-    if (place >= OVL_UNPLACED)
-        return;
-    const char *node = (const char *)&tree->nodes.items[place / OVL_FAN];
-    for (size_t offset = 0; offset < sizeof(ovl_node); offset += OVL_CACHE_LINE)
-        ovl_prefetch(node + offset);
+    if (place < OVL_UNPLACED)
+        ovl_prefetch_node(&tree->nodes.items[place / OVL_FAN]);
 }
 
 static void refit_lane(void *context, ovl_share share)

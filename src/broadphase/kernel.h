@@ -76,11 +76,12 @@ enum {
     OVL_RETEST_PADDING = OVL_RETEST_BLOCK + OVL_RETEST_LOOKAHEAD
 };
 
-// Pairs come in runs with one first side, so it is enough to fetch the second.
 static inline void ovl_prefetch_pairs(const ovl_bounds *bounds, const ovl_pair *pairs, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        ovl_prefetch(ovl_bounds_at(bounds, pairs[OVL_RETEST_LOOKAHEAD + i].second));
+    for (size_t i = OVL_RETEST_LOOKAHEAD; i < OVL_RETEST_LOOKAHEAD + count; i++) {
+        ovl_prefetch(ovl_bounds_at(bounds, pairs[i].first));
+        ovl_prefetch(ovl_bounds_at(bounds, pairs[i].second));
+    }
 }
 
 typedef struct ovl_kernel {

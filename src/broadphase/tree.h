@@ -81,6 +81,12 @@ static inline void ovl_set_child_box(ovl_node *node, uint32_t child, ovl_aabb bo
     }
 }
 
+static inline void ovl_prefetch_node(const ovl_node *node)
+{
+    for (size_t offset = 0; offset < sizeof *node; offset += OVL_CACHE_LINE)
+        ovl_prefetch((const char *)node + offset);
+}
+
 static inline void ovl_clear_node(ovl_node *node)
 {
     for (int axis = 0; axis < 3; axis++) {

@@ -20,6 +20,8 @@ static void descend(const search *self, uint32_t height, const uint32_t *visits,
     for (size_t done = 0; done < count; done += SLICE) {
         size_t reached = self->tree->kernel.descend(self->tree->nodes.items, self->boxes, visits + done,
                                                     ovl_smaller(SLICE, count - done), next);
+        for (size_t i = 0; height - 1 < 2 && i < reached; i++)
+            ovl_prefetch_node(&self->tree->nodes.items[ovl_visit_target(next[i])]);
         if (height > 0)
             descend(self, height - 1, next, reached);
         else if (reached > 0)

@@ -123,7 +123,8 @@ static ovl_status check_cached_pairs(ovl_world *world, const ovl_pairs *pairs, b
         uint32_t a = ovl_proxy_at(pairs->items[i].first), b = ovl_proxy_at(pairs->items[i].second);
         if (is_stale(world, a) || is_stale(world, b))
             continue;
-        REQUIRE(linked == ovl_are_linked(&world->tracker.links, a, b) && ovl_may_overlap(&world->scene, a, b),
+        REQUIRE(linked == ovl_are_linked(&world->tracker.links, a, b) &&
+                    (!linked || ovl_may_overlap(&world->scene, a, b)),
                 "the cached pair of %u and %u is out of date", a, b);
         ovl_table_entry *entry = ovl_table_add(&world->memory, &seen->cached, ovl_unordered_key(a, b));
         REQUIRE(!entry || entry->value++ == 0, "the pair of %u and %u is cached twice", a, b);

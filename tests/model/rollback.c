@@ -5,7 +5,7 @@ host random_host(trial *t)
 {
     static const uint32_t threads[] = {1, 2, 5};
     static const uint32_t grains[] = {1, 1, 1, 7, 0};
-    static const ovl_simd kernels[] = {OVL_SIMD_SCALAR, OVL_SIMD_AVX2, OVL_SIMD_NEON};
+    static const ovl_simd kernels[] = {OVL_SIMD_SCALAR, OVL_SIMD_AVX2, OVL_SIMD_NEON, OVL_SIMD_AVX512};
     host h = {.openmp = t->openmp};
     h.threads = PICK(&t->host_dice, threads);
     h.parallel_grain = PICK(&t->host_dice, grains);

@@ -1,0 +1,18 @@
+// Retesting a lane's cached pairs, and turning those that have changed into the step's changes.
+#pragma once
+
+#include "tracking/plan.h"
+
+// One lane's view of the step. It writes only to the lane.
+typedef struct ovl_finder {
+    const ovl_scene *scene;
+    const ovl_links *links;
+    ovl_lane *lane;
+} ovl_finder;
+
+// Retests the pairs from earlier rounds, and drops those that are too old or will be found again.
+void ovl_retest_cached(const ovl_finder *self);
+
+// Tests the pairs that this round has added to a list from `first` on. A new unlinked pair may in
+// truth be linked, or be one that may not overlap: it is dropped if ever it intersects.
+void ovl_test_new(const ovl_finder *self, bool linked, size_t first);
