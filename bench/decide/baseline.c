@@ -110,7 +110,8 @@ judgement judge_row(const result_row *now, const result_row *before, double limi
     }
     // A change must pass the limit both as measured and with the drift taken out.
     change raw = measure_change(now, before, NAN, limit);
-    change steady = measure_change(now, before, median_speed(before), limit);
+    bool same_load = now->threads_used == before->threads_used;
+    change steady = measure_change(now, before, same_load ? median_speed(before) : NAN, limit);
     bool within_limit = isnan(raw.p) || isnan(steady.p);
     bool both_changed = !within_limit && (raw.ratio > 1) == (steady.ratio > 1);
     bool enough = can_be_significant(now->repetition_count, before->repetition_count);

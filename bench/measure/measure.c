@@ -141,6 +141,7 @@ static void build(instance *self)
         next_frame(self, NULL, &seconds);
     self->build_seconds = self->run.creation_seconds + seconds;
     self->after_build = self->run.totals;
+    self->run.threads_used = 1; // only the timed frames count
 }
 
 static bool timed_frame(void *context, frame_timer *timer, double *seconds)
@@ -217,6 +218,8 @@ static repetition summarise_instances(const instance *all, uint32_t count, frame
 
     row->events = all->run.totals.events;
     row->threads_used = all->run.threads_used;
+    uint32_t cores = available_cores();
+    measured.figures.machine_speed = machine_speed(row->threads_used < cores ? row->threads_used : cores);
     snprintf(row->kernel, sizeof row->kernel, "%s",
              how->peer ? how->peer->strategies[how->strategy]
                        : ovl_simd_name(ovl_get_stats(all->run.world).simd));
@@ -225,8 +228,6 @@ static repetition summarise_instances(const instance *all, uint32_t count, frame
 
 bool measure_repetition(const recipe *how, int64_t frames, uint32_t instances, result_row *row, problem *why)
 {
-    uint32_t cores = available_cores();
-    double speed = machine_speed(how->threads < cores ? how->threads : cores);
     int64_t timed = frames > 1 ? frames - 1 : 1;
     double *frame_ms = allocate((size_t)timed * instances, sizeof *frame_ms);
     start_line line = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, instances};
@@ -245,7 +246,6 @@ bool measure_repetition(const recipe *how, int64_t frames, uint32_t instances, r
         ok = all[i].ok || fail(why, "%s", all[i].why.text);
 
     repetition measured = ok ? summarise_instances(all, instances, means, row) : (repetition){0};
-    measured.figures.machine_speed = speed;
     for (uint32_t i = 0; i < started; i++)
         measured.figures.memory_bytes = finish_replay(&all[i].run);
     if (ok)

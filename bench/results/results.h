@@ -46,7 +46,7 @@ typedef struct figures {
     double events_per_frame;
     double allocations_per_frame; // over the later half of the frames
     double memory_bytes;
-    double machine_speed; // calibration loads a second, just before
+    double machine_speed; // calibration loads a second, just after, on the threads used
 } figures;
 
 typedef struct repetition {

@@ -63,6 +63,8 @@ static void drift_is_taken_from_each_repetition(void **state)
     summarise_row(now);
     assert_int_equal(judge_row(now, &all.rows[0], 0.05).verdict, VERDICT_SLOWER);
     assert_int_equal(judge_row(now, &all.rows[0], 0.25).verdict, VERDICT_UNCHANGED);
+    now->threads_used = 1; // another load, so its speed says nothing of the machine
+    assert_close(judge_row(now, &all.rows[0], 0.25).drift, 1, 0);
     free_results(&all);
 }
 
