@@ -426,7 +426,7 @@ static void make_any_calls(const uint8_t *data, size_t size)
     session s = {.dice = {.bytes = data, .bytes_left = size}};
     ovl_world_def def = ovl_default_world_def();
     def.threads = enumerator(&s, 3) + 1;
-    def.simd = (ovl_simd)enumerator(&s, OVL_SIMD_AVX2 + 1);
+    def.simd = (ovl_simd)enumerator(&s, OVL_SIMD_NEON + 2);
     def.parallel_grain = enumerator(&s, 3);
     def.max_cascade_depth = enumerator(&s, 8);
     def.max_cascade_notifications = enumerator(&s, 256);

@@ -5,11 +5,13 @@ host random_host(trial *t)
 {
     static const uint32_t threads[] = {1, 2, 5};
     static const uint32_t grains[] = {1, 1, 1, 7, 0};
-    static const ovl_simd kernels[] = {OVL_SIMD_SCALAR, OVL_SIMD_AVX2, OVL_SIMD_NEON, OVL_SIMD_AVX512};
+    size_t kernels = 0;
+    while (ovl_simd_name((ovl_simd)(OVL_SIMD_SCALAR + kernels)))
+        kernels++;
     host h = {.openmp = t->openmp};
     h.threads = PICK(&t->host_dice, threads);
     h.parallel_grain = PICK(&t->host_dice, grains);
-    h.simd = PICK(&t->host_dice, kernels);
+    h.simd = (ovl_simd)(OVL_SIMD_SCALAR + roll(&t->host_dice, kernels));
     if (!ovl_simd_available(h.simd))
         h.simd = OVL_SIMD_AUTO;
     if (t->options.log)
