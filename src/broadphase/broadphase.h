@@ -30,12 +30,15 @@ typedef struct ovl_broadphase {
     ovl_indices stale; // proxies to refresh in the next round
 } ovl_broadphase;
 
+// Marks a refreshed proxy that only needs its leaf refitted.
+#define OVL_NOT_ASKING 0x80000000U
+
 // What one lane gathers during a round.
 typedef struct ovl_round_lists {
-    _Alignas(OVL_CACHE_LINE) ovl_indices refreshed; // of those that ask
-    ovl_indices relinked;
-    ovl_indices escaped; // those that have a new margin
-    ovl_indices strays;  // those of them that their leaf could not keep
+    _Alignas(OVL_CACHE_LINE) ovl_indices refreshed; // with OVL_NOT_ASKING
+    ovl_indices relinked;                           // those that ask
+    ovl_indices strays;                             // those that their leaves could not keep
+    size_t escapes;                                 // how many have a new margin
 } ovl_round_lists;
 
 // Bounds around a point at `offset` from the origin. The padding covers the rounding here and in the
@@ -53,6 +56,11 @@ static inline ovl_bounds ovl_measure(ovl_vec3 offset, ovl_vec3 reach, bool fille
 
 // The same around `centre`, for values that chains of scales may have driven out of range, or to NaN.
 ovl_bounds ovl_measure_safely(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 reach, bool filled);
+
+static inline void ovl_store_bounds(ovl_broadphase *self, uint32_t proxy, ovl_aabb box, uint32_t stamp)
+{
+    self->bounds.items[proxy].box = (ovl_aabb){ovl_with_payload(box.low, stamp), box.high};
+}
 
 // Adds one more proxy, absent.
 bool ovl_broadphase_extend(ovl_broadphase *self);
@@ -115,7 +123,8 @@ static inline bool ovl_is_visit(uint32_t stamp, uint32_t now)
 }
 
 // Brings the tree up to date with what `lists`, one for each lane, have gathered. Leaves the
-// refreshed proxies that ask, the stale ones too, in `tree.sorter` in the order of their places.
+// refreshed proxies, the stale ones too, in `tree.sorter`. Each is keyed by a place in the tree,
+// which is nearly always still its own.
 void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists);
 
 // Receives a proxy whose own bounds meet the query.

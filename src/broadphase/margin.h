@@ -5,7 +5,7 @@
 // A `seed` varies the room, so that bodies that start together do not all run out of it together.
 #pragma once
 
-#include "broadphase/bounds.h"
+#include "broadphase/broadphase.h"
 
 // From 0 to 1.
 static inline float ovl_scatter(uint32_t seed)
@@ -42,4 +42,22 @@ static inline ovl_aabb ovl_moving_margin(ovl_aabb before, ovl_aabb box, float ty
     float moves = reach / ovl_maxf(speed, reach / most_moves) * (0.6F + 0.8F * ovl_scatter(seed));
     float turning = turning_share * speed;
     return (ovl_aabb){box.low - (falls + turning) * moves, box.high + (rises + turning) * moves};
+}
+
+// Gives a proxy a new margin if `box` has left its old one, and returns whether it did. Its bounds
+// must still be the old ones.
+static inline bool ovl_renew_margin(ovl_broadphase *self, uint32_t index, ovl_aabb box)
+{
+    ovl_proxy *proxy = &self->tree.proxies.items[index];
+    if (ovl_aabb_contains(proxy->box, box))
+        return false;
+    uint32_t seed = index + self->now * 0x10001U;
+    if (proxy->place == OVL_ABSENT) {
+        ovl_store_box(&proxy->box, ovl_first_margin(ovl_bare(box), seed));
+        proxy->place = OVL_UNPLACED;
+    } else {
+        ovl_aabb before = ovl_bare(self->bounds.items[index].box);
+        ovl_store_box(&proxy->box, ovl_moving_margin(before, ovl_bare(box), self->tree.typical_size, seed));
+    }
+    return true;
 }

@@ -13,6 +13,8 @@ typedef struct search {
 static void report(void *context, const uint32_t *visits, size_t count)
 {
     const search *self = context;
+    for (size_t i = 0; i < count; i++)
+        ovl_prefetch(&self->bounds[ovl_visit_target(visits[i])]);
     for (size_t i = 0; i < count; i++) {
         uint32_t proxy = ovl_visit_target(visits[i]), piece = ovl_visit_query(visits[i]);
         ovl_aabb box = self->bounds[proxy].box;

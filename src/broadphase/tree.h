@@ -49,8 +49,11 @@ void ovl_tree_rebuild(ovl_tree *tree);
 // Threads may refit different proxies at once.
 bool ovl_tree_refit(ovl_tree *tree, uint32_t proxy);
 
+// Whether rebuilding is better than making these edits.
+bool ovl_tree_is_due(const ovl_tree *tree, size_t insertions, size_t refits);
+
 // Finishes a round of edits: puts the proxies that could not be refitted where they now belong,
-// or rebuilds if that is cheaper or due.
+// or rebuilds if that is due.
 void ovl_tree_rehouse(ovl_tree *tree, const uint32_t *strays, size_t count, size_t refitted);
 
 void ovl_tree_remove(ovl_tree *tree, uint32_t proxy);
@@ -85,6 +88,14 @@ static inline void ovl_prefetch_node(const ovl_node *node)
 {
     for (size_t offset = 0; offset < sizeof *node; offset += OVL_CACHE_LINE)
         ovl_prefetch((const char *)node + offset);
+}
+
+// A query around a proxy will reach its leaf, which can be on its way meanwhile.
+static inline void ovl_prefetch_leaf(const ovl_tree *tree, uint32_t proxy)
+{
+    uint32_t place = tree->proxies.items[proxy].place;
+    if (place < OVL_UNPLACED)
+        ovl_prefetch_node(&tree->nodes.items[place / OVL_FAN]);
 }
 
 static inline void ovl_clear_node(ovl_node *node)

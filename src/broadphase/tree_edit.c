@@ -10,37 +10,41 @@ enum {
 };
 
 // Ancestors are shared between threads. They only ever widen, so the order does not matter.
-static bool lower_to(float *bound, float value) // NOLINT(readability-non-const-parameter)
+static inline float load_shared(const float *bound)
 {
     float seen;
     __atomic_load(bound, &seen, __ATOMIC_RELAXED);
-    while (value < seen)
-        if (__atomic_compare_exchange(bound, &seen, &value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-            return true;
-    return false;
+    return seen;
 }
 
-static bool raise_to(float *bound, float value) // NOLINT(readability-non-const-parameter)
+// `outwards` is -1 for a low face and 1 for a high one.
+static inline void push_face(float *bound, float value,
+                             float outwards) // NOLINT(readability-non-const-parameter)
 {
-    float seen;
-    __atomic_load(bound, &seen, __ATOMIC_RELAXED);
-    while (value > seen)
-        if (__atomic_compare_exchange(bound, &seen, &value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-            return true;
-    return false;
+    float seen = load_shared(bound);
+    while (value * outwards > seen * outwards &&
+           !__atomic_compare_exchange(bound, &seen, &value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
 }
 
 static void widen_ancestors(ovl_node *nodes, uint32_t node, ovl_aabb box)
 {
-    bool widened = true;
-    for (uint32_t place = nodes[node].place; widened && place != OVL_NONE;) {
+    for (uint32_t place = nodes[node].place; place != OVL_NONE; place = nodes[place / OVL_FAN].place) {
         ovl_node *parent = &nodes[place / OVL_FAN];
-        widened = false;
-        for (int axis = 0; axis < 3; axis++) {
-            widened |= lower_to(&parent->low[axis][place % OVL_FAN], box.low[axis]);
-            widened |= raise_to(&parent->high[axis][place % OVL_FAN], box.high[axis]);
+        uint32_t child = place % OVL_FAN;
+        ovl_quad low = {load_shared(&parent->low[0][child]), load_shared(&parent->low[1][child]),
+                        load_shared(&parent->low[2][child]), 0};
+        ovl_quad high = {load_shared(&parent->high[0][child]), load_shared(&parent->high[1][child]),
+                         load_shared(&parent->high[2][child]), 0};
+        uint32_t faces = (ovl_mask_bits(box.low < low) | ovl_mask_bits(box.high > high) << 4) & 0x77;
+        if (faces == 0)
+            return;
+        for (; faces; faces &= faces - 1) {
+            int face = __builtin_ctz(faces), axis = face & 3;
+            bool is_high = face > 3;
+            push_face(is_high ? &parent->high[axis][child] : &parent->low[axis][child],
+                      is_high ? box.high[axis] : box.low[axis], is_high ? 1.0F : -1.0F);
         }
-        place = parent->place;
     }
 }
 
@@ -204,15 +208,20 @@ static void insert(ovl_tree *tree, uint32_t proxy)
     seat(tree, index * OVL_FAN + find_vacancy(&nodes[index]), height, homeless);
 }
 
+bool ovl_tree_is_due(const ovl_tree *tree, size_t insertions, size_t refits)
+{
+    size_t size = tree->proxies.count, wear = tree->wear + refits + WEAR_OF_INSERTION * insertions;
+    return wear > WEAR_ALLOWED_PER_PROXY * size + WEAR_ALWAYS_ALLOWED ||
+           insertions * PROXIES_BUILT_PER_INSERTION > size + WEAR_ALWAYS_ALLOWED;
+}
+
 void ovl_tree_rehouse(ovl_tree *tree, const uint32_t *strays, size_t count, size_t refitted)
 {
-    size_t size = tree->proxies.count;
-    tree->wear += refitted + WEAR_OF_INSERTION * count;
-    if (tree->wear > WEAR_ALLOWED_PER_PROXY * size + WEAR_ALWAYS_ALLOWED ||
-        count * PROXIES_BUILT_PER_INSERTION > size + WEAR_ALWAYS_ALLOWED) {
+    if (ovl_tree_is_due(tree, count, refitted)) {
         ovl_tree_rebuild(tree);
         return;
     }
+    tree->wear += refitted + WEAR_OF_INSERTION * count;
     for (size_t i = 0; i < count; i++) {
         ovl_tree_remove(tree, strays[i]);
         insert(tree, strays[i]);

@@ -2,9 +2,9 @@
 // no branches, and the cache misses of different queries overlap.
 #include "broadphase/tree.h"
 
-// Visits taken at once, which bounds the stack that a level needs.
 enum {
-    SLICE = 128
+    SLICE = 128,        // visits taken at once, which bounds the stack that a level needs
+    CACHED_NODES = 4096 // a smaller tree is not worth prefetching
 };
 
 typedef struct search {
@@ -14,14 +14,22 @@ typedef struct search {
     void *context;
 } search;
 
+// The two lowest levels are most of the tree, and the rest stays in the cache.
+static void prefetch_nodes(const ovl_tree *tree, uint32_t height, const uint32_t *visits, size_t count)
+{
+    if (height < 2 && tree->nodes.count > CACHED_NODES)
+        for (size_t i = 0; i < count; i++)
+            ovl_prefetch_node(&tree->nodes.items[ovl_visit_target(visits[i])]);
+}
+
 static void descend(const search *self, uint32_t height, const uint32_t *visits, size_t count)
 {
     uint32_t next[SLICE * OVL_FAN];
     for (size_t done = 0; done < count; done += SLICE) {
-        size_t reached = self->tree->kernel.descend(self->tree->nodes.items, self->boxes, visits + done,
-                                                    ovl_smaller(SLICE, count - done), next);
-        for (size_t i = 0; height - 1 < 2 && i < reached; i++)
-            ovl_prefetch_node(&self->tree->nodes.items[ovl_visit_target(next[i])]);
+        size_t taken = ovl_smaller(SLICE, count - done);
+        prefetch_nodes(self->tree, height, visits + done, taken);
+        size_t reached =
+            self->tree->kernel.descend(self->tree->nodes.items, self->boxes, visits + done, taken, next);
         if (height > 0)
             descend(self, height - 1, next, reached);
         else if (reached > 0)
@@ -29,32 +37,15 @@ static void descend(const search *self, uint32_t height, const uint32_t *visits,
     }
 }
 
-// Goes down once for all the boxes, for as long as only one child meets any. Returns the height reached.
-static uint32_t descend_together(const ovl_tree *tree, const ovl_aabb *boxes, size_t count, uint32_t *node)
-{
-    ovl_aabb hull = boxes[0];
-    for (size_t i = 1; i < count; i++)
-        hull = ovl_aabb_union(hull, boxes[i]);
-    uint32_t height = tree->height, next[OVL_FAN];
-    for (; height > 0; height--) {
-        uint32_t visit = ovl_visit(*node, 0);
-        if (tree->kernel.descend(tree->nodes.items, &hull, &visit, 1, next) != 1)
-            break;
-        *node = ovl_visit_target(next[0]);
-    }
-    return height;
-}
-
 void ovl_tree_query(const ovl_tree *tree, const ovl_aabb *boxes, size_t count, ovl_found *found,
                     void *context)
 {
     if (tree->nodes.count == 0 || count == 0)
         return;
-    uint32_t node = tree->root, visits[OVL_QUERY_BATCH];
-    uint32_t height = count > 1 ? descend_together(tree, boxes, count, &node) : tree->height;
+    uint32_t visits[OVL_QUERY_BATCH];
     for (uint32_t query = 0; query < count; query++)
-        visits[query] = ovl_visit(node, query);
-    descend(&(search){tree, boxes, found, context}, height, visits, count);
+        visits[query] = ovl_visit(tree->root, query);
+    descend(&(search){tree, boxes, found, context}, tree->height, visits, count);
 }
 
 static bool is_sound_below(const ovl_tree *tree, uint32_t index, uint32_t height, size_t *proxies)

@@ -76,6 +76,7 @@ void ovl_body_changed(ovl_scene *scene, uint32_t component)
     scene->edited.items[component] = ++scene->counts.edits;
     if (!ovl_has(scene, component, OVL_SOLID) || ovl_failed(scene->memory))
         return;
+    scene->counts.disturbed = true;
     if (scene->merging) // its cached pairs may expect changes that this move makes needless
         ovl_broadphase_mark_stale(&scene->broadphase, component);
     uint64_t rebuilds = scene->broadphase.tree.rebuilds;
@@ -86,6 +87,7 @@ void ovl_body_changed(ovl_scene *scene, uint32_t component)
 
 void ovl_collision_changed(ovl_scene *scene, uint32_t component)
 {
+    scene->counts.disturbed = true;
     ovl_derive_solidity(scene, component);
     if (ovl_has(scene, component, OVL_SOLID))
         ovl_broadphase_mark_stale(&scene->broadphase, component);

@@ -104,6 +104,8 @@ typedef struct ovl_scene_counts {
     uint32_t next_order;
     uint32_t open_scopes, deferring;
     bool sweeps_queued;
+    bool disturbed; // some pair may be linked but not overlapping, or the reverse
+    bool trusted;   // a caller's list has been, so that may last
     uint64_t edits; // a clock that ticks when anything that decides overlap changes between steps
 } ovl_scene_counts;
 

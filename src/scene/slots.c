@@ -139,6 +139,7 @@ void ovl_retire_component(ovl_scene *scene, uint32_t component)
     scene->edited.items[component] = ++scene->counts.edits;
     ovl_broadphase_remove(&scene->broadphase, component);
     scene->counts.components--;
+    scene->counts.disturbed = true;
     OVL_PUSH(scene->memory, scene->dead_components, component);
 }
 

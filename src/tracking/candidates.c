@@ -66,12 +66,17 @@ static void query_batch(const ovl_finder *finder, const uint64_t *refreshed, siz
     ovl_aabb boxes[OVL_QUERY_BATCH];
     batch self;
     self.finder = finder;
+    size_t askers = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t place = ovl_key_of(refreshed[i]);
-        self.asking[i] = ovl_value_of(refreshed[i]);
-        boxes[i] = ovl_child_box(&tree->nodes.items[place / OVL_FAN], place % OVL_FAN);
+        uint32_t asker = ovl_value_of(refreshed[i]), place = ovl_key_of(refreshed[i]);
+        const ovl_node *leaf = &tree->nodes.items[place / OVL_FAN];
+        if (asker & OVL_NOT_ASKING)
+            continue;
+        bool still_there = leaf->children[place % OVL_FAN] == asker;
+        self.asking[askers] = asker;
+        boxes[askers++] = still_there ? ovl_child_box(leaf, place % OVL_FAN) : tree->proxies.items[asker].box;
     }
-    ovl_tree_query(tree, boxes, count, add_candidates, &self);
+    ovl_tree_query(tree, boxes, askers, add_candidates, &self);
 }
 
 // A relinked asker may never move again, so its pairs are filtered now and not if they intersect.

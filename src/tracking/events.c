@@ -46,6 +46,7 @@ void ovl_begin_touches(ovl_tracker *self, uint32_t component, const ovl_contacts
         if (ovl_is_component(self->scene, touch.component) && other != component &&
             ovl_may_overlap(self->scene, component, other)) {
             ovl_broadphase_mark_stale(&self->scene->broadphase, component);
+            self->scene->counts.disturbed = true;
             ovl_begin(self, component, other, &touch.contact);
         }
     }

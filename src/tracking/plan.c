@@ -63,7 +63,7 @@ void ovl_plan_free(ovl_plan *plan, ovl_memory *memory)
         ovl_array *arrays[] = {&lane->pairs[0].raw, &lane->pairs[1].raw,   &lane->changes.raw,
                                &lane->sweeps.raw,   &lane->hits.raw,       &lane->heads.raw,
                                &lane->due_rigs.raw, &lists->refreshed.raw, &lists->relinked.raw,
-                               &lists->escaped.raw, &lists->strays.raw};
+                               &lists->strays.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);
     }

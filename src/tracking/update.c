@@ -30,6 +30,7 @@ void ovl_diff_by_query(ovl_tracker *self, uint32_t component, void *unused)
         return;
     if (scene->pairings.items[component].tracked) {
         self->live_queries++;
+        ovl_prefetch_leaf(&scene->broadphase.tree, component);
         ovl_broadphase_query(&scene->broadphase, scene->broadphase.bounds.items[component].box, consider,
                              &asked);
     }
@@ -70,8 +71,11 @@ void ovl_settle(ovl_tracker *self, uint32_t component, const ovl_contacts *conta
     if (can_update(self, component)) {
         if (contacts)
             ovl_begin_touches(self, component, contacts);
-        ovl_diff_by_query(self, component, NULL);
-        ovl_update_children(self, component, ovl_diff_by_query, NULL);
+        // Otherwise every diff would be empty, as after a flip that leaves all bodies lagging.
+        if (self->scene->counts.disturbed) {
+            ovl_diff_by_query(self, component, NULL);
+            ovl_update_children(self, component, ovl_diff_by_query, NULL);
+        }
     }
     if (contacts)
         ovl_post_hits(self, component, contacts);
@@ -105,7 +109,7 @@ void ovl_settle_trusting(ovl_tracker *self, uint32_t component, const ovl_contac
 {
     if (can_update(self, component)) {
         uint64_t edits = self->scene->counts.edits;
-        self->unsettled = true;
+        self->unsettled = self->scene->counts.disturbed = self->scene->counts.trusted = true;
         ovl_sort_by_creation(self->scene, &self->sorter, self->stack.items + first,
                              self->stack.count - first);
         ovl_begin_touches(self, component, contacts);

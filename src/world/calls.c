@@ -72,10 +72,14 @@ ovl_status ovl_enter_actor(ovl_world *world, ovl_actor actor)
     return OVL_OK;
 }
 
-// Calls in progress hold bare slots, so only the outermost may let them be reused.
+// Calls in progress hold bare slots and unfinished updates, so only the outermost may let the slots
+// be reused, or say that linked means overlapping again.
 ovl_status ovl_leave(ovl_world *world)
 {
-    if (!ovl_in_callback(world))
+    ovl_scene_counts *counts = &world->scene.counts;
+    if (!ovl_in_callback(world)) {
         ovl_reclaim(&world->scene);
+        counts->disturbed &= counts->trusted || counts->deferring > 0;
+    }
     return ovl_failed(&world->memory) ? ovl_refuse_plainly(world, OVL_ERROR_OUT_OF_MEMORY) : OVL_OK;
 }

@@ -14,7 +14,7 @@ static void clear_lanes(ovl_world *world)
         lane->changes.count = lane->sweeps.count = lane->hits.count = 0;
         lane->heads.count = lane->due_rigs.count = 0;
         lane->visited = lane->exact_tests = 0;
-        lists->refreshed.count = lists->relinked.count = lists->escaped.count = lists->strays.count = 0;
+        lists->refreshed.count = lists->relinked.count = lists->strays.count = lists->escapes = 0;
     }
 }
 
@@ -87,7 +87,7 @@ static void make_plan(ovl_world *world)
 
 static void settle_due(ovl_world *world)
 {
-    world->scene.merging = true;
+    world->scene.merging = world->scene.counts.disturbed = true;
     ovl_merge(&world->plan, &world->tracker);
     world->scene.merging = false;
 }

@@ -2,16 +2,33 @@
 #include "world/sweep.h"
 
 enum {
-    SWEEP_GRAIN = 32
+    SWEEP_GRAIN = 32,
+
+    LOOKAHEAD = 4
 };
+
+static void prefetch_mover(const ovl_world *world, uint32_t mover)
+{
+    const ovl_scene *scene = &world->scene;
+    ovl_prefetch(&scene->states.items[mover]);
+    ovl_prefetch(&scene->goals.items[mover]);
+    ovl_prefetch(&scene->bodies.items[mover].position);
+    ovl_prefetch(&scene->bodies.items[mover].size.z);
+    ovl_prefetch(&scene->pairings.items[mover]);
+    ovl_prefetch(&scene->broadphase.bounds.items[mover]);
+    ovl_prefetch(&world->tracker.links.parties.items[mover]);
+}
 
 static void cast_share(void *context, ovl_share share)
 {
     ovl_world *world = context;
     ovl_scene *scene = &world->scene;
     ovl_lane *lane = &world->plan.lanes.items[share.lane];
+    const uint64_t *movers = world->plan.sorter.keyed.items;
     for (size_t i = share.begin; i < share.end; i++) {
-        uint32_t mover = world->plan.heads.items[i];
+        if (i + LOOKAHEAD < share.end)
+            prefetch_mover(world, ovl_value_of(movers[i + LOOKAHEAD]));
+        uint32_t mover = ovl_value_of(movers[i]);
         ovl_sweep sweep = {.mover = mover, .goal = scene->goals.items[mover]};
         if (ovl_has(scene, mover, OVL_RIGGED)) {
             const ovl_block *ignored = &ovl_rig_of(scene, mover)->ignored;
@@ -30,18 +47,24 @@ static void cast_share(void *context, ovl_share share)
     }
 }
 
+// In the order of their leaves, one sweep finds in the cache much of what the last one met.
 void ovl_cast_queued_sweeps(ovl_world *world)
 {
     ovl_scene *scene = &world->scene;
-    ovl_indices *movers = &world->plan.heads; // free until the moves are published
-    if (!scene->counts.sweeps_queued || !OVL_RESERVE(scene->memory, *movers, scene->pending.count))
+    const ovl_tree *tree = &scene->broadphase.tree;
+    ovl_sorter *movers = &world->plan.sorter;
+    if (!scene->counts.sweeps_queued ||
+        !ovl_sorter_reset(scene->memory, &world->workers, movers, scene->pending.count))
         return;
     scene->counts.sweeps_queued = false;
     size_t count = 0;
     for (size_t i = 0; i < scene->pending.count; i++) {
-        movers->items[count] = scene->pending.items[i];
-        count += (scene->states.items[scene->pending.items[i]].queued & OVL_QUEUED_SWEEP) != 0;
+        uint32_t mover = scene->pending.items[i];
+        const ovl_state *state = &scene->states.items[mover];
+        if (state->queued & OVL_QUEUED_SWEEP && state->flags & OVL_SOLID)
+            movers->keyed.items[count++] = ovl_keyed(tree->proxies.items[mover].place / OVL_FAN, mover);
     }
-    world->stats.sweeps = count;
+    world->stats.sweeps = movers->keyed.count = count;
+    ovl_sort(&world->workers, movers, 0, count, ovl_bit_width(tree->nodes.count));
     ovl_parallel_for(&world->workers, count, SWEEP_GRAIN, cast_share, world);
 }
