@@ -1,11 +1,32 @@
+#define _DEFAULT_SOURCE 1 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise
+
 #include "base/memory.h"
 
 #include <stdlib.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+// Arrays this large are read at random, and in small pages most reads would also miss the TLB.
+static void ask_for_huge_pages(void *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = (size_t)2 << 20, skipped = -(uintptr_t)block % huge_page;
+    if (block && size >= 8 * huge_page)
+        (void)madvise((char *)block + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 static void *allocate_from_libc(void *context, size_t size, size_t alignment)
 {
     (void)context;
-    return aligned_alloc(alignment, size);
+    void *block = aligned_alloc(alignment, size);
+    ask_for_huge_pages(block, size);
+    return block;
 }
 
 static void release_to_libc(void *context, void *block, size_t size)

@@ -9,6 +9,9 @@
 
 #define OVL_CACHE_LINE 64
 
+// For a function that is compiled anew for each caller, with its constant arguments folded in.
+#define OVL_SPECIALISED __attribute__((always_inline)) static inline
+
 typedef struct ovl_memory {
     ovl_allocator hook;
     atomic_bool locked; // workers grow their own buffers, and hooks need not be thread safe

@@ -83,8 +83,9 @@ static void lay_grid(curve *self, ovl_aabb corners)
     float sides[3];
     uint32_t key_bits[3][MOST_AXIS_BITS]; // coarsest first
     unsigned axis_bits[3] = {0, 0, 0};
+    // The bias keeps the axes in one order from build to build when the world is about a cube.
     for (int axis = 0; axis < 3; axis++)
-        sides[axis] = corners.high[axis] - corners.low[axis];
+        sides[axis] = (corners.high[axis] - corners.low[axis]) * (1 - 0.1F * (float)axis);
 
     self->cell_bits = (unsigned)ovl_smaller(MOST_CELL_BITS, ovl_bit_width(self->count) + 8);
     for (unsigned bit = self->cell_bits; bit-- > 0;) {

@@ -68,8 +68,8 @@ typedef struct ovl_retest {
     ovl_pair *doubted;
 } ovl_retest;
 
-// Kernels take pairs in blocks. The input ends with a whole block or with OVL_RETEST_PADDING more
-// valid pairs, which may be overwritten, and `doubted` has room for a block more than it receives.
+// Kernels take pairs in blocks. They read up to OVL_RETEST_PADDING valid pairs past the input, and
+// write up to a block past the end of each output.
 enum {
     OVL_RETEST_BLOCK = 16,
     OVL_RETEST_LOOKAHEAD = 32,
@@ -103,9 +103,9 @@ bool ovl_neon_kernel(ovl_kernel *kernel);
 bool ovl_choose_kernel(ovl_simd simd, ovl_kernel *kernel);
 
 // The retest for kernels that take one pair at a time, around their own ovl_bounds_confirm.
-__attribute__((always_inline)) static inline void
-ovl_retest_singly(ovl_retest *retest, const ovl_pair *pairs, size_t count,
-                  bool (*confirm)(const ovl_bounds *a, const ovl_bounds *b, bool intersecting))
+OVL_SPECIALISED void ovl_retest_singly(ovl_retest *retest, const ovl_pair *pairs, size_t count,
+                                       bool (*confirm)(const ovl_bounds *a, const ovl_bounds *b,
+                                                       bool intersecting))
 {
     ovl_retest in = *retest;
     for (size_t i = 0; i < count; i++) {

@@ -31,9 +31,10 @@ typedef struct ovl_tree {
     OVL_ARRAY(ovl_proxy) proxies;
     OVL_ARRAY(ovl_node) nodes; // empty, or holding a root
     uint32_t root;
-    uint32_t height;    // levels above the leaves
-    float typical_size; // of the proxies, when it was last built
-    size_t wear;        // the cost of the edits since then
+    uint32_t height;     // levels above the leaves
+    size_t built_leaves; // the first nodes, in the order of the curve
+    float typical_size;  // of the proxies, when it was last built
+    size_t wear;         // the cost of the edits since then
 
     uint64_t rebuilds;
     ovl_sorter sorter;

@@ -153,7 +153,7 @@ void ovl_tree_rebuild(ovl_tree *tree)
 {
     tree->nodes.count = 0;
     tree->height = 0;
-    tree->wear = 0;
+    tree->wear = tree->built_leaves = 0;
     tree->rebuilds++;
     size_t count = ovl_order_along_curve(tree);
     tree->sorter.keyed.count = count;
@@ -167,6 +167,8 @@ void ovl_tree_rebuild(ovl_tree *tree)
             tree->nodes.count = 0;
             return;
         }
+        if (self.height == 0)
+            tree->built_leaves = self.count;
         if (self.count == 1)
             break;
     }

@@ -24,6 +24,21 @@ static inline ovl_volume ovl_volume_of(const ovl_scene *scene, uint32_t componen
     return (ovl_volume){ovl_kind_of(scene, component), body->position, rotation, body->size};
 }
 
+// What ovl_volume_of reads, in two stages: the second needs what the first fetches.
+static inline void ovl_prefetch_body(const ovl_scene *scene, uint32_t component)
+{
+    ovl_prefetch(&scene->states.items[component]);
+    ovl_prefetch(&scene->rig_indices.items[component]);
+    ovl_prefetch(&scene->bodies.items[component].position.x);
+    ovl_prefetch(&scene->bodies.items[component].size.z);
+}
+
+static inline void ovl_prefetch_rotation(const ovl_scene *scene, uint32_t component)
+{
+    if (ovl_has(scene, component, OVL_RIGGED))
+        ovl_prefetch(&ovl_rig_of(scene, component)->body_rotation);
+}
+
 static inline ovl_bounds ovl_plain_bounds(ovl_vec3 origin, const ovl_body *body, unsigned flags)
 {
     return ovl_measure(ovl_sub(body->position, origin), body->size,

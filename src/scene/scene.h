@@ -60,7 +60,9 @@ typedef struct ovl_siblings {
     uint32_t previous, next;
 } ovl_siblings;
 
+// The first line serves walks and exact tests, and the next few serve publishing.
 typedef struct ovl_rig {
+    _Alignas(OVL_CACHE_LINE) ovl_quat body_rotation;
     uint32_t parent, first_child, last_child;
     ovl_siblings siblings;
     int32_t socket;
@@ -70,7 +72,6 @@ typedef struct ovl_rig {
     uint32_t first_change; // of those planned for it
     bool republished;
 
-    ovl_quat body_rotation;
     ovl_transform relative, published;
     ovl_vec3 body_scale;
     ovl_vec3 shape_size; // before scaling
@@ -153,6 +154,15 @@ static inline void ovl_set_flag(ovl_scene *scene, uint32_t component, unsigned f
 static inline ovl_rig *ovl_rig_of(const ovl_scene *scene, uint32_t component)
 {
     return &scene->rigs.items[scene->rig_indices.items[component]];
+}
+
+// The rigs of one hierarchy are usually made together, so a walk comes to those that follow.
+static inline void ovl_prefetch_later_rig(const ovl_scene *scene, uint32_t component)
+{
+    size_t later = scene->rig_indices.items[component] + 3;
+    for (size_t offset = 0; later < scene->rigs.count && offset < offsetof(ovl_rig, ignored);
+         offset += OVL_CACHE_LINE)
+        ovl_prefetch((const char *)&scene->rigs.items[later] + offset);
 }
 
 static inline uint32_t ovl_actor_of(const ovl_scene *scene, uint32_t component)

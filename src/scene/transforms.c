@@ -77,6 +77,7 @@ void ovl_catch_up(ovl_scene *scene, uint32_t component)
 static void publish_rig(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
 {
     ovl_rig *rig = ovl_rig_of(scene, component);
+    ovl_prefetch_later_rig(scene, component);
     rig->published = pose_of(scene, rig);
     bool lagging =
         mode == OVL_PUBLISH_LATE || (mode == OVL_PUBLISH_NORMAL && ovl_has(scene, component, OVL_KINEMATIC));

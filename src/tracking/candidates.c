@@ -1,4 +1,8 @@
 // The parallel queries of a step: each refreshed component finds the pairs that its lane will cache.
+//
+// Slots have no spatial order, so a pair's bounds are two cache misses unless its neighbours were
+// tested just before. The leaves are therefore cut into regions, dealt out to the lanes, and each
+// lane keeps its pairs by region.
 #include "tracking/retest.h"
 
 enum {
@@ -6,7 +10,8 @@ enum {
     PAIRS_PER_QUERY = 32, // a query costs about as much as retesting this many
     PAIRS_TESTED_TOGETHER = 512,
     LOOKAHEAD = 8,
-    RUNS_PER_LANE = 8 // so that no lane is left with all the large or crowded components
+    LEAVES_PER_REGION = 768, // about what keeps its bounds in a core's own cache
+    REGIONS_PER_LANE = 4     // at least, so that none is left with all the large or crowded components
 };
 
 typedef struct batch {
@@ -48,7 +53,7 @@ static void add_candidates(void *context, const uint32_t *visits, size_t count)
     const batch *self = context;
     const ovl_scene *scene = self->finder->scene;
     ovl_pairs *list = &self->finder->lane->pairs[false];
-    if (!OVL_RESERVE_MORE(scene->memory, *list, count + OVL_RETEST_PADDING))
+    if (!OVL_RESERVE_MORE(scene->memory, *list, count))
         return;
     ovl_pair *out = list->items + list->count;
     for (size_t i = 0; i < count; i++) {
@@ -95,10 +100,10 @@ static void test_candidates(const ovl_finder *self, size_t first)
     const ovl_bounds *bounds = self->scene->broadphase.bounds.items;
     const uint32_t now = self->scene->broadphase.now;
     ovl_pairs *list = &self->lane->pairs[false];
-    if (first == list->count)
+    if (first == list->count || !ovl_pad_pairs(self->scene->memory, list))
         return;
     ovl_pair *kept = list->items + first, *end = list->items + list->count;
-    memset(end, 0, OVL_RETEST_PADDING * sizeof *end);
+
     for (const ovl_pair *at = kept; at < end; at++) {
         ovl_prefetch_pairs(bounds, at, 1);
         ovl_pair pair = *kept = *at;
@@ -129,23 +134,65 @@ typedef struct finding {
     const ovl_tracker *tracker;
 } finding;
 
+// The first of the refreshed that belongs to `region` or a later one. Leaves added since the last
+// rebuild go with the last.
+static size_t first_in_region(const ovl_tree *tree, size_t region, size_t regions)
+{
+    size_t low = 0, high = tree->sorter.keyed.count, place = tree->built_leaves * region / regions * OVL_FAN;
+    while (region < regions && low < high) {
+        size_t middle = (low + high) / 2;
+        if (ovl_key_of(tree->sorter.keyed.items[middle]) < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return high;
+}
+
+// Sets the pairs aside to be read, with an end for each of the lane's regions.
+static bool turn_over(ovl_memory *memory, ovl_lane *lane, bool linked, size_t regions)
+{
+    ovl_indices *ends = &lane->region_ends[linked];
+    size_t count = lane->pairs[linked].count;
+    if (ends->count != regions || ends->items[regions - 1] != count) {
+        if (!OVL_RESIZE(memory, *ends, regions))
+            return false;
+        for (size_t region = 0; region < regions; region++)
+            ends->items[region] = (uint32_t)(count * (region + 1) / regions);
+    }
+    ovl_array_swap(&lane->pairs[linked].raw, &lane->previous_pairs[linked].raw);
+    lane->pairs[linked].count = 0;
+    return ovl_pad_pairs(memory, &lane->previous_pairs[linked]);
+}
+
 static void find_in_lane(void *context, ovl_share share)
 {
     const finding *job = context;
-    const ovl_broadphase *broadphase = &job->tracker->scene->broadphase;
-    ovl_finder self = {job->tracker->scene, &job->tracker->links, &job->plan->lanes.items[share.lane]};
-    ovl_retest_cached(&self);
-    cache_links(&self, &job->plan->round_lists.items[share.lane].relinked);
+    const ovl_tree *tree = &job->tracker->scene->broadphase.tree;
+    ovl_lane *lane = &job->plan->lanes.items[share.lane];
+    ovl_finder self = {job->tracker->scene, &job->tracker->links, lane};
+    size_t lanes = tree->workers->threads, begins[2] = {0, 0};
+    // A power of two, so that the regions seldom change as the tree does.
+    size_t regions = (size_t)1 << ovl_bit_width((tree->built_leaves / (LEAVES_PER_REGION * lanes)) |
+                                                (REGIONS_PER_LANE - 1));
+    if (!turn_over(tree->memory, lane, false, regions) || !turn_over(tree->memory, lane, true, regions))
+        return;
 
-    // Lanes take turns to go first, so that their caches stay even when there are few runs.
-    const uint64_t *refreshed = broadphase->tree.sorter.keyed.items;
-    size_t count = broadphase->tree.sorter.keyed.count, lanes = broadphase->tree.workers->threads;
-    size_t run = count / (lanes * RUNS_PER_LANE) + 1;
-    if (run < OVL_QUERY_BATCH / 2 && !broadphase->tree.workers->grain)
-        run = OVL_QUERY_BATCH / 2;
-    size_t turn = (share.lane + broadphase->now / OVL_STAMP_ROUND) % lanes;
-    for (size_t begin = turn * run; begin < count; begin += lanes * run)
-        query_run(&self, refreshed + begin, ovl_smaller(run, count - begin));
+    cache_links(&self, &job->plan->round_lists.items[share.lane].relinked);
+    for (size_t own = 0; own < regions; own++) {
+        for (int linked = 0; linked < 2; linked++) {
+            size_t end =
+                own + 1 < regions ? lane->region_ends[linked].items[own] : lane->previous_pairs[linked].count;
+            ovl_retest_cached(&self, linked, begins[linked], end);
+            begins[linked] = end;
+        }
+        size_t first = first_in_region(tree, own * lanes + share.lane, regions * lanes);
+        size_t end = first_in_region(tree, own * lanes + share.lane + 1, regions * lanes);
+        if (first < end)
+            query_run(&self, tree->sorter.keyed.items + first, end - first);
+        for (int linked = 0; linked < 2; linked++)
+            lane->region_ends[linked].items[own] = (uint32_t)lane->pairs[linked].count;
+    }
 }
 
 void ovl_find_changes(ovl_plan *plan, const ovl_tracker *tracker)

@@ -60,9 +60,19 @@ void ovl_plan_free(ovl_plan *plan, ovl_memory *memory)
     for (size_t i = 0; i < plan->lanes.count; i++) {
         ovl_lane *lane = &plan->lanes.items[i];
         ovl_round_lists *lists = &plan->round_lists.items[i];
-        ovl_array *arrays[] = {&lane->pairs[0].raw, &lane->pairs[1].raw,   &lane->changes.raw,
-                               &lane->sweeps.raw,   &lane->hits.raw,       &lane->heads.raw,
-                               &lane->due_rigs.raw, &lists->refreshed.raw, &lists->relinked.raw,
+        ovl_array *arrays[] = {&lane->pairs[0].raw,
+                               &lane->pairs[1].raw,
+                               &lane->previous_pairs[0].raw,
+                               &lane->previous_pairs[1].raw,
+                               &lane->region_ends[0].raw,
+                               &lane->region_ends[1].raw,
+                               &lane->changes.raw,
+                               &lane->sweeps.raw,
+                               &lane->hits.raw,
+                               &lane->heads.raw,
+                               &lane->due_rigs.raw,
+                               &lists->refreshed.raw,
+                               &lists->relinked.raw,
                                &lists->strays.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);

@@ -28,6 +28,8 @@ typedef OVL_ARRAY(ovl_pair) ovl_pairs;
 
 typedef struct ovl_lane {
     _Alignas(OVL_CACHE_LINE) ovl_pairs pairs[2]; // the cache: unlinked, then linked
+    ovl_pairs previous_pairs[2];                 // the last round's, while this one rewrites them
+    ovl_indices region_ends[2]; // in `pairs`; only a hint, as any division of them is correct
     OVL_ARRAY(ovl_change) changes;
     OVL_ARRAY(ovl_contacts) sweeps;
     ovl_hits hits;

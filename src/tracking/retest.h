@@ -10,8 +10,12 @@ typedef struct ovl_finder {
     ovl_lane *lane;
 } ovl_finder;
 
-// Retests the pairs from earlier rounds, and drops those that are too old or will be found again.
-void ovl_retest_cached(const ovl_finder *self);
+// Follows a list with the pairs that the kernels read past its end. False if memory ran out.
+bool ovl_pad_pairs(ovl_memory *memory, ovl_pairs *list);
+
+// Retests `previous_pairs[linked][begin, end)` into the lane's lists, dropping those that are too
+// old or will be found again.
+void ovl_retest_cached(const ovl_finder *self, bool linked, size_t begin, size_t end);
 
 // Tests the pairs that this round has added to a list from `first` on. A new unlinked pair may in
 // truth be linked, or be one that may not overlap: it is dropped if ever it intersects.

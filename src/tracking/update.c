@@ -110,8 +110,9 @@ void ovl_settle_trusting(ovl_tracker *self, uint32_t component, const ovl_contac
     if (can_update(self, component)) {
         uint64_t edits = self->scene->counts.edits;
         self->unsettled = self->scene->counts.disturbed = self->scene->counts.trusted = true;
-        ovl_sort_by_creation(self->scene, &self->sorter, self->stack.items + first,
-                             self->stack.count - first);
+        if (self->stack.count > first)
+            ovl_sort_by_creation(self->scene, &self->sorter, self->stack.items + first,
+                                 self->stack.count - first);
         ovl_begin_touches(self, component, contacts);
         diff_by_list(self, component, first, edits);
         ovl_update_children(self, component, ovl_diff_by_query, NULL);

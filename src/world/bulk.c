@@ -56,12 +56,10 @@ static inline ovl_quat rotation_at(const ovl_bulk_move_def *def, size_t entry)
                       number_at(def, at, 3)};
 }
 
-#define SPECIALISED __attribute__((always_inline)) static inline
-
 // Compiles a pass once more for each usual call, positions alone and in order, so that its tests of
 // the definition fold away.
-SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_def, bool), bulk *job,
-                            ovl_share share)
+OVL_SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_def, bool), bulk *job,
+                                ovl_share share)
 {
     const ovl_bulk_move_def def = job->def;
     bool usual = def.positions && !def.rotations && !def.sweep && !job->unordered;
@@ -80,7 +78,7 @@ static inline bool is_position_valid(const ovl_bulk_move_def *def, size_t entry)
     return size.x + size.y + size.z < OVL_MAX_COORDINATE || ovl_is_in_range(size);
 }
 
-SPECIALISED void check_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
+OVL_SPECIALISED void check_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
 {
     const ovl_state *states = job->scene->states.items;
     const size_t slot_count = job->scene->states.count;
@@ -141,7 +139,7 @@ static void write_to_rig(ovl_rig *rig, const ovl_bulk_move_def *def, size_t entr
 
 // If a component may come twice, each lane reads every entry but writes only its own share of the
 // slots. The later entry then wins, as it would one by one.
-SPECIALISED void write_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
+OVL_SPECIALISED void write_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
 {
     const ovl_scene *scene = job->scene;
     ovl_state *states = scene->states.items;

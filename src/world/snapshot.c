@@ -34,6 +34,7 @@ static const member values[] = {
     VALUE(scene.broadphase.tree.height),
     VALUE(scene.broadphase.tree.typical_size),
     VALUE(scene.broadphase.tree.wear),
+    VALUE(scene.broadphase.tree.built_leaves),
     VALUE(tracker.links.pool.spare),
     VALUE(tracker.links.positions.used),
     VALUE(tracker.links.actor_pairs.used),

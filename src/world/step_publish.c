@@ -4,7 +4,8 @@
 
 enum {
     PLAIN_GRAIN = 512,
-    SUBTREE_GRAIN = 32
+    SUBTREE_GRAIN = 32,
+    LOOKAHEAD = 12
 };
 
 static inline bool is_due(ovl_state state)
@@ -69,7 +70,11 @@ static void publish_plain_share(void *context, ovl_share share)
             state->listed = false;
             bodies[component].position = body.position;
             ovl_round_place(&round, component, ovl_plain_bounds(origin, &body, flags));
-        } else if (!publish_unusual(scene, lane, round.lists, (uint32_t)component)) {
+            continue;
+        }
+        if (i + LOOKAHEAD < share.end)
+            ovl_prefetch_rotation(scene, world->plan.due.items[i + LOOKAHEAD]); // and so its links
+        if (!publish_unusual(scene, lane, round.lists, (uint32_t)component)) {
             world->plan.due.items[i] = OVL_NONE;
             lane->visited--;
         }
@@ -90,6 +95,7 @@ static bool publish_rig(ovl_scene *scene, uint32_t component, const ovl_rig *par
 {
     ovl_state *state = &scene->states.items[component];
     ovl_rig *rig = ovl_rig_of(scene, component);
+    ovl_prefetch_later_rig(scene, component);
     if (state->queued)
         write_queued(scene, component);
     rig->republished = state->queued || (parent && parent->republished);

@@ -10,10 +10,8 @@ enum {
 static void prefetch_mover(const ovl_world *world, uint32_t mover)
 {
     const ovl_scene *scene = &world->scene;
-    ovl_prefetch(&scene->states.items[mover]);
+    ovl_prefetch_body(scene, mover);
     ovl_prefetch(&scene->goals.items[mover]);
-    ovl_prefetch(&scene->bodies.items[mover].position);
-    ovl_prefetch(&scene->bodies.items[mover].size.z);
     ovl_prefetch(&scene->pairings.items[mover]);
     ovl_prefetch(&scene->broadphase.bounds.items[mover]);
     ovl_prefetch(&world->tracker.links.parties.items[mover]);

@@ -49,6 +49,7 @@ static void meet(void *context, uint32_t other)
     const ovl_scene *scene = &self->world->scene;
     const ovl_pairing *own = &scene->pairings.items[self->sweep->mover],
                       *theirs = &scene->pairings.items[other];
+    ovl_prefetch_body(scene, other);
     ovl_response response = ovl_response_of(own, theirs);
     ovl_hit met;
     if (own->actor == theirs->actor || response == OVL_IGNORE ||
