@@ -18,8 +18,9 @@ typedef union ovl_proxy {
         uint32_t place; // leaf * OVL_FAN + child
         float high[3];
         // These are the broadphase's.
-        bool stale; // listed as one whose cached pairs no longer hold
-        bool asks;  // its pairs are wanted
+        bool stale;      // listed as one whose cached pairs no longer hold
+        bool asks;       // its pairs are wanted
+        uint16_t expiry; // the round, modulo 65,536, that its margin should last until
     };
 } ovl_proxy;
 

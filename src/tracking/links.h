@@ -45,6 +45,13 @@ static inline uint32_t *ovl_list_of(const ovl_links *links, ovl_party *party)
     return party->is_far ? (uint32_t *)(links->pool.lines.items + party->far.line) : party->near;
 }
 
+static inline void ovl_prefetch_list(const ovl_links *links, uint32_t component)
+{
+    const uint32_t *list = ovl_list_of(links, &links->parties.items[component]);
+    ovl_prefetch(list);
+    ovl_prefetch((const char *)list + OVL_CACHE_LINE);
+}
+
 static inline uint32_t ovl_list_capacity(const ovl_party *party)
 {
     return party->is_far ? party->far.line_count * (uint32_t)(OVL_CACHE_LINE / sizeof(uint32_t))

@@ -8,7 +8,8 @@
 #include "tracking/plan.h"
 
 enum {
-    STRETCH = 8,       // changes fetched at once
+    LOOKAHEAD = 16,
+    STRETCH = 4,       // changes fetched at once
     FEW_FAR_LISTS = 16 // under one line in this many parties, far lists are not worth fetching
 };
 
@@ -154,27 +155,20 @@ static void finish_by_query(const merge *self, ovl_tracker *tracker, uint32_t la
     }
 }
 
-static inline void prefetch_list(const ovl_links *links, uint32_t component)
-{
-    const uint32_t *list = ovl_list_of(links, &links->parties.items[component]);
-    ovl_prefetch(list);
-    ovl_prefetch(list + OVL_SCAN / 2);
-}
-
-// A party says where its list is, so it is fetched a stretch ahead of the list.
+// A party says where its list is, so it is fetched further ahead than the list.
 static void prefetch_stretch(const merge *self, const ovl_links *links, size_t first)
 {
-    size_t count = self->plan->changes.count;
-    for (size_t at = first + STRETCH; at < ovl_smaller(first + 2 * (size_t)STRETCH, count); at++) {
-        ovl_prefetch(&links->parties.items[self->changes[at].component]);
-        ovl_prefetch(&links->parties.items[self->changes[at].other]);
-    }
-    if (links->pool.lines.count < links->parties.count / FEW_FAR_LISTS)
+    if (first + 2 * (size_t)LOOKAHEAD + STRETCH > self->plan->changes.count)
         return;
-    for (size_t at = first; at < ovl_smaller(first + STRETCH, count); at++) {
-        if (self->changes[at].kind != OVL_CHANGE_SWEEP) {
-            prefetch_list(links, self->changes[at].component);
-            prefetch_list(links, self->changes[at].other);
+    const ovl_change *near = self->changes + first + LOOKAHEAD, *far = near + LOOKAHEAD;
+    for (int i = 0; i < STRETCH; i++) {
+        ovl_prefetch(&links->parties.items[far[i].component]);
+        ovl_prefetch(&links->parties.items[far[i].other]);
+    }
+    for (int i = 0; i < STRETCH && links->pool.lines.count >= links->parties.count / FEW_FAR_LISTS; i++) {
+        if (near[i].kind != OVL_CHANGE_SWEEP) {
+            ovl_prefetch_list(links, near[i].component);
+            ovl_prefetch_list(links, near[i].other);
         }
     }
 }
@@ -185,7 +179,7 @@ void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
     tracker->unsettled = false;
     for (uint32_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
         uint32_t lead = self.changes[at].lead;
-        for (; fetched < at + STRETCH; fetched += STRETCH)
+        for (; fetched <= at; fetched += STRETCH)
             prefetch_stretch(&self, &tracker->links, fetched);
         uint32_t settled = settle_simply(&self, tracker, at);
         at += settled;
