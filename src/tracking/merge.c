@@ -173,10 +173,23 @@ static void prefetch_stretch(const merge *self, const ovl_links *links, size_t f
     }
 }
 
+// Room for the events that the plan foresees, so that the log grows at most once.
+static bool reserve_events(const ovl_plan *plan, ovl_tracker *tracker)
+{
+    ovl_event_log *log = &tracker->delivery.pending;
+    size_t contacts = 0;
+    for (uint32_t lane = 0; lane < tracker->scene->broadphase.tree.workers->threads; lane++)
+        contacts += plan->lanes.items[lane].hits.count;
+    return OVL_RESERVE_MORE(tracker->memory, log->events, 2 * (plan->changes.count + contacts)) &&
+           OVL_RESERVE_MORE(tracker->memory, log->contacts, contacts);
+}
+
 void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
 {
     merge self = {plan, plan->changes.items, tracker->scene->counts.edits};
     tracker->unsettled = false;
+    if (!reserve_events(plan, tracker))
+        return;
     for (uint32_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
         uint32_t lead = self.changes[at].lead;
         for (; fetched <= at; fetched += STRETCH)

@@ -76,3 +76,6 @@ void ovl_sort_changes(ovl_plan *plan, const ovl_scene *scene);
 
 // Settles the due components in creation order, skipping all that has nothing to do.
 void ovl_merge(ovl_plan *plan, ovl_tracker *tracker);
+
+// For after a step that had to allocate.
+void ovl_keep_headroom(ovl_plan *plan, ovl_tracker *tracker);

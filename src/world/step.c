@@ -105,7 +105,7 @@ static double run_phase(ovl_world *world, void (*phase)(ovl_world *), double *cl
 static void run_phases(ovl_world *world)
 {
     ovl_stats *stats = &world->stats;
-    uint64_t rebuilds = world->scene.broadphase.tree.rebuilds;
+    uint64_t rebuilds = world->scene.broadphase.tree.rebuilds, allocations = world->memory.allocations;
     double clock = ovl_seconds();
     world->tracker.live_queries = 0;
     clear_lanes(world);
@@ -116,6 +116,8 @@ static void run_phases(ovl_world *world)
     stats->query_seconds = run_phase(world, make_plan, &clock);
     stats->merge_seconds = run_phase(world, settle_due, &clock);
 
+    if (world->memory.allocations != allocations)
+        ovl_keep_headroom(&world->plan, &world->tracker);
     stats->live_queries = world->tracker.live_queries;
     stats->rebuilds = world->scene.broadphase.tree.rebuilds - rebuilds;
 }
