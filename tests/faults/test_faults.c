@@ -9,7 +9,9 @@
 #include <cmocka.h>
 
 enum {
-    SAVES = 6
+    SAVES = 6,
+    MOST_SEEDS = 20, // to try, for a world that has what a test needs
+    LONG_LIST = 80
 };
 
 typedef struct totals {
@@ -185,14 +187,18 @@ static void fail_each_allocation(totals *sum, const style *scenario, uint64_t se
     close_trial(&t);
 }
 
-static void small_worlds_survive(void **state)
+static void every_operation_survives(void **state)
 {
     totals *sum = *state;
     const style scenario = {"tiny", .fewest = 6, .most = 9, .spacing = 65, .operations = 200};
-    for (uint32_t seed = 1; seed <= 4; seed++)
-        fail_each_allocation(sum, &scenario, seed, (host){.threads = seed % 2 + 1, .parallel_grain = 1});
-    for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++)
-        assert_true(sum->recorded.calls[kind] > 0);
+    uint32_t seed = 0;
+    for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++) {
+        while (sum->recorded.calls[kind] == 0) {
+            seed++;
+            assert_in_range(seed, 1, MOST_SEEDS);
+            fail_each_allocation(sum, &scenario, seed, (host){.threads = seed % 2 + 1, .parallel_grain = 1});
+        }
+    }
     assert_true(sum->harmless > 0 && sum->fatal > 0);
 }
 
@@ -209,15 +215,21 @@ static void long_lists_survive(void **state)
     totals *sum = *state;
     const style scenario = {"giant",     .fewest = 130,   .most = 130,      .spacing = 250,
                             .plain = 95, .operations = 1, .drift_steps = 2, .giants = 2};
-    fail_each_allocation(sum, &scenario, 1, (host){.threads = 2, .parallel_grain = 16});
-    assert_true(sum->recorded.longest_list > 80);
+    trial_options options = {.style = &scenario, .mutating = true, .report = stderr};
+    for (tally scouted = {0}; scouted.longest_list <= LONG_LIST;) {
+        options.seed++;
+        assert_in_range(options.seed, 1, MOST_SEEDS);
+        assert_true(run_trials(options, 1, &scouted));
+    }
+    fail_each_allocation(sum, &scenario, options.seed, (host){.threads = 2, .parallel_grain = 16});
+    assert_true(sum->recorded.longest_list > LONG_LIST);
 }
 
 int main(void)
 {
     totals sum = {0};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(small_worlds_survive, &sum),
+        cmocka_unit_test_prestate(every_operation_survives, &sum),
         cmocka_unit_test_prestate(worlds_on_threads_survive, &sum),
         cmocka_unit_test_prestate(long_lists_survive, &sum),
     };

@@ -59,7 +59,7 @@ static ident choose_subject(generator *g)
     const model_component *c = &g->model->components[near];
     size_t way = roll(&g->dice, 20);
     if (way == 0 && g->style->giants > 0)
-        return (ident)roll(&g->dice, (size_t)g->style->giants);
+        return g->giant;
     if (way < 7 || (!c->exists && way < 19))
         return random_component(g);
     if (way < 9)
@@ -143,12 +143,6 @@ static void invent_creation(generator *g, operation *op)
     op->parts = OVL_ALL_PARTS;
     op->number = roll(&g->dice, 256);
     op->transform.position = random_place(g);
-    if (g->model->component_count < g->style->giants) {
-        double half = random_length(g, 0.7 * g->extent, 1.1 * g->extent);
-        op->shape = chance(&g->dice, 70) ? ovl_box(half, half, half) : ovl_sphere(half);
-        op->transform.position = ovl_add(g->origin, random_offset(g, 100));
-        return;
-    }
     bool plain = chance(&g->dice, g->plain);
     op->shape = random_shape(g, plain);
     if (!plain || chance(&g->dice, g->blocking / 2))
@@ -161,6 +155,17 @@ static void invent_creation(generator *g, operation *op)
     maybe(g, op, KINEMATIC, op->socket == OVL_NO_SOCKET ? 10 : 70);
     if (chance(&g->dice, 25))
         add_transforms(g, op, 1 + roll(&g->dice, MODEL_BONES));
+}
+
+operation invent_giant(generator *g)
+{
+    operation op = blank_operation(OP_CREATE);
+    op.flags = WITH_SHAPE | WITH_FILTER;
+    op.parts = OVL_ALL_PARTS;
+    double half = random_length(g, 0.7 * g->extent, 1.1 * g->extent);
+    op.shape = chance(&g->dice, 70) ? ovl_box(half, half, half) : ovl_sphere(half);
+    op.transform.position = ovl_add(g->origin, random_offset(g, 100));
+    return op;
 }
 
 static void invent_move(generator *g, operation *op)

@@ -40,6 +40,7 @@ typedef struct generator {
     double jitter;     // on a grid: how far some numbers miss it, to make touching a close call
     bool unpromising;  // silent updates and callers' lists are allowed
     unsigned weights[OPERATION_KINDS];
+    ident giant;    // the newest
     ident focus[2]; // the sides of the notification being handled, or recent subjects
 } generator;
 
@@ -60,6 +61,7 @@ ident random_component(generator *g);
 bool has_room(const generator *g);
 operation invent(generator *g, operation_kind kind);
 operation invent_any(generator *g);
+operation invent_giant(generator *g);
 // An empty bulk move.
 operation start_bulk_move(generator *g, uint32_t parts);
 void add_bulk_move(generator *g, operation *op, ident component, ovl_transform transform);

@@ -37,6 +37,22 @@ static void populate(plot *p, size_t population)
     }
 }
 
+static void add_giant(plot *p)
+{
+    generator *g = p->g;
+    ident id = g->model->component_count;
+    perform(p, invent_giant(g));
+    if (id < g->model->component_count)
+        g->giant = id;
+}
+
+// A giant is a side of most events, so handlers soon shrink or destroy it.
+static bool needs_giant(generator *g)
+{
+    return g->style->giants > 0 && has_room(g) &&
+           g->model->components[g->giant].overlaps.count < g->population / 4;
+}
+
 // Handlers may open more, and then the step is refused.
 static void close_scopes_and_step(plot *p)
 {
@@ -125,6 +141,8 @@ static void drift(plot *p)
             p->drifters[id].rests_until = roll(&g->dice, 2 * steps);
     for (size_t now = 0; now < steps && !p->over; now++) {
         populate(p, g->population * 3 / 4);
+        if (needs_giant(g) && chance(&g->dice, 50))
+            add_giant(p);
         size_t extras = roll(&g->dice, g->style->operations + 1);
         size_t queue_at = roll(&g->dice, extras + 1);
         for (size_t i = 0; i <= extras && !p->over; i++) {
@@ -152,6 +170,8 @@ static void destroy_everything(plot *p)
 void run_plot(generator *g, turn_taker *take_turn, void *context)
 {
     plot p = {.g = g, .take_turn = take_turn, .context = context};
+    for (ident i = 0; i < g->style->giants; i++)
+        add_giant(&p);
     populate(&p, g->population);
     if (g->style->drift_steps > 0)
         drift(&p);
