@@ -27,15 +27,6 @@ endif()
 include(tools/cmake/compiler.cmake)
 add_subdirectory(src)
 
-# Provisional: adds whichever of the folders have been written.
-function(overlap_add_existing)
-    file(GLOB lists CONFIGURE_DEPENDS ${ARGN})
-    foreach(list IN LISTS lists)
-        get_filename_component(folder ${list} DIRECTORY)
-        add_subdirectory(${folder})
-    endforeach()
-endfunction()
-
 if(OVERLAP_BUILD_TOOLS)
     enable_language(CXX)
     include(tools/cmake/dependencies.cmake)
