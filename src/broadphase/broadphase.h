@@ -14,7 +14,9 @@ enum {
     OVL_STAMP_VISITED = 1,
     OVL_STAMP_REFRESHED = 2, // its pairs are found again, but for those that intersect: they stay
     OVL_STAMP_RELINKED = 4,  // those go as well, as their state may be wrong
-    OVL_STAMP_ROUND = 8
+    OVL_STAMP_ROUND = 8,
+    OVL_FIRST_ROUND = 0x01000000,
+    OVL_LAST_ROUND = 0x7E000000
 };
 
 // A pair is forgotten once both sides have rested for longer, so that cost follows what moves.

@@ -5,18 +5,16 @@ enum {
     REFIT_GRAIN = 256,
     LIST_GRAIN = 2048,
     LOOKAHEAD = 8,
-    FIRST_ROUND = 0x01000000,
-    LAST_ROUND = 0x7E000000,
     // Skipping this far ahead makes every earlier stamp too old.
     FORGETTING = (OVL_RESTING_ROUNDS + 1) * OVL_STAMP_ROUND
 };
 
 bool ovl_begin_round(ovl_broadphase *self, bool forget)
 {
-    if (self->now == 0 || self->now > LAST_ROUND) {
+    if (self->now == 0 || self->now > OVL_LAST_ROUND) {
         for (size_t i = 0; i < self->bounds.count; i++)
             self->bounds.items[i].stamp = 0;
-        self->now = FIRST_ROUND;
+        self->now = OVL_FIRST_ROUND;
         forget = true;
     }
     self->now += forget ? FORGETTING : OVL_STAMP_ROUND;

@@ -3,7 +3,7 @@
 #include "broadphase/curve.h"
 
 enum {
-    BUILD_GRAIN = 1024,
+    BUILD_GRAIN = 384,
     LOOKAHEAD = 32,
     // Above this height groups are simply full, so that no spacing of proxies makes a tall tree.
     MOST_UNEVEN_HEIGHT = 12

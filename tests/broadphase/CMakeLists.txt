@@ -1,0 +1,1 @@
+overlap_add_test(broadphase SOURCES test_broadphase.c)

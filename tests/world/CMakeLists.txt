@@ -1,0 +1,1 @@
+overlap_add_test(world_extremes SOURCES test_extremes.c)
