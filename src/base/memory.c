@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE 1 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise
+#define _DEFAULT_SOURCE 1 // NOLINT(bugprone-reserved-identifier): for madvise
 
 #include "base/memory.h"
 

@@ -28,6 +28,7 @@ typedef struct curve {
     uint32_t spread[3][2][256]; // each byte of each cell coordinate, as bits of the key
     uint32_t typical_size;      // as a bit pattern
     unsigned cell_bits;
+    bool one_class;
     atomic_bool crowded;
 } curve;
 
@@ -87,7 +88,7 @@ static void lay_grid(curve *self, ovl_aabb corners)
     for (int axis = 0; axis < 3; axis++)
         sides[axis] = (corners.high[axis] - corners.low[axis]) * (1 - 0.1F * (float)axis);
 
-    self->cell_bits = (unsigned)ovl_smaller(MOST_CELL_BITS, ovl_bit_width(self->count) + 8);
+    self->cell_bits = (unsigned)ovl_smaller(MOST_CELL_BITS, ovl_bit_width(self->count) + 7);
     for (unsigned bit = self->cell_bits; bit-- > 0;) {
         int longest = sides[1] > sides[0];
         longest = sides[2] > sides[longest] ? 2 : longest;
@@ -125,7 +126,7 @@ static uint32_t key_of(const curve *self, const ovl_proxy *proxy)
     ovl_aabb box = ovl_bare(proxy->box);
     ovl_quad scaled = (box.low + box.high - self->origin) * self->cells_per_unit;
     ovl_int_quad cell = __builtin_convertvector(ovl_quad_min(scaled, self->last_cell), ovl_int_quad);
-    uint32_t key = size_class(self, size_pattern(box)) << self->cell_bits;
+    uint32_t key = self->one_class ? 0 : size_class(self, size_pattern(box)) << self->cell_bits;
     for (int axis = 0; axis < 3; axis++)
         key |= self->spread[axis][0][cell[axis] & 255] | self->spread[axis][1][(uint32_t)cell[axis] >> 8];
     return key;
@@ -148,10 +149,10 @@ static void rift_share(void *job, ovl_share share)
     uint8_t *rifts = self->tree->rifts.items + self->first;
     unsigned base = 32 * (MOST_ZOOMS - 1 - self->zoom);
     bool crowded = false;
-    for (size_t i = share.begin ? share.begin : 1; i < share.end; i++) {
-        rifts[i] = (uint8_t)(base + ovl_bit_width(ovl_key_of(items[i] ^ items[i - 1])));
+    for (size_t i = share.begin ? share.begin : 1; i < share.end; i++)
+        rifts[i] = (uint8_t)(base + ovl_bit_width((items[i] ^ items[i - 1]) | UINT32_MAX) - 32);
+    for (size_t i = share.begin; i < share.end; i += CROWDED / 4)
         crowded |= i >= CROWDED && ovl_key_of(items[i] ^ items[i - CROWDED]) == 0;
-    }
     if (crowded)
         self->crowded = true;
 }
@@ -172,6 +173,7 @@ static size_t order_range(curve *self, size_t first, size_t count, unsigned zoom
     else if (ovl_aabb_size(whole.corners) == 0)
         return count;
 
+    self->one_class = size_class(self, whole.largest_size) == 0;
     lay_grid(self, whole.corners);
     ovl_parallel_for(tree->workers, count, CURVE_GRAIN, key_share, self);
     uint32_t last_class = whole.present < count ? ABSENT_CLASS : size_class(self, whole.largest_size);

@@ -30,11 +30,11 @@ void ovl_plan_collect_pairs(const ovl_plan *plan, ovl_memory *memory, bool linke
 void ovl_plan_deal_pairs(ovl_plan *plan, ovl_memory *memory, uint32_t count, bool linked,
                          const ovl_pair *pairs, size_t pair_count)
 {
-    for (size_t lane = 0; lane < plan->lanes.count; lane++) {
-        size_t begin = pair_count * lane / count, end = pair_count * (lane + 1) / count;
+    for (size_t lane = 0; lane < plan->lanes.count; lane++)
         plan->lanes.items[lane].pairs[linked].count = 0;
-        if (lane < count && end > begin)
-            OVL_APPEND(memory, plan->lanes.items[lane].pairs[linked], pairs + begin, end - begin);
+    for (size_t lane = 0; lane < count && pair_count > 0; lane++) {
+        size_t begin = pair_count * lane / count, end = pair_count * (lane + 1) / count;
+        OVL_APPEND(memory, plan->lanes.items[lane].pairs[linked], pairs + begin, end - begin);
     }
 }
 

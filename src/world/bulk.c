@@ -61,14 +61,15 @@ static inline ovl_quat rotation_at(const ovl_bulk_move_def *def, size_t entry)
 OVL_SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_def, bool), bulk *job,
                                 ovl_share share)
 {
-    const ovl_bulk_move_def def = job->def;
-    bool usual = def.positions && !def.rotations && !def.sweep && !job->unordered;
-    if (usual && def.number_type == OVL_FLOAT) // NOLINT(bugprone-branch-clone): that is the point
-        pass(job, share, def, true);
-    else if (usual && def.number_type == OVL_DOUBLE)
-        pass(job, share, def, true);
-    else
+    ovl_bulk_move_def def = job->def;
+    if (!def.positions || def.rotations || def.sweep || job->unordered) {
         pass(job, share, def, false);
+    } else if (def.number_type == OVL_FLOAT) {
+        pass(job, share, def, true);
+    } else {
+        def.number_type = OVL_DOUBLE; // it is already, but now the compiler knows
+        pass(job, share, def, true);
+    }
 }
 
 // One comparison passes nearly every position.
@@ -124,7 +125,7 @@ static ovl_status refuse_entry(ovl_world *world, const ovl_bulk_move_def *def, s
                           entry);
     char what[64];
     bool position = def->positions && !ovl_is_in_range(position_at(def, entry));
-    (void)snprintf(what, sizeof what, "entry %zu: the %s", entry, position ? "position" : "rotation");
+    snprintf(what, sizeof what, "entry %zu: the %s", entry, position ? "position" : "rotation");
     return position ? ovl_check_vector(world, position_at(def, entry), what)
                     : ovl_check_rotation(world, rotation_at(def, entry), what);
 }

@@ -10,8 +10,7 @@ ovl_status ovl_refuse(ovl_world *world, ovl_status status, const char *format, .
         return status;
     va_list arguments;
     va_start(arguments, format);
-    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it is, one line up
-    (void)vsnprintf(world->error, sizeof world->error, format, arguments);
+    vsnprintf(world->error, sizeof world->error, format, arguments);
     va_end(arguments);
     return status;
 }
