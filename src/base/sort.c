@@ -19,7 +19,7 @@ typedef struct pass {
 
 bool ovl_sorter_reset(ovl_memory *memory, const ovl_workers *workers, ovl_sorter *sorter, size_t count)
 {
-    size_t tallies = count > FEW ? (size_t)workers->threads * MOST_BUCKETS : 0;
+    size_t tallies = count > FEW ? (size_t)workers->lanes * MOST_BUCKETS : 0;
     sorter->keyed.count = sorter->spare.count = 0;
     return OVL_RESIZE(memory, sorter->keyed, count) && OVL_RESIZE(memory, sorter->spare, count) &&
            OVL_RESERVE(memory, sorter->tallies, tallies);

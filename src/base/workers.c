@@ -6,6 +6,10 @@
 #include <omp.h>
 #endif
 
+enum {
+    SLOTS_PER_LANE = 128
+};
+
 typedef struct loop {
     ovl_loop_body *body;
     void *job;
@@ -25,9 +29,16 @@ static size_t grain_of(const ovl_workers *workers, size_t grain)
     return workers->grain ? workers->grain : grain;
 }
 
+// A power of two until every thread has one, so that a growing world seldom changes it.
+uint32_t ovl_lanes_for_world(const ovl_workers *workers, size_t slots)
+{
+    size_t worthwhile = (size_t)1 << ovl_bit_width(slots / grain_of(workers, SLOTS_PER_LANE) / 2);
+    return (uint32_t)ovl_smaller(worthwhile, workers->threads);
+}
+
 uint32_t ovl_lane_count(const ovl_workers *workers, size_t count, size_t grain)
 {
-    size_t lanes = ovl_smaller(count / grain_of(workers, grain), workers->threads);
+    size_t lanes = ovl_smaller(count / grain_of(workers, grain), workers->lanes);
     return lanes ? (uint32_t)lanes : 1;
 }
 
@@ -89,5 +100,5 @@ void ovl_parallel_for(ovl_workers *workers, size_t count, size_t grain, ovl_loop
 
 void ovl_for_each_lane(ovl_workers *workers, size_t work, size_t grain, ovl_loop_body *body, void *job)
 {
-    run(workers, &(loop){body, job, work, workers->threads}, grain);
+    run(workers, &(loop){body, job, work, workers->lanes}, grain);
 }

@@ -130,7 +130,7 @@ static void edit_tree(round_job *job)
         return;
     ovl_parallel_for(tree->workers, job->refreshed, REFIT_GRAIN, refit_share, job);
     ovl_indices *strays = &job->lists[0].strays;
-    for (uint32_t lane = 1; lane < tree->workers->threads; lane++)
+    for (uint32_t lane = 1; lane < tree->workers->lanes; lane++)
         OVL_APPEND(tree->memory, *strays, job->lists[lane].strays.items, job->lists[lane].strays.count);
     ovl_tree_rehouse(tree, strays->items, strays->count, job->escapes);
 }
@@ -144,7 +144,7 @@ void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists)
     job.refreshed = job.escapes = 0;
     ovl_parallel_for(tree->workers, self->stale.count, LIST_GRAIN, refresh_stale_share, &job);
     self->stale.count = 0;
-    for (uint32_t lane = 0; lane < tree->workers->threads; lane++) {
+    for (uint32_t lane = 0; lane < tree->workers->lanes; lane++) {
         job.first_refreshed[lane] = job.refreshed;
         job.refreshed += lists[lane].refreshed.count;
         job.escapes += lists[lane].escapes;

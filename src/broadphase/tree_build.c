@@ -128,8 +128,8 @@ static bool build_level(level *self)
 {
     ovl_tree *tree = self->tree;
     // A lane always makes a node, so lanes must be fewer than children for the levels to shrink.
-    ovl_workers alone = {.threads = 1};
-    ovl_workers *workers = self->count > (size_t)OVL_FAN * tree->workers->threads ? tree->workers : &alone;
+    ovl_workers alone = {.threads = 1, .lanes = 1};
+    ovl_workers *workers = self->count > (size_t)OVL_FAN * tree->workers->lanes ? tree->workers : &alone;
 
     ovl_parallel_for(workers, self->count, BUILD_GRAIN, cut_share, self);
     size_t first = tree->nodes.count, end = first;

@@ -171,10 +171,10 @@ static void find_in_lane(void *context, ovl_share share)
     const ovl_tree *tree = &job->tracker->scene->broadphase.tree;
     ovl_lane *lane = &job->plan->lanes.items[share.lane];
     ovl_finder self = {job->tracker->scene, &job->tracker->links, lane};
-    size_t lanes = tree->workers->threads, begins[2] = {0, 0};
+    size_t lanes = tree->workers->lanes, begins[2] = {0, 0};
     // A power of two, so that the regions seldom change as the tree does.
     size_t regions = (size_t)1 << ovl_bit_width((tree->built_leaves / (LEAVES_PER_REGION * lanes)) |
-                                                (REGIONS_PER_LANE - 1));
+                                                (lanes > 1 ? REGIONS_PER_LANE - 1 : 0));
     if (!turn_over(tree->memory, lane, false, regions) || !turn_over(tree->memory, lane, true, regions))
         return;
 

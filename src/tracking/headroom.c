@@ -21,7 +21,7 @@ void ovl_keep_headroom(ovl_plan *plan, ovl_tracker *tracker)
     ovl_memory *memory = tracker->memory;
     ovl_scene *scene = tracker->scene;
     size_t least = ovl_smaller(LEAST_ROOM, scene->states.count) + plan->due.count / DUE_PER_ITEM;
-    for (uint32_t i = 0; i < scene->broadphase.tree.workers->threads; i++) {
+    for (uint32_t i = 0; i < scene->broadphase.tree.workers->lanes; i++) {
         ovl_lane *lane = &plan->lanes.items[i];
         ovl_round_lists *lists = &plan->round_lists.items[i];
         for (int linked = 0; linked < 2; linked++) {
@@ -42,4 +42,5 @@ void ovl_keep_headroom(ovl_plan *plan, ovl_tracker *tracker)
     KEEP_ROOM(scene->broadphase.stale, scene->broadphase.stale.count);
     KEEP_ROOM(tracker->links.pool.lines, tracker->links.pool.lines.count);
     KEEP_ROOM(tracker->stack, 0);
+    KEEP_ROOM(scene->broadphase.tree.nodes, scene->broadphase.tree.nodes.count);
 }

@@ -137,7 +137,7 @@ static void finish_by_query(const merge *self, ovl_tracker *tracker, uint32_t la
     ovl_plan *plan = self->plan;
     for (size_t i = 0; i < plan->changes.count; i++) // their cached pairs expected the change
         ovl_broadphase_mark_stale(&scene->broadphase, self->changes[i].component);
-    for (uint32_t lane = 0; lane < scene->broadphase.tree.workers->threads; lane++)
+    for (uint32_t lane = 0; lane < scene->broadphase.tree.workers->lanes; lane++)
         OVL_APPEND(scene->memory, plan->due, plan->lanes.items[lane].due_rigs.items,
                    plan->lanes.items[lane].due_rigs.count);
     size_t count = 0;
@@ -178,7 +178,7 @@ static bool reserve_events(const ovl_plan *plan, ovl_tracker *tracker)
 {
     ovl_event_log *log = &tracker->delivery.pending;
     size_t contacts = 0;
-    for (uint32_t lane = 0; lane < tracker->scene->broadphase.tree.workers->threads; lane++)
+    for (uint32_t lane = 0; lane < tracker->scene->broadphase.tree.workers->lanes; lane++)
         contacts += plan->lanes.items[lane].hits.count;
     return OVL_RESERVE_MORE(tracker->memory, log->events, 2 * (plan->changes.count + contacts)) &&
            OVL_RESERVE_MORE(tracker->memory, log->contacts, contacts);

@@ -118,7 +118,7 @@ void ovl_sort_changes(ovl_plan *plan, const ovl_scene *scene)
 {
     ovl_workers *workers = scene->broadphase.tree.workers;
     size_t count = 0;
-    for (uint32_t lane = 0; lane < workers->threads; lane++) {
+    for (uint32_t lane = 0; lane < workers->lanes; lane++) {
         plan->lanes.items[lane].first_change = count;
         count += plan->lanes.items[lane].changes.count;
     }

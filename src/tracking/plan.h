@@ -40,7 +40,7 @@ typedef struct ovl_lane {
 } ovl_lane;
 
 typedef struct ovl_plan {
-    OVL_ARRAY(ovl_lane) lanes;              // at least one for each thread
+    OVL_ARRAY(ovl_lane) lanes;              // at least as many as the workers use
     OVL_ARRAY(ovl_round_lists) round_lists; // likewise
     ovl_indices due;                        // plain components only; OVL_NONE is a gap
     ovl_indices heads;

@@ -175,7 +175,7 @@ ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot)
     size_t count;
     for (int linked = 0; linked < 2; linked++) {
         const ovl_pair *pairs = take_items(&cursor, sizeof *pairs, &count);
-        ovl_plan_deal_pairs(&world->plan, &world->memory, world->workers.threads, linked, pairs, count);
+        ovl_plan_deal_pairs(&world->plan, &world->memory, world->workers.lanes, linked, pairs, count);
     }
     for (size_t i = 0; i < VALUE_COUNT; cursor += values[i++].size)
         memcpy((char *)world + values[i].offset, cursor, values[i].size);

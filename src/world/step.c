@@ -8,7 +8,7 @@ enum {
 
 static void clear_lanes(ovl_world *world)
 {
-    for (uint32_t i = 0; i < world->workers.threads; i++) {
+    for (uint32_t i = 0; i < world->workers.lanes; i++) {
         ovl_lane *lane = &world->plan.lanes.items[i];
         ovl_round_lists *lists = &world->plan.round_lists.items[i];
         lane->changes.count = lane->sweeps.count = lane->hits.count = 0;
@@ -79,7 +79,7 @@ static void make_plan(ovl_world *world)
 {
     ovl_find_changes(&world->plan, &world->tracker);
     ovl_sort_changes(&world->plan, &world->scene);
-    for (uint32_t lane = 0; lane < world->workers.threads; lane++) {
+    for (uint32_t lane = 0; lane < world->workers.lanes; lane++) {
         world->stats.visited += world->plan.lanes.items[lane].visited;
         world->stats.exact_tests += world->plan.lanes.items[lane].exact_tests;
     }
@@ -108,6 +108,7 @@ static void run_phases(ovl_world *world)
     uint64_t rebuilds = world->scene.broadphase.tree.rebuilds, allocations = world->memory.allocations;
     double clock = ovl_seconds();
     world->tracker.live_queries = 0;
+    ovl_fit_lanes(world);
     clear_lanes(world);
 
     stats->sweep_seconds = run_phase(world, ovl_cast_queued_sweeps, &clock);

@@ -135,7 +135,7 @@ void ovl_publish_due(ovl_world *world)
     ovl_plan *plan = &world->plan;
     ovl_parallel_for(&world->workers, plan->due.count, PLAIN_GRAIN, publish_plain_share, world);
     plan->heads.count = 0;
-    for (uint32_t lane = 0; lane < world->workers.threads; lane++)
+    for (uint32_t lane = 0; lane < world->workers.lanes; lane++)
         OVL_APPEND(&world->memory, plan->heads, plan->lanes.items[lane].heads.items,
                    plan->lanes.items[lane].heads.count);
     ovl_parallel_for(&world->workers, plan->heads.count, SUBTREE_GRAIN, publish_subtree_share, world);

@@ -14,7 +14,7 @@ static ovl_status check_threads(ovl_world *world, uint32_t threads)
 static void connect_parts(ovl_world *world, const ovl_world_def *def, ovl_kernel kernel)
 {
     ovl_memory *memory = &world->memory;
-    world->workers = (ovl_workers){def->threads, def->parallel_grain, def->scheduler, 1, 0};
+    world->workers = (ovl_workers){def->threads, 1, def->parallel_grain, def->scheduler, 1, 0};
     world->scene.memory = memory;
     world->scene.broadphase.tree.memory = memory;
     world->scene.broadphase.tree.workers = &world->workers;
@@ -53,7 +53,7 @@ ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
     memset(world, 0, sizeof *world);
     world->memory = memory;
     connect_parts(world, &def, kernel);
-    if (!ovl_plan_set_lanes(&world->plan, &world->memory, def.threads)) {
+    if (!ovl_plan_set_lanes(&world->plan, &world->memory, 1)) {
         ovl_destroy_world(world);
         return OVL_ERROR_OUT_OF_MEMORY;
     }
@@ -97,12 +97,19 @@ ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back)
     return OVL_OK;
 }
 
+void ovl_fit_lanes(ovl_world *world)
+{
+    uint32_t lanes = ovl_lanes_for_world(&world->workers, world->scene.states.count);
+    if (lanes != world->workers.lanes && ovl_plan_set_lanes(&world->plan, &world->memory, lanes))
+        world->workers.lanes = lanes;
+}
+
 ovl_status ovl_set_threads(ovl_world *world, uint32_t threads)
 {
     OVL_TRY(ovl_enter_from_outside(world));
     OVL_TRY(check_threads(world, threads));
-    if (threads != world->workers.threads && ovl_plan_set_lanes(&world->plan, &world->memory, threads))
-        world->workers.threads = threads;
+    world->workers.threads = threads;
+    ovl_fit_lanes(world);
     return ovl_leave(world);
 }
 

@@ -65,5 +65,8 @@ static inline bool ovl_in_callback(const ovl_world *world)
     return world->tracker.delivery.depth > 0 || world->hook_depth > 0;
 }
 
+// Suits the lanes to the threads and the world's size. Not during a step.
+void ovl_fit_lanes(ovl_world *world);
+
 // Frees the arrays that a snapshot saves.
 void ovl_free_state(ovl_world *world);

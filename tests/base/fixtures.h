@@ -30,5 +30,6 @@ static inline void run_backwards(void *context, ovl_task *task, void *job, uint3
 // Splits every loop, and runs its lanes last first.
 static inline ovl_workers eager_workers(uint32_t threads)
 {
-    return (ovl_workers){.threads = threads, .grain = 1, .scheduler = {run_backwards, NULL}};
+    return (ovl_workers){
+        .threads = threads, .lanes = threads, .grain = 1, .scheduler = {run_backwards, NULL}};
 }
