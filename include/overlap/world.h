@@ -30,8 +30,7 @@ typedef enum ovl_simd {
     OVL_SIMD_AUTO = 0, ///< the fastest that this processor runs
     OVL_SIMD_SCALAR,   ///< portable C
     OVL_SIMD_AVX2,
-    OVL_SIMD_NEON,
-    OVL_SIMD_AVX512
+    OVL_SIMD_NEON
 } ovl_simd;
 
 /// How to make a world.

@@ -71,7 +71,7 @@ typedef struct ovl_retest {
 // Kernels take pairs in blocks. They read up to OVL_RETEST_PADDING valid pairs past the input, and
 // write up to a block past the end of each output.
 enum {
-    OVL_RETEST_BLOCK = 16,
+    OVL_RETEST_BLOCK = 8,
     OVL_RETEST_LOOKAHEAD = 32,
     OVL_RETEST_PADDING = OVL_RETEST_BLOCK + OVL_RETEST_LOOKAHEAD
 };
@@ -98,7 +98,6 @@ typedef struct ovl_kernel {
 // Each is false if this build or processor cannot run the kernel.
 bool ovl_scalar_kernel(ovl_kernel *kernel);
 bool ovl_avx2_kernel(ovl_kernel *kernel);
-bool ovl_avx512_kernel(ovl_kernel *kernel);
 bool ovl_neon_kernel(ovl_kernel *kernel);
 bool ovl_choose_kernel(ovl_simd simd, ovl_kernel *kernel);
 

@@ -42,5 +42,4 @@ void ovl_keep_headroom(ovl_plan *plan, ovl_tracker *tracker)
     KEEP_ROOM(scene->broadphase.stale, scene->broadphase.stale.count);
     KEEP_ROOM(tracker->links.pool.lines, tracker->links.pool.lines.count);
     KEEP_ROOM(tracker->stack, 0);
-    KEEP_ROOM(scene->broadphase.tree.nodes, scene->broadphase.tree.nodes.count);
 }
