@@ -42,4 +42,5 @@ void ovl_keep_headroom(ovl_plan *plan, ovl_tracker *tracker)
     KEEP_ROOM(scene->broadphase.stale, scene->broadphase.stale.count);
     KEEP_ROOM(tracker->links.pool.lines, tracker->links.pool.lines.count);
     KEEP_ROOM(tracker->stack, 0);
+    ovl_sorter_reset(memory, scene->broadphase.tree.workers, &tracker->sorter, least);
 }

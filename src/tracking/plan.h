@@ -1,8 +1,8 @@
 // A step's plan: every link that must change, found in parallel and sorted for the serial merge.
 //
 // Each lane keeps a cache of candidate pairs. Between them they hold, for every component visited
-// in the last few rounds, each pair that is linked or whose margins meet and that may overlap. A
-// pair is in the linked or the unlinked list as it truly is, unless one side is stale.
+// in the last few rounds, each pair that is linked or whose margins meet and that may overlap. They
+// may hold others too. A pair is in the linked or the unlinked list as it truly is, unless one side is stale.
 #pragma once
 
 #include "tracking/tracker.h"
