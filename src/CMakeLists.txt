@@ -1,4 +1,5 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+# All but common/, which is the ground that the benchmarks and the tools share.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c geometry/*.c scene/*.c broadphase/*.c tracking/*.c world/*.c)
 
 # Compiled once, for both libraries.
 add_library(overlap_objects OBJECT ${sources})

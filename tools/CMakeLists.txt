@@ -1,6 +1,3 @@
-add_subdirectory(support)
-add_subdirectory(input)
-add_subdirectory(trace)
 add_subdirectory(compare)
 add_subdirectory(pages)
 add_subdirectory(cli)

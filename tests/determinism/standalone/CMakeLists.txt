@@ -7,12 +7,12 @@ add_subdirectory(${root} overlap)
 
 include(${root}/tools/cmake/compiler.cmake)
 add_compile_definitions(_GNU_SOURCE)
-include_directories(${root} ${root}/tools ${root}/src)
+include_directories(${root} ${root}/src/common ${root}/src)
 link_libraries(overlap::static m)
 
 file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c)
 set(support memory.c numbers.c problem.c text.c)
-list(TRANSFORM support PREPEND ${root}/tools/support/)
+list(TRANSFORM support PREPEND ${root}/src/common/support/)
 add_executable(digests ../digests.c ${workloads} ${support})
 
 file(GLOB model CONFIGURE_DEPENDS ${root}/tests/model/*.c)
