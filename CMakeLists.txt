@@ -15,6 +15,7 @@ option(OVERLAP_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(OVERLAP_OPENMP "Run steps in parallel with OpenMP, if the compiler has it" ON)
 option(OVERLAP_JEMALLOC "Link the command line with jemalloc, unless a sanitizer is on" ON)
 option(OVERLAP_WERROR "Treat warnings as errors" OFF)
+option(OVERLAP_ASSERTIONS "Keep assertions in an optimised build" OFF)
 set(OVERLAP_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them: address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL)

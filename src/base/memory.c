@@ -1,39 +1,16 @@
-#define _DEFAULT_SOURCE 1 // NOLINT(bugprone-reserved-identifier): for madvise
-
 #include "base/memory.h"
-
-#include <stdlib.h>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
-// Arrays this large are read at random, and in small pages most reads would also miss the TLB.
-static void ask_for_huge_pages(void *block, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t huge_page = (size_t)2 << 20, skipped = -(uintptr_t)block % huge_page;
-    if (block && size >= 8 * huge_page)
-        (void)madvise((char *)block + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
-#else
-    (void)block;
-    (void)size;
-#endif
-}
 
 static void *allocate_from_libc(void *context, size_t size, size_t alignment)
 {
     (void)context;
-    void *block = aligned_alloc(alignment, size);
-    ask_for_huge_pages(block, size);
-    return block;
+    return ovl_aligned_allocate(size, alignment);
 }
 
 static void release_to_libc(void *context, void *block, size_t size)
 {
     (void)context;
     (void)size;
-    free(block);
+    ovl_aligned_free(block);
 }
 
 bool ovl_memory_init(ovl_memory *memory, const ovl_allocator *hook)
@@ -61,16 +38,22 @@ static size_t whole_lines(size_t size)
     return (size + OVL_CACHE_LINE - 1) / OVL_CACHE_LINE * OVL_CACHE_LINE;
 }
 
-void *ovl_allocate(ovl_memory *memory, size_t size)
+void *ovl_try_allocate(ovl_memory *memory, size_t size)
 {
     lock(memory);
     void *block = memory->hook.allocate(memory->hook.context, whole_lines(size), OVL_CACHE_LINE);
     memory->allocations++;
     if (block)
         memory->bytes += whole_lines(size);
-    else
-        memory->failed = true;
     unlock(memory);
+    return block;
+}
+
+void *ovl_allocate(ovl_memory *memory, size_t size)
+{
+    void *block = ovl_try_allocate(memory, size);
+    if (!block)
+        memory->failed = true;
     return block;
 }
 
@@ -84,15 +67,13 @@ void ovl_release(ovl_memory *memory, void *block, size_t size)
     unlock(memory);
 }
 
-bool ovl_array_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)
+bool ovl_array_try_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)
 {
-    if (ovl_failed(memory) || needed > SIZE_MAX / 4 / item_size) {
-        memory->failed = true;
+    if (ovl_failed(memory) || needed > SIZE_MAX / 4 / item_size)
         return false;
-    }
     // Twice the need, not twice the old capacity, so that a load that wavers does not grow it again.
     size_t capacity = 2 * needed + OVL_CACHE_LINE / item_size;
-    void *items = ovl_allocate(memory, capacity * item_size);
+    void *items = ovl_try_allocate(memory, capacity * item_size);
     if (!items)
         return false;
     if (array->count)
@@ -100,6 +81,14 @@ bool ovl_array_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t 
     ovl_release(memory, array->items, array->capacity * item_size);
     *array = (ovl_array){items, array->count, capacity, item_size};
     return true;
+}
+
+bool ovl_array_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)
+{
+    bool grown = ovl_array_try_grow(memory, array, needed, item_size);
+    if (!grown)
+        memory->failed = true;
+    return grown;
 }
 
 void ovl_array_free(ovl_memory *memory, ovl_array *array)

@@ -1,16 +1,13 @@
 // A world's allocator, and the growable arrays that hold all of its state.
 #pragma once
 
+#include "base/platform.h"
+
 #include <overlap/world.h>
 #include <stdatomic.h>
 
 // An index that names nothing.
 #define OVL_NONE UINT32_MAX
-
-#define OVL_CACHE_LINE 64
-
-// For a function that is compiled anew for each caller, with its constant arguments folded in.
-#define OVL_SPECIALISED __attribute__((always_inline)) static inline
 
 typedef struct ovl_memory {
     ovl_allocator hook;
@@ -22,8 +19,9 @@ typedef struct ovl_memory {
 // False if the hook has only one of its two functions.
 bool ovl_memory_init(ovl_memory *memory, const ovl_allocator *hook);
 
-// Blocks are aligned to a cache line.
+// Blocks are aligned to a cache line. A failure is remembered for ovl_failed, unless it was only a try.
 void *ovl_allocate(ovl_memory *memory, size_t size);
+void *ovl_try_allocate(ovl_memory *memory, size_t size);
 void ovl_release(ovl_memory *memory, void *block, size_t size);
 
 static inline bool ovl_failed(const ovl_memory *memory)
@@ -50,6 +48,7 @@ typedef struct ovl_array {
 typedef OVL_ARRAY(uint32_t) ovl_indices;
 
 bool ovl_array_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size);
+bool ovl_array_try_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size);
 void ovl_array_free(ovl_memory *memory, ovl_array *array);
 
 // Each is false, with the array unchanged, if memory ran out.
@@ -58,6 +57,10 @@ void ovl_array_free(ovl_memory *memory, ovl_array *array);
 #define OVL_RESERVE_MORE(memory, array, more) OVL_RESERVE(memory, array, (array).count + (more))
 #define OVL_RESIZE(memory, array, length) \
     (OVL_RESERVE(memory, array, length) && ((array).count = (length), true))
+
+// For room that the caller can do without: a refusal does not fail the world.
+#define OVL_TRY_RESERVE(memory, array, needed) \
+    ((needed) <= (array).capacity || ovl_array_try_grow(memory, &(array).raw, needed, sizeof *(array).items))
 
 // Leaves the item out if memory ran out, which ovl_failed then tells.
 #define OVL_PUSH(memory, array, ...) \
@@ -77,20 +80,7 @@ static inline void ovl_array_swap(ovl_array *a, ovl_array *b)
     *b = held;
 }
 
-// Asks for a cache line that will be needed soon. The address need not be valid.
-static inline void ovl_prefetch(const void *address)
-{
-    __builtin_prefetch(address);
-    __asm__ volatile(""); // or GCC drops calls to a function that only prefetches, as having no effect
-}
-
 static inline size_t ovl_smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
-}
-
-// The bits needed to write `value`.
-static inline unsigned ovl_bit_width(uint64_t value)
-{
-    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
 }

@@ -12,14 +12,22 @@ enum {
 
 typedef struct pass {
     uint64_t *from, *to;
-    uint32_t *tallies; // one row of buckets for each lane
+    size_t count;
+    uint32_t parts;    // equal runs of `from`, each tallied and scattered as one task
+    uint32_t *tallies; // one row of buckets for each part
     unsigned shift;
     uint32_t buckets;
 } pass;
 
+static uint32_t part_count(const ovl_workers *workers, size_t count)
+{
+    size_t parts = ovl_smaller(count / ovl_grain(workers, SORT_GRAIN), workers->threads);
+    return parts ? (uint32_t)parts : 1;
+}
+
 bool ovl_sorter_reset(ovl_memory *memory, const ovl_workers *workers, ovl_sorter *sorter, size_t count)
 {
-    size_t tallies = count > FEW ? (size_t)workers->lanes * MOST_BUCKETS : 0;
+    size_t tallies = count > FEW ? (size_t)part_count(workers, count) * MOST_BUCKETS : 0;
     sorter->keyed.count = sorter->spare.count = 0;
     return OVL_RESIZE(memory, sorter->keyed, count) && OVL_RESIZE(memory, sorter->spare, count) &&
            OVL_RESERVE(memory, sorter->tallies, tallies);
@@ -64,47 +72,49 @@ static void sort_by_insertion(const uint64_t *from, uint64_t *to, size_t count)
     }
 }
 
-static void tally_digits(void *job, ovl_share share)
+static void tally_digits(void *job, ovl_range part)
 {
     const pass self = *(pass *)job;
-    uint32_t *tally = self.tallies + (size_t)share.lane * self.buckets;
+    uint32_t *tally = self.tallies + part.begin * self.buckets;
     memset(tally, 0, self.buckets * sizeof *tally);
-    for (size_t i = share.begin; i < share.end; i++)
+    for (size_t i = self.count * part.begin / self.parts, end = self.count * part.end / self.parts; i < end;
+         i++)
         tally[self.from[i] >> self.shift & (self.buckets - 1)]++;
 }
 
-static void turn_tallies_into_offsets(const pass *self, uint32_t lanes)
+static void turn_tallies_into_offsets(const pass *self)
 {
     uint32_t offset = 0;
     for (uint32_t bucket = 0; bucket < self->buckets; bucket++) {
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            uint32_t *tally = &self->tallies[lane * self->buckets + bucket], count = *tally;
+        for (uint32_t part = 0; part < self->parts; part++) {
+            uint32_t *tally = &self->tallies[part * self->buckets + bucket], count = *tally;
             *tally = offset;
             offset += count;
         }
     }
 }
 
-static void scatter_digits(void *job, ovl_share share)
+static void scatter_digits(void *job, ovl_range part)
 {
     const pass self = *(pass *)job;
-    uint32_t *offsets = self.tallies + (size_t)share.lane * self.buckets;
-    for (size_t i = share.begin; i < share.end; i++)
+    uint32_t *offsets = self.tallies + part.begin * self.buckets;
+    for (size_t i = self.count * part.begin / self.parts, end = self.count * part.end / self.parts; i < end;
+         i++)
         self.to[offsets[self.from[i] >> self.shift & (self.buckets - 1)]++] = self.from[i];
 }
 
 // Returns whichever of the pass's two buffers holds the result.
-static const uint64_t *sort_many(ovl_workers *workers, pass self, size_t count, unsigned key_bits)
+static const uint64_t *sort_many(ovl_workers *workers, pass self, unsigned key_bits)
 {
-    unsigned widest = (unsigned)ovl_smaller(MOST_DIGIT_BITS, ovl_bit_width(count));
-    unsigned passes = (key_bits + widest - 1) / widest;
-    for (; passes > 0; passes--) {
+    bool split = ovl_worth_splitting(workers, self.count, SORT_GRAIN);
+    unsigned widest = (unsigned)ovl_smaller(MOST_DIGIT_BITS, ovl_bit_width(self.count));
+    for (unsigned passes = (key_bits + widest - 1) / widest; passes > 0; passes--) {
         unsigned digit_bits = (32 + key_bits - self.shift + passes - 1) / passes;
         self.buckets = 1U << digit_bits;
-        ovl_parallel_for(workers, count, SORT_GRAIN, tally_digits, &self);
-        turn_tallies_into_offsets(&self, ovl_lane_count(workers, count, SORT_GRAIN));
-        ovl_parallel_for(workers, count, SORT_GRAIN, scatter_digits, &self);
-        self = (pass){self.to, self.from, self.tallies, self.shift + digit_bits, 0};
+        ovl_for_tasks(workers, self.parts, split, tally_digits, &self);
+        turn_tallies_into_offsets(&self);
+        ovl_for_tasks(workers, self.parts, split, scatter_digits, &self);
+        self = (pass){self.to, self.from, self.count, self.parts, self.tallies, self.shift + digit_bits, 0};
     }
     return self.from;
 }
@@ -114,11 +124,12 @@ void ovl_sort(ovl_workers *workers, ovl_sorter *sorter, size_t first, size_t cou
     if (count < 2)
         return;
     uint64_t *items = sorter->keyed.items + first, *spare = sorter->spare.items + first;
+    pass whole = {items, spare, count, part_count(workers, count), sorter->tallies.items, 32, 0};
     if (count <= FEW && key_bits + FEW_BITS < 32)
         sort_few(items, spare, count);
     else if (count <= FEW)
         sort_by_insertion(items, spare, count);
-    else if (sort_many(workers, (pass){items, spare, sorter->tallies.items, 32, 0}, count, key_bits) == items)
+    else if (sort_many(workers, whole, key_bits) == items)
         return;
     if (count == sorter->keyed.count)
         ovl_array_swap(&sorter->keyed.raw, &sorter->spare.raw);

@@ -26,12 +26,12 @@ ovl_table_entry *ovl_table_find(const ovl_table *table, uint64_t key)
 
 static bool enlarge(ovl_memory *memory, ovl_table *table)
 {
-    ovl_table larger = {.used = table->used};
-    size_t count = table->entries.count ? 2 * table->entries.count : 64;
-    if (!ovl_array_grow(memory, &larger.entries.raw, count, sizeof(ovl_table_entry)))
+    size_t count = table->entries.count ? 2 * table->entries.count : 64, size = sizeof(ovl_table_entry);
+    // Allocated exactly: a growing array's spare capacity would never be used.
+    ovl_table larger = {{{ovl_allocate(memory, count * size), count, count, size}}, table->used};
+    if (!larger.entries.items)
         return false;
-    larger.entries.count = count;
-    memset(larger.entries.items, 0, count * sizeof(ovl_table_entry));
+    memset(larger.entries.items, 0, count * size);
     for (size_t i = 0; i < table->entries.count; i++)
         if (table->entries.items[i].key)
             *probe(&larger, table->entries.items[i].key) = table->entries.items[i];

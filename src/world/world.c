@@ -14,7 +14,7 @@ static ovl_status check_threads(ovl_world *world, uint32_t threads)
 static void connect_parts(ovl_world *world, const ovl_world_def *def, ovl_kernel kernel)
 {
     ovl_memory *memory = &world->memory;
-    world->workers = (ovl_workers){def->threads, 1, def->parallel_grain, def->scheduler, 1, 0};
+    ovl_workers_init(&world->workers, memory, def);
     world->scene.memory = memory;
     world->scene.broadphase.tree.memory = memory;
     world->scene.broadphase.tree.workers = &world->workers;
@@ -66,6 +66,7 @@ void ovl_destroy_world(ovl_world *world)
     if (!world)
         return;
     ovl_memory *memory = &world->memory;
+    ovl_workers_free(&world->workers);
     ovl_free_state(world);
     ovl_broadphase_free(&world->scene.broadphase);
     ovl_plan_free(&world->plan, memory);

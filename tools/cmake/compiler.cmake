@@ -16,6 +16,10 @@ endif()
 # own flags, so they win. They are one group because -fno-fast-math resets the other two.
 add_compile_options("SHELL:-fno-fast-math -ffp-contract=off -fno-math-errno")
 
+if(OVERLAP_ASSERTIONS OR OVERLAP_SANITIZE)
+    add_compile_options(-UNDEBUG)
+endif()
+
 if(OVERLAP_SANITIZE)
     add_compile_options(-fsanitize=${OVERLAP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${OVERLAP_SANITIZE})

@@ -1,0 +1,114 @@
+// What C11 has no portable spelling for: compiler extensions, and the few services of the system.
+#pragma once
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef __GNUC__
+#include <intrin.h>
+#endif
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define OVL_X86_64 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define OVL_ARM64 1
+#endif
+
+#define OVL_CACHE_LINE 64
+
+// States an invariant. With NDEBUG the condition is compiled but not evaluated, so it cannot go stale.
+#ifdef NDEBUG
+#define OVL_ASSERT(condition) ((void)(false && (condition)))
+#else
+#define OVL_ASSERT(condition) assert(condition)
+#endif
+
+// OVL_SPECIALISED  a static function that is compiled anew for each caller, with its constants folded in
+// OVL_NOINLINE     keeps a rare path out of a hot loop
+// OVL_COLD         a function that only errors reach
+// OVL_PRINTF       checks a format, given its position and that of the first value
+// OVL_TARGET_AVX2  a function that may be called only if ovl_cpu_has_avx2
+#ifdef __GNUC__
+#define OVL_SPECIALISED __attribute__((always_inline)) static inline
+#define OVL_NOINLINE __attribute__((noinline))
+#define OVL_COLD __attribute__((cold))
+#ifdef __MINGW32__
+#define OVL_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
+#define OVL_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
+#define OVL_TARGET_AVX2 __attribute__((target("avx2,popcnt")))
+#define OVL_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define OVL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define OVL_SPECIALISED static __forceinline
+#define OVL_NOINLINE __declspec(noinline)
+#define OVL_COLD
+#define OVL_PRINTF(text, first)
+#define OVL_TARGET_AVX2
+#define OVL_LIKELY(condition) (condition)
+#define OVL_UNLIKELY(condition) (condition)
+#endif
+
+// Asks for a cache line that will be needed soon. The address need not be valid.
+static inline void ovl_prefetch(const void *address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+    __asm__ volatile(""); // or GCC drops calls to a function that only prefetches, as having no effect
+#else
+    (void)address;
+#endif
+}
+
+// The index of the lowest set bit. `bits` is not 0.
+static inline unsigned ovl_trailing_zeros(uint64_t bits)
+{
+#ifdef __GNUC__
+    return (unsigned)__builtin_ctzll(bits);
+#else
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return index;
+#endif
+}
+
+// The zeros above the highest set bit, out of 64. `bits` is not 0.
+static inline unsigned ovl_leading_zeros(uint64_t bits)
+{
+#ifdef __GNUC__
+    return (unsigned)__builtin_clzll(bits);
+#else
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
+    return 63 - index;
+#endif
+}
+
+// The bits needed to write `value`.
+static inline unsigned ovl_bit_width(uint64_t value)
+{
+    return value ? 64 - ovl_leading_zeros(value) : 0;
+}
+
+// One instruction inside an OVL_TARGET_AVX2 function; elsewhere on x86 it is a call.
+static inline unsigned ovl_popcount(uint64_t bits)
+{
+#ifdef __GNUC__
+    return (unsigned)__builtin_popcountll(bits);
+#else
+    return (unsigned)__popcnt64(bits);
+#endif
+}
+
+// Whether this processor runs OVL_TARGET_AVX2 functions.
+bool ovl_cpu_has_avx2(void);
+
+// `size` is a multiple of `alignment`. Null if memory ran out.
+void *ovl_aligned_allocate(size_t size, size_t alignment);
+void ovl_aligned_free(void *block);
+
+// A monotonic clock.
+double ovl_seconds(void);
