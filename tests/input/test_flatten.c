@@ -86,7 +86,8 @@ static void expect_agreement(const char *text, input_options options)
     assert_int_equal(ovl_create_world(NULL, &world), OVL_OK);
     while (applied->prepare(applied, &why) == INPUT_READY) {
         flat_frame frame;
-        assert_true(applied->apply(applied, world, &(event_sink){count_events, NULL, &expected}, &why));
+        assert_true(applied->apply(applied, world,
+                                   &(event_sink){.on_events = count_events, .context = &expected}, &why));
         assert_int_equal(flattened->prepare(flattened, &why), INPUT_READY);
         assert_true(flattened->flatten(flattened, &frame, &why));
         follow(&all, &frame);

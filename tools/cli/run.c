@@ -131,6 +131,12 @@ static bool sum_and_write(void *context, const ovl_events *events, problem *why)
     return trace_sink(job->writer).on_events(job->writer, events, why);
 }
 
+static bool write_query(void *context, const query *asked, problem *why)
+{
+    run *job = context;
+    return trace_sink(job->writer).on_query(job->writer, asked, why);
+}
+
 static void show_progress(run *job)
 {
     double now = seconds_now();
@@ -148,7 +154,8 @@ static void show_progress(run *job)
 static bool play(run *job, problem *why)
 {
     input *source = job->source;
-    event_sink sink = job->is_workload ? (event_sink){sum_and_write, NULL, job} : trace_sink(job->writer);
+    const event_sink summing = {.on_events = sum_and_write, .on_query = write_query, .context = job};
+    event_sink sink = job->is_workload ? summing : trace_sink(job->writer);
     bool trace_on_screen = job->file && isatty(fileno(output_stream(job->file)));
     bool watched = !job->options->quiet && isatty(STDERR_FILENO) && !trace_on_screen;
     input_state state;
@@ -237,6 +244,8 @@ int command_run(int argc, char **argv)
     run job = {.options = &options, .largest_team = 1, .start = seconds_now()};
     job.next_progress = job.start + FIRST_PROGRESS_SECONDS;
     bool done = open_run(&job, &why) && finish_run(&job, &why);
+    for (size_t i = 0; job.source && i < job.source->warning_count; i++)
+        fprintf(stderr, "overlap: warning: %s\n", job.source->warnings[i].text);
     if (done && !options.quiet)
         print_summary(&job);
 

@@ -179,7 +179,7 @@ static bool watch_probe(void *context, const probe *seen, problem *why)
 
 static bool replay(search *hunt, problem *why)
 {
-    const event_sink sink = {watch_events, watch_probe, hunt};
+    const event_sink sink = {.on_events = watch_events, .on_probe = watch_probe, .context = hunt};
     int64_t wanted = hunt->subject->frame;
     int64_t steps = 0;
     input_state state;

@@ -43,10 +43,38 @@ typedef struct probe {
     size_t overlap_count;
 } probe;
 
-// Receives each event and probe once, in trace order. Returning false stops the input.
+typedef enum query_kind {
+    QUERY_CAST,
+    QUERY_NEAR
+} query_kind;
+
+// A component that a query found.
+typedef struct query_answer {
+    uint64_t other;      // user data
+    ovl_contact contact; // of this, `near` gives the normal and the point
+    double gap;          // for `near`
+    uint32_t triangle;   // of the mesh that was found, or UINT32_MAX
+} query_answer;
+
+// A `cast` or `near` that has been asked, with what it found, which may be nothing.
+typedef struct query {
+    int64_t frame;
+    query_kind kind;
+    const char *label;
+    ovl_shape shape;                     // of no kind for a point
+    const struct ovl_geometry *geometry; // in place of the shape, or null
+    ovl_transform transform;
+    ovl_vec3 goal; // a cast's
+    double within; // for `near`
+    const query_answer *answers;
+    size_t answer_count;
+} query;
+
+// Receives each event, probe and query once, in trace order. Returning false stops the input.
 typedef struct event_sink {
     bool (*on_events)(void *context, const ovl_events *events, problem *why);
-    bool (*on_probe)(void *context, const probe *seen, problem *why); // may be null
+    bool (*on_probe)(void *context, const probe *seen, problem *why);  // may be null
+    bool (*on_query)(void *context, const query *asked, problem *why); // may be null
     void *context;
 } event_sink;
 
@@ -102,4 +130,8 @@ struct input {
     int64_t line;    // of the last operation prepared, in a scene; otherwise 0
     double progress; // from 0 to 1, or negative if unknown
     uint64_t digest; // identifies the contents and options, once `prepare` has given INPUT_DONE
+
+    // What looks like a mistake but stops nothing. The input owns them; all are there by INPUT_DONE.
+    const problem *warnings;
+    size_t warning_count;
 };

@@ -5,7 +5,8 @@
 #include "support/text.h"
 
 const char *const trace_kind_names[TRACE_KIND_COUNT] = {"begin", "end",           "actor_begin",  "actor_end",
-                                                        "hit",   "before_attach", "after_attach", "probe"};
+                                                        "hit",   "before_attach", "after_attach", "probe",
+                                                        "cast",  "near"};
 
 // Each try may read to the end of the line, so their number is bounded.
 enum {

@@ -17,6 +17,8 @@ typedef enum trace_kind {
     TRACE_BEFORE_ATTACH,
     TRACE_AFTER_ATTACH,
     TRACE_PROBE,
+    TRACE_CAST,
+    TRACE_NEAR,
     TRACE_KIND_COUNT
 } trace_kind;
 

@@ -69,13 +69,17 @@ static char *with_room(trace_writer *writer, const char *out, size_t more)
 }
 
 // Looking escaped ids up in a cache measured slower than this, once there were many of them.
-static inline char *put_id(trace_writer *writer, char *out, uint64_t user_data, bool is_actor)
+static inline char *put_text(trace_writer *writer, char *out, const char *id)
 {
-    char room[INPUT_NAME_ROOM];
-    const char *id = writer->source->name(writer->source, user_data, is_actor, room);
     for (const char *limit = out + SHORT_ID; out < limit && (unsigned char)*id > '"' && *id != '\\';)
         *out++ = *id++;
     return *id ? put_escaped(with_room(writer, out, strlen(id) * sizeof "\\u0000"), id) : out;
+}
+
+static inline char *put_id(trace_writer *writer, char *out, uint64_t user_data, bool is_actor)
+{
+    char room[INPUT_NAME_ROOM];
+    return put_text(writer, out, writer->source->name(writer->source, user_data, is_actor, room));
 }
 
 static char *put_vector(char *out, ovl_vec3 vector)
@@ -153,6 +157,28 @@ static bool write_probe(void *context, const probe *seen, problem *why)
     return end_line(writer, PUT(out, "]"), why);
 }
 
+static char *put_answer(trace_writer *writer, const query *asked, const query_answer *answer)
+{
+    char *out = begin_line(writer, asked->kind == QUERY_CAST ? TRACE_CAST : TRACE_NEAR);
+    out = put_text(writer, out, asked->label);
+    out = PUT(put_id(writer, PUT(out, "\",\"other\":\""), answer->other, false), "\"");
+    if (asked->kind == QUERY_CAST)
+        return put_contact(out, &answer->contact);
+    out = write_double(PUT(out, ",\"gap\":"), answer->gap);
+    return put_vector(PUT(out, ",\"normal\":"), answer->contact.normal);
+}
+
+static bool write_query(void *context, const query *asked, problem *why)
+{
+    trace_writer *writer = context;
+    if (asked->frame != writer->frame)
+        set_frame(writer, asked->frame);
+    for (size_t i = 0; i < asked->answer_count; i++)
+        if (!end_line(writer, put_answer(writer, asked, &asked->answers[i]), why))
+            return false;
+    return true;
+}
+
 trace_writer *new_trace_writer(const input *source, output_file *file)
 {
     trace_writer *writer = allocate(1, sizeof *writer);
@@ -167,7 +193,7 @@ trace_writer *new_trace_writer(const input *source, output_file *file)
 
 event_sink trace_sink(trace_writer *writer)
 {
-    return (event_sink){write_events, write_probe, writer};
+    return (event_sink){write_events, write_probe, write_query, writer};
 }
 
 bool flush_trace(trace_writer *writer, problem *why)
