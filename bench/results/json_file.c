@@ -1,8 +1,8 @@
 #include "bench/results/json_file.h"
 
-#include "support/memory.h"
+#include "support/byte_reader.h"
 
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_t *parse_json_document(const char *name, const char *text, size_t length, problem *why)
@@ -23,27 +23,10 @@ json_t *parse_json_document(const char *name, const char *text, size_t length, p
 
 json_t *load_json_document(const char *path, problem *why)
 {
-    FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
-    if (!file) {
-        fail(why, "%s: %s", path, strerror(errno));
-        return NULL;
-    }
-    ARRAY(char) text = {0};
-    do {
-        array_reserve(&text, text.count + BUFSIZ);
-        text.count += fread(text.items + text.count, 1, BUFSIZ, file);
-    } while (!feof(file) && !ferror(file) && text.count <= MAX_JSON_FILE_BYTES);
-
-    json_t *root = NULL;
-    if (ferror(file))
-        fail(why, "%s: %s", path, strerror(errno));
-    else if (text.count > MAX_JSON_FILE_BYTES)
-        fail(why, "%s: larger than the limit of %d MiB", path, MAX_JSON_FILE_BYTES >> 20);
-    else
-        root = parse_json_document(path, text.items, text.count, why);
-    array_free(&text);
-    if (file != stdin)
-        fclose(file);
+    size_t length;
+    char *text = read_whole_file(path, MAX_JSON_FILE_BYTES, &length, why);
+    json_t *root = text ? parse_json_document(path, text, length, why) : NULL;
+    free(text);
     return root;
 }
 

@@ -56,7 +56,7 @@ static void print_help(void)
           "  overlap run level.jsonl -o level.trace.jsonl\n"
           "  overlap run match.csv --columns id=player --radius 1.5\n"
           "  overlap run crowd:100000 --frames 200 --threads 2 --no-trace\n"
-          "  zcat tracks.csv.gz | overlap run - --radius 0.4\n",
+          "  overlap run tracks.csv.gz --columns time=t --where class=walker --radius 0.4\n",
           stdout);
 }
 
@@ -186,6 +186,8 @@ static void print_summary(const run *job)
     uint64_t events = 0;
     for (size_t kind = 0; kind < TRACE_PROBE; kind++)
         events += totals.counts[kind];
+    if (job->source->summary)
+        fputs(job->source->summary, stderr);
     print_count((uint64_t)job->source->steps, "frame", ", ");
     print_count(events, "event", " (");
     print_count(totals.counts[TRACE_BEGIN], "begin", ", ");

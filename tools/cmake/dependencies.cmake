@@ -9,6 +9,7 @@ endfunction()
 
 overlap_dependency(jansson jansson)
 overlap_dependency(xxhash libxxhash>=0.8)
+overlap_dependency(zlib zlib)
 overlap_dependency(benchmark benchmark)
 if(OVERLAP_BUILD_TESTS)
     overlap_dependency(cmocka cmocka)

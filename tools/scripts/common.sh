@@ -34,6 +34,7 @@ is_present() {
     g++) has_command "${CXX:-c++}" ;;
     libc6-dev) has_header stdio.h ;;
     libcsv-dev) has_header csv.h ;;
+    zlib1g-dev) has_module zlib ;;
     libxxhash-dev) has_module libxxhash ;;
     libbenchmark-dev | libbullet-dev | libcmocka-dev | libjansson-dev | libjemalloc-dev)
         local module=${1#lib}
@@ -72,7 +73,7 @@ need() {
 # What the command line is built with, and any further packages.
 need_for_tools() {
     need gcc g++ libc6-dev make cmake pkg-config \
-        libbenchmark-dev libcsv-dev libjansson-dev libjemalloc-dev libxxhash-dev "$@"
+        libbenchmark-dev libcsv-dev libjansson-dev libjemalloc-dev libxxhash-dev zlib1g-dev "$@"
 }
 
 need_for_tests() {

@@ -16,6 +16,10 @@ typedef enum move_mode {
     MOVES_QUEUED
 } move_mode;
 
+enum {
+    MAX_CONDITIONS = 32
+};
+
 typedef struct input_options {
     int64_t frames; // the most steps, frame 0 included; 0 means all of a file, or a workload's default
     uint64_t seed;
@@ -24,6 +28,10 @@ typedef struct input_options {
     double radius;       // --radius, or negative
     bool keep_absent;    // --absent keep
     size_t batch_limit;  // the most operations in a scene's batch; 0 means the default
+
+    bool lost_is_absent;               // --lost absent
+    const char *where[MAX_CONDITIONS]; // each --where
+    size_t where_count;
 } input_options;
 
 static inline input_options default_input_options(void)
@@ -134,4 +142,6 @@ struct input {
     // What looks like a mistake but stops nothing. The input owns them; all are there by INPUT_DONE.
     const problem *warnings;
     size_t warning_count;
+
+    const char *summary; // whole lines that say how a table was read, or null
 };

@@ -1,86 +1,76 @@
 #include "support/line_reader.h"
 
+#include "support/byte_reader.h"
 #include "support/memory.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 enum {
-    READ_BYTES = 1 << 16,
-    NO_DESCRIPTOR = -1
+    READ_BYTES = 1 << 16
 };
 
 struct line_reader {
     char *name;
-    int descriptor;     // NO_DESCRIPTOR once everything is in the buffer
+    byte_reader *file;  // null for bytes in memory
+    bool exhausted;     // everything is in the buffer
     ARRAY(char) buffer; // a terminator follows its contents
     size_t start;       // of what has not been given out
-    uint64_t dropped;   // bytes that came before the buffer's first
-    uint64_t size;      // 0 if unknown
     bool after_return;  // the latest line ended in CR, so an LF here belongs to it
     bool repeat;
     text_line latest;
     uint64_t digest;
 };
 
-static line_reader *new_reader(const char *name, int descriptor, uint64_t size)
+static line_reader *new_reader(const char *name, byte_reader *file, size_t size)
 {
     line_reader *reader = allocate(1, sizeof *reader);
-    *reader = (line_reader){.name = copy_text(name), .descriptor = descriptor, .size = size};
-    array_reserve(&reader->buffer, 1);
-    reader->buffer.items[0] = '\0';
+    *reader = (line_reader){.name = copy_text(name), .file = file, .exhausted = !file};
+    array_resize(&reader->buffer, size + 1);
+    reader->buffer.count = size;
     return reader;
 }
 
 line_reader *open_lines(const char *path, problem *why)
 {
-    bool standard = strcmp(path, "-") == 0;
-    const char *name = standard ? "<stdin>" : path;
-    int descriptor = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        fail(why, "cannot read %s: %s", name, strerror(errno));
-        return NULL;
-    }
-    struct stat status;
-    bool regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    return new_reader(name, descriptor, regular ? (uint64_t)status.st_size : 0);
+    byte_reader *file = open_bytes(path, why);
+    return file ? new_reader(file_label(path), file, 0) : NULL;
 }
 
 line_reader *open_lines_in_memory(const char *name, const void *bytes, size_t size)
 {
-    line_reader *reader = new_reader(name, NO_DESCRIPTOR, size);
-    array_resize(&reader->buffer, size + 1);
+    line_reader *reader = new_reader(name, NULL, size);
     memcpy(reader->buffer.items, bytes, size);
-    reader->buffer.count = size;
     return reader;
 }
 
 static bool read_more(line_reader *reader, problem *why)
 {
-    size_t kept = reader->buffer.count - reader->start;
+    size_t kept = reader->buffer.count - reader->start, got;
     if (reader->start)
         memmove(reader->buffer.items, reader->buffer.items + reader->start, kept);
-    reader->dropped += reader->start;
     reader->start = 0;
     array_reserve(&reader->buffer, kept + READ_BYTES + 1);
 
-    ssize_t got;
-    do
-        got = read(reader->descriptor, reader->buffer.items + kept, READ_BYTES);
-    while (got < 0 && errno == EINTR);
-    reader->buffer.count = kept + (got > 0 ? (size_t)got : 0);
+    bool read = read_bytes(reader->file, reader->buffer.items + kept, READ_BYTES, &got, why);
+    reader->buffer.count = kept + got;
     reader->buffer.items[reader->buffer.count] = '\0';
-    if (got < 0)
-        return fail(why, "cannot read %s: %s", reader->name, strerror(errno));
-    if (got == 0) {
-        close(reader->descriptor);
-        reader->descriptor = NO_DESCRIPTOR;
-    }
-    return true;
+    reader->exhausted = read && !got;
+    return read;
+}
+
+const char *peek_bytes(line_reader *reader, size_t wanted, size_t *count, problem *why)
+{
+    while (reader->buffer.count - reader->start < wanted && !reader->exhausted)
+        if (!read_more(reader, why))
+            return NULL;
+    *count = reader->buffer.count - reader->start;
+    return reader->buffer.items + reader->start;
+}
+
+void skip_bytes(line_reader *reader, size_t count)
+{
+    reader->start += count;
 }
 
 // Reads until the buffer holds a line end, a zero byte or the end of the file, and measures up to it.
@@ -95,7 +85,7 @@ static bool find_line_end(line_reader *reader, size_t *length, problem *why)
         if (*length > MAX_LINE_BYTES)
             return fail_at(why, reader->name, reader->latest.number + 1,
                            "the line is longer than the limit of %d MiB", MAX_LINE_BYTES >> 20);
-        if (reader->start + *length < reader->buffer.count || reader->descriptor == NO_DESCRIPTOR)
+        if (reader->start + *length < reader->buffer.count || reader->exhausted)
             return true;
         if (!read_more(reader, why))
             return false;
@@ -157,10 +147,9 @@ const char *lines_name(const line_reader *reader)
 
 double lines_progress(const line_reader *reader)
 {
-    uint64_t used = reader->dropped + reader->start;
-    if (!reader->size)
-        return -1;
-    return used < reader->size ? (double)used / (double)reader->size : 1;
+    if (reader->file)
+        return bytes_progress(reader->file, reader->buffer.count - reader->start);
+    return reader->buffer.count ? (double)reader->start / (double)reader->buffer.count : -1;
 }
 
 uint64_t lines_digest(const line_reader *reader)
@@ -172,8 +161,7 @@ void close_lines(line_reader *reader)
 {
     if (!reader)
         return;
-    if (reader->descriptor != NO_DESCRIPTOR)
-        close(reader->descriptor);
+    close_bytes(reader->file);
     array_free(&reader->buffer);
     free(reader->name);
     free(reader);

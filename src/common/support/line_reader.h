@@ -1,4 +1,4 @@
-// Streams the lines of a text file, dropping a byte-order mark and LF, CRLF or CR line ends.
+// Streams the lines of a text file, gzipped or not, dropping a byte-order mark and LF, CRLF or CR line ends.
 #pragma once
 
 #include "support/problem.h"
@@ -37,6 +37,13 @@ read_state read_filled_line(line_reader *reader, text_line *line, problem *why);
 
 // Makes the next read give the latest line again.
 void unread_line(line_reader *reader);
+
+// For a file that may not be text: the bytes ahead, `wanted` of them or more unless it ends first.
+// They are valid until the next read. Returns null on failure.
+const char *peek_bytes(line_reader *reader, size_t wanted, size_t *count, problem *why);
+
+// Moves past some of the bytes that peek_bytes gave.
+void skip_bytes(line_reader *reader, size_t count);
 
 // The name for messages: the path, or "<stdin>".
 const char *lines_name(const line_reader *reader);

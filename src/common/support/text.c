@@ -22,7 +22,9 @@ char *trim(char *text)
 bool has_extension(const char *path, const char *extension)
 {
     size_t length = strlen(path), wanted = strlen(extension);
-    return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
+    if (length > 3 && strcasecmp(path + length - 3, ".gz") == 0)
+        length -= 3;
+    return length >= wanted && strncasecmp(path + length - wanted, extension, wanted) == 0;
 }
 
 int find_word(const char *word, const char *const *choices, size_t count)

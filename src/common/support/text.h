@@ -7,7 +7,7 @@
 // Drops spaces and tabs from both ends, in place.
 char *trim(char *text);
 
-// Whether the path ends with `extension`, such as ".csv", in any letter case.
+// Whether the path ends with `extension`, such as ".csv", in any letter case and before any ".gz".
 bool has_extension(const char *path, const char *extension);
 
 // The index of `word` among `count` choices, or -1.
