@@ -54,7 +54,11 @@ typedef enum ovl_status {
     OVL_ERROR_UNSUPPORTED,      ///< this build or processor cannot do it
     OVL_ERROR_OUT_OF_MEMORY,    ///< an allocation failed during this call
     OVL_ERROR_WORLD_FAILED,     ///< an allocation failed earlier: restore or destroy the world
-    OVL_ERROR_CORRUPT           ///< ovl_validate found a broken invariant
+    OVL_ERROR_CORRUPT,          ///< ovl_validate found a broken invariant
+    OVL_ERROR_CUT_SHORT,        ///< a save or recording ends too soon
+    OVL_ERROR_DAMAGED,          ///< the bytes are not a valid save or recording
+    OVL_ERROR_WRITE_FAILED,     ///< the caller's write function gave up, or its buffer is too small
+    OVL_ERROR_DEPARTED          ///< a replay did not do what the recorded run did
 } ovl_status;
 
 /// A world. It owns everything in it.

@@ -26,6 +26,10 @@ const char *ovl_status_message(ovl_status status)
         [OVL_ERROR_OUT_OF_MEMORY] = "out of memory",
         [OVL_ERROR_WORLD_FAILED] = "the world ran out of memory earlier: restore or destroy it",
         [OVL_ERROR_CORRUPT] = "the world's state is corrupt",
+        [OVL_ERROR_CUT_SHORT] = "the save or recording is cut short",
+        [OVL_ERROR_DAMAGED] = "the save or recording is damaged",
+        [OVL_ERROR_WRITE_FAILED] = "a write failed",
+        [OVL_ERROR_DEPARTED] = "the replay departs from the recorded run",
     };
     return (size_t)status < sizeof messages / sizeof *messages ? messages[status] : "unknown status";
 }

@@ -145,7 +145,7 @@ static void every_status_has_a_message_of_its_own(void **state)
 {
     (void)state;
     // One past the last stands for a later release's.
-    for (int i = OVL_OK; i <= OVL_ERROR_CORRUPT + 1; i++) {
+    for (int i = OVL_OK; i <= OVL_ERROR_DEPARTED + 1; i++) {
         assert_true(strlen(ovl_status_message((ovl_status)i)) > 0);
         for (int j = OVL_OK; j < i; j++) {
             assert_string_not_equal(ovl_status_message((ovl_status)i), ovl_status_message((ovl_status)j));
