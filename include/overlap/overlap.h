@@ -12,6 +12,7 @@
 
 #include <overlap/components.h>
 #include <overlap/events.h>
+#include <overlap/geometry.h>
 #include <overlap/movement.h>
 #include <overlap/queries.h>
 #include <overlap/snapshots.h>

@@ -1,11 +1,12 @@
 /// Read-only questions about the bodies of solid components. They never allocate.
 ///
-/// Each sets `count` to the number of components found, and stores the first `capacity` of them in
-/// a fixed order. A capacity of 1 therefore gives a cast's nearest hit.
+/// Those with a `count` set it to the number of components found, and store the first `capacity` of them
+/// in a fixed order. To count, they must look everywhere: ovl_cast_nearest and ovl_cast_any stop early.
 #ifndef OVERLAP_QUERIES_H
 #define OVERLAP_QUERIES_H
 
 #include <overlap/components.h>
+#include <overlap/geometry.h>
 
 /// Which components a query sees.
 typedef struct ovl_query_filter {
@@ -15,12 +16,14 @@ typedef struct ovl_query_filter {
     ovl_response least_response; ///< ...must be at least this: OVL_IGNORE, so any, by default
     const ovl_actor *ignore;     ///< actors to leave out; stale ones are harmless
     size_t ignore_count;
+    ovl_component blockers_of; ///< unless null, only other actors' components whose response with it is block
 } ovl_query_filter;
 
 /// Everything solid.
 static inline ovl_query_filter ovl_default_query_filter(void)
 {
-    ovl_query_filter filter = {sizeof filter, UINT32_MAX, OVL_CHANNEL_VISIBILITY, OVL_IGNORE, NULL, 0};
+    ovl_query_filter filter = {sizeof filter, UINT32_MAX, OVL_CHANNEL_VISIBILITY, OVL_IGNORE, NULL, 0,
+                               {0, 0}};
     return filter;
 }
 
@@ -39,5 +42,86 @@ OVL_API ovl_status ovl_cast_shape(const ovl_world *world, const ovl_shape *shape
 OVL_API ovl_status ovl_cast_ray(const ovl_world *world, ovl_vec3 start, ovl_vec3 goal,
                                 const ovl_query_filter *filter, ovl_hit *hits, size_t capacity,
                                 size_t *count);
+
+/// As ovl_overlap_shape, for a geometry too.
+OVL_API ovl_status ovl_overlap_placed(const ovl_world *world, const ovl_placed_shape *shape,
+                                      const ovl_query_filter *filter, ovl_component *found, size_t capacity,
+                                      size_t *count);
+
+/// A shape carried in a straight line, without turning.
+typedef struct ovl_cast_def {
+    uint32_t size;
+    bool entering;                  ///< keep only contacts that would block a sweep
+    ovl_placed_shape start;         ///< a point by default, which makes a ray
+    ovl_vec3 goal;                  ///< where its position goes
+    const ovl_query_filter *filter; ///< may be null
+} ovl_cast_def;
+
+/// A ray of no length at the origin, which sees everything solid.
+static inline ovl_cast_def ovl_default_cast_def(void)
+{
+    ovl_cast_def def = {sizeof def, false, ovl_shape_at(ovl_sphere(0), ovl_vec(0, 0, 0)), {0, 0, 0}, NULL};
+    return def;
+}
+
+/// A component that a cast met. The time has no pull-back.
+typedef struct ovl_cast_hit {
+    ovl_component component; ///< null if the cast met nothing
+    uint64_t user_data;
+    ovl_contact contact;
+    uint32_t triangle;     ///< of the component, or OVL_NO_TRIANGLE
+    uint32_t own_triangle; ///< of the shape that was cast, likewise
+} ovl_cast_hit;
+
+/// The first thing that a cast meets. If there is none, the contact has time 1 and the goal as its location.
+OVL_API ovl_status ovl_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hit);
+
+/// Whether a cast meets anything, as for a line of sight.
+OVL_API ovl_status ovl_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *met);
+
+/// Everything that a cast meets, by time and then creation order.
+OVL_API ovl_status ovl_cast_all(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hits,
+                                size_t capacity, size_t *count);
+
+/// ovl_cast_nearest for each of `count` casts, on the world's threads. It changes nothing, but counts as a
+/// change in that one thread at a time may call it. One bad entry refuses them all: the first is named in
+/// ovl_last_error, and stored in `bad_entry` unless that is null.
+OVL_API ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
+                                          ovl_cast_hit *hits, size_t *bad_entry);
+
+/// The same for ovl_cast_any.
+OVL_API ovl_status ovl_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t count, bool *met,
+                                      size_t *bad_entry);
+
+/// A search round a shape.
+typedef struct ovl_near_def {
+    uint32_t size;
+    ovl_placed_shape asking; ///< a point by default
+    double within;           ///< the widest gap; 0 finds what it intersects, and less what it is deep in
+    const ovl_query_filter *filter; ///< may be null
+} ovl_near_def;
+
+/// Everything solid that touches the origin.
+static inline ovl_near_def ovl_default_near_def(void)
+{
+    ovl_near_def def = {sizeof def, ovl_shape_at(ovl_sphere(0), ovl_vec(0, 0, 0)), 0, NULL};
+    return def;
+}
+
+/// A component near a shape.
+typedef struct ovl_near_hit {
+    ovl_component component;
+    uint64_t user_data;
+    ovl_gap gap;
+} ovl_near_hit;
+
+/// The distance or penetration depth to each component that is near enough, in creation order.
+OVL_API ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_near_hit *hits,
+                                 size_t capacity, size_t *count);
+
+/// The triangle of `component` that a contact lies on, for the hit of a move, a hit event or a swept begin.
+/// Ask before its body next moves. Gives OVL_NO_TRIANGLE if it has no triangle there.
+OVL_API ovl_status ovl_find_triangle(const ovl_world *world, ovl_component component,
+                                     const ovl_contact *contact, uint32_t *triangle);
 
 #endif

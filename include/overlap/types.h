@@ -64,6 +64,9 @@ typedef enum ovl_status {
 /// A world. It owns everything in it.
 typedef struct ovl_world ovl_world;
 
+/// A hull, mesh or height field: see geometry.h.
+typedef struct ovl_geometry ovl_geometry;
+
 /// Names an actor of one world. All zeros is null. Slots are reused, generations are not.
 typedef struct ovl_actor {
     uint32_t index, generation;
@@ -104,7 +107,8 @@ typedef enum ovl_shape_kind {
     OVL_SHAPE_NONE = 0,
     OVL_SHAPE_BOX,
     OVL_SHAPE_SPHERE,
-    OVL_SHAPE_CAPSULE
+    OVL_SHAPE_CAPSULE,
+    OVL_SHAPE_GEOMETRY ///< a hull, mesh or height field, which is named beside the shape
 } ovl_shape_kind;
 
 /// A closed set, so touching is overlapping. Make one with ovl_box, ovl_sphere or ovl_capsule.

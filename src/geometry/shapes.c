@@ -1,5 +1,7 @@
 #include "geometry/shapes.h"
 
+#include "geometry/geometry.h"
+
 ovl_vec3 ovl_scaled_size(const ovl_shape *shape, ovl_vec3 scale)
 {
     ovl_vec3 factor = ovl_abs(scale);
@@ -15,6 +17,8 @@ ovl_vec3 ovl_scaled_size(const ovl_shape *shape, ovl_vec3 scale)
         double radius = ovl_min(shape->size.x * ovl_max(factor.x, factor.y), half_height);
         return (ovl_vec3){radius, radius, half_height};
     }
+    case OVL_SHAPE_GEOMETRY:
+        return scale;
     default:
         return (ovl_vec3){0, 0, 0};
     }
@@ -32,4 +36,19 @@ ovl_vec3 ovl_reach(const ovl_volume *volume)
     }
     ovl_basis spread = {ovl_abs(basis.x), ovl_abs(basis.y), ovl_abs(basis.z)};
     return ovl_out_of_basis(&spread, size);
+}
+
+ovl_extent ovl_extent_of(const ovl_volume *volume)
+{
+    if (volume->kind != OVL_SHAPE_GEOMETRY) {
+        return (ovl_extent){{0, 0, 0}, ovl_reach(volume)};
+    }
+    const ovl_geometry_info *info = &volume->geometry->info;
+    ovl_vec3 centre = ovl_mul(ovl_scale(ovl_add(info->low, info->high), 0.5), volume->size);
+    ovl_vec3 half = ovl_mul(ovl_scale(ovl_sub(info->high, info->low), 0.5), ovl_abs(volume->size));
+    ovl_volume box = {OVL_SHAPE_BOX, volume->position, volume->rotation, half, NULL};
+
+    // Points far from the geometry's own origin are tested, and turned, no more finely than they are given.
+    double blur = 0x1p-40 * ovl_taxicab_length(centre);
+    return (ovl_extent){ovl_rotate(volume->rotation, centre), ovl_grow(ovl_reach(&box), blur)};
 }

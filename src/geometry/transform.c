@@ -17,8 +17,8 @@ ovl_transform ovl_localise(const ovl_transform *frame, const ovl_transform *worl
 {
     ovl_quat inverse = ovl_conjugate(frame->rotation);
     ovl_vec3 offset = ovl_rotate(inverse, ovl_sub(world->position, frame->position));
-    return (ovl_transform){unscale(offset, frame->scale), ovl_compose(inverse, world->rotation),
-                           unscale(world->scale, frame->scale)};
+    ovl_quat rotation = ovl_mirror(ovl_compose(inverse, world->rotation), frame->scale);
+    return (ovl_transform){unscale(offset, frame->scale), rotation, unscale(world->scale, frame->scale)};
 }
 
 static double squared_length(ovl_quat q)

@@ -64,12 +64,20 @@ static inline ovl_vec3 ovl_rotate(ovl_quat q, ovl_vec3 v)
     return ovl_out_of_basis(&basis, v);
 }
 
+// A rotation seen in the mirrors that the signs of `scale` stand for. Twice gives it back.
+static inline ovl_quat ovl_mirror(ovl_quat q, ovl_vec3 scale)
+{
+    bool x = scale.x < 0, y = scale.y < 0, z = scale.z < 0;
+    // Subtracting from zero, unlike negating, makes no -0.
+    return (ovl_quat){y != z ? 0 - q.x : q.x, x != z ? 0 - q.y : q.y, x != y ? 0 - q.z : q.z, q.w};
+}
+
 // `local`, placed in `frame`.
 static inline ovl_transform ovl_place(const ovl_transform *frame, const ovl_transform *local)
 {
     ovl_vec3 offset = ovl_rotate(frame->rotation, ovl_mul(frame->scale, local->position));
-    return (ovl_transform){ovl_add(frame->position, offset), ovl_compose(frame->rotation, local->rotation),
-                           ovl_mul(frame->scale, local->scale)};
+    ovl_quat rotation = ovl_compose(frame->rotation, ovl_mirror(local->rotation, frame->scale));
+    return (ovl_transform){ovl_add(frame->position, offset), rotation, ovl_mul(frame->scale, local->scale)};
 }
 
 // The inverse of ovl_place, part by part. Dividing by a zero scale gives 0.

@@ -24,6 +24,11 @@ static inline ovl_vec3 ovl_scale(ovl_vec3 v, double factor)
     return (ovl_vec3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline ovl_vec3 ovl_grow(ovl_vec3 v, double by)
+{
+    return (ovl_vec3){v.x + by, v.y + by, v.z + by};
+}
+
 static inline ovl_vec3 ovl_negate(ovl_vec3 v)
 {
     return (ovl_vec3){-v.x, -v.y, -v.z};

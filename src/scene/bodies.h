@@ -21,7 +21,7 @@ static inline ovl_volume ovl_volume_of(const ovl_scene *scene, uint32_t componen
     const ovl_body *body = &scene->bodies.items[component];
     ovl_quat rotation = ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->body_rotation
                                                               : (ovl_quat){0, 0, 0, 1};
-    return (ovl_volume){ovl_kind_of(scene, component), body->position, rotation, body->size};
+    return (ovl_volume){ovl_kind_of(scene, component), body->position, rotation, body->size, NULL};
 }
 
 // What ovl_volume_of reads, in two stages: the second needs what the first fetches.

@@ -55,7 +55,11 @@ static void bounds_never_contradict_the_exact_test(void **state)
     int proofs = 0, culls = 0;
     for (int trial = 0; trial < 100000; trial++) {
         double distance = ldexp(1, (int)next_below(&seed, 50));
-        ovl_volume a = {OVL_SHAPE_BOX, next_vector(&seed, -distance, distance), {0, 0, 0, 1}, {0, 0, 0}},
+        ovl_volume a = {OVL_SHAPE_BOX,
+                        next_vector(&seed, -distance, distance),
+                        {0, 0, 0, 1},
+                        {0, 0, 0},
+                        NULL},
                    b = a;
         a.size = next_vector(&seed, 0, 100);
         b.size = next_vector(&seed, 0, 100);

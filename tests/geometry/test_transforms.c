@@ -111,7 +111,7 @@ static void placing_scales_then_rotates_then_translates(void **state)
     ovl_transform local = {{1, 1, 1}, ovl_quat_from_angles(30, 0, 0), {5, 6, 7}};
     ovl_transform world = ovl_place(&frame, &local);
     assert_vec_near(world.position, ovl_vec(7, 22, 26), 1e-14);
-    assert_quat_near(world.rotation, ovl_quat_from_angles(30, 90, 0), 1e-15);
+    assert_quat_near(world.rotation, ovl_quat_from_angles(-30, 90, 0), 1e-15); // up is down in the mirror
     assert_vec_near(world.scale, ovl_vec(10, 18, -28), 0);
 
     ovl_transform back = ovl_localise(&frame, &world);

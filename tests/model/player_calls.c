@@ -182,8 +182,9 @@ static ovl_status call_query(player *p, const call *made)
     ovl_actor *ignored = actor_handles(p, &op->ignored);
     ovl_component *found = must_allocate(capacity, sizeof *found);
     ovl_hit *hits = must_allocate(capacity, sizeof *hits);
-    ovl_query_filter filter = {sizeof filter,          op->channels, op->filter.channel,
-                               (ovl_response)op->mode, ignored,      op->ignored.count};
+    ovl_query_filter filter = {
+        sizeof filter,     op->channels, op->filter.channel, (ovl_response)op->mode, ignored,
+        op->ignored.count, {0, 0}};
     ovl_status status;
     if (op->kind == OP_OVERLAP_SHAPE)
         status = ovl_overlap_shape(p->world, &op->shape, &op->transform, &filter, found, capacity, &count);
