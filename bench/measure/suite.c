@@ -15,6 +15,7 @@ static const char growth_suite[] =
     "{\"sizes\": [20000, 200000], \"frames\": 11, \"repetitions\": 3, \"inputs\": [\"still\", \"exodus\","
     " \"shuttle\", \"demolition\", \"dismantle\", \"straggler\","
     " {\"input\": \"uniform\", \"moves\": [\"queued\", \"immediate\"]}]}";
+static const char cliffs_suite[] = "{\"frames\": 21, \"repetitions\": 3, \"threads\": 1, \"inputs\": []}";
 
 static const char *built_in_suite(const char *name)
 {
@@ -22,6 +23,8 @@ static const char *built_in_suite(const char *name)
         return quick_suite;
     if (strcmp(name, "full") == 0)
         return full_suite;
+    if (strcmp(name, "cliffs") == 0)
+        return cliffs_suite;
     return strcmp(name, "growth") == 0 ? growth_suite : NULL;
 }
 
@@ -141,10 +144,18 @@ static bool read_entries(const char *path, json_t *root, suite *read, problem *w
     return ok;
 }
 
+static void add_cliffs(json_t *inputs)
+{
+    for (char *spec; (spec = cliffs_suite_spec(json_array_size(inputs))); free(spec))
+        json_array_append_new(inputs, must_have(json_string(spec)));
+}
+
 bool read_suite(const char *name, suite *read, problem *why)
 {
     const char *text = built_in_suite(name);
     json_t *root = text ? parse_json_document(name, text, strlen(text), why) : load_json_document(name, why);
+    if (text == cliffs_suite)
+        add_cliffs(must_have(json_object_get(root, "inputs")));
     bool ok = root && (read_entries(name, root, read, why) || fail(why, "%s: %s", name, why->text));
     json_decref(root);
     return ok;

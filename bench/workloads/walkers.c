@@ -35,12 +35,9 @@ void advance_walkers(workload *self, walkers *group, double speed)
 {
     for (int32_t i = 0; i < group->count; i++) {
         int32_t heading = group->headings[i] + WALKER_HEADINGS + random_between(self, -1, 1);
-        ovl_quat yaw = group->facing[heading % WALKER_HEADINGS];
-        // The double-angle formulae give the yaw's cosine and sine without the C library.
-        ovl_vec3 next = group->positions[i];
-        next.x += speed * (yaw.w * yaw.w - yaw.z * yaw.z);
-        next.y += speed * 2 * yaw.w * yaw.z;
-        if (next.x < 0 || next.y < 0 || next.x > group->side || next.y > group->side)
+        ovl_vec3 next = ahead(group->positions[i], group->facing[heading % WALKER_HEADINGS], speed);
+        double x = next.x - group->corner.x, y = next.y - group->corner.y;
+        if (x < 0 || y < 0 || x > group->side || y > group->side)
             heading += WALKER_HEADINGS / 2;
         else
             group->positions[i] = next;

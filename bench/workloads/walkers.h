@@ -10,12 +10,21 @@ enum {
 // The arrays are packed for ovl_queue_moves.
 typedef struct walkers {
     int32_t count, side;
+    ovl_vec3 corner; // the square's lowest
     ovl_component *components;
     ovl_vec3 *positions;
     ovl_quat *rotations;
     uint8_t *headings;
     ovl_quat facing[WALKER_HEADINGS];
 } walkers;
+
+// The point a distance ahead of one that faces the way of `yaw`. The double-angle formulae give the
+// cosine and sine without the C library, whose rounding differs from one machine to the next.
+static inline ovl_vec3 ahead(ovl_vec3 point, ovl_quat yaw, double distance)
+{
+    return ovl_vec(point.x + distance * (yaw.w * yaw.w - yaw.z * yaw.z),
+                   point.y + distance * 2 * yaw.w * yaw.z, point.z);
+}
 
 void create_walkers(workload *self, walkers *group, int32_t count, int32_t side);
 void advance_walkers(workload *self, walkers *group, double speed);

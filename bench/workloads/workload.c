@@ -50,6 +50,32 @@ ovl_status spawn(ovl_world *world, ovl_component_def def, ovl_component *compone
     return ovl_play(world, def.actor, OVL_PLAY_QUEUED);
 }
 
+ovl_status step_world(workload *self, ovl_world *world)
+{
+    TRY(ovl_step(world));
+    ovl_events events = ovl_step_events(world);
+    if (self->sink && !self->sink->on_events(self->sink->context, &events, self->why))
+        self->sink = NULL;
+    return OVL_OK;
+}
+
+void report_ray(workload *self, const char *label, ovl_vec3 start, ovl_vec3 goal, const ovl_hit *hit)
+{
+    if (!self->sink || !self->sink->on_query)
+        return;
+    query_answer answer = {.triangle = UINT32_MAX};
+    query ray = {
+        .frame = self->frame, .label = label, .transform = ovl_identity(), .goal = goal, .answers = &answer};
+    ray.transform.position = start;
+    if (hit) {
+        answer.other = hit->user_data;
+        answer.contact = hit->contact;
+        ray.answer_count = 1;
+    }
+    if (!self->sink->on_query(self->sink->context, &ray, self->why))
+        self->sink = NULL;
+}
+
 static double number_at(const void *numbers, ovl_number_type type, size_t index)
 {
     return type == OVL_FLOAT ? ((const float *)numbers)[index] : ((const double *)numbers)[index];

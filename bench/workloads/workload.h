@@ -22,7 +22,15 @@ struct workload {
     int64_t frame, frames;
     uint64_t random;
     bool immediate;
+    bool stepless; // its frames are numbered by hand, and it makes no step
     void *state;
+
+    const struct cliff *cliff; // or null
+    bool plain;                // this is the cliff's twin
+
+    // While a frame is applied. Once the sink has failed, it is null.
+    const event_sink *sink;
+    problem *why;
 };
 
 extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, clusters_workload,
@@ -61,6 +69,12 @@ int32_t side_for(int32_t count, int dimensions, int32_t spacing);
 
 // Makes a component as the root of a new actor, which starts in the next step. `actor` may be null.
 ovl_status spawn(ovl_world *world, ovl_component_def def, ovl_component *component, ovl_actor *actor);
+
+// Steps, and gives the sink the events.
+ovl_status step_world(workload *self, ovl_world *world);
+
+// Gives the sink a ray and its nearest hit, which may be null.
+void report_ray(workload *self, const char *label, ovl_vec3 start, ovl_vec3 goal, const ovl_hit *hit);
 
 // Queues packed moves, or makes them one by one if the workload is immediate.
 ovl_status submit_moves(const workload *self, ovl_world *world, const ovl_bulk_move_def *moves);

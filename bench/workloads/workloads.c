@@ -1,6 +1,6 @@
 // The list of workloads, and each of them as an input.
-#include "bench/workloads/workload.h"
-
+#include "bench/workloads/cliffs.h"
+#include "input/delivery.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
@@ -31,29 +31,58 @@ static const listed_workload listed[] = {
     {"straggler", &straggler_workload, "the crowd, with one walker 1e13 away"},
 };
 
+#define TWIN_SUFFIX ".plain"
+
 const char *workload_name(size_t index)
 {
-    return index < COUNT_OF(listed) ? listed[index].name : NULL;
+    if (index < COUNT_OF(listed))
+        return listed[index].name;
+    const cliff *found = cliff_at(index - COUNT_OF(listed));
+    return found ? found->name : NULL;
+}
+
+char *cliffs_suite_spec(size_t index)
+{
+    const cliff *found = cliff_at(index / 2);
+    return found ? format_text("%s%s:%d", found->name, index % 2 ? TWIN_SUFFIX : "", found->usual_count)
+                 : NULL;
 }
 
 void list_workloads(FILE *out)
 {
     for (size_t i = 0; i < COUNT_OF(listed); i++)
-        fprintf(out, "  %-13s%s\n", listed[i].name, listed[i].summary);
+        fprintf(out, "  %-16s%s\n", listed[i].name, listed[i].summary);
+    fputs("\nWorkloads of the cliffs suite. NAME" TWIN_SUFFIX " is the twin, without the awkward feature:\n",
+          out);
+    for (size_t i = 0; cliff_at(i); i++)
+        fprintf(out, "  %-16s%s\n", cliff_at(i)->name, cliff_at(i)->summary);
 }
 
-static const listed_workload *find_workload(const char *spec)
+static bool is_spelt(const char *spec, const char *name, const char *suffix)
 {
-    size_t length = strcspn(spec, ":");
+    size_t length = strlen(name), whole = strcspn(spec, ":");
+    return whole == length + strlen(suffix) && strncasecmp(spec, name, length) == 0 &&
+           strncasecmp(spec + length, suffix, whole - length) == 0;
+}
+
+// Its kind is null if there is no such workload.
+static workload find_workload(const char *spec)
+{
     for (size_t i = 0; i < COUNT_OF(listed); i++)
-        if (strlen(listed[i].name) == length && strncasecmp(spec, listed[i].name, length) == 0)
-            return &listed[i];
-    return NULL;
+        if (is_spelt(spec, listed[i].name, ""))
+            return (workload){.kind = listed[i].kind, .name = listed[i].name};
+    for (size_t i = 0; cliff_at(i); i++) {
+        const cliff *each = cliff_at(i);
+        bool plain = is_spelt(spec, each->name, TWIN_SUFFIX);
+        if (plain || is_spelt(spec, each->name, ""))
+            return (workload){.kind = &cliff_workload, .name = each->name, .cliff = each, .plain = plain};
+    }
+    return (workload){0};
 }
 
 bool is_workload(const char *spec)
 {
-    return find_workload(spec) != NULL;
+    return find_workload(spec).kind != NULL;
 }
 
 static input_state prepare(input *base, problem *why)
@@ -71,14 +100,24 @@ static input_state prepare(input *base, problem *why)
     return INPUT_READY;
 }
 
+static ovl_status play_frame(workload *self, ovl_world *world)
+{
+    TRY(self->kind->submit(self, world));
+    if (!self->stepless)
+        return step_world(self, world);
+    if (self->sink && !send_pending_events(self->sink, world, self->why))
+        self->sink = NULL;
+    return ovl_set_frame(world, self->frame + 1);
+}
+
 static bool apply(input *base, ovl_world *world, const event_sink *sink, problem *why)
 {
     workload *self = (workload *)base;
-    if (self->kind->submit(self, world) != OVL_OK || ovl_step(world) != OVL_OK)
-        return fail(why, "%s:%d: frame %lld: %s", self->name, self->count, (long long)self->frame,
-                    ovl_last_error(world));
-    ovl_events events = ovl_step_events(world);
-    return sink->on_events(sink->context, &events, why);
+    self->sink = sink;
+    self->why = why;
+    if (!accepted(world, play_frame(self, world), why))
+        return fail(why, "%s:%d: frame %lld: %s", self->name, self->count, (long long)self->frame, why->text);
+    return self->sink != NULL;
 }
 
 static bool flatten(input *base, flat_frame *frame, problem *why)
@@ -111,7 +150,7 @@ static void close_workload(input *base)
 
 static uint64_t digest_of(const workload *self)
 {
-    uint64_t digest = self->immediate;
+    uint64_t digest = self->immediate + 2U * self->plain;
     for (const char *letter = self->name; *letter; letter++)
         digest = splitmix(digest + (uint64_t)*letter);
     digest = splitmix(digest + (uint64_t)self->count);
@@ -121,8 +160,8 @@ static uint64_t digest_of(const workload *self)
 
 input *open_workload(const char *spec, const input_options *options, problem *why)
 {
-    const listed_workload *found = find_workload(spec);
-    if (!found) {
+    workload found = find_workload(spec);
+    if (!found.kind) {
         fail(why, "%s: there is no such workload", spec);
         return NULL;
     }
@@ -130,20 +169,17 @@ input *open_workload(const char *spec, const input_options *options, problem *wh
     uint64_t count = 0;
     if (!colon || !parse_unsigned(colon + 1, &count) || count < 1 || count > OVL_MAX_COMPONENTS) {
         fail(why, "%s: a workload needs a count from 1 to the limit of %d components, as in %s:10000", spec,
-             OVL_MAX_COMPONENTS, found->name);
+             OVL_MAX_COMPONENTS, found.name);
         return NULL;
     }
     workload *self = allocate(1, sizeof *self);
-    *self = (workload){
-        .base =
-            {.prepare = prepare, .apply = apply, .flatten = flatten, .name = name, .close = close_workload},
-        .kind = found->kind,
-        .name = found->name,
-        .count = (int32_t)count,
-        .frames = options->frames > 0 ? options->frames : WORKLOAD_DEFAULT_FRAMES,
-        .random = options->seed,
-        .immediate = options->moves == MOVES_IMMEDIATE,
-    };
+    *self = found;
+    self->base = (input){
+        .prepare = prepare, .apply = apply, .flatten = flatten, .name = name, .close = close_workload};
+    self->count = (int32_t)count;
+    self->frames = options->frames > 0 ? options->frames : WORKLOAD_DEFAULT_FRAMES;
+    self->random = options->seed;
+    self->immediate = options->moves == MOVES_IMMEDIATE;
     self->base.digest = digest_of(self);
     return &self->base;
 }

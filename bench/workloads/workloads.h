@@ -18,6 +18,9 @@ input *open_workload(const char *spec, const input_options *options, problem *wh
 // Null past the last one.
 const char *workload_name(size_t index);
 
+// Each cliff and then its twin, as NAME:COUNT at its usual count, to be freed. Null past the last one.
+char *cliffs_suite_spec(size_t index);
+
 // An indented line for each workload, for help text.
 void list_workloads(FILE *out);
 

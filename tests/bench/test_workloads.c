@@ -1,7 +1,7 @@
 #include "samples.h"
 
 #include "bench/measure/measure.h"
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/cliffs.h"
 
 // Five physics engines and a brute-force search agree on these.
 static void the_standard_six_give_their_checksums(void **state)
@@ -33,7 +33,7 @@ static void the_standard_six_give_their_checksums(void **state)
 }
 
 typedef struct outcome {
-    uint64_t ordered_hash;
+    uint64_t ordered_hash, checksum, answers;
     uint64_t counts[OVL_EVENT_HIT + 1], swept, destroyed;
     uint64_t first_components, digest;
 } outcome;
@@ -48,10 +48,23 @@ static bool record(void *context, const ovl_events *events, problem *why)
                                    event->other.user_data};
         for (size_t i = 0; i < COUNT_OF(fields); i++)
             seen->ordered_hash = splitmix(seen->ordered_hash + SPLITMIX_GAMMA + fields[i]);
+        if (event->kind <= OVL_EVENT_END)
+            seen->checksum += event_hash(events->frame, event->kind == OVL_EVENT_BEGIN, event->self.user_data,
+                                         event->other.user_data);
         seen->counts[event->kind]++;
         seen->swept += (event->flags & OVL_EVENT_SWEPT) != 0;
         seen->destroyed += event->kind == OVL_EVENT_END && (event->flags & OVL_EVENT_DESTROYED);
     }
+    return true;
+}
+
+static bool record_query(void *context, const query *asked, problem *why)
+{
+    (void)why;
+    outcome *seen = context;
+    for (size_t i = 0; i < asked->answer_count; i++)
+        seen->ordered_hash = splitmix(seen->ordered_hash + SPLITMIX_GAMMA + asked->answers[i].other);
+    seen->answers += asked->answer_count;
     return true;
 }
 
@@ -69,7 +82,7 @@ static outcome run(const char *name, int count, input_options options, uint32_t 
     ovl_world *world;
     assert_int_equal(ovl_create_world(&def, &world), OVL_OK);
     outcome seen = {0};
-    const event_sink sink = {.on_events = record, .context = &seen};
+    const event_sink sink = {.on_events = record, .on_query = record_query, .context = &seen};
     while (source->prepare(source, &why) == INPUT_READY && source->apply(source, world, &sink, &why))
         if (source->steps == 1)
             seen.first_components = ovl_get_stats(world).components;
@@ -100,7 +113,7 @@ static void events_depend_on_neither_threads_nor_kernel(void **state)
     static const uint32_t thread_counts[] = {1, 2, 5};
     for (size_t i = 0; workload_name(i); i++) {
         outcome expected = run_plainly(workload_name(i), 1500);
-        assert_true(expected.counts[OVL_EVENT_BEGIN] > 0);
+        assert_true(expected.counts[OVL_EVENT_BEGIN] + expected.counts[OVL_EVENT_HIT] > 0);
         for (ovl_simd simd = OVL_SIMD_SCALAR; ovl_simd_name(simd); simd++) {
             for (size_t k = 0; ovl_simd_available(simd) && k < COUNT_OF(thread_counts); k++) {
                 outcome found =
@@ -111,6 +124,14 @@ static void events_depend_on_neither_threads_nor_kernel(void **state)
     }
 }
 
+static bool is_cliff(const char *name)
+{
+    for (size_t i = 0; cliff_at(i); i++)
+        if (strcmp(cliff_at(i)->name, name) == 0)
+            return true;
+    return false;
+}
+
 static void every_count_works_in_both_move_modes(void **state)
 {
     (void)state;
@@ -119,7 +140,8 @@ static void every_count_works_in_both_move_modes(void **state)
         for (size_t k = 0; k < COUNT_OF(counts); k++) {
             outcome queued = run(workload_name(i), counts[k], short_options(MOVES_QUEUED), 1, OVL_SIMD_AUTO);
             run(workload_name(i), counts[k], short_options(MOVES_IMMEDIATE), 1, OVL_SIMD_AUTO);
-            if (strcmp(workload_name(i), "churn") != 0) // whose first step already takes pickups
+            // The first step of churn already takes pickups.
+            if (strcmp(workload_name(i), "churn") != 0 && !is_cliff(workload_name(i)))
                 assert_int_equal(queued.first_components, counts[k]);
         }
     }
@@ -144,6 +166,38 @@ static void each_does_what_it_is_named_for(void **state)
     // One at a time, boxes also meet others that have yet to move.
     outcome immediate = run("teleport", 1000, short_options(MOVES_IMMEDIATE), 1, OVL_SIMD_AUTO);
     assert_true(immediate.counts[OVL_EVENT_BEGIN] > run_plainly("teleport", 1000).counts[OVL_EVENT_BEGIN]);
+}
+
+static outcome run_twin(const char *name, int count)
+{
+    char *twin = format_text("%s.plain", name);
+    outcome seen = run_plainly(twin, count);
+    free(twin);
+    return seen;
+}
+
+// Where a twin has the same shapes in the same places, the awkward feature must not show in the events.
+static void twins_do_the_same_useful_work(void **state)
+{
+    (void)state;
+    static const char *const alike[] = {"pool_recycled", "muzzle",     "debris",         "bullets",
+                                        "hierarchy",     "scene_root", "rollback_level", "far_1e9",
+                                        "resubmit",      "worlds",     "server_tick"};
+    for (size_t i = 0; i < COUNT_OF(alike); i++) {
+        outcome awkward = run_plainly(alike[i], 1500), plain = run_twin(alike[i], 1500);
+        if (awkward.checksum != plain.checksum || awkward.digest == plain.digest)
+            fail_test("%s and its twin", alike[i]);
+    }
+    assert_int_equal(run_plainly("long_sweep", 1500).ordered_hash, run_twin("long_sweep", 1500).ordered_hash);
+}
+
+static void a_server_tick_has_everything(void **state)
+{
+    (void)state;
+    outcome tick = run_plainly("server_tick", 2000);
+    assert_int_equal(tick.first_components, 2000);
+    assert_true(tick.swept > 10 && tick.counts[OVL_EVENT_HIT] > 100 && tick.answers > 10);
+    assert_int_equal(tick.ordered_hash, run_twin("server_tick", 2000).ordered_hash);
 }
 
 static void the_seed_changes_events_and_digest(void **state)
@@ -178,6 +232,8 @@ int main(void)
         cmocka_unit_test(events_depend_on_neither_threads_nor_kernel),
         cmocka_unit_test(every_count_works_in_both_move_modes),
         cmocka_unit_test(each_does_what_it_is_named_for),
+        cmocka_unit_test(twins_do_the_same_useful_work),
+        cmocka_unit_test(a_server_tick_has_everything),
         cmocka_unit_test(the_seed_changes_events_and_digest),
         cmocka_unit_test(bad_counts_are_refused),
     };

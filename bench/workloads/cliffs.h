@@ -1,0 +1,25 @@
+// Ordinary uses of a world that a careless design makes many times slower than they need be. Each has
+// a plain twin that does the same useful work without the awkward feature, so their ratio is the figure.
+//
+// They call only what release 0.1.0 has, so that any build can be timed on them.
+#pragma once
+
+#include "bench/workloads/workload.h"
+
+typedef struct cliff {
+    const char *name;
+    int32_t usual_count;
+    void (*plan)(workload *self);                         // adds the herds
+    ovl_status (*play)(workload *self, ovl_world *world); // null if the herds only wander
+    double setting;                                       // tells apart the cliffs that share a plan
+    const char *summary;
+} cliff;
+
+void plan_server_tick(workload *self);
+ovl_status play_server_tick(workload *self, ovl_world *world);
+
+// Null past the last one.
+const cliff *cliff_at(size_t index);
+
+// Plays `workload.cliff`.
+extern const workload_kind cliff_workload;
