@@ -167,8 +167,9 @@ static ovl_status play_filtered_query(workload *self, ovl_world *world)
     const ovl_shape range = ovl_sphere(5000);
     ovl_transform at = ovl_identity();
     ovl_component found[BYSTANDERS];
-    for (size_t i = 0, count; i < BYSTANDERS; i++) {
-        at.position = herd_at(self, 1)->walkers.positions[i];
+    size_t count;
+    for (int32_t i = 0; i < a_few(self); i++) {
+        at.position = herd_at(self, 1)->walkers.positions[i % BYSTANDERS];
         TRY(ovl_overlap_shape(world, &range, &at, &filter, found, BYSTANDERS, &count));
     }
     return OVL_OK;
