@@ -31,6 +31,22 @@ json_t *parse_json_line(const char *text, problem *why)
     return NULL;
 }
 
+json_t *parse_json_document(const char *name, const char *text, size_t length, problem *why)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    size_t skipped = length >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    json_error_t error;
+    json_t *root = json_loadb(text + skipped, length - skipped, JSON_REJECT_DUPLICATES, &error);
+    if (json_is_object(root))
+        return root;
+    if (root)
+        fail(why, "%s: expected a JSON object, found an array", name);
+    else
+        fail_at(why, name, error.line, "not valid JSON in UTF-8: %s", error.text);
+    json_decref(root);
+    return NULL;
+}
+
 bool check_format_line(const json_t *object, const char *format, problem *why)
 {
     const char *named = json_string_value(json_object_get(object, "format"));

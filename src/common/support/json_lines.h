@@ -8,6 +8,9 @@
 // Parses a whole text as one object with no repeated keys. Returns null on failure.
 json_t *parse_json_line(const char *text, problem *why);
 
+// The same for a file of any number of lines. The message has the name and the line.
+json_t *parse_json_document(const char *name, const char *text, size_t length, problem *why);
+
 // Fails, naming what it found, unless the object is {"format":FORMAT,"version":1}.
 bool check_format_line(const json_t *object, const char *format, problem *why);
 

@@ -1,0 +1,10 @@
+// Any bytes, as a glTF or GLB file. Its folder does not exist, so that it can name no other file.
+#include "tests/fuzz/fuzz_mesh.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    problem why;
+    triangle_mesh mesh = {0};
+    check_mesh(read_gltf("fuzz/nowhere/mesh", (const char *)bytes, size, &mesh, &why), &mesh, &why);
+    return 0;
+}
