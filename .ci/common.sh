@@ -6,9 +6,6 @@ cd "$root"
 out=$root/build-ci
 mkdir -p "$out"
 
-# Checks ask for more threads than there are cores, and idle ones would spin.
-export OMP_WAIT_POLICY=passive
-
 # With llvm, the sanitizers' reports have function names.
 need_clang() {
     need_for_tests clang llvm libclang-rt-dev libomp-dev "$@"

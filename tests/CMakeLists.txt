@@ -12,8 +12,6 @@ function(overlap_add_test name)
     target_compile_definitions(${name} PRIVATE
         OVERLAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OVERLAP_CLI="${PROJECT_BINARY_DIR}/bin/overlap")
     add_test(NAME ${name} COMMAND ${name} ${test_ARGUMENTS})
-    # Tests ask for more threads than there are cores, and idle ones would spin.
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
 add_subdirectory(api)

@@ -22,10 +22,16 @@ bool ovl_memory_init(ovl_memory *memory, const ovl_allocator *hook)
     return true;
 }
 
+// A holder that takes long may have lost its core, and can have this one.
 static void lock(ovl_memory *memory)
 {
-    while (atomic_exchange_explicit(&memory->locked, true, memory_order_acquire))
-        continue;
+    const unsigned patience = 4096;
+    for (unsigned tries = 0; atomic_exchange_explicit(&memory->locked, true, memory_order_acquire); tries++) {
+        if (tries < patience)
+            ovl_spin_pause();
+        else
+            ovl_nap();
+    }
 }
 
 static void unlock(ovl_memory *memory)

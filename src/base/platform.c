@@ -44,6 +44,11 @@ double ovl_seconds(void)
     return (double)now.QuadPart / (double)frequency.QuadPart;
 }
 
+void ovl_nap(void)
+{
+    Sleep(1);
+}
+
 #else
 
 void *ovl_aligned_allocate(size_t size, size_t alignment)
@@ -68,6 +73,11 @@ double ovl_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void ovl_nap(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
 }
 
 #endif

@@ -63,6 +63,16 @@ static inline void ovl_prefetch(const void *address)
 #endif
 }
 
+// One turn of a loop that waits for another thread.
+static inline void ovl_spin_pause(void)
+{
+#if !defined(__GNUC__) && defined(OVL_X86_64)
+    _mm_pause();
+#elif defined(OVL_X86_64)
+    __builtin_ia32_pause();
+#endif
+}
+
 // The index of the lowest set bit. `bits` is not 0.
 static inline unsigned ovl_trailing_zeros(uint64_t bits)
 {
@@ -112,3 +122,6 @@ void ovl_aligned_free(void *block);
 
 // A monotonic clock.
 double ovl_seconds(void);
+
+// Leaves this thread's core free for as short a time as the system allows.
+void ovl_nap(void);

@@ -1,35 +1,29 @@
 #include "base/workers.h"
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
+#include "base/team.h"
+
+#include <math.h>
+
+// Help is used while it is in credit. The credit is small, so that a host that turns busy is soon noticed.
+#define MOST_CREDIT 4e-3
+#define MOST_DEBT 4e-3
+
+// Working alone earns this share of its time towards another trial, so trials that fail cost no more.
+#define TRIAL_SHARE 0.02
+#define TRIAL_CREDIT 200e-6
 
 enum {
     SLOTS_PER_LANE = 128
 };
 
-// The grains of one worker's slice that nobody has claimed: the first in the low half, the end in the high.
-typedef struct slice {
-    _Alignas(OVL_CACHE_LINE) _Atomic uint64_t left;
-} slice;
-
-typedef struct loop {
-    ovl_range_body *body;
-    void *job;
-    size_t count, grain;
-    bool singly; // one call for each grain
-    uint32_t team;
-    slice *slices;
-} loop;
-
 void ovl_workers_init(ovl_workers *workers, ovl_memory *memory, const ovl_world_def *def)
 {
-    *workers = (ovl_workers){def->threads, 1, def->parallel_grain, def->scheduler, 1, 0, memory};
-}
-
-void ovl_workers_free(ovl_workers *workers)
-{
-    (void)workers;
+    *workers = (ovl_workers){.threads = def->threads,
+                             .lanes = 1,
+                             .grain = def->parallel_grain,
+                             .scheduler = def->scheduler,
+                             .largest_team = 1,
+                             .memory = memory};
 }
 
 // A power of two until every thread has one, so that a growing world seldom changes it.
@@ -45,80 +39,108 @@ uint32_t ovl_lane_count(const ovl_workers *workers, size_t count, size_t grain)
     return lanes ? (uint32_t)lanes : 1;
 }
 
-// The owner claims from the front and the others from the back, so each keeps to its own cache lines.
-static bool run_some(const loop *self, slice *from, uint32_t worker)
+typedef struct hosted_loop {
+    const ovl_loop *loop;
+    uint32_t workers;
+    ovl_slice slices[OVL_MAX_THREADS];
+} hosted_loop;
+
+static void run_hosted_task(void *job, uint32_t worker)
 {
-    uint64_t left = atomic_load(&from->left), first, taken, rest;
-    do {
-        uint64_t begin = (uint32_t)left, end = left >> 32;
-        if (begin == end)
-            return false;
-        bool own = from == &self->slices[worker];
-        taken = self->singly ? 1 : (end - begin + 3) / 4;
-        first = own ? begin : end - taken;
-        rest = own ? left + taken : left - (taken << 32);
-    } while (!atomic_compare_exchange_weak(&from->left, &left, rest));
-    size_t end = ovl_smaller((first + taken) * self->grain, self->count);
-    self->body(self->job, (ovl_range){worker, first * self->grain, end});
-    return true;
+    hosted_loop *self = job;
+    ovl_claimant claimant = {.slices = self->slices, .slice_count = self->workers, .worker = worker};
+    while (ovl_claim(&claimant))
+        ovl_run_claim(self->loop, &claimant);
 }
 
-static void work(void *job, uint32_t worker)
+// Each of these returns how many workers the loop was dealt to.
+static uint32_t run_on_scheduler(const ovl_workers *workers, const ovl_loop *loop)
 {
-    const loop *self = job;
-    for (uint32_t i = 0; i < self->team; i++)
-        while (run_some(self, &self->slices[(worker + i) % self->team], worker))
-            continue;
+    hosted_loop hosted;
+    hosted.loop = loop;
+    hosted.workers = ovl_deal_slices(loop, hosted.slices, workers->threads);
+    workers->scheduler.parallel_for(workers->scheduler.context, run_hosted_task, &hosted, hosted.workers);
+    return hosted.workers;
 }
 
-static void run_alone(const loop *self)
-{
-    size_t stride = self->singly ? 1 : self->count;
-    for (size_t begin = 0; begin < self->count; begin += stride)
-        self->body(self->job, (ovl_range){0, begin, begin + stride});
-}
-
-// Returns how many threads took part.
-static uint32_t run_on_team(const ovl_workers *workers, loop self)
-{
-    slice slices[OVL_MAX_THREADS];
-    uint64_t grains = (self.count + self.grain - 1) / self.grain;
-    self.slices = slices;
-    self.team = (uint32_t)ovl_smaller(workers->threads, grains);
-    for (uint32_t i = 0; i < self.team; i++)
-        atomic_init(&slices[i].left, grains * i / self.team | grains * (i + 1) / self.team << 32);
-    if (workers->scheduler.parallel_for) {
-        workers->scheduler.parallel_for(workers->scheduler.context, work, &self, self.team);
-        return self.team;
-    }
 #ifdef _OPENMP
-    uint32_t members = 1;
-#pragma omp parallel num_threads((int)workers->threads)
-    {
-        if (omp_get_thread_num() == 0)
-            members = (uint32_t)omp_get_num_threads();
-        if ((uint32_t)omp_get_thread_num() < self.team)
-            work(&self, (uint32_t)omp_get_thread_num());
-    }
-    return members < self.team ? members : self.team;
-#else
-    work(&self, 0);
-    return 1;
-#endif
+
+void ovl_workers_free(ovl_workers *workers)
+{
+    if (workers->team)
+        ovl_team_stop(workers->memory, workers->team);
+    workers->team = NULL;
+    workers->team_threads = 0;
 }
 
-static void run(ovl_workers *workers, loop self, bool split)
+// A host that sets the grain has decided for itself what is worth splitting.
+static bool always_splits(const ovl_workers *workers)
+{
+    return workers->grain != 0;
+}
+
+static void muster_team(ovl_workers *workers)
+{
+    if (workers->team_threads == workers->threads && !(workers->team && ovl_team_left_behind(workers->team)))
+        return;
+    ovl_workers_free(workers);
+    uint32_t most = always_splits(workers) ? OVL_MAX_THREADS : ovl_available_cores();
+    workers->team = ovl_team_start(workers->memory, (uint32_t)ovl_smaller(workers->threads, most));
+    workers->team_threads = workers->threads;
+    workers->credit = MOST_CREDIT;
+    workers->resting = false;
+}
+
+static void add_credit(ovl_workers *workers, double seconds)
+{
+    workers->credit = fmax(-MOST_DEBT, fmin(workers->credit + seconds, MOST_CREDIT));
+    workers->resting = !always_splits(workers) && workers->credit < (workers->resting ? TRIAL_CREDIT : 0);
+}
+
+static uint32_t run_on_team(ovl_workers *workers, const ovl_loop *loop)
+{
+    muster_team(workers);
+    double start = ovl_seconds();
+    if (!workers->team || workers->resting) {
+        ovl_run_alone(loop);
+        add_credit(workers, TRIAL_SHARE * (ovl_seconds() - start));
+        return 1;
+    }
+    ovl_teamwork done = ovl_team_run(workers->team, loop);
+    add_credit(workers, done.seconds_if_alone - (ovl_seconds() - start));
+    return done.workers;
+}
+
+#else
+
+void ovl_workers_free(ovl_workers *workers)
+{
+    (void)workers;
+}
+
+static uint32_t run_on_team(ovl_workers *workers, const ovl_loop *loop)
+{
+    (void)workers;
+    ovl_run_alone(loop);
+    return 1;
+}
+
+#endif
+
+static void run(ovl_workers *workers, const ovl_loop *loop, bool split)
 {
     if (!split) {
-        run_alone(&self);
+        ovl_run_alone(loop);
         return;
     }
     double start = ovl_seconds();
     uint32_t team = 1;
-    if (workers->threads > 1 && self.count > 1)
-        team = run_on_team(workers, self);
+    if (workers->threads == 1 || loop->count < 2)
+        ovl_run_alone(loop);
+    else if (workers->scheduler.parallel_for)
+        team = run_on_scheduler(workers, loop);
     else
-        run_alone(&self);
+        team = run_on_team(workers, loop);
     workers->parallel_seconds += ovl_seconds() - start;
     if (team > workers->largest_team)
         workers->largest_team = team;
@@ -126,13 +148,13 @@ static void run(ovl_workers *workers, loop self, bool split)
 
 void ovl_for_ranges(ovl_workers *workers, size_t count, size_t grain, ovl_range_body *body, void *job)
 {
-    run(workers, (loop){.body = body, .job = job, .count = count, .grain = ovl_grain(workers, grain)},
+    run(workers, &(ovl_loop){body, job, count, ovl_grain(workers, grain), false},
         ovl_worth_splitting(workers, count, grain));
 }
 
 void ovl_for_tasks(ovl_workers *workers, size_t count, bool split, ovl_range_body *body, void *job)
 {
-    run(workers, (loop){.body = body, .job = job, .count = count, .grain = 1, .singly = true}, split);
+    run(workers, &(ovl_loop){body, job, count, 1, true}, split);
 }
 
 typedef struct lane_loop {

@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+typedef struct ovl_team ovl_team;
+
 typedef struct ovl_workers {
     uint32_t threads;
     uint32_t lanes; // at most as many
@@ -11,7 +13,12 @@ typedef struct ovl_workers {
     ovl_scheduler scheduler;
     uint32_t largest_team;
     double parallel_seconds;
+
     ovl_memory *memory;
+    ovl_team *team;        // null until a loop needs it, and if no helper could be had
+    uint32_t team_threads; // what `threads` was when the team was last asked for
+    double credit;         // seconds that help has lately saved, less those that it has cost
+    bool resting;          // the caller works alone until the credit is made up
 } ovl_workers;
 
 // Threads are started by the first loop that needs them. `threads` may be changed between loops.

@@ -1,7 +1,8 @@
 // Gives ThreadSanitizer every kind of concurrency that the library allows: each workload's steps on
-// OpenMP or on a host's threads, and then many readers at once. With `planted`, the scheduler races
+// OpenMP or on a host's threads, and then many readers at once. With `planted`, those threads race
 // on purpose, which shows that the sanitizer is watching that kind of thread.
 #include "bench/workloads/workloads.h"
+#include "tests/base/roll_call.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -18,7 +19,6 @@ typedef struct share {
     ovl_task *task;
     void *job;
     uint32_t first, count;
-    volatile uint32_t *unguarded; // null unless a race is planted
 } share;
 
 static void require(bool holds, const char *message)
@@ -32,31 +32,38 @@ static void require(bool holds, const char *message)
 static void *run_share(void *argument)
 {
     const share *mine = argument;
-    for (uint32_t i = mine->first; i < mine->count; i += THREADS) {
+    for (uint32_t i = mine->first; i < mine->count; i += THREADS)
         mine->task(mine->job, i);
-        if (mine->unguarded)
-            *mine->unguarded = i;
-    }
     return NULL;
 }
 
-static void run_on_pthreads(void *unguarded, ovl_task *task, void *job, uint32_t count)
+static void run_on_pthreads(void *context, ovl_task *task, void *job, uint32_t count)
 {
+    (void)context;
     pthread_t threads[THREADS];
     share shares[THREADS];
     for (uint32_t i = 0; i < THREADS; i++) {
-        shares[i] = (share){task, job, i, count, unguarded};
+        shares[i] = (share){task, job, i, count};
         require(pthread_create(&threads[i], NULL, run_share, &shares[i]) == 0, "cannot start a thread");
     }
     for (uint32_t i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
 }
 
-static void run_on_openmp(void *unguarded, ovl_task *task, void *job, uint32_t count)
+static bool race_on_purpose(void)
 {
-#pragma omp parallel for num_threads(THREADS)
-    for (uint32_t i = 0; i < THREADS; i++)
-        run_share(&(share){task, job, i, count, unguarded});
+    static volatile uint32_t unguarded;
+    return unguarded++;
+}
+
+static void plant_race(const ovl_world_def *def)
+{
+    ovl_memory memory;
+    ovl_workers workers;
+    ovl_memory_init(&memory, NULL);
+    ovl_workers_init(&workers, &memory, def);
+    ask_every_worker(&workers, race_on_purpose);
+    ovl_workers_free(&workers);
 }
 
 static void read_world(void *job, uint32_t index)
@@ -91,7 +98,7 @@ static bool ignore_events(void *context, const ovl_events *events, problem *why)
     return true;
 }
 
-static void run_workload(const char *name, ovl_scheduler scheduler)
+static void run_workload(const char *name, const ovl_world_def *def)
 {
     char spec[64];
     snprintf(spec, sizeof spec, "%s:%d", name, COMPONENTS);
@@ -101,12 +108,8 @@ static void run_workload(const char *name, ovl_scheduler scheduler)
     input *workload = open_workload(spec, &options, &why);
     require(workload, why.text);
 
-    ovl_world_def def = ovl_default_world_def();
-    def.threads = THREADS;
-    def.parallel_grain = GRAIN;
-    def.scheduler = scheduler;
     ovl_world *world = NULL;
-    require(ovl_create_world(&def, &world) == OVL_OK, "cannot create a world");
+    require(ovl_create_world(def, &world) == OVL_OK, "cannot create a world");
 
     bool split = false;
     while (workload->prepare(workload, &why) == INPUT_READY) {
@@ -127,15 +130,13 @@ int main(int argc, char **argv)
     require((openmp || strcmp(kind, "pthreads") == 0) && (argc == 2 || planted),
             "usage: share_worlds openmp|pthreads [planted]");
 
-    // With no hook, the library opens its own OpenMP regions.
-    uint32_t unguarded = 0;
-    ovl_scheduler scheduler = {.context = planted ? &unguarded : NULL};
-    if (!openmp)
-        scheduler.parallel_for = run_on_pthreads;
-    else if (planted)
-        scheduler.parallel_for = run_on_openmp;
-
-    for (size_t i = 0; workload_name(i); i++)
-        run_workload(workload_name(i), scheduler);
+    ovl_world_def def = ovl_default_world_def();
+    def.threads = THREADS;
+    def.parallel_grain = GRAIN;
+    def.scheduler.parallel_for = openmp ? NULL : run_on_pthreads;
+    if (planted)
+        plant_race(&def);
+    for (size_t i = 0; !planted && workload_name(i); i++)
+        run_workload(workload_name(i), &def);
     return EXIT_SUCCESS;
 }

@@ -1,0 +1,264 @@
+// The helpers are the members of one OpenMP region that stays open for the team's life. A leader thread
+// opens it and then sleeps, standing in for the caller as member 0. The caller therefore never meets an
+// OpenMP barrier, which would wait for every member, even one that has lost its core.
+#include "base/team.h"
+
+#ifdef _OPENMP
+
+#include "base/threads.h"
+
+#include <fenv.h>
+#include <omp.h>
+
+// How long a thread with nothing to do stays awake: past most of the gaps between a step's loops.
+#define SPIN_SECONDS 200e-6
+
+// A helper offers its core this often, between ranges. On a shared core it then loses its turn while it
+// holds nothing, where the end of its time slice would have come in the middle of a range.
+#define SHIFT_SECONDS 250e-6
+
+// A helper takes more address space than its stack of 8 MiB: glibc's malloc reserves 64 for each thread. Two
+// probes cover that with room to spare. Their stacks are never touched, and so cost no memory.
+#define PROBE_STACK_BYTES ((size_t)48 << 20)
+
+// Where one thread sleeps.
+typedef struct bed {
+    _Alignas(OVL_CACHE_LINE) atomic_bool occupied;
+    ovl_semaphore alarm;
+} bed;
+
+// A count that only rises, for threads to wait on.
+typedef struct counter {
+    _Alignas(OVL_CACHE_LINE) _Atomic uint64_t value;
+} counter;
+
+struct ovl_team {
+    uint32_t wanted, size; // workers, the caller included
+    uint32_t bed_count;
+    uint64_t process;
+    ovl_thread leader;
+    ovl_slice *slices;
+    bed *beds; // one for each worker wanted, and then the leader's
+
+    counter opened, closing; // each goes from 0 to 1
+    counter posted;          // loops
+    counter finished;        // grains that helpers have run
+    uint64_t awaited;        // grains that the caller has left to them
+
+    // Written before the slices are dealt, and read only by one who holds a claim.
+    _Alignas(OVL_CACHE_LINE) ovl_loop loop;
+    fenv_t floating_point;
+};
+
+static bool reached(counter *count, uint64_t target)
+{
+    return atomic_load(&count->value) >= target;
+}
+
+// Call it after raising the count that the sleeper waits on.
+static void wake(bed *sleeper)
+{
+    if (atomic_load(&sleeper->occupied) && atomic_exchange(&sleeper->occupied, false))
+        ovl_semaphore_post(&sleeper->alarm);
+}
+
+static void sleep_until(bed *own, counter *count, uint64_t target)
+{
+    while (!reached(count, target)) {
+        atomic_store(&own->occupied, true);
+        // Whoever clears the flag for this thread also posts, and that post must be taken.
+        if (!reached(count, target) || !atomic_exchange(&own->occupied, false))
+            ovl_semaphore_wait(&own->alarm);
+    }
+}
+
+// A helper's side.
+
+// Rounds and flushes as the caller does, or events would depend on who ran a range. It never traps.
+static void adopt_floating_point(const fenv_t *callers)
+{
+    fenv_t unused;
+    fesetenv(callers);
+    feholdexcept(&unused);
+}
+
+static void offer_core(double *shift_end)
+{
+    ovl_thread_yield();
+    *shift_end = ovl_seconds() + SHIFT_SECONDS;
+}
+
+// Runs ranges until none is left or the shift is over, and returns whether there may be more.
+static bool work_shift(ovl_team *team, uint32_t worker, double shift_end)
+{
+    ovl_claimant claimant = {.slices = team->slices, .slice_count = team->size, .worker = worker};
+    uint64_t grains = 0;
+    bool shift_over = false;
+    while (!shift_over && ovl_claim(&claimant)) {
+        if (grains == 0)
+            adopt_floating_point(&team->floating_point);
+        ovl_run_claim(&team->loop, &claimant);
+        grains += claimant.grains;
+        shift_over = ovl_seconds() > shift_end;
+    }
+    if (grains > 0) {
+        atomic_fetch_add(&team->finished.value, grains);
+        wake(&team->beds[0]);
+    }
+    return shift_over;
+}
+
+static void help(ovl_team *team, uint32_t worker)
+{
+    double shift_end = 0;
+    for (uint64_t seen = 0; !reached(&team->closing, 1);) {
+        double bedtime = ovl_seconds() + SPIN_SECONDS;
+        while (!reached(&team->posted, seen + 1) && ovl_seconds() < bedtime)
+            offer_core(&shift_end);
+        if (!reached(&team->posted, seen + 1)) {
+            sleep_until(&team->beds[worker], &team->posted, seen + 1);
+            offer_core(&shift_end); // it may have been woken on the caller's
+        }
+        seen = atomic_load(&team->posted.value);
+        while (work_shift(team, worker, shift_end))
+            offer_core(&shift_end);
+    }
+}
+
+// The leader's side.
+
+static void hold_place(void *semaphore)
+{
+    ovl_semaphore_wait(semaphore);
+}
+
+// OpenMP ends the process if it is refused a thread, so the system is asked first, with two probes for each
+// helper. That is the margin for error, and it leaves the host some threads of its own.
+static uint32_t affordable_helpers(uint32_t wanted, ovl_semaphore *release)
+{
+    ovl_thread probes[2 * OVL_MAX_THREADS];
+    uint32_t started = 0;
+    for (; started < 2 * wanted; started++) {
+        probes[started] =
+            (ovl_thread){.run = hold_place, .context = release, .stack_size = PROBE_STACK_BYTES};
+        if (!ovl_thread_start(&probes[started]))
+            break;
+    }
+    for (uint32_t i = 0; i < started; i++)
+        ovl_semaphore_post(release);
+    for (uint32_t i = 0; i < started; i++)
+        ovl_thread_join(&probes[i]);
+    return started / 2;
+}
+
+static void announce_size(ovl_team *team, uint32_t size)
+{
+    team->size = size;
+    atomic_store(&team->opened.value, 1);
+    wake(&team->beds[0]);
+}
+
+static void lead(void *context)
+{
+    ovl_team *team = context;
+    bed *own = &team->beds[team->wanted];
+    uint32_t helpers = affordable_helpers(team->wanted - 1, &own->alarm);
+    if (helpers == 0) {
+        announce_size(team, 1);
+        return;
+    }
+#pragma omp parallel num_threads((int)helpers + 1)
+    if (omp_get_thread_num() == 0) {
+        announce_size(team, (uint32_t)omp_get_num_threads());
+        sleep_until(own, &team->closing, 1);
+    } else {
+        help(team, (uint32_t)omp_get_thread_num());
+    }
+}
+
+// The caller's side.
+
+uint32_t ovl_available_cores(void)
+{
+    return (uint32_t)omp_get_num_procs();
+}
+
+static size_t bytes_for(uint32_t wanted)
+{
+    return sizeof(ovl_team) + wanted * sizeof(ovl_slice) + (wanted + 1) * sizeof(bed);
+}
+
+static void free_team(ovl_memory *memory, ovl_team *team)
+{
+    for (uint32_t i = 0; i < team->bed_count; i++)
+        ovl_semaphore_free(&team->beds[i].alarm);
+    ovl_release(memory, team, bytes_for(team->wanted));
+}
+
+ovl_team *ovl_team_start(ovl_memory *memory, uint32_t size)
+{
+    ovl_team *team = size > 1 ? ovl_try_allocate(memory, bytes_for(size)) : NULL;
+    if (!team)
+        return NULL;
+    memset(team, 0, bytes_for(size));
+    team->wanted = size;
+    team->process = ovl_process_id();
+    team->leader = (ovl_thread){.run = lead, .context = team};
+    team->slices = (ovl_slice *)(team + 1);
+    team->beds = (bed *)(team->slices + size);
+    while (team->bed_count <= size && ovl_semaphore_init(&team->beds[team->bed_count].alarm))
+        team->bed_count++;
+    if (team->bed_count <= size || !ovl_thread_start(&team->leader)) {
+        free_team(memory, team);
+        return NULL;
+    }
+    // Going on meanwhile could use up the memory that the leader has just found room in.
+    sleep_until(&team->beds[0], &team->opened, 1);
+    if (team->size > 1)
+        return team;
+    ovl_team_stop(memory, team);
+    return NULL;
+}
+
+bool ovl_team_left_behind(const ovl_team *team)
+{
+    return team->process != ovl_process_id();
+}
+
+ovl_teamwork ovl_team_run(ovl_team *team, const ovl_loop *loop)
+{
+    team->loop = *loop;
+    fegetenv(&team->floating_point);
+    uint32_t workers = ovl_deal_slices(loop, team->slices, team->size);
+    atomic_fetch_add(&team->posted.value, 1);
+    for (uint32_t worker = 1; worker < workers; worker++)
+        wake(&team->beds[worker]);
+
+    double start = ovl_seconds();
+    size_t own = 0, all = ovl_grain_count(loop);
+    ovl_claimant claimant = {.slices = team->slices, .slice_count = workers};
+    for (; ovl_claim(&claimant); own += claimant.grains)
+        ovl_run_claim(loop, &claimant);
+    double end = ovl_seconds();
+
+    // The caller does not offer its core, which a busy neighbour would keep for a whole time slice.
+    team->awaited += all - own;
+    while (!reached(&team->finished, team->awaited) && ovl_seconds() < end + SPIN_SECONDS)
+        ovl_spin_pause();
+    sleep_until(&team->beds[0], &team->finished, team->awaited);
+    return (ovl_teamwork){workers, own ? (end - start) * (double)all / (double)own : 0};
+}
+
+void ovl_team_stop(ovl_memory *memory, ovl_team *team)
+{
+    if (!ovl_team_left_behind(team)) {
+        atomic_store(&team->closing.value, 1);
+        atomic_fetch_add(&team->posted.value, 1);
+        for (uint32_t i = 1; i < team->bed_count; i++)
+            wake(&team->beds[i]);
+        ovl_thread_join(&team->leader);
+    }
+    free_team(memory, team);
+}
+
+#endif
