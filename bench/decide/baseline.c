@@ -8,16 +8,10 @@
 
 #define SIGNIFICANCE 0.05
 
-// The calibration load is only a stand-in for an engine, so it may excuse no more than this factor.
-#define MOST_DRIFT 3.0
-
 // The repetitions that a baseline of two needs beside it. One of one would need forty.
 enum {
     MOST_EXTRA_REPETITIONS = 8
 };
-
-const char *const verdict_names[VERDICT_SLOWER + 1] = {"no match", "inconclusive", "unchanged", "faster",
-                                                       "slower"};
 
 const result_row *find_row(const results *baseline, const char *name)
 {
@@ -32,117 +26,134 @@ bool rows_match(const result_row *now, const result_row *before)
     return before && (before->input_digest == 0 || before->input_digest == now->input_digest);
 }
 
-static double median_speed(const result_row *row)
-{
-    if (!(row->summary.figures.machine_speed > 0))
-        return NAN;
-    double *speeds = allocate(row->repetition_count, sizeof *speeds);
-    for (size_t i = 0; i < row->repetition_count; i++)
-        speeds[i] = row->repetitions[i].figures.machine_speed;
-    sort_values(speeds, row->repetition_count);
-    double median = median_of(speeds, row->repetition_count);
-    free(speeds);
-    return median;
-}
-
 // A row's repetitions' means, ascending.
 typedef struct sample {
     double *ms;
     size_t count;
 } sample;
 
-// Each mean is times `scale`, and as it would have been on a machine of that speed, unless that is NaN.
-static sample take_sample(const result_row *row, double scale, double speed)
+// A baseline edited to set a target may give it in the repetitions or in their mean. The stricter holds.
+static sample sample_baseline(const result_row *row)
 {
-    sample taken = {allocate(row->repetition_count, sizeof(double)), row->repetition_count};
-    for (size_t i = 0; i < taken.count; i++) {
-        const figures *measured = &row->repetitions[i].figures;
-        double drift = speed / measured->machine_speed;
-        drift = isnan(drift) ? 1 : fmin(fmax(drift, 1 / MOST_DRIFT), MOST_DRIFT);
-        taken.ms[i] = scale * measured->mean_ms / drift;
-    }
+    sample taken = {sorted_means(row), row->repetition_count};
+    for (size_t i = 0; i < taken.count; i++)
+        taken.ms[i] *= fmin(1, row->stated_mean_ms / row->summary.figures.mean_ms);
+    return taken;
+}
+
+// On one thread, wall time beyond the CPU time went to other processes.
+static sample sample_undisturbed(const result_row *row)
+{
+    sample taken = {means_of(row), row->repetition_count};
+    for (size_t i = 0; row->threads_used == 1 && i < taken.count; i++)
+        if (row->repetitions[i].figures.cpu_ms > 0)
+            taken.ms[i] = fmin(taken.ms[i], row->repetitions[i].figures.cpu_ms);
     sort_values(taken.ms, taken.count);
     return taken;
 }
 
-typedef struct change {
-    double before_ms, ratio; // of medians
-    double p;                // NaN if the ratio is within the limit
-} change;
-
-static change measure_change(const result_row *now_row, const result_row *before_row, double speed,
-                             double limit)
+static bool clearly_exceeds(sample larger, sample smaller, double limit)
 {
-    // A baseline edited to set a target may give it in the repetitions or in their mean. The stricter holds.
-    double target = fmin(1, before_row->stated_mean_ms / before_row->summary.figures.mean_ms);
-    sample now = take_sample(now_row, 1, speed);
-    sample before = take_sample(before_row, target, speed);
-    change found = {.before_ms = median_of(before.ms, before.count), .p = NAN};
-    found.ratio = median_of(now.ms, now.count) / found.before_ms;
-    if (found.ratio > 1 + limit)
-        found.p = fmin(1, 2 * chance_of_exceeding(now.ms, now.count, before.ms, before.count, 1 + limit));
-    else if (1 / found.ratio > 1 + limit)
-        found.p = fmin(1, 2 * chance_of_exceeding(before.ms, before.count, now.ms, now.count, 1 + limit));
-    free(now.ms);
-    free(before.ms);
-    return found;
+    return 2 * chance_of_exceeding(larger.ms, larger.count, smaller.ms, smaller.count, 1 + limit) <
+           SIGNIFICANCE;
 }
 
-bool can_be_significant(size_t count, size_t other_count)
+// Whether the U test could tell any two runs with these numbers of repetitions apart.
+static bool can_be_significant(size_t count, size_t other_count)
 {
     return 2 * least_chance(count, other_count) < SIGNIFICANCE;
 }
 
-static uint32_t repetitions_to_confirm(size_t count, size_t baseline_count)
+// Null if the verdict is plain.
+static const char *find_doubt(const result_row *row, sample now, sample before, double ratio, double limit)
 {
-    while (!can_be_significant(count, baseline_count))
-        if (++count > MOST_EXTRA_REPETITIONS)
-            return 0;
-    return (uint32_t)count;
+    if (!can_be_significant(now.count, before.count))
+        return "too few repetitions: give both runs 4 or more";
+    if (ratio <= 1 + limit)
+        return ratio * (1 + limit) >= 1 || clearly_exceeds(before, now, limit) ? NULL : "within the noise";
+    if (!clearly_exceeds(now, before, limit))
+        return "within the noise";
+    sample undisturbed = sample_undisturbed(row);
+    bool still_slower = clearly_exceeds(undisturbed, before, limit);
+    free(undisturbed.ms);
+    return still_slower ? NULL : "other processes took the time";
 }
 
 judgement judge_row(const result_row *now, const result_row *before, double limit)
 {
-    judgement found = {VERDICT_UNMATCHED, "", NAN, now->summary.median_ms, NAN, NAN, 0};
+    judgement found = blank_judgement();
+    found.mean.now_ms = now->summary.median_ms;
     if (!rows_match(now, before)) {
-        found.remark = before ? "other contents, frames or seed" : "not in the baseline";
+        set_remark(&found, before ? "other contents, frames or seed" : "not in the baseline");
         return found;
     }
-    // A change must pass the limit both as measured and with the drift taken out.
-    change raw = measure_change(now, before, NAN, limit);
-    bool same_load = now->threads_used == before->threads_used;
-    change steady = measure_change(now, before, same_load ? median_speed(before) : NAN, limit);
-    bool within_limit = isnan(raw.p) || isnan(steady.p);
-    bool both_changed = !within_limit && (raw.ratio > 1) == (steady.ratio > 1);
-    bool enough = can_be_significant(now->repetition_count, before->repetition_count);
-    found.verdict = VERDICT_INCONCLUSIVE;
-    found.before_ms = raw.before_ms;
-    found.drift = raw.ratio / steady.ratio;
-    found.p = both_changed ? fmax(raw.p, steady.p) : NAN;
+    sample new_means = {sorted_means(now), now->repetition_count};
+    sample old_means = sample_baseline(before);
+    found.events_agree = before->input_digest == 0 || before->events.checksum == now->events.checksum;
+    found.mean = change_between(median_of(old_means.ms, old_means.count), now->summary.median_ms);
+    found.p99 = change_between(before->summary.p99_ms, now->summary.p99_ms);
+    if (can_be_significant(new_means.count, old_means.count))
+        found.detectable = limit + hypot(now->summary.interval_ms / now->summary.figures.mean_ms,
+                                         before->summary.interval_ms / before->summary.figures.mean_ms);
 
-    if (!enough)
-        found.remark = "too few repetitions";
-    else if (found.p < SIGNIFICANCE)
-        found.verdict = raw.ratio > 1 ? VERDICT_SLOWER : VERDICT_FASTER;
-    else if (within_limit && !(steady.p < SIGNIFICANCE))
-        found.verdict = VERDICT_UNCHANGED;
+    double ratio = 1 + found.mean.change;
+    const char *doubt = find_doubt(now, new_means, old_means, ratio, limit);
+    set_remark(&found, doubt ? doubt : "");
+    if (doubt)
+        found.verdict = VERDICT_INCONCLUSIVE;
+    else if (ratio > 1 + limit)
+        found.verdict = VERDICT_SLOWER;
     else
-        found.remark = fmin(raw.p, steady.p) < SIGNIFICANCE ? "the machine drifted" : "within the noise";
-
-    if (found.verdict == VERDICT_SLOWER || (!enough && both_changed && raw.ratio > 1))
-        found.repetitions_to_confirm =
-            repetitions_to_confirm(now->repetition_count, before->repetition_count);
+        found.verdict = ratio * (1 + limit) < 1 ? VERDICT_FASTER : VERDICT_UNCHANGED;
+    free(new_means.ms);
+    free(old_means.ms);
     return found;
+}
+
+uint32_t repetitions_to_confirm(const result_row *now, const result_row *before, double limit)
+{
+    judgement found = judge_row(now, before, limit);
+    size_t count = now->repetition_count;
+    if (found.verdict == VERDICT_SLOWER)
+        return (uint32_t)count;
+    if (!(found.mean.change > limit) || can_be_significant(count, before->repetition_count))
+        return 0;
+    while (!can_be_significant(count, before->repetition_count))
+        if (++count > MOST_EXTRA_REPETITIONS)
+            return 0;
+    return (uint32_t)count;
 }
 
 judgement judge_again(const result_row *fresh, const result_row *before, double limit)
 {
     judgement found = judge_row(fresh, before, limit);
     if (found.verdict == VERDICT_SLOWER) {
-        found.remark = "confirmed on fresh runs";
+        set_remark(&found, "confirmed on fresh runs");
     } else {
         found.verdict = VERDICT_INCONCLUSIVE;
-        found.remark = "slower at first, but not on fresh runs";
+        set_remark(&found, "slower at first, but not on fresh runs");
     }
     return found;
+}
+
+// A burst of noise can make any row look slower once, so such rows are measured a second time.
+bool compare_with_baseline(session *run, const results *baseline, problem *why)
+{
+    results *all = &run->results;
+    double limit = all->comparison.max_regression;
+    uint32_t *again = allocate(all->row_count, sizeof *again);
+    for (size_t i = 0; i < all->row_count; i++)
+        again[i] = repetitions_to_confirm(&all->rows[i], find_row(baseline, all->rows[i].name), limit);
+    results fresh;
+    bool ok = measure_again(run, again, &fresh, why);
+    for (size_t i = 0; ok && i < all->row_count; i++) {
+        result_row *row = &all->rows[i];
+        const result_row *before = find_row(baseline, row->name);
+        row->judged = true;
+        row->judgement =
+            again[i] ? judge_again(&fresh.rows[i], before, limit) : judge_row(row, before, limit);
+    }
+    free_results(&fresh);
+    free(again);
+    return ok;
 }

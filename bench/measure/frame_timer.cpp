@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <string>
+#include <vector>
 
 struct frame_timer {
     benchmark::State &state;
@@ -13,7 +15,7 @@ namespace
 {
 
 struct collector final : benchmark::BenchmarkReporter {
-    frame_means means{};
+    double cpu_seconds = 0;
     bool reported = false;
 
     bool ReportContext(const Context & /*context*/) override
@@ -24,26 +26,44 @@ struct collector final : benchmark::BenchmarkReporter {
     void ReportRuns(const std::vector<Run> &runs) override
     {
         for (const Run &run : runs) {
-            auto frames = static_cast<double>(run.iterations);
-            means = {run.real_accumulated_time / frames, run.cpu_accumulated_time / frames};
+            cpu_seconds += run.cpu_accumulated_time;
             reported = true;
         }
     }
 };
 
-struct frame_loop final : benchmark::Fixture {
-    frame_function *frame;
-    void *context;
-    bool &failed;
+// Google Benchmark takes a flag's default from its BENCHMARK_ variable before main, so the only way to
+// ignore the variables is to give the flags. A release passes over those that it does not know.
+bool override_environment()
+{
+    static std::vector<std::string> words = {"overlap",
+                                             "--benchmark_list_tests=false",
+                                             "--benchmark_dry_run=false",
+                                             "--benchmark_min_warmup_time=0",
+                                             "--benchmark_repetitions=1",
+                                             "--benchmark_report_aggregates_only=false",
+                                             "--benchmark_display_aggregates_only=false",
+                                             "--benchmark_perf_counters=",
+                                             "--benchmark_out=",
+                                             "--benchmark_out_format=json",
+                                             "--benchmark_format=console",
+                                             "--benchmark_color=false",
+                                             "--benchmark_time_unit=ms",
+                                             "--v=0"};
+    std::vector<char *> arguments(words.size());
+    std::transform(words.begin(), words.end(), arguments.begin(), [](auto &word) { return word.data(); });
+    int count = static_cast<int>(arguments.size());
+    benchmark::Initialize(&count, arguments.data());
+    return true;
+}
 
-    frame_loop(frame_function *frame, void *context, bool &failed)
-        : frame(frame), context(context), failed(failed)
-    {
-        SetName("frames");
-    }
+} // namespace
 
-    void BenchmarkCase(benchmark::State &state) override
-    {
+bool time_frames(int64_t count, frame_function *frame, void *context, double *cpu_seconds)
+{
+    [[maybe_unused]] static const bool once = override_environment();
+    bool failed = false;
+    auto loop = [&](benchmark::State &state) {
         frame_timer timer{state};
         while (state.KeepRunning()) {
             double seconds = 0;
@@ -55,26 +75,14 @@ struct frame_loop final : benchmark::Fixture {
             else
                 state.SetIterationTime(seconds);
         }
-    }
-};
-
-} // namespace
-
-bool time_frames(int64_t count, frame_function *frame, void *context, frame_means *means)
-{
-    // A replay cannot be entered twice, so the frames are counted out and all else that would repeat
-    // them is pinned, whatever BENCHMARK_ variables the environment has. The registry owns the loop.
-    bool failed = false;
+    };
+    // A replay cannot be entered twice, so the frames are counted out. The registry owns the benchmark.
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
-    benchmark::internal::RegisterBenchmarkInternal(new frame_loop(frame, context, failed))
-        ->Iterations(count)
-        ->Repetitions(1)
-        ->UseManualTime()
-        ->MeasureProcessCPUTime();
+    benchmark::RegisterBenchmark("frames", loop)->Iterations(count)->UseManualTime()->MeasureProcessCPUTime();
     collector runs;
     benchmark::RunSpecifiedBenchmarks(&runs, "frames");
     benchmark::ClearRegisteredBenchmarks();
-    *means = runs.means;
+    *cpu_seconds += runs.cpu_seconds;
     return runs.reported && !failed;
 }
 

@@ -12,12 +12,9 @@ typedef struct frame_timer frame_timer;
 // Runs a frame and sets its wall time. CPU time counts only between resume_timer and pause_timer.
 typedef bool frame_function(void *context, frame_timer *timer, double *seconds);
 
-typedef struct frame_means {
-    double seconds, cpu_seconds; // the second over every thread of the process
-} frame_means;
-
-// Calls `frame` exactly `count` times on this thread, unless it fails.
-bool time_frames(int64_t count, frame_function *frame, void *context, frame_means *means);
+// Calls `frame` exactly `count` times on this thread, unless it fails, and adds the CPU time of every
+// thread of the process to `cpu_seconds`.
+bool time_frames(int64_t count, frame_function *frame, void *context, double *cpu_seconds);
 
 // A null timer is harmless.
 void resume_timer(frame_timer *timer);

@@ -1,15 +1,23 @@
 #include "bench/measure/host.h"
 
 #include "bench/measure/frame_timer.h"
-#include "bench/workloads/workloads.h"
 #include "support/line_reader.h"
 #include "support/machine.h"
 #include "support/memory.h"
 #include "support/text.h"
 
+#include <overlap/overlap.h>
+
+#include <dirent.h>
 #include <math.h>
+#include <sched.h>
 #include <sys/utsname.h>
-#include <time.h>
+#include <unistd.h>
+
+// The system counts processor time in hundredths of a second.
+#define SHORTEST_LOAD_SECONDS 0.1
+#define LONGEST_IDLE_WAIT_SECONDS 0.2
+#define IDLE_POLL_SECONDS 0.0002
 
 #ifdef OVERLAP_HAVE_JEMALLOC
 #include <jemalloc/jemalloc.h>
@@ -64,7 +72,10 @@ static void describe_cpu(machine *host)
 
 machine describe_machine(void)
 {
-    machine host = {.usable_cpus = available_cores(), .compiler = COMPILER, .build_type = OVERLAP_BUILD_TYPE};
+    machine host = {.usable_cpus = available_cores(),
+                    .other_load = NAN,
+                    .compiler = COMPILER,
+                    .build_type = OVERLAP_BUILD_TYPE};
     snprintf(host.version, sizeof host.version, "%s", ovl_version());
     time_t now = time(NULL);
     struct tm utc;
@@ -80,42 +91,76 @@ machine describe_machine(void)
     return host;
 }
 
-// The load is part of the results format: changing it would make old baselines look like drift.
-enum {
-    SHARE_WORDS = 1 << 15, // 256 KiB a thread
-    WORDS_A_LINE = 8,
-    LOAD_ROUNDS = 128
-};
-
-// Volatile, so that no compiler can leave the work out.
-static void stir_share(volatile uint64_t *words, uint64_t round)
+// `counts` follows "cpuN" in /proc/stat. Time that a hypervisor stole counts as busy.
+static double busy_seconds_in(char *counts)
 {
-    for (uint64_t step = 0; step < SHARE_WORDS / WORDS_A_LINE; step++) {
-        uint64_t word = splitmix(round + step * LOAD_ROUNDS) % SHARE_WORDS;
-        words[word] = splitmix(words[word] + step);
-    }
+    static const bool is_busy[] = {true, true, true, false, false, true, true, true};
+    double ticks = 0;
+    for (size_t i = 0; i < COUNT_OF(is_busy); i++)
+        ticks += is_busy[i] * strtod(counts, &counts);
+    return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-// As in a step, each thread works on what another wrote last, and then waits for the rest. Under a
-// hypervisor the cost of that can change severalfold, as it moves virtual cores about.
-static double time_load(volatile uint64_t *words, uint32_t threads)
+load_reading read_load(void)
 {
-    double start = seconds_now();
-    for (uint32_t round = 0; round < LOAD_ROUNDS; round++) {
-#ifdef _OPENMP
-#pragma omp parallel for num_threads((int)threads) schedule(static) if (threads > 1)
-#endif
-        for (uint32_t thread = 0; thread < threads; thread++)
-            stir_share(words + (size_t)((thread + round) % threads) * SHARE_WORDS, round);
+    load_reading now = {seconds_now(), 0, seconds_on(CLOCK_PROCESS_CPUTIME_ID)};
+    cpu_set_t allowed[8];
+    problem ignored;
+    line_reader *lines =
+        sched_getaffinity(0, sizeof allowed, allowed) == 0 ? open_lines("/proc/stat", &ignored) : NULL;
+    for (text_line line; lines && read_line(lines, &line, &ignored) == READ_OK;) {
+        char *counts;
+        if (strncmp(line.text, "cpu", 3) == 0 && line.text[3] != ' ') {
+            size_t cpu = strtoul(line.text + 3, &counts, 10);
+            now.busy_seconds += CPU_ISSET_S(cpu, sizeof allowed, allowed) ? busy_seconds_in(counts) : 0;
+        }
     }
-    return seconds_now() - start;
+    close_lines(lines);
+    return now;
 }
 
-double machine_speed(uint32_t threads)
+double other_load_since(load_reading then)
 {
-    uint64_t *words = allocate(threads, SHARE_WORDS * sizeof *words);
-    time_load(words, threads); // wakes the team and maps the pages
-    double seconds = time_load(words, threads);
-    free(words);
-    return 1 / seconds;
+    load_reading now = read_load();
+    double seconds = now.seconds - then.seconds;
+    double others = (now.busy_seconds - then.busy_seconds) - (now.own_seconds - then.own_seconds);
+    return seconds < SHORTEST_LOAD_SECONDS || now.busy_seconds == 0 ? NAN : fmax(0, others / seconds);
+}
+
+static bool is_runnable(const char *thread)
+{
+    // "ID (NAME) STATE ...", where the name has at most 15 bytes of any kind.
+    char status[WORD_ROOM] = "";
+    char *path = format_text("/proc/self/task/%s/stat", thread);
+    FILE *file = fopen(path, "r");
+    free(path);
+    if (file) {
+        status[fread(status, 1, sizeof status - 1, file)] = '\0';
+        fclose(file);
+    }
+    const char *name_end = strrchr(status, ')');
+    return name_end && strncmp(name_end, ") R", 3) == 0;
+}
+
+static bool another_thread_runs(void)
+{
+    int runnable = 0;
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(threads));)
+        runnable += entry->d_name[0] != '.' && is_runnable(entry->d_name);
+    closedir(threads);
+    return runnable > 1;
+}
+
+bool await_idle_threads(void)
+{
+    double deadline = seconds_now() + LONGEST_IDLE_WAIT_SECONDS;
+    while (another_thread_runs()) {
+        if (seconds_now() > deadline)
+            return false;
+        sleep_until(seconds_now() + IDLE_POLL_SECONDS);
+    }
+    return true;
 }

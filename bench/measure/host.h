@@ -8,6 +8,16 @@ machine describe_machine(void);
 // The bytes that the process has allocated, by jemalloc's count. NaN without jemalloc.
 double allocated_bytes(void);
 
-// How many times a second `threads` threads can each do a fixed load that uses no engine.
-// It changes from run to run only as the machine does.
-double machine_speed(uint32_t threads);
+// Processor time so far, on the cores that this process may use.
+typedef struct load_reading {
+    double seconds, busy_seconds, own_seconds;
+} load_reading;
+
+load_reading read_load(void);
+
+// The cores that other processes have used since then, on average. NaN if it is too soon to tell.
+double other_load_since(load_reading then);
+
+// Waits until the process's other threads sleep, since an engine's idle workers may spin for a while
+// and would slow the next one to be timed. False if they are still running after a fifth of a second.
+bool await_idle_threads(void);

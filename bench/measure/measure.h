@@ -8,6 +8,8 @@ typedef struct survey {
     int64_t frames; // frame 0 included
     uint64_t components, digest;
     event_tally events;
+    double frame_seconds; // roughly
+    problem warning;      // the input's first, or empty
 } survey;
 
 bool survey_input(const recipe *how, survey *found, problem *why);
@@ -21,3 +23,8 @@ bool warm_up(recipe *how, problem *why);
 // Adds a repetition to a row, and sets its events, kernel and threads used. With several instances,
 // that many worlds replay at once and their frames are pooled.
 bool measure_repetition(const recipe *how, int64_t frames, uint32_t instances, result_row *row, problem *why);
+
+// Adds a repetition to each of two rows. Both get a fresh world, and they take turns at the frames.
+// `round` counts from 0, and varies the order.
+bool measure_pair(const recipe *const how[2], const survey *input, size_t round, result_row rows[2],
+                  problem *why);

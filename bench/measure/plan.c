@@ -5,7 +5,6 @@
 #include "support/machine.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <sys/stat.h>
 
 const char *const engine_names[ENGINE_COUNT] = {"overlap", "jolt", "bullet"};
@@ -41,15 +40,15 @@ input_plan default_input_plan(const char *spec)
                         .instances = 1};
 }
 
-// A label must be valid in JSON and harmless on a terminal, and a slash would end it in a run's name.
+// A slash would end the label in a run's name.
 static char *clean_label(const char *text)
 {
-    char *label = format_text("%.*s", LONGEST_LABEL, text);
-    json_t *as_json = json_string(label);
-    for (unsigned char *letter = (unsigned char *)label; *letter; letter++)
-        if (iscntrl(*letter) || *letter == '/' || (!as_json && *letter > 127))
-            *letter = '?';
-    json_decref(as_json);
+    char *label = allocate(LABEL_ROOM, 1);
+    char *start = format_text("%.*s", LONGEST_LABEL, text);
+    set_label(label, start);
+    free(start);
+    for (char *slash = label; (slash = strchr(slash, '/'));)
+        *slash = '?';
     return label;
 }
 
@@ -81,6 +80,13 @@ static void add_option(result_row *row, const char *name, const char *value)
     snprintf(row->options + used, sizeof row->options - used, "%s%s:%s", used ? "/" : "", name, value);
 }
 
+static void add_numeric_option(result_row *row, const char *name, double value)
+{
+    char digits[WORD_ROOM];
+    snprintf(digits, sizeof digits, "%g", value);
+    add_option(row, name, digits);
+}
+
 // One input at one size, in one move mode.
 typedef struct subject {
     const input_plan *plan;
@@ -88,9 +94,10 @@ typedef struct subject {
     char workload[WORD_ROOM];
     recipe recipe;
     survey survey;
+    problem unplayable; // why the old build cannot play it, or empty
 } subject;
 
-static void add_trial(session *run, const subject *input, engine_kind engine, recipe how)
+static void add_trial(session *run, const subject *input, const char *engine, pair_side side, recipe how)
 {
     result_row *row = add_row(&run->results);
     row->threads = how.threads;
@@ -99,7 +106,7 @@ static void add_trial(session *run, const subject *input, engine_kind engine, re
     row->input_digest = input->survey.digest;
     snprintf(row->input, sizeof row->input, "%s", input->label);
     snprintf(row->workload, sizeof row->workload, "%s", input->workload);
-    snprintf(row->engine, sizeof row->engine, "%s", engine_names[engine]);
+    snprintf(row->engine, sizeof row->engine, "%s", engine);
     snprintf(row->moves, sizeof row->moves, "%s", move_names[how.options.moves]);
     snprintf(row->task, sizeof row->task, "%s", task_names[how.task]);
     if (how.simd != OVL_SIMD_AUTO)
@@ -108,20 +115,38 @@ static void add_trial(session *run, const subject *input, engine_kind engine, re
         add_option(row, "moves", move_names[how.options.moves]);
     if (how.task != TASK_STEP)
         add_option(row, "task", task_names[how.task]);
-    char instances[WORD_ROOM];
-    snprintf(instances, sizeof instances, "%u", input->plan->instances);
     if (input->plan->instances > 1)
-        add_option(row, "instances", instances);
+        add_numeric_option(row, "instances", input->plan->instances);
+    if (how.tick_hz > 0)
+        add_numeric_option(row, "tick-hz", how.tick_hz);
     char *name = format_text("%s/%s/threads:%u%s%s", row->input, row->engine, row->threads,
                              *row->options ? "/" : "", row->options);
     snprintf(row->name, sizeof row->name, "%s", name);
     free(name);
 
     how.spec = copy_text(how.spec);
-    array_push(&run->trials, (trial){.recipe = how,
+    array_push(&run->trials, (trial){.side = side,
+                                     .recipe = how,
                                      .expected = input->survey,
                                      .repetitions = input->plan->repetitions,
                                      .instances = input->plan->instances});
+}
+
+static void add_pair(session *run, const subject *input, recipe how)
+{
+    how.library = run->new_build;
+    if (*input->unplayable.text) {
+        add_trial(run, input, "overlap", SIDE_ALONE, how);
+        result_row *row = &run->results.rows[run->results.row_count - 1];
+        row->judged = true;
+        row->judgement = blank_judgement();
+        set_remark(&row->judgement, input->unplayable.text);
+        return;
+    }
+    how.discounts_preemption = how.threads == 1;
+    add_trial(run, input, "overlap", SIDE_NEW, how);
+    how.library = run->old_build;
+    add_trial(run, input, "old", SIDE_OLD, how);
 }
 
 static void add_own_trials(session *run, const subject *input, recipe how)
@@ -131,7 +156,10 @@ static void add_own_trials(session *run, const subject *input, recipe how)
         for (size_t kernel = 0; kernel < plan->kernels.count; kernel++) {
             how.task = (timed_task)plan->tasks.values[task];
             how.simd = (ovl_simd)plan->kernels.values[kernel];
-            add_trial(run, input, ENGINE_OVERLAP, how);
+            if (run->old_build)
+                add_pair(run, input, how);
+            else
+                add_trial(run, input, "overlap", SIDE_ALONE, how);
         }
     }
 }
@@ -152,13 +180,44 @@ static bool peer_can_take(subject *input, const peer_module *peer, problem *why)
            fail(why, "it holds at most %u boxes", peer->max_boxes);
 }
 
+// On failure the survey is left as it was.
+static bool survey_build(subject *input, library *build, const library *watched, problem *why)
+{
+    recipe how = input->recipe;
+    how.library = build;
+    survey found;
+    const char *missing = first_missing_call(build, watched);
+    if (missing ? !fail(why, "it has no %s", missing) : !survey_input(&how, &found, why))
+        return fail(why, "%s (%s) cannot play %s: %s", library_path(build), library_version(build),
+                    input->label, why->text);
+    input->survey = found;
+    return true;
+}
+
+// The linked build plays first, to tell a bad input from a lacking build and to learn which calls the
+// input makes. The old build plays last, since its events are the ones expected.
+static bool survey_builds(const session *run, subject *input, problem *why)
+{
+    recipe how = input->recipe;
+    how.library = watch_own_library();
+    bool ok =
+        survey_input(&how, &input->survey, why) && survey_build(input, run->new_build, how.library, why);
+    if (ok)
+        survey_build(input, run->old_build, how.library, &input->unplayable);
+    free_library(how.library);
+    return ok;
+}
+
 static bool plan_subject(session *run, subject *input, problem *why)
 {
     const input_plan *plan = input->plan;
     const peer_module *peers[ENGINE_COUNT] = {0};
     log_progress(run, "Checking", input->label);
-    if (!survey_input(&input->recipe, &input->survey, why))
+    if (!(run->old_build ? survey_builds(run, input, why)
+                         : survey_input(&input->recipe, &input->survey, why)))
         return false;
+    if (*input->survey.warning.text)
+        log_note(run, "%s", input->survey.warning.text);
     if (input->survey.frames == 1)
         log_note(run, "%s has only one frame, so its time includes the build", input->label);
 
@@ -183,7 +242,7 @@ static bool plan_subject(session *run, subject *input, problem *why)
             if (engine == ENGINE_OVERLAP)
                 add_own_trials(run, input, how);
             else if (how.peer)
-                add_trial(run, input, engine, how);
+                add_trial(run, input, engine_names[engine], SIDE_ALONE, how);
         }
     }
     return true;
@@ -196,8 +255,11 @@ static bool plan_moves(session *run, subject input, char *spec, const char *labe
     input.label = claim_label(run, label);
     bool ok = true;
     for (size_t i = 0; ok && i < plan->moves.count; i++) {
-        input.recipe = (recipe){
-            .open = run->open, .spec = spec, .options = plan->options, .threads = plan->threads.values[0]};
+        input.recipe = (recipe){.open = run->open,
+                                .spec = spec,
+                                .options = plan->options,
+                                .threads = plan->threads.values[0],
+                                .tick_hz = plan->tick_hz};
         input.recipe.options.moves = (move_mode)plan->moves.values[i];
         ok = plan_subject(run, &input, why);
     }

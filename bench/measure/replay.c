@@ -15,6 +15,7 @@ static bool create_engine(replay *run, problem *why)
 {
     const recipe *how = run->recipe;
     if (how->peer) {
+        run->kernel = how->peer->strategies[how->strategy];
         run->peer =
             create_peer_world(how->peer, &(peer_setup){how->id_limit, how->threads, how->strategy}, why);
         return run->peer != NULL;
@@ -29,7 +30,11 @@ static bool create_engine(replay *run, problem *why)
 
 bool start_replay(replay *run, const recipe *how, problem *why)
 {
-    *run = (replay){.recipe = how, .seconds_allowed = INFINITY, .threads_used = 1};
+    *run = (replay){.recipe = how,
+                    .seconds_allowed = INFINITY,
+                    .clock.discounts_preemption = how->discounts_preemption,
+                    .threads_used = 1};
+    use_library(how->library);
     run->input = how->open(how->spec, &how->options, why);
     double start = seconds_now();
     bool created = run->input && create_engine(run, why);
@@ -39,8 +44,10 @@ bool start_replay(replay *run, const recipe *how, problem *why)
 
 double finish_replay(replay *run)
 {
+    library *build = run->recipe->library;
+    use_library(build);
     double own_count = run->world ? (double)ovl_get_stats(run->world).bytes : NAN;
-    double before = allocated_bytes();
+    double before = build ? NAN : allocated_bytes(); // a loaded build has a heap of its own
     ovl_destroy_world(run->world);
     if (run->peer)
         destroy_peer_world(run->peer);
@@ -50,6 +57,9 @@ double finish_replay(replay *run)
     ovl_destroy_snapshot(run->snapshot);
     if (run->input)
         run->input->close(run->input);
+    if (build)
+        trim_library_heap(build);
+    use_library(NULL);
     return held;
 }
 
@@ -59,13 +69,15 @@ static void tally_pair(event_tally *tally, int64_t frame, bool begin, uint64_t f
     tally->checksum += event_hash(frame, begin, (uint32_t)first, (uint32_t)second);
 }
 
-// Inputs hand over events in the middle of the timed call, so the time spent here is taken off again.
+// Inputs hand over events in the middle of the timed call, so the clock stops meanwhile.
 static bool tally_events(void *context, const ovl_events *events, problem *why)
 {
     (void)why;
-    replay_totals *totals = context;
+    replay *run = context;
+    replay_totals *totals = &run->totals;
     if (events->count == 0)
         return true;
+    stop_stopwatch(&run->clock);
     double start = seconds_now();
     for (const ovl_event *event = events->items; event < events->items + events->count; event++) {
         if (event->kind == OVL_EVENT_BEGIN || event->kind == OVL_EVENT_END)
@@ -74,22 +86,49 @@ static bool tally_events(void *context, const ovl_events *events, problem *why)
         totals->events.hits += event->kind == OVL_EVENT_HIT;
     }
     totals->untimed_seconds += seconds_now() - start;
+    start_stopwatch(&run->clock);
     return true;
 }
 
-static bool apply_batch(replay *run, frame_timer *timer, double *seconds, problem *why)
+static void tally_answer(replay_totals *totals, uint64_t other)
 {
-    const event_sink sink = {.on_events = tally_events, .context = &run->totals};
-    double untimed_before = run->totals.untimed_seconds;
+    totals->events.answers++;
+    totals->events.answer_checksum += splitmix(totals->queries << 32 ^ other);
+}
+
+// This takes less time than stopping the clock would.
+static bool tally_query(void *context, const query *asked, problem *why)
+{
+    (void)why;
+    replay_totals *totals = &((replay *)context)->totals;
+    for (size_t i = 0; i < asked->answer_count; i++)
+        tally_answer(totals, asked->answers[i].other);
+    totals->queries++;
+    return true;
+}
+
+static void start_timing(replay *run, frame_timer *timer)
+{
     resume_timer(timer);
-    double start = seconds_now();
-    bool applied = run->input->apply(run->input, run->world, &sink, why);
-    *seconds += seconds_now() - start - (run->totals.untimed_seconds - untimed_before);
+    start_stopwatch(&run->clock);
+}
+
+static void stop_timing(replay *run, frame_timer *timer)
+{
+    stop_stopwatch(&run->clock);
     pause_timer(timer);
+}
+
+static bool apply_batch(replay *run, frame_timer *timer, problem *why)
+{
+    const event_sink sink = {.on_events = tally_events, .on_query = tally_query, .context = run};
+    start_timing(run, timer);
+    bool applied = run->input->apply(run->input, run->world, &sink, why);
+    stop_timing(run, timer);
     return applied;
 }
 
-static bool apply_batch_to_peer(replay *run, frame_timer *timer, double *seconds, problem *why)
+static bool apply_batch_to_peer(replay *run, frame_timer *timer, problem *why)
 {
     flat_frame frame;
     if (!run->input->flatten(run->input, &frame, why))
@@ -97,11 +136,9 @@ static bool apply_batch_to_peer(replay *run, frame_timer *timer, double *seconds
     if (frame.id_limit > run->recipe->id_limit)
         return fail(why, "%s: changed while it was being timed", run->recipe->spec);
     peer_events events;
-    resume_timer(timer);
-    double start = seconds_now();
+    start_timing(run, timer);
     bool finished = step_peer_world(run->peer, &frame, run->seconds_allowed, &events);
-    *seconds += seconds_now() - start;
-    pause_timer(timer);
+    stop_timing(run, timer);
     if (!finished)
         return fail(why, "the peer gave up on a frame");
 
@@ -115,8 +152,9 @@ static bool apply_batch_to_peer(replay *run, frame_timer *timer, double *seconds
     return true;
 }
 
-static void add_stats(replay *run, bool stepped, double seconds)
+static void add_stats(replay *run, bool stepped)
 {
+    double seconds = run->clock.seconds;
     ovl_stats stats = ovl_get_stats(run->world);
     replay_totals *totals = &run->totals;
     const double phases[PHASE_OTHER] = {stats.submit_seconds, stats.sweep_seconds, stats.publish_seconds,
@@ -128,25 +166,25 @@ static void add_stats(replay *run, bool stepped, double seconds)
     totals->phase_seconds[PHASE_OTHER] += fmax(0, seconds);
     totals->parallel_seconds += stepped ? stats.parallel_seconds : 0;
     totals->allocations = stats.allocations;
+    run->kernel = ovl_simd_name(stats.simd);
     if (stats.components > run->components)
         run->components = stats.components;
     if (stats.threads > run->threads_used)
         run->threads_used = stats.threads;
 }
 
-static bool time_task(replay *run, frame_timer *timer, double *seconds, problem *why)
+static bool time_task(replay *run, frame_timer *timer, problem *why)
 {
     timed_task task = run->recipe->task;
     ovl_status status = task == TASK_RESTORE ? ovl_save(run->world, run->snapshot) : OVL_OK;
-    resume_timer(timer);
-    double start = seconds_now();
+    run->clock.seconds = 0;
+    start_timing(run, timer);
     if (task == TASK_HASH)
         ovl_state_hash(run->world);
     else if (status == OVL_OK)
         status =
             task == TASK_SAVE ? ovl_save(run->world, run->snapshot) : ovl_restore(run->world, run->snapshot);
-    *seconds = seconds_now() - start;
-    pause_timer(timer);
+    stop_timing(run, timer);
     return check(status, why);
 }
 
@@ -156,7 +194,8 @@ input_state replay_frame(replay *run, frame_timer *timer, double *seconds, probl
     bool times_step = run->recipe->task == TASK_STEP;
     int64_t steps_before = source->steps;
     bool any = false;
-    *seconds = 0;
+    use_library(run->recipe->library);
+    *seconds = run->clock.seconds = 0;
     while (source->steps == steps_before) {
         input_state state = source->prepare(source, why);
         if (state == INPUT_DONE && any)
@@ -164,10 +203,12 @@ input_state replay_frame(replay *run, frame_timer *timer, double *seconds, probl
         if (state != INPUT_READY)
             return state;
         any = true;
-        if (!(run->peer ? apply_batch_to_peer : apply_batch)(run, times_step ? timer : NULL, seconds, why))
+        if (!(run->peer ? apply_batch_to_peer : apply_batch)(run, times_step ? timer : NULL, why))
             return INPUT_FAILED;
     }
     if (run->world)
-        add_stats(run, source->steps != steps_before, *seconds);
-    return times_step || time_task(run, timer, seconds, why) ? INPUT_READY : INPUT_FAILED;
+        add_stats(run, source->steps != steps_before);
+    bool ok = times_step || time_task(run, timer, why);
+    *seconds = run->clock.seconds;
+    return ok ? INPUT_READY : INPUT_FAILED;
 }

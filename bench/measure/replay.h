@@ -2,7 +2,9 @@
 #pragma once
 
 #include "bench/measure/frame_timer.h"
+#include "bench/measure/stopwatch.h"
 #include "bench/peers/peers.h"
+#include "library/library.h"
 
 // What is timed in each frame. The last three follow an untimed step.
 typedef enum timed_task {
@@ -23,7 +25,10 @@ typedef struct recipe {
     uint32_t threads;
     ovl_simd simd;
     timed_task task;
-    const peer_module *peer; // null for Overlap
+    double tick_hz;            // 0 to time the frames back to back
+    bool discounts_preemption; // see stopwatch
+    library *library;          // null for the linked build
+    const peer_module *peer;   // null for Overlap
     uint32_t id_limit, strategy;
 } recipe;
 
@@ -32,7 +37,7 @@ typedef struct replay_totals {
     event_tally events;
     double phase_seconds[PHASE_COUNT], parallel_seconds;
     double untimed_seconds; // in checksums, while the timer ran
-    uint64_t allocations;
+    uint64_t allocations, queries;
 } replay_totals;
 
 typedef struct replay {
@@ -42,10 +47,12 @@ typedef struct replay {
     ovl_snapshot *snapshot;
     peer_world *peer;
     double seconds_allowed; // a frame, after which a peer may give up
+    stopwatch clock;        // of the current frame
     double creation_seconds;
     replay_totals totals;
     uint64_t components;
     uint32_t threads_used;
+    const char *kernel; // or a peer's set-up
 } replay;
 
 // Finish the replay even if this fails.

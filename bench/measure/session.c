@@ -6,6 +6,12 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+session start_session(input_opener *open, FILE *log)
+{
+    return (session){
+        .open = open, .log = log, .results.machine = describe_machine(), .load_at_start = read_load()};
+}
+
 void log_progress(const session *run, const char *doing, const char *subject)
 {
     // Wrapping is turned off for the line, since a carriage return could not take back a wrapped one.
@@ -39,14 +45,30 @@ static void log_round(const session *run, uint32_t round, uint32_t rounds, doubl
     log_progress(run, doing, row);
 }
 
-static bool measure_trial(trial *each, result_row *row, problem *why)
+static void let_workers_rest(session *run)
 {
-    if (!measure_repetition(&each->recipe, each->expected.frames, each->instances, row, why))
-        return false;
-    if (memcmp(&row->events, &each->expected.events, sizeof row->events) != 0) {
+    if (!run->workers_spin && !await_idle_threads()) {
+        run->workers_spin = true;
+        log_note(run, "idle threads keep spinning, so one row may slow another. Unset OMP_WAIT_POLICY and "
+                      "GOMP_SPINCOUNT");
+    }
+}
+
+static void check_repetition(session *run, trial *each, const result_row *row)
+{
+    run->results.machine.other_load = other_load_since(run->load_at_start);
+    if (!same_events(&row->events, &each->expected.events)) {
         each->disagrees = true;
         each->wrong_events = row->events;
     }
+}
+
+static bool measure_trial(session *run, trial *each, result_row *row, problem *why)
+{
+    let_workers_rest(run);
+    if (!measure_repetition(&each->recipe, each->expected.frames, each->instances, row, why))
+        return false;
+    check_repetition(run, each, row);
     return true;
 }
 
@@ -64,7 +86,7 @@ static bool interleave(session *run, const uint32_t *repetitions, result_row *ro
             if (round >= repetitions[i])
                 continue;
             log_round(run, round, rounds, round_seconds, rows[i].name);
-            ok = measure_trial(&run->trials.items[i], &rows[i], why);
+            ok = measure_trial(run, &run->trials.items[i], &rows[i], why);
         }
     }
     log_progress(run, "", "");
@@ -79,6 +101,8 @@ bool measure_session(session *run, problem *why)
     uint32_t *repetitions = allocate(run->trials.count, sizeof *repetitions);
     bool ok = true;
     for (size_t i = 0; ok && i < run->trials.count; i++) {
+        if (run->trials.items[i].side != SIDE_ALONE)
+            continue;
         log_progress(run, "Warming up", run->results.rows[i].name);
         repetitions[i] = run->trials.items[i].repetitions;
         ok = warm_up(&run->trials.items[i].recipe, why);
@@ -100,10 +124,29 @@ bool measure_again(session *run, const uint32_t *repetitions, results *fresh, pr
     return interleave(run, repetitions, fresh->rows, why);
 }
 
+bool measure_round(session *run, size_t index, problem *why)
+{
+    trial *pair = &run->trials.items[index];
+    result_row *rows = &run->results.rows[index];
+    char doing[WORD_ROOM];
+    snprintf(doing, sizeof doing, "Round %zu:", rows->repetition_count + 1);
+    log_progress(run, doing, rows->name);
+    let_workers_rest(run);
+    if (!measure_pair((const recipe *[]){&pair[0].recipe, &pair[1].recipe}, &pair->expected,
+                      rows->repetition_count, rows, why))
+        return false;
+    check_repetition(run, &pair[0], &rows[0]);
+    check_repetition(run, &pair[1], &rows[1]);
+    return true;
+}
+
 static void print_tally(FILE *out, const char *whose, const event_tally *tally)
 {
-    fprintf(out, "  %-9s %" PRIu64 " begins, %" PRIu64 " ends, %" PRIu64 " hits, checksum %016" PRIx64 "\n",
-            whose, tally->begins, tally->ends, tally->hits, tally->checksum);
+    fprintf(out, "  %-9s %" PRIu64 " begins, %" PRIu64 " ends, %" PRIu64 " hits, checksum %016" PRIx64, whose,
+            tally->begins, tally->ends, tally->hits, tally->checksum);
+    if (tally->answers > 0)
+        fprintf(out, "; %" PRIu64 " answers, checksum %016" PRIx64, tally->answers, tally->answer_checksum);
+    fputc('\n', out);
 }
 
 bool report_disagreements(const session *run, FILE *out)
@@ -114,7 +157,8 @@ bool report_disagreements(const session *run, FILE *out)
         if (!each->disagrees)
             continue;
         agree = false;
-        fprintf(out, "Events differ: %s disagrees with Overlap's first replay.\n", run->results.rows[i].name);
+        fprintf(out, "Events differ: %s disagrees with %s first replay.\n", run->results.rows[i].name,
+                each->side == SIDE_ALONE ? "Overlap's" : "the old build's");
         print_tally(out, "expected", &each->expected.events);
         print_tally(out, "found", &each->wrong_events);
     }
@@ -132,4 +176,6 @@ void free_session(session *run)
     array_free(&run->labels);
     id_table_free(&run->notes);
     free_results(&run->results);
+    free_library(run->new_build);
+    free_library(run->old_build);
 }

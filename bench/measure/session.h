@@ -1,6 +1,7 @@
 // A benchmark run: its rows, how each is replayed, and the interleaving of their repetitions.
 #pragma once
 
+#include "bench/measure/host.h"
 #include "bench/measure/measure.h"
 #include "support/id_table.h"
 
@@ -38,12 +39,21 @@ typedef struct input_plan {
     axis sizes;            // a workload's counts; empty to use its own
     axis moves, threads, engines, kernels, tasks;
     uint32_t repetitions, instances;
+    double tick_hz;
 } input_plan;
 
 // Overlap's step, on every available core.
 input_plan default_input_plan(const char *spec);
 
+// In a paired run, each row of the new build is followed by its twin in the old one.
+typedef enum pair_side {
+    SIDE_ALONE,
+    SIDE_NEW,
+    SIDE_OLD
+} pair_side;
+
 typedef struct trial {
+    pair_side side;
     recipe recipe;
     survey expected;
     uint32_t repetitions, instances;
@@ -51,25 +61,33 @@ typedef struct trial {
     event_tally wrong_events;
 } trial;
 
-// Start from zeros and an opener. Notes and progress go to `log`, unless it is null.
+// Notes and progress go to `log`, unless it is null.
 typedef struct session {
     input_opener *open;
     FILE *log;
+    library *new_build, *old_build; // for a paired run; the session frees them
     results results;
+    load_reading load_at_start;
+    bool workers_spin;   // and never sleep
     ARRAY(trial) trials; // one for each row
     ARRAY(char *) labels;
     id_table notes;
 } session;
 
+session start_session(input_opener *open, FILE *log);
+
 // Replays the input once to check it, and adds its rows. A peer that cannot take it gets a note instead.
 bool plan_input(session *run, const input_plan *plan, problem *why);
 
-// Warms up every row, then gives each its repetitions, one a round, and summarises it.
+// Warms up every row that is not paired, then gives each its repetitions, one a round, and summarises it.
 bool measure_session(session *run, problem *why);
 
 // Measures some rows afresh, `repetitions[i]` times for row i, into rows of `fresh` in the same order.
 // The caller frees `fresh` even on failure.
 bool measure_again(session *run, const uint32_t *repetitions, results *fresh, problem *why);
+
+// Adds a repetition to a row of the new build and to its twin.
+bool measure_round(session *run, size_t index, problem *why);
 
 // Names each row whose events differed from those of the input's first replay. True if there is none.
 bool report_disagreements(const session *run, FILE *out);

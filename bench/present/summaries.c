@@ -1,19 +1,12 @@
 #include "bench/present/summaries.h"
 
-#include "bench/measure/session.h"
+#include "bench/present/verdicts.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #define MEBIBYTE (1024.0 * 1024.0)
-#define NOISY_INTERVAL 0.1
-
-static const char *const versus_headings[ENGINE_COUNT] = {NULL, "vs jolt", "vs bullet"};
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 static void write_machine(FILE *out, const machine *host, table_style style)
 {
@@ -24,18 +17,10 @@ static void write_machine(FILE *out, const machine *host, table_style style)
     free(line);
 }
 
-static double speed_against(const results *all, const result_row *row, engine_kind peer)
+static double speed_against(const results *all, const result_row *row, const char *engine)
 {
-    const result_row *other = find_peer_row(all, row, engine_names[peer]);
+    const result_row *other = find_peer_row(all, row, engine);
     return other && other != row ? other->summary.figures.mean_ms / row->summary.figures.mean_ms : NAN;
-}
-
-static void add_identity(table *grid, const result_row *row)
-{
-    add_text(grid, "input", row->input);
-    add_text(grid, "engine", row->engine);
-    add_text(grid, "options", row->options);
-    add_number(grid, "threads", "%.0f", row->threads);
 }
 
 static void add_hash(table *grid, const char *heading, uint64_t hash)
@@ -53,19 +38,48 @@ static void add_frame_times(table *grid, const row_summary *summary)
     add_rounded(grid, "p99", summary->p99_ms, "");
     add_rounded(grid, "worst", summary->worst_ms, "");
     add_rounded(grid, "CPU", summary->figures.cpu_ms, "");
+    add_number(grid, "missed ticks", "%.1f%%", 100 * summary->figures.missed_ticks);
+}
+
+// A column of speeds for each of the other engines.
+typedef struct versus {
+    const char *engine;
+    char heading[WORD_ROOM + sizeof "vs "];
+} versus;
+
+typedef ARRAY(versus) versus_list;
+
+static void add_versus(versus_list *list, const char *engine)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].engine, engine) == 0)
+            return;
+    versus added = {.engine = engine};
+    snprintf(added.heading, sizeof added.heading, "vs %s", engine);
+    array_push(list, added);
+}
+
+static void list_other_engines(versus_list *list, const results *all)
+{
+    for (size_t i = 0; i < all->row_count; i++)
+        if (strcmp(all->rows[i].engine, "overlap") != 0)
+            add_versus(list, all->rows[i].engine);
 }
 
 static void write_times(FILE *out, const results *all, table_style style)
 {
     table grid = {0};
+    versus_list others = {0};
+    list_other_engines(&others, all);
     for (const result_row *row = all->rows; row < all->rows + all->row_count; row++) {
         add_identity(&grid, row);
         add_frame_times(&grid, &row->summary);
-        for (engine_kind peer = ENGINE_JOLT; peer < ENGINE_COUNT; peer++)
-            add_rounded(&grid, versus_headings[peer], speed_against(all, row, peer), "x");
+        for (size_t i = 0; i < others.count; i++)
+            add_rounded(&grid, others.items[i].heading, speed_against(all, row, others.items[i].engine), "x");
         end_row(&grid);
     }
     write_table(out, &grid, style, "Milliseconds a frame");
+    array_free(&others);
 }
 
 static void write_work(FILE *out, const results *all, table_style style)
@@ -83,6 +97,7 @@ static void write_work(FILE *out, const results *all, table_style style)
         add_number(&grid, "begins", "%.0f", (double)row->events.begins);
         add_number(&grid, "ends", "%.0f", (double)row->events.ends);
         add_number(&grid, "hits", "%.0f", row->events.hits > 0 ? (double)row->events.hits : NAN);
+        add_number(&grid, "answers", "%.0f", row->events.answers > 0 ? (double)row->events.answers : NAN);
         add_hash(&grid, "checksum", row->events.checksum);
         end_row(&grid);
     }
@@ -107,37 +122,6 @@ static void write_phases(FILE *out, const results *all, table_style style)
     write_table(out, &grid, style, "Phases, in milliseconds a frame");
 }
 
-static void add_judgement(table *grid, const result_row *row, const judgement *found)
-{
-    add_identity(grid, row);
-    add_rounded(grid, "before", found->before_ms, "");
-    add_rounded(grid, "now", found->now_ms, "");
-    add_number(grid, "change", "%+.1f%%", 100 * (found->now_ms / found->before_ms - 1));
-    add_number(grid, "drift", "%+.1f%%", 100 * (found->drift - 1));
-    add_number(grid, "p", "%.4f", found->p);
-    add_text(grid, "verdict", verdict_names[found->verdict]);
-    add_text(grid, "remark", found->remark);
-    end_row(grid);
-}
-
-static void write_judgements(FILE *out, const results *all, const comparison *against, table_style style)
-{
-    table grid = {0};
-    for (size_t i = 0; i < all->row_count; i++)
-        add_judgement(&grid, &all->rows[i], &against->judgements[i]);
-    for (size_t i = 0; i < against->baseline->row_count; i++) {
-        const result_row *row = &against->baseline->rows[i];
-        const judgement absent = {
-            VERDICT_UNMATCHED, "only in the baseline", row->summary.median_ms, NAN, NAN, NAN, 0};
-        if (!find_row(all, row->name))
-            add_judgement(&grid, row, &absent);
-    }
-    char *title =
-        format_text("Against the baseline: median milliseconds, with a limit of %g%%", 100 * against->limit);
-    write_table(out, &grid, style, title);
-    free(title);
-}
-
 static void add_csv_figures(table *grid, const row_summary *summary)
 {
     static const char *const phase_headings[PHASE_COUNT] = {"submit_ms", "sweep_ms", "publish_ms", "index_ms",
@@ -158,7 +142,7 @@ static void add_csv_figures(table *grid, const row_summary *summary)
     add_number(grid, "events_per_second", "%.0f", summary->events_per_second);
 }
 
-static void write_csv(FILE *out, const results *all, const comparison *against)
+static void write_csv(FILE *out, const results *all)
 {
     table grid = {0};
     for (size_t i = 0; i < all->row_count; i++) {
@@ -174,60 +158,36 @@ static void write_csv(FILE *out, const results *all, const comparison *against)
         add_number(&grid, "ends", "%.0f", (double)row->events.ends);
         add_number(&grid, "hits", "%.0f", (double)row->events.hits);
         add_hash(&grid, "checksum", row->events.checksum);
-        add_number(&grid, "vs_jolt", "%.6g", speed_against(all, row, ENGINE_JOLT));
-        add_number(&grid, "vs_bullet", "%.6g", speed_against(all, row, ENGINE_BULLET));
-        add_number(&grid, "baseline_ms", "%.6g", against ? against->judgements[i].before_ms : NAN);
-        add_text(&grid, "verdict", against ? verdict_names[against->judgements[i].verdict] : "");
+        add_number(&grid, "vs_jolt", "%.6g", speed_against(all, row, "jolt"));
+        add_number(&grid, "vs_bullet", "%.6g", speed_against(all, row, "bullet"));
+        add_number(&grid, "baseline_ms", "%.6g", row->judged ? row->judgement.mean.before_ms : NAN);
+        add_text(&grid, "verdict", row->judged ? verdict_text(row->judgement.verdict) : "");
+        add_number(&grid, "change_low", "%.6g", row->judged ? row->judgement.mean.low : NAN);
+        add_number(&grid, "change_high", "%.6g", row->judged ? row->judgement.mean.high : NAN);
+        add_number(&grid, "missed_ticks", "%.6g", row->summary.figures.missed_ticks);
         end_row(&grid);
     }
     write_table(out, &grid, STYLE_CSV, NULL);
 }
 
-void write_summary(FILE *out, const results *measured, const comparison *against, table_style style)
+void write_summary(FILE *out, const results *measured, const results *baseline, table_style style)
 {
     if (style == STYLE_CSV) {
-        write_csv(out, measured, against);
+        write_csv(out, measured);
         return;
     }
     write_machine(out, &measured->machine, style);
+    if (measured->comparison.paired) {
+        char *line =
+            format_text("Paired: %s against %s", measured->comparison.library, measured->comparison.against);
+        write_paragraph(out, style, line);
+        free(line);
+    }
     write_times(out, measured, style);
     write_work(out, measured, style);
     write_phases(out, measured, style);
-    if (against)
-        write_judgements(out, measured, against, style);
-}
-
-bool report_comparison(FILE *out, const results *measured, const comparison *against)
-{
-    size_t counts[VERDICT_SLOWER + 1] = {0};
-    size_t untestable = 0;
-    size_t other_events = 0;
-    for (size_t i = 0; i < measured->row_count; i++) {
-        const result_row *now = &measured->rows[i];
-        const result_row *before = find_row(against->baseline, now->name);
-        verdict found = against->judgements[i].verdict;
-        counts[found]++;
-        if (found == VERDICT_UNMATCHED)
-            continue;
-        untestable += found == VERDICT_INCONCLUSIVE &&
-                      !can_be_significant(now->repetition_count, before->repetition_count);
-        other_events += before->input_digest != 0 && before->events.checksum != now->events.checksum;
-    }
-    const char *cpu_before = against->baseline->machine.cpu;
-    if (*cpu_before && strcmp(cpu_before, measured->machine.cpu) != 0)
-        fputs("Warning: the baseline comes from another model of processor.\n", out);
-    if (other_events > 0)
-        fprintf(out, "Warning: %zu row%s had other events in the baseline.\n", other_events,
-                plural(other_events));
-    if (untestable > 0)
-        fprintf(out,
-                "Warning: %zu row%s had too few repetitions for a U test. Give both runs 4 or more; %d is "
-                "advised.\n",
-                untestable, plural(untestable), DEFAULT_REPETITIONS);
-    fprintf(out, "Baseline: %zu slower, %zu faster, %zu unchanged, %zu inconclusive, %zu with no match.\n",
-            counts[VERDICT_SLOWER], counts[VERDICT_FASTER], counts[VERDICT_UNCHANGED],
-            counts[VERDICT_INCONCLUSIVE], counts[VERDICT_UNMATCHED]);
-    return counts[VERDICT_SLOWER] > 0;
+    if (measured->compared)
+        write_verdicts(out, measured, baseline, style);
 }
 
 static void write_scaling(FILE *out, const results *all)
@@ -283,25 +243,4 @@ void write_tuning_summary(FILE *out, const results *measured)
             choice->confirmed ? "Confirmed" : "Not confirmed", choice->confirmed_mean_ms,
             choice->confirmed_p99_ms,
             choice->confirmed ? "" : " Try a quieter machine, or more --repetitions.");
-}
-
-void write_warnings(FILE *out, const results *measured)
-{
-    const machine *host = &measured->machine;
-    size_t noisy = 0;
-    uint32_t most_threads = 0;
-    for (const result_row *row = measured->rows; row < measured->rows + measured->row_count; row++) {
-        noisy += row->summary.interval_ms > NOISY_INTERVAL * row->summary.figures.mean_ms;
-        most_threads = row->threads > most_threads ? row->threads : most_threads;
-    }
-    if (strcmp(host->build_type, "Debug") == 0 || strstr(host->build_type, "sanitize"))
-        fprintf(out, "Warning: this is a %s build. Time a plain Release one.\n", host->build_type);
-    if (most_threads > host->usable_cpus)
-        fprintf(out, "Warning: %u threads shared %u core%s, so their times show crowding, not scaling.\n",
-                most_threads, host->usable_cpus, plural(host->usable_cpus));
-    if (noisy > 0)
-        fprintf(out,
-                "Warning: %zu of %zu means are uncertain by over %.0f%%. %s, or give more --repetitions.\n",
-                noisy, measured->row_count, 100 * NOISY_INTERVAL,
-                host->frequency_scaling ? "Fix the CPU's frequency" : "Stop other work");
 }

@@ -41,3 +41,8 @@ void write_table(FILE *out, table *grid, table_style style, const char *title);
 
 // A paragraph of text from anywhere.
 void write_paragraph(FILE *out, table_style style, const char *text);
+
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -116,6 +116,7 @@ static bool read_context(const json_t *context, machine *host, problem *why)
     host->cpus = small_count_field(&from, "num_cpus");
     host->usable_cpus = small_count_field(&from, "usable_cpus");
     host->mhz = number_field(&from, "mhz_per_cpu");
+    host->other_load = number_field(&from, "other_load");
     host->frequency_scaling = json_is_true(field(&from, "cpu_scaling_enabled"));
     const json_t *load = array_field(&from, "load_avg");
     for (size_t i = 0; i < COUNT_OF(host->load); i++)
@@ -194,6 +195,8 @@ static void read_identity(fields *from, result_row *row)
     row->events.ends = count_field(from, "ends", LARGEST_FIGURE);
     row->events.hits = count_field(from, "hits", LARGEST_FIGURE);
     row->events.checksum = spelt_field(from, "checksum", 16);
+    row->events.answers = count_field(from, "answers", LARGEST_FIGURE);
+    row->events.answer_checksum = spelt_field(from, "answer_checksum", 16);
 }
 
 static double milliseconds_per_unit(fields *from)
@@ -262,7 +265,65 @@ static bool read_entry(const json_t *entry, results *all, id_table *names, probl
     return from.ok;
 }
 
-static bool read_rows(const json_t *entries, results *all, problem *why)
+static double fraction_field(fields *from, const char *key)
+{
+    const json_t *value = field(from, key);
+    if (value && !(json_is_number(value) && fabs(json_number_value(value)) <= LARGEST_FIGURE))
+        refuse(from, key, "a number");
+    return value ? json_number_value(value) : NAN;
+}
+
+static time_change change_field(fields *from, const char *key)
+{
+    fields inner = {field(from, key), from->why, from->ok};
+    time_change read = {number_field(&inner, "before_ms"), number_field(&inner, "now_ms"),
+                        fraction_field(&inner, "change"), fraction_field(&inner, "low"),
+                        fraction_field(&inner, "high")};
+    from->ok = inner.ok;
+    return read;
+}
+
+static void read_judgement(fields *from, judgement *found)
+{
+    const char *word = json_string_value(field(from, "verdict"));
+    int index = word ? find_word(word, verdict_names, VERDICT_COUNT) : -1;
+    if (index < 0)
+        refuse(from, "verdict", "slower, faster, unchanged, inconclusive or unmatched");
+    else
+        found->verdict = (verdict)index;
+    TEXT_FIELD(from, "remark", found->remark);
+    found->events_agree = !json_is_false(field(from, "events_agree"));
+    found->rounds = small_count_field(from, "rounds");
+    found->detectable = number_field(from, "detectable");
+    found->mean = change_field(from, "mean");
+    found->p99 = change_field(from, "p99");
+}
+
+// `names` numbers the rows.
+static bool read_comparison(const json_t *object, const id_table *names, results *all, problem *why)
+{
+    fields from = {object, why, true};
+    comparison *compared = &all->comparison;
+    compared->paired = json_is_true(field(&from, "paired"));
+    TEXT_FIELD(&from, "library", compared->library);
+    TEXT_FIELD(&from, "against", compared->against);
+    compared->max_regression = number_field(&from, "max_regression");
+    compared->confidence = number_field(&from, "confidence");
+    const json_t *rows = array_field(&from, "rows");
+    for (size_t i = 0; from.ok && i < json_array_size(rows); i++) {
+        char name[RUN_NAME_ROOM] = "";
+        from.object = json_array_get(rows, i);
+        TEXT_FIELD(&from, "run_name", name);
+        size_t index = id_table_find(names, name, strlen(name));
+        if (index == ID_NONE) // its row was edited out
+            continue;
+        all->rows[index].judged = true;
+        read_judgement(&from, &all->rows[index].judgement);
+    }
+    return from.ok || fail(why, "comparison: %s", why->text);
+}
+
+static bool read_rows(const json_t *entries, const json_t *compared, results *all, problem *why)
 {
     if (!json_is_array(entries))
         return fail(why, "there is no \"benchmarks\" array, so this is not a results file");
@@ -271,6 +332,8 @@ static bool read_rows(const json_t *entries, results *all, problem *why)
     for (size_t i = 0; ok && i < json_array_size(entries); i++)
         ok = read_entry(json_array_get(entries, i), all, &names, why) ||
              fail(why, "benchmarks[%zu]: %s", i, why->text);
+    all->compared = compared != NULL;
+    ok = ok && (!compared || read_comparison(compared, &names, all, why));
     id_table_free(&names);
 
     for (size_t i = 0; ok && i < all->row_count; i++) {
@@ -290,9 +353,10 @@ static bool read_document(const char *name, json_t *root, results *read, problem
         return false;
     const json_t *tuned = json_object_get(root, "tuning");
     read->tuned = tuned != NULL;
-    bool ok = read_context(json_object_get(root, "context"), &read->machine, why) &&
-              read_rows(json_object_get(root, "benchmarks"), read, why) &&
-              (!tuned || read_tuning(tuned, &read->tuning, why));
+    bool ok =
+        read_context(json_object_get(root, "context"), &read->machine, why) &&
+        read_rows(json_object_get(root, "benchmarks"), json_object_get(root, "comparison"), read, why) &&
+        (!tuned || read_tuning(tuned, &read->tuning, why));
     json_decref(root);
     if (!ok)
         free_results(read);

@@ -3,11 +3,18 @@
 #include "bench/results/statistics.h"
 #include "support/memory.h"
 
+#include <ctype.h>
+#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
+#define BUSY_CORES 0.3
+
 const char *const phase_names[PHASE_COUNT] = {"submit", "sweep", "publish", "index",
                                               "query",  "merge", "other"};
+
+const char *const verdict_names[VERDICT_COUNT] = {"unmatched", "inconclusive", "unchanged", "faster",
+                                                  "slower"};
 
 const figure_key figure_keys[FIGURE_COUNT] = {
     {"real_time", offsetof(figures, mean_ms), true},
@@ -24,7 +31,7 @@ const figure_key figure_keys[FIGURE_COUNT] = {
     {"events_per_frame", offsetof(figures, events_per_frame), false},
     {"allocations_per_frame", offsetof(figures, allocations_per_frame), false},
     {"memory_bytes", offsetof(figures, memory_bytes), false},
-    {"machine_speed", offsetof(figures, machine_speed), false},
+    {"missed_ticks", offsetof(figures, missed_ticks), false},
 };
 
 figures unmeasured_figures(void)
@@ -67,11 +74,17 @@ void free_results(results *owned)
     *owned = (results){0};
 }
 
-double *sorted_means(const result_row *row)
+double *means_of(const result_row *row)
 {
     double *means = allocate(row->repetition_count, sizeof *means);
     for (size_t i = 0; i < row->repetition_count; i++)
         means[i] = row->repetitions[i].figures.mean_ms;
+    return means;
+}
+
+double *sorted_means(const result_row *row)
+{
+    double *means = means_of(row);
     sort_values(means, row->repetition_count);
     return means;
 }
@@ -106,7 +119,7 @@ void summarise_row(result_row *row)
         *figure_in(&summary->figures, figure) = sum / (double)count;
     }
     double *means = sorted_means(row);
-    summary->interval_ms = interval_of(means, count);
+    summary->interval_ms = interval_of(means, count, CONFIDENCE_95);
     summary->median_ms = median_of(means, count);
     summary->stddev_ms = stddev_of(means, count);
     free(means);
@@ -124,4 +137,40 @@ const result_row *find_peer_row(const results *all, const result_row *row, const
             return other;
     }
     return NULL;
+}
+
+bool same_events(const event_tally *first, const event_tally *second)
+{
+    return memcmp(first, second, sizeof *first) == 0;
+}
+
+bool was_busy(const machine *host)
+{
+    return host->other_load >= BUSY_CORES;
+}
+
+time_change change_between(double before_ms, double now_ms)
+{
+    return (time_change){before_ms, now_ms, now_ms / before_ms - 1, NAN, NAN};
+}
+
+judgement blank_judgement(void)
+{
+    time_change none = change_between(NAN, NAN);
+    return (judgement){.events_agree = true, .detectable = NAN, .mean = none, .p99 = none};
+}
+
+void set_remark(judgement *found, const char *remark)
+{
+    set_label(found->remark, remark);
+}
+
+void set_label(char room[LABEL_ROOM], const char *text)
+{
+    snprintf(room, LABEL_ROOM, "%s", text);
+    json_t *as_json = json_string(room);
+    for (unsigned char *letter = (unsigned char *)room; *letter; letter++)
+        if (iscntrl(*letter) || (!as_json && *letter > 127))
+            *letter = '?';
+    json_decref(as_json);
 }

@@ -31,10 +31,11 @@ typedef enum phase {
 // "submit", "sweep" and so on.
 extern const char *const phase_names[PHASE_COUNT];
 
-// Component events over a whole replay, frame 0 included.
+// Component events and answers over a whole replay, frame 0 included.
 typedef struct event_tally {
     uint64_t begins, ends, hits;
     uint64_t checksum;
+    uint64_t answers, answer_checksum; // the components that queries found
 } event_tally;
 
 // The figures of one replay, or their means over several.
@@ -46,7 +47,7 @@ typedef struct figures {
     double events_per_frame;
     double allocations_per_frame; // over the later half of the frames
     double memory_bytes;
-    double machine_speed; // calibration loads a second, just after, on the threads used
+    double missed_ticks; // of paced frames, the share that ended after the next tick
 } figures;
 
 typedef struct repetition {
@@ -64,13 +65,40 @@ typedef struct row_summary {
     double events_per_second;
 } row_summary;
 
+typedef enum verdict {
+    VERDICT_UNMATCHED,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_UNCHANGED,
+    VERDICT_FASTER,
+    VERDICT_SLOWER,
+    VERDICT_COUNT
+} verdict;
+
+extern const char *const verdict_names[VERDICT_COUNT];
+
+// The last three are fractions: 0.1 is 10% slower. Only a paired run has the interval.
+typedef struct time_change {
+    double before_ms, now_ms;
+    double change, low, high;
+} time_change;
+
+// A row beside its twin in the old build, or beside its namesake in a baseline.
+typedef struct judgement {
+    enum verdict verdict;
+    char remark[LABEL_ROOM];
+    bool events_agree;
+    uint32_t rounds;       // in a paired run
+    double detectable;     // the least slowdown that would have been called slower, in this much noise
+    time_change mean, p99; // against a baseline, the first is of the medians of the repetitions' means
+} judgement;
+
 // One input on one engine with one set of options.
 typedef struct result_row {
     char name[RUN_NAME_ROOM]; // "crowd:10000/overlap/threads:2", then any options
     char options[LABEL_ROOM]; // those, as "simd:scalar/moves:immediate"
     char input[LABEL_ROOM];   // "crowd:10000", or a file's base name
     char workload[WORD_ROOM]; // "crowd"; empty for a file
-    char engine[WORD_ROOM];   // "overlap", "jolt" or "bullet"
+    char engine[WORD_ROOM];   // "overlap", "old" for the build it is compared with, or a module's name
     char kernel[WORD_ROOM];   // Overlap's SIMD kernel, or the set-up that a peer did best with
     char moves[WORD_ROOM];    // "as-written", "immediate" or "queued"
     char task[WORD_ROOM];     // what is timed in each frame: "step", "save", "restore" or "hash"
@@ -82,6 +110,8 @@ typedef struct result_row {
     size_t repetition_count, repetition_capacity;
     double stated_mean_ms; // in a file that was read, what its `mean` aggregate says
     row_summary summary;
+    bool judged;
+    struct judgement judgement;
 } result_row;
 
 typedef struct cpu_cache {
@@ -94,6 +124,7 @@ typedef struct machine {
     char version[WORD_ROOM], compiler[LABEL_ROOM], build_type[WORD_ROOM], allocator[LABEL_ROOM];
     uint32_t cpus, usable_cpus; // the second is within affinity and quota
     double mhz, load[3];
+    double other_load; // the cores that other processes used during the run
     bool frequency_scaling;
     cpu_cache caches[MAX_CACHES];
     size_t cache_count;
@@ -118,12 +149,20 @@ typedef struct tuning {
     size_t projection_count;
 } tuning;
 
+// What the rows were judged against.
+typedef struct comparison {
+    bool paired;
+    char library[LABEL_ROOM], against[LABEL_ROOM]; // two builds' paths, or the baseline's in the second
+    double max_regression, confidence;             // fractions
+} comparison;
+
 typedef struct results {
     struct machine machine;
     result_row *rows;
     size_t row_count, row_capacity;
-    bool tuned;
+    bool tuned, compared;
     struct tuning tuning;
+    struct comparison comparison;
 } results;
 
 // Reads a file, with at least one row, each with at least one repetition and summarised.
@@ -149,7 +188,8 @@ void add_repetition(result_row *row, repetition added);
 
 void clear_repetitions(result_row *row);
 
-// Each repetition's mean frame, ascending. The caller frees it.
+// Each repetition's mean frame, in order or ascending. The caller frees it.
+double *means_of(const result_row *row);
 double *sorted_means(const result_row *row);
 
 // The row needs at least one repetition.
@@ -157,3 +197,19 @@ void summarise_row(result_row *row);
 
 // The row in which `engine` stepped through the same input on as many threads, or null.
 const result_row *find_peer_row(const results *all, const result_row *row, const char *engine);
+
+bool same_events(const event_tally *first, const event_tally *second);
+
+// Whether other processes took enough of the machine to disturb the timings.
+bool was_busy(const machine *host);
+
+// With no interval.
+time_change change_between(double before_ms, double now_ms);
+
+// Unmatched, with every figure NaN.
+judgement blank_judgement(void);
+
+void set_remark(judgement *found, const char *remark);
+
+// Copies text that may have come from anywhere, so that it is valid in JSON and harmless on a terminal.
+void set_label(char room[LABEL_ROOM], const char *text);

@@ -29,19 +29,24 @@ double stddev_of(const double *values, size_t count)
     return sqrt(squares / (double)(count - 1));
 }
 
-// The 97.5th percentile of Student's t: a table, then Fisher's expansion about the normal's.
-static double critical_t(size_t freedom)
+// The two-sided critical value of Student's t: a table, then Fisher's expansion about the normal's.
+static double critical_t(size_t freedom, confidence level)
 {
-    static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
-    if (freedom <= COUNT_OF(table))
-        return table[freedom - 1];
+    static const double tables[][10] = {
+        [CONFIDENCE_95] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228},
+        [CONFIDENCE_99] = {63.657, 9.925, 5.841, 4.604, 4.032, 3.707, 3.499, 3.355, 3.250, 3.169}};
+    static const double expansions[][4] = {[CONFIDENCE_95] = {1.95996, 2.3723, 2.8225, 2.556},
+                                           [CONFIDENCE_99] = {2.57583, 4.9165, 8.8348, 12.144}};
+    if (freedom <= COUNT_OF(*tables))
+        return tables[level][freedom - 1];
+    const double *terms = expansions[level];
     double n = (double)freedom;
-    return 1.95996 + (2.3723 + (2.8225 + 2.556 / n) / n) / n;
+    return terms[0] + (terms[1] + (terms[2] + terms[3] / n) / n) / n;
 }
 
-double interval_of(const double *values, size_t count)
+double interval_of(const double *values, size_t count, confidence level)
 {
-    return count < 2 ? NAN : critical_t(count - 1) * stddev_of(values, count) / sqrt((double)count);
+    return count < 2 ? NAN : critical_t(count - 1, level) * stddev_of(values, count) / sqrt((double)count);
 }
 
 static int compare_values(const void *first, const void *second)

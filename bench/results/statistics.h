@@ -8,8 +8,13 @@ double mean_of(const double *values, size_t count);
 // Of a sample, so NaN for one value.
 double stddev_of(const double *values, size_t count);
 
-// Half the width of the mean's 95% confidence interval, by Student's t. NaN for one value.
-double interval_of(const double *values, size_t count);
+typedef enum confidence {
+    CONFIDENCE_95,
+    CONFIDENCE_99
+} confidence;
+
+// Half the width of the mean's confidence interval, by Student's t. NaN for one value.
+double interval_of(const double *values, size_t count, confidence level);
 
 void sort_values(double *values, size_t count);
 

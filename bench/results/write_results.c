@@ -56,6 +56,7 @@ static json_t *context_json(const machine *host)
                                                 "size", cache->bytes, "num_sharing", cache->sharing));
     json_object_set_new(context, "caches", caches);
     json_object_set_new(context, "load_avg", json_pack("[fff]", host->load[0], host->load[1], host->load[2]));
+    set_number(context, "other_load", host->other_load);
     set_text(context, "library_build_type", strcmp(host->build_type, "Debug") ? "release" : "debug");
     set_text(context, "overlap_version", host->version);
     set_text(context, "compiler", host->compiler);
@@ -90,6 +91,10 @@ static json_t *entry_json(const result_row *row, size_t family, const char *aggr
     set_count(entry, "ends", row->events.ends);
     set_count(entry, "hits", row->events.hits);
     set_hash(entry, "checksum", row->events.checksum);
+    if (row->events.answers > 0) {
+        set_count(entry, "answers", row->events.answers);
+        set_hash(entry, "answer_checksum", row->events.answer_checksum);
+    }
     set_text(entry, "time_unit", "ms");
     if (aggregate) {
         set_text(entry, "aggregate_name", aggregate);
@@ -187,6 +192,49 @@ static json_t *tuning_json(const tuning *tuned)
     return object;
 }
 
+static json_t *change_json(const time_change *found)
+{
+    json_t *object = json_object();
+    set_number(object, "before_ms", found->before_ms);
+    set_number(object, "now_ms", found->now_ms);
+    set_number(object, "change", found->change);
+    set_number(object, "low", found->low);
+    set_number(object, "high", found->high);
+    return object;
+}
+
+static json_t *judgement_json(const result_row *row)
+{
+    const judgement *found = &row->judgement;
+    json_t *object = json_object();
+    set_text(object, "run_name", row->name);
+    set_text(object, "verdict", verdict_names[found->verdict]);
+    set_text(object, "remark", found->remark);
+    json_object_set_new(object, "events_agree", json_boolean(found->events_agree));
+    if (found->rounds > 0)
+        set_count(object, "rounds", found->rounds);
+    set_number(object, "detectable", found->detectable);
+    json_object_set_new(object, "mean", change_json(&found->mean));
+    json_object_set_new(object, "p99", change_json(&found->p99));
+    return object;
+}
+
+static json_t *comparison_json(const results *measured)
+{
+    const comparison *compared = &measured->comparison;
+    json_t *object = json_pack("{sb}", "paired", compared->paired);
+    set_text(object, "library", compared->library);
+    set_text(object, "against", compared->against);
+    set_number(object, "max_regression", compared->max_regression);
+    set_number(object, "confidence", compared->confidence);
+    json_t *rows = json_array();
+    for (const result_row *row = measured->rows; row < measured->rows + measured->row_count; row++)
+        if (row->judged)
+            json_array_append_new(rows, judgement_json(row));
+    json_object_set_new(object, "rows", rows);
+    return object;
+}
+
 // An entry a line, so that the file can be searched and compared as text.
 void write_results(FILE *out, const results *measured)
 {
@@ -195,6 +243,10 @@ void write_results(FILE *out, const results *measured)
     if (measured->tuned) {
         fputs(",\n\"tuning\": ", out);
         dump(out, tuning_json(&measured->tuning), JSON_INDENT(2));
+    }
+    if (measured->compared) {
+        fputs(",\n\"comparison\": ", out);
+        dump(out, comparison_json(measured), JSON_INDENT(2));
     }
     fputs(",\n\"benchmarks\": [", out);
     for (size_t i = 0; i < measured->row_count; i++)

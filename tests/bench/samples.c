@@ -34,13 +34,6 @@ result_row *add_sample_row(results *all, const char *engine, uint32_t threads, s
     return row;
 }
 
-void set_machine_speed(result_row *row, double speed)
-{
-    for (size_t i = 0; i < row->repetition_count; i++)
-        row->repetitions[i].figures.machine_speed = speed;
-    summarise_row(row);
-}
-
 FILE *begin_capture(capture *into)
 {
     into->stream = open_memstream(&into->text, &into->length);

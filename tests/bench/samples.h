@@ -19,8 +19,6 @@ enum {
 result_row *add_sample_row(results *all, const char *engine, uint32_t threads, size_t repetitions,
                            double mean_ms, double spread, double spike);
 
-void set_machine_speed(result_row *row, double speed);
-
 // Captures what is written to `stream`, until end_capture. The caller frees the text.
 typedef struct capture {
     FILE *stream;

@@ -4,23 +4,23 @@
 
 typedef struct side {
     size_t repetitions;
-    double mean_ms, spread, machine_speed;
+    double mean_ms, spread;
 } side;
+
+static uint32_t to_confirm;
 
 static judgement judge_sides(side before, side now, double limit)
 {
     results all = {0};
-    set_machine_speed(
-        add_sample_row(&all, "overlap", 1, before.repetitions, before.mean_ms, before.spread, 1),
-        before.machine_speed);
-    set_machine_speed(add_sample_row(&all, "overlap", 1, now.repetitions, now.mean_ms, now.spread, 1),
-                      now.machine_speed);
+    add_sample_row(&all, "overlap", 1, before.repetitions, before.mean_ms, before.spread, 1);
+    add_sample_row(&all, "overlap", 1, now.repetitions, now.mean_ms, now.spread, 1);
     judgement found = judge_row(&all.rows[1], &all.rows[0], limit);
+    to_confirm = repetitions_to_confirm(&all.rows[1], &all.rows[0], limit);
     free_results(&all);
     return found;
 }
 
-static void verdicts_follow_change_noise_and_drift(void **state)
+static void verdicts_follow_change_and_noise(void **state)
 {
     (void)state;
     static const struct {
@@ -28,52 +28,42 @@ static void verdicts_follow_change_noise_and_drift(void **state)
         verdict expected;
         const char *remark;
     } cases[] = {
-        {{9, 10.0, 0.01, 100}, VERDICT_UNCHANGED, ""},
-        {{9, 10.4, 0.01, 100}, VERDICT_UNCHANGED, ""},
-        {{9, 10.8, 0.01, 100}, VERDICT_SLOWER, ""},
-        {{9, 9.2, 0.01, 100}, VERDICT_FASTER, ""},
-        {{9, 11.0, 0.30, 100}, VERDICT_INCONCLUSIVE, "within the noise"},
-        {{9, 12.5, 0.01, 80}, VERDICT_UNCHANGED, ""},
-        {{9, 8.0, 0.01, 125}, VERDICT_UNCHANGED, ""},
-        {{9, 14.0, 0.01, 80}, VERDICT_SLOWER, ""},
-        {{9, 10.0, 0.01, 125}, VERDICT_INCONCLUSIVE, "the machine drifted"},
-        {{9, 10.0, 0.01, 80}, VERDICT_INCONCLUSIVE, "the machine drifted"},
-        {{9, 50.0, 0.01, 20}, VERDICT_SLOWER, ""}, // drift excuses only so much
-        {{9, 12.5, 0.01, NAN}, VERDICT_SLOWER, ""},
+        {{9, 10.0, 0.01}, VERDICT_UNCHANGED, ""},
+        {{9, 10.4, 0.01}, VERDICT_UNCHANGED, ""},
+        {{9, 10.8, 0.01}, VERDICT_SLOWER, ""},
+        {{9, 9.2, 0.01}, VERDICT_FASTER, ""},
+        {{9, 11.0, 0.30}, VERDICT_INCONCLUSIVE, "within the noise"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        judgement found = judge_sides((side){9, 10, 0.01, 100}, cases[i].now, 0.05);
+        judgement found = judge_sides((side){9, 10, 0.01}, cases[i].now, 0.05);
         assert_string_equal(verdict_names[found.verdict], verdict_names[cases[i].expected]);
         assert_string_equal(found.remark, cases[i].remark);
-        assert_int_equal(found.repetitions_to_confirm, found.verdict == VERDICT_SLOWER ? 9 : 0);
+        assert_int_equal(to_confirm, found.verdict == VERDICT_SLOWER ? 9 : 0);
+        assert_int_equal(found.detectable > 0.15, found.verdict == VERDICT_INCONCLUSIVE);
     }
 }
 
-static void drift_is_taken_from_each_repetition(void **state)
+static void time_lost_to_other_processes_is_no_slowdown(void **state)
 {
     (void)state;
     results all = {0};
-    set_machine_speed(add_sample_row(&all, "overlap", 2, 9, 10, 0.01, 1), 100);
-    result_row *now = add_sample_row(&all, "overlap", 2, 9, 12, 0.01, 1);
-    set_machine_speed(now, 100);
-    for (size_t i = 0; i < 9; i += 2) {
-        now->repetitions[i].figures.mean_ms *= 2.5;
-        now->repetitions[i].figures.machine_speed /= 2.5;
-    }
-    summarise_row(now);
+    add_sample_row(&all, "overlap", 1, 9, 10, 0.01, 1);
+    result_row *now = add_sample_row(&all, "overlap", 1, 9, 20, 0.01, 1);
+    for (size_t i = 0; i < 9; i++)
+        now->repetitions[i].figures.cpu_ms /= 2;
+    assert_int_equal(judge_row(now, &all.rows[0], 0.05).verdict, VERDICT_INCONCLUSIVE);
+    for (size_t i = 0; i < 9; i++)
+        now->repetitions[i].figures.cpu_ms *= 1.25;
     assert_int_equal(judge_row(now, &all.rows[0], 0.05).verdict, VERDICT_SLOWER);
-    assert_int_equal(judge_row(now, &all.rows[0], 0.25).verdict, VERDICT_UNCHANGED);
-    now->threads_used = 1; // another load, so its speed says nothing of the machine
-    assert_close(judge_row(now, &all.rows[0], 0.25).drift, 1, 0);
     free_results(&all);
 }
 
 static void the_limit_is_the_users(void **state)
 {
     (void)state;
-    const side before = {9, 10, 0.001, 100};
-    assert_int_equal(judge_sides(before, (side){9, 14, 0.001, 100}, 0.5).verdict, VERDICT_UNCHANGED);
-    assert_int_equal(judge_sides(before, (side){9, 10.2, 0.001, 100}, 0.01).verdict, VERDICT_SLOWER);
+    const side before = {9, 10, 0.001};
+    assert_int_equal(judge_sides(before, (side){9, 14, 0.001}, 0.5).verdict, VERDICT_UNCHANGED);
+    assert_int_equal(judge_sides(before, (side){9, 10.2, 0.001}, 0.01).verdict, VERDICT_SLOWER);
 }
 
 static void too_few_repetitions_decide_nothing_but_ask_for_more(void **state)
@@ -81,13 +71,13 @@ static void too_few_repetitions_decide_nothing_but_ask_for_more(void **state)
     (void)state;
     static const size_t needed[] = {0, 0, 8, 5};
     for (size_t count = 1; count <= 3; count++) {
-        const side before = {count, 10, 0.01, 100};
-        judgement found = judge_sides(before, (side){count, 50, 0.01, 100}, 0.05);
+        const side before = {count, 10, 0.01};
+        judgement found = judge_sides(before, (side){count, 50, 0.01}, 0.05);
         assert_int_equal(found.verdict, VERDICT_INCONCLUSIVE);
-        assert_string_equal(found.remark, "too few repetitions");
-        assert_int_equal(found.repetitions_to_confirm, needed[count]);
+        assert_contains(found.remark, "too few repetitions");
+        assert_int_equal(to_confirm, needed[count]);
         if (needed[count] > 0)
-            assert_int_equal(judge_sides(before, (side){needed[count], 50, 0.01, 100}, 0.05).verdict,
+            assert_int_equal(judge_sides(before, (side){needed[count], 50, 0.01}, 0.05).verdict,
                              VERDICT_SLOWER);
         assert_int_equal(judge_sides(before, before, 0.05).verdict, VERDICT_INCONCLUSIVE);
     }
@@ -112,7 +102,7 @@ static void an_edited_mean_sets_a_target(void **state)
     add_sample_row(&all, "overlap", 1, 9, 10, 0.01, 1);
     judgement found = judge_row(&all.rows[1], &all.rows[0], 0.05);
     assert_int_equal(found.verdict, VERDICT_SLOWER);
-    assert_close(found.before_ms, 2, 1e-9);
+    assert_close(found.mean.before_ms, 2, 1e-9);
     free_results(&all);
 }
 
@@ -132,8 +122,8 @@ static void rows_match_by_name_and_contents(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(verdicts_follow_change_noise_and_drift),
-        cmocka_unit_test(drift_is_taken_from_each_repetition),
+        cmocka_unit_test(verdicts_follow_change_and_noise),
+        cmocka_unit_test(time_lost_to_other_processes_is_no_slowdown),
         cmocka_unit_test(the_limit_is_the_users),
         cmocka_unit_test(too_few_repetitions_decide_nothing_but_ask_for_more),
         cmocka_unit_test(slower_must_happen_twice),

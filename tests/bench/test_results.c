@@ -43,7 +43,12 @@ static void results_read_back_as_written(void **state)
                    .projection_count = 1}};
     result_row *row = add_sample_row(&all, "overlap", 2, 3, 8, 0.25, 1);
     row->seed = UINT64_MAX;
-    row->events = (event_tally){3, 2, 1, UINT64_C(0xF00DFACE00000001)};
+    row->events = (event_tally){3, 2, 1, UINT64_C(0xF00DFACE00000001), 5, UINT64_MAX};
+    all.compared = row->judged = true;
+    all.comparison = (comparison){true, "new.so", "old.so", 0.05, 0.99};
+    row->judgement = blank_judgement();
+    row->judgement.verdict = VERDICT_FASTER;
+    row->judgement.mean = (time_change){10, 8, -0.2, -0.25, -0.15};
     add_sample_row(&all, "jolt", 2, 1, 99, 0, 50);
 
     char *first = as_json(&all);
@@ -61,6 +66,8 @@ static void results_read_back_as_written(void **state)
     assert_close(read.rows[1].summary.p99_ms, 2500, 1e-6);
     assert_true(isnan(read.rows[1].summary.figures.memory_bytes));
     assert_ptr_equal(find_peer_row(&read, &read.rows[0], "jolt"), &read.rows[1]);
+    assert_true(read.rows[0].judged && !read.rows[1].judged && read.comparison.paired);
+    assert_close(read.rows[0].judgement.mean.low, -0.25, 0);
     assert_close(read.tuning.projections[0].speedup, 3.5, 0);
     free(first);
     free(second);

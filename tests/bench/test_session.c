@@ -67,7 +67,7 @@ static void repetitions_are_interleaved_after_a_warm_up(void **state)
         phases += row->repetitions[0].figures.phase_ms[i];
     assert_close(row->repetitions[0].figures.mean_ms, frames / 4, 1e-9);
     assert_close(phases, frames / 4, 1e-6);
-    assert_true(row->summary.figures.memory_bytes > 0 && row->summary.figures.machine_speed > 0);
+    assert_true(row->summary.figures.memory_bytes > 0);
     assert_true(report_disagreements(&run, stderr));
     free_session(&run);
 }

@@ -8,11 +8,11 @@ static void summaries_match_worked_values(void **state)
     double values[] = {9, 2, 4, 4, 7, 4, 5, 5};
     assert_close(mean_of(values, 8), 5, 1e-12);
     assert_close(stddev_of(values, 8), sqrt(32.0 / 7), 1e-12);
-    assert_close(interval_of(values, 8), 2.365 * sqrt(32.0 / 7 / 8), 1e-9);
+    assert_close(interval_of(values, 8, CONFIDENCE_95), 2.365 * sqrt(32.0 / 7 / 8), 1e-9);
     sort_values(values, 8);
     assert_close(median_of(values, 8), 4.5, 0);
     assert_close(median_of(values, 7), 4, 0);
-    assert_true(isnan(stddev_of(values, 1)) && isnan(interval_of(values, 1)));
+    assert_true(isnan(stddev_of(values, 1)) && isnan(interval_of(values, 1, CONFIDENCE_95)));
 }
 
 static void intervals_follow_the_t_table_past_its_end(void **state)
@@ -22,8 +22,9 @@ static void intervals_follow_the_t_table_past_its_end(void **state)
     double values[121] = {1};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         size_t count = (size_t)table[i][0] + 1;
-        assert_close(interval_of(values, count) / stddev_of(values, count) * sqrt((double)count), table[i][1],
-                     0.001);
+        assert_close(interval_of(values, count, CONFIDENCE_95) / stddev_of(values, count) *
+                         sqrt((double)count),
+                     table[i][1], 0.001);
     }
 }
 

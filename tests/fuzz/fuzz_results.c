@@ -1,22 +1,25 @@
 // Whatever the results reader accepts can be judged, printed in every style, and written out again.
+#include "bench/decide/baseline.h"
 #include "bench/present/summaries.h"
+#include "bench/present/verdicts.h"
+#include "bench/present/warnings.h"
 
 #include <string.h>
 
-static void use(const results *read, FILE *out)
+static void use(results *read, FILE *out)
 {
-    judgement *judgements = allocate(read->row_count, sizeof *judgements);
-    for (size_t i = 0; i < read->row_count; i++)
-        judgements[i] = judge_row(&read->rows[i], &read->rows[0], 0.05);
-    const comparison against = {read, judgements, 0.05};
+    for (result_row *row = read->rows; !read->compared && row < read->rows + read->row_count; row++) {
+        row->judgement = judge_row(row, read->rows, 0.05);
+        row->judged = true;
+    }
+    read->compared = true;
     for (table_style style = STYLE_PLAIN; style <= STYLE_CSV; style++)
-        write_summary(out, read, &against, style);
-    report_comparison(out, read, &against);
+        write_summary(out, read, read, style);
+    report_verdicts(out, read, read);
     write_warnings(out, read);
     if (read->tuned)
         write_tuning_summary(out, read);
     write_results(out, read);
-    free(judgements);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -155,23 +155,31 @@ static void what_is_not_text_is_refused(void **state)
 static void the_tightest_cgroup_quota_wins(void **state)
 {
     (void)state;
-    static const char *const folders[] = {"v2", "v2/a", "v2/a/b", "v1", "v1/cpu,cpuacct"};
+    static const char *const folders[] = {"v 2", "v 2/a", "v 2/a/b", "cpuacct,cpu", "cpuacct,cpu/job", "set"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         assert_int_equal(mkdir(folders[i], 0777), 0);
+    write_file("mounts", "20 1 0:5 / /proc rw - proc proc rw\n"
+                         "21 1 0:6 / v\\0402 rw shared:4 - cgroup2 cgroup2 rw\n"
+                         "22 1 0:7 /pod/box cpuacct,cpu rw - cgroup cgroup rw,cpuacct,cpu\n"
+                         "23 1 0:8 /pod/box set rw - cgroup cgroup rw,cpuset\n");
     write_file("member", "0::/a/b\n");
-    write_file("v2/a/b/cpu.max", "max 100000\n");
-    assert_true(cgroup_quota("member", "v2") == 0);
-    write_file("v2/cpu.max", "800000 100000\n");
-    write_file("v2/a/cpu.max", "150000 100000\n");
-    assert_true(cgroup_quota("member", "v2") == 1.5);
+    write_file("v 2/a/b/cpu.max", "max 100000\n");
+    assert_true(cgroup_quota("member", "mounts") == 0);
+    write_file("v 2/cpu.max", "800000 100000\n");
+    write_file("v 2/a/cpu.max", "150000 100000\n");
+    assert_true(cgroup_quota("member", "mounts") == 1.5);
 
-    write_file("member", "5:memory:/x\n4:cpu,cpuacct:/docker/not-mounted\n");
-    write_file("v1/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
-    write_file("v1/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
-    assert_true(cgroup_quota("member", "v1") == 0);
-    write_file("v1/cpu,cpuacct/cpu.cfs_quota_us", "300000\n");
-    assert_true(cgroup_quota("member", "v1") == 3);
-    assert_true(cgroup_quota("missing", "v1") == 0);
+    // A container's own group is mounted as the top, and the process sits in a subgroup of it.
+    write_file("member", "5:cpuset:/pod/box\n4:cpu,cpuacct:/pod/box/job\n");
+    write_file("set/cpu.max", "100000 100000\n");
+    write_file("cpuacct,cpu/job/cpu.cfs_period_us", "100000\n");
+    write_file("cpuacct,cpu/job/cpu.cfs_quota_us", "-1\n");
+    assert_true(cgroup_quota("member", "mounts") == 0);
+    write_file("cpuacct,cpu/job/cpu.cfs_quota_us", "300000\n");
+    assert_true(cgroup_quota("member", "mounts") == 3);
+    write_file("member", "4:cpu,cpuacct:/pod/boxer/job\n");
+    assert_true(cgroup_quota("member", "mounts") == 0);
+    assert_true(cgroup_quota("missing", "mounts") == 0);
 }
 
 static void near_misses_get_a_suggestion(void **state)

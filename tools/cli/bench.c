@@ -1,10 +1,12 @@
-#include "bench/measure/host.h"
 #include "bench/present/summaries.h"
+#include "bench/present/warnings.h"
 #include "bench/workloads/workloads.h"
+#include "cli/bench_compare.h"
 #include "cli/bench_options.h"
 #include "cli/commands.h"
 #include "cli/open_input.h"
 #include "support/output_file.h"
+#include "support/text.h"
 
 static const char usage[] =
     "Usage: overlap bench [INPUT...] [OPTION...]\n"
@@ -19,28 +21,33 @@ static const char usage[] =
     "      --simd LIST       auto (default), scalar, avx2, neon, or all that run here\n"
     "      --sizes LIST      counts for the workloads, in place of their own\n"
     "      --tasks LIST      step (default), or the save, restore or hash after each step\n"
-    "      --repetitions N   timed replays of each row (default 9)\n"
-    "\n"
+    "      --repetitions N   timed replays of each row (default 9)\n" TICK_OPTION_HELP "\n"
     "Results:\n"
     "      --json FILE       in Google Benchmark's schema, for --baseline and overlap report\n"
     "      --csv FILE        a line for each row\n"
     "      --markdown FILE   the tables. Any one of these three may be - for standard output\n"
-    "      --baseline FILE   judge each row against an earlier --json\n"
+    "\n"
+    "Verdicts:\n"
+    "      --against OLD.so  time this shared build too, in turns, and judge each row against it\n"
+    "      --library NEW.so  the build to judge (default: this program's own)\n"
+    "      --time-limit S    seconds after which a paired row gives up deciding (default 30)\n"
+    "      --baseline FILE   judge each row against an earlier --json instead\n"
     "      --max-regression PERCENT\n"
     "                        how much slower a row may be (default 5)\n"
+    "      --fail-on LIST    verdicts that give status 3: slower (default), inconclusive, unmatched\n"
     "\n" INPUT_OPTIONS_HELP "  Here --moves takes a list.\n"
     "\n"
     "Workloads, as NAME:COUNT:\n";
 
 static const char examples[] =
     "\n"
-    "Exit status: 0 done, 1 events differ, 2 bad input or usage, 3 slower than the baseline.\n"
+    "Exit status: 0 done, 1 events differ, 2 bad input or usage, 3 slower (see --fail-on).\n"
     "\n"
     "Examples:\n"
     "  overlap bench crowd:10000 --engines overlap,jolt,bullet --threads 1,2\n"
     "  overlap bench uniform mixed --sizes 1000,10000,100000 --json sizes.json\n"
     "  overlap bench capture.jsonl --moves immediate,queued\n"
-    "  overlap bench --suite quick --baseline before.json\n";
+    "  overlap bench --suite quick --against old/liboverlap.so --fail-on slower,inconclusive\n";
 
 typedef enum export_kind {
     EXPORT_JSON,
@@ -51,6 +58,10 @@ typedef enum export_kind {
 
 enum {
     OPTION_SUITE = OPTION_AFTER_PLAN,
+    OPTION_LIBRARY,
+    OPTION_AGAINST,
+    OPTION_TIME_LIMIT,
+    OPTION_FAIL_ON,
     OPTION_BASELINE,
     OPTION_MAX_REGRESSION,
     OPTION_EXPORT // plus an export_kind
@@ -64,8 +75,7 @@ typedef struct typed_option {
 typedef struct bench_job {
     ARRAY(const char *) suite_names, inputs;
     ARRAY(typed_option) typed; // they override a suite's
-    const char *baseline_path;
-    double limit;
+    verdict_job compare;
     bool help;
     const char *export_paths[EXPORT_COUNT];
 
@@ -73,8 +83,6 @@ typedef struct bench_job {
     suite entries;
     ARRAY(input_plan) plans;
     session session;
-    results baseline;
-    judgement *judgements;
 } bench_job;
 
 static bool parse_limit(const char *value, double *limit, problem *why)
@@ -111,11 +119,21 @@ static bool parse_option(bench_job *job, int option, input_plan *checked, proble
     case OPTION_SUITE:
         array_push(&job->suite_names, optarg);
         return true;
+    case OPTION_LIBRARY:
+        job->compare.library_path = optarg;
+        return true;
+    case OPTION_AGAINST:
+        job->compare.against_path = optarg;
+        return true;
+    case OPTION_TIME_LIMIT:
+        return parse_number_option("--time-limit", optarg, 0, 1e6, &job->compare.seconds_allowed, why);
+    case OPTION_FAIL_ON:
+        return parse_fail_on(optarg, &job->compare.fail_on, why);
     case OPTION_BASELINE:
-        job->baseline_path = optarg;
+        job->compare.baseline_path = optarg;
         return true;
     case OPTION_MAX_REGRESSION:
-        return parse_limit(optarg, &job->limit, why);
+        return parse_limit(optarg, &job->compare.limit, why);
     default:
         return set_export(job, option - OPTION_EXPORT, optarg, why);
     }
@@ -126,6 +144,10 @@ static bool parse_arguments(bench_job *job, int argc, char **argv, problem *why)
     static const struct option known[] = {
         PLAN_LONG_OPTIONS,
         {"suite", required_argument, NULL, OPTION_SUITE},
+        {"library", required_argument, NULL, OPTION_LIBRARY},
+        {"against", required_argument, NULL, OPTION_AGAINST},
+        {"time-limit", required_argument, NULL, OPTION_TIME_LIMIT},
+        {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
         {"baseline", required_argument, NULL, OPTION_BASELINE},
         {"max-regression", required_argument, NULL, OPTION_MAX_REGRESSION},
         {"json", required_argument, NULL, OPTION_EXPORT + EXPORT_JSON},
@@ -145,7 +167,7 @@ static bool parse_arguments(bench_job *job, int argc, char **argv, problem *why)
     }
     if (job->inputs.count == 0 && job->suite_names.count == 0)
         array_push(&job->suite_names, "quick");
-    return true;
+    return job->help || check_compare_options(&job->compare, why);
 }
 
 static bool add_plan(bench_job *job, const suite_entry *entry, problem *why)
@@ -188,7 +210,12 @@ static bool make_plans(bench_job *job, problem *why)
 static bool open_export(bench_job *job, export_kind kind, problem *why)
 {
     const char *path = job->export_paths[kind];
-    bool ok = kind == EXPORT_JSON || !job->baseline_path || check_not_input(path, job->baseline_path, why);
+    const verdict_job *compare = &job->compare;
+    const char *const compared[] = {compare->library_path, compare->against_path,
+                                    kind == EXPORT_JSON ? NULL : compare->baseline_path};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(compared); i++)
+        ok = !compared[i] || check_not_input(path, compared[i], why);
     for (size_t i = 0; ok && i < job->entries.count; i++)
         ok = check_not_input(path, job->entries.items[i].spec, why);
     for (size_t i = 0; ok && i < job->suite_names.count; i++)
@@ -198,67 +225,28 @@ static bool open_export(bench_job *job, export_kind kind, problem *why)
     return job->exports[kind] != NULL;
 }
 
-static bool check_some_row_matches(const bench_job *job, problem *why)
-{
-    const results *now = &job->session.results;
-    const result_row *namesake = NULL;
-    for (size_t i = 0; i < now->row_count; i++) {
-        const result_row *before = find_row(&job->baseline, now->rows[i].name);
-        if (rows_match(&now->rows[i], before))
-            return true;
-        namesake = namesake ? namesake : before;
-    }
-    if (namesake)
-        return fail(why, "%s: no row matches this run: its %s had other contents, frames or seed",
-                    job->baseline_path, namesake->name);
-    return fail(why, "%s: no row matches this run: it starts with %s, and this run with %s",
-                job->baseline_path, job->baseline.rows[0].name, now->rows[0].name);
-}
-
 static bool prepare(bench_job *job, problem *why)
 {
-    bool ok = make_plans(job, why) &&
-              (!job->baseline_path || read_results(job->baseline_path, &job->baseline, why));
+    job->session = start_session(open_input, stderr);
+    bool ok = make_plans(job, why) && open_comparison(&job->compare, &job->session, why);
     for (export_kind kind = 0; ok && kind < EXPORT_COUNT; kind++)
         ok = !job->export_paths[kind] || open_export(job, kind, why);
-    job->session = (session){.open = open_input, .log = stderr, .results.machine = describe_machine()};
     for (size_t i = 0; ok && i < job->plans.count; i++)
         ok = plan_input(&job->session, &job->plans.items[i], why);
     if (ok && job->session.results.row_count == 0)
         return fail(why, "nothing to time: none of these engines can take these inputs");
-    return ok && (!job->baseline_path || check_some_row_matches(job, why));
+    return ok && check_some_row_matches(&job->compare, &job->session.results, why);
 }
 
-// A burst of noise can make any row look slower once, so such rows are measured a second time.
-static bool judge(bench_job *job, problem *why)
+static bool write_everything(bench_job *job, problem *why)
 {
-    const results *now = &job->session.results;
-    uint32_t *again = allocate(now->row_count, sizeof *again);
-    job->judgements = allocate(now->row_count, sizeof *job->judgements);
-    for (size_t i = 0; i < now->row_count; i++) {
-        job->judgements[i] =
-            judge_row(&now->rows[i], find_row(&job->baseline, now->rows[i].name), job->limit);
-        again[i] = job->judgements[i].repetitions_to_confirm;
-    }
-    results fresh;
-    bool ok = measure_again(&job->session, again, &fresh, why);
-    for (size_t i = 0; ok && i < now->row_count; i++)
-        if (again[i] > 0)
-            job->judgements[i] =
-                judge_again(&fresh.rows[i], find_row(&job->baseline, now->rows[i].name), job->limit);
-    free_results(&fresh);
-    free(again);
-    return ok;
-}
-
-static bool write_everything(bench_job *job, const comparison *against, problem *why)
-{
+    const results *baseline = job->compare.baseline_path ? &job->compare.baseline : NULL;
     const results *now = &job->session.results;
     bool output_is_taken = false;
     for (export_kind kind = 0; kind < EXPORT_COUNT; kind++)
         output_is_taken |= job->exports[kind] && output_stream(job->exports[kind]) == stdout;
     output_file *screen = output_is_taken ? NULL : open_output(NULL, why);
-    write_summary(screen ? output_stream(screen) : stderr, now, against, STYLE_PLAIN);
+    write_summary(screen ? output_stream(screen) : stderr, now, baseline, STYLE_PLAIN);
     bool ok = !screen || commit_output(screen, why);
 
     // One failure does not throw the other copies of a long run away.
@@ -268,7 +256,8 @@ static bool write_everything(bench_job *job, const comparison *against, problem 
         if (file && kind == EXPORT_JSON)
             write_results(output_stream(file), now);
         else if (file)
-            write_summary(output_stream(file), now, against, kind == EXPORT_CSV ? STYLE_CSV : STYLE_MARKDOWN);
+            write_summary(output_stream(file), now, baseline,
+                          kind == EXPORT_CSV ? STYLE_CSV : STYLE_MARKDOWN);
         ok &= !file || commit_output(file, why);
     }
     return ok;
@@ -278,15 +267,14 @@ static int run_bench(bench_job *job)
 {
     problem why;
     if (!prepare(job, &why) || !measure_session(&job->session, &why) ||
-        (job->baseline_path && !judge(job, &why))) {
+        !judge_rows(&job->compare, &job->session, &why)) {
         log_progress(&job->session, "", "");
         return report_problem(&why);
     }
     const results *now = &job->session.results;
-    const comparison against = {&job->baseline, job->judgements, job->limit};
-    bool written = write_everything(job, job->baseline_path ? &against : NULL, &why);
+    bool written = write_everything(job, &why);
     write_warnings(stderr, now);
-    bool slower = job->baseline_path && report_comparison(stderr, now, &against);
+    bool slower = report_comparison(&job->compare, now);
     bool agree = report_disagreements(&job->session, stderr);
     if (!written)
         return report_problem(&why);
@@ -303,13 +291,12 @@ static void free_job(bench_job *job)
     array_free(&job->plans);
     free_suite(&job->entries);
     free_session(&job->session);
-    free_results(&job->baseline);
-    free(job->judgements);
+    free_results(&job->compare.baseline);
 }
 
 int command_bench(int argc, char **argv)
 {
-    bench_job job = {.limit = 0.05};
+    bench_job job = {.compare = {.limit = 0.05, .seconds_allowed = 30}};
     problem why;
     int status = STATUS_DONE;
     if (!parse_arguments(&job, argc, argv, &why)) {

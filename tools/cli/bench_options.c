@@ -99,6 +99,8 @@ bool parse_plan_option(int option, const char *value, input_plan *plan, problem 
         return parse_list(value, parse_task, &plan->tasks, why);
     case OPTION_MOVES:
         return parse_list(value, parse_moves, &plan->moves, why);
+    case OPTION_TICK_HZ:
+        return parse_number_option("--tick-hz", value, 1, 1e5, &plan->tick_hz, why);
     case OPTION_REPETITIONS:
         if (!parse_integer_option("--repetitions", value, 1, MAX_REPETITIONS, &repetitions, why))
             return false;
@@ -123,4 +125,22 @@ bool parse_plan_setting(const setting *given, input_plan *plan, problem *why)
     }
     return fail(why, "unknown key \"%.80s\"%s", given->name,
                 suggest(given->name, names, COUNT_OF(names)).text);
+}
+
+static bool parse_verdict(const char *item, axis *list, problem *why)
+{
+    static const char *const names[] = {"slower", "inconclusive", "unmatched"};
+    static const verdict verdicts[] = {VERDICT_SLOWER, VERDICT_INCONCLUSIVE, VERDICT_UNMATCHED};
+    int index;
+    return parse_choice_option("--fail-on", item, names, COUNT_OF(names), &index, why) &&
+           add_value(list, verdicts[index], why);
+}
+
+bool parse_fail_on(const char *value, unsigned *verdicts, problem *why)
+{
+    axis listed;
+    bool ok = parse_list(value, parse_verdict, &listed, why);
+    for (size_t i = 0; i < listed.count; i++)
+        *verdicts |= 1U << listed.values[i];
+    return ok;
 }

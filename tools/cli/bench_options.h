@@ -12,6 +12,7 @@ enum {
     OPTION_SIZES,
     OPTION_TASKS,
     OPTION_REPETITIONS,
+    OPTION_TICK_HZ,
     OPTION_AFTER_PLAN // for a command's own
 };
 
@@ -23,8 +24,12 @@ enum {
     {"simd", required_argument, NULL, OPTION_SIMD},       \
     {"sizes", required_argument, NULL, OPTION_SIZES},     \
     {"tasks", required_argument, NULL, OPTION_TASKS},     \
+    {"tick-hz", required_argument, NULL, OPTION_TICK_HZ}, \
     {"repetitions", required_argument, NULL, OPTION_REPETITIONS}
 // clang-format on
+
+#define TICK_OPTION_HELP \
+    "      --tick-hz N       pace the frames as a server does, and report the ticks missed\n"
 
 static inline bool is_plan_option(int option)
 {
@@ -36,3 +41,6 @@ bool parse_plan_option(int option, const char *value, input_plan *plan, problem 
 
 // The same for an option that a suite names.
 bool parse_plan_setting(const setting *given, input_plan *plan, problem *why);
+
+// A list of verdicts, as a bit for each.
+bool parse_fail_on(const char *value, unsigned *verdicts, problem *why);

@@ -1,6 +1,6 @@
 #include "bench/decide/tuning.h"
-#include "bench/measure/host.h"
 #include "bench/present/summaries.h"
+#include "bench/present/warnings.h"
 #include "cli/bench_options.h"
 #include "cli/commands.h"
 #include "cli/open_input.h"
@@ -20,7 +20,8 @@ static const char usage[] =
     "      --budget-ms X     recommend the fewest threads whose p99 frame is at most X ms\n"
     "      --instances N     measure with N worlds sharing the machine\n"
     "      --threads LIST    counts to try beside 1 (default: within CPU affinity and "
-    "quota)\n" SIMD_OPTION_HELP "      --repetitions N   timed replays of each count (default 9)\n"
+    "quota)\n" SIMD_OPTION_HELP
+    "      --repetitions N   timed replays of each count (default 9)\n" TICK_OPTION_HELP
     "      --json FILE       results for overlap report; - is standard output\n"
     "\n" INPUT_OPTIONS_HELP "\n"
     "Examples:\n"
@@ -85,6 +86,7 @@ static bool parse_arguments(tune_job *job, int argc, char **argv, problem *why)
                                           {"threads", required_argument, NULL, OPTION_THREADS},
                                           {"simd", required_argument, NULL, OPTION_SIMD},
                                           {"repetitions", required_argument, NULL, OPTION_REPETITIONS},
+                                          {"tick-hz", required_argument, NULL, OPTION_TICK_HZ},
                                           {"budget-ms", required_argument, NULL, OPTION_BUDGET},
                                           {"instances", required_argument, NULL, OPTION_INSTANCES},
                                           {"json", required_argument, NULL, OPTION_JSON},
@@ -187,7 +189,7 @@ int command_tune(int argc, char **argv)
         fputs(usage, stdout);
         return STATUS_DONE;
     }
-    session run = {.open = open_input, .log = stderr, .results.machine = describe_machine()};
+    session run = start_session(open_input, stderr);
     int status = run_tune(&job, &run);
     free_session(&run);
     return status;

@@ -3,5 +3,5 @@ add_library(overlap_input STATIC
     mesh/gltf.c mesh/gltf_data.c mesh/mesh_file.c mesh/obj.c mesh/polygon.c
     scene/fields.c scene/flattener.c scene/operation.c scene/player.c scene/scene.c
     table/cells.c table/layout.c table/rows.c table/splitter.c table/table.c)
-target_link_libraries(overlap_input PUBLIC overlap_support overlap_static PRIVATE deps::csv)
+target_link_libraries(overlap_input PUBLIC overlap_support overlap_static PRIVATE overlap_routed deps::csv)
 target_link_libraries(overlap_input PRIVATE resolv) # the C library's base64

@@ -2,11 +2,13 @@
 
 #include "support/line_reader.h"
 #include "support/memory.h"
+#include "support/text.h"
 
+#include <errno.h>
+#include <libgen.h>
 #include <math.h>
 #include <sched.h>
 #include <string.h>
-#include <time.h>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -51,32 +53,80 @@ static double quota_in_folder(const char *folder)
     return quota[0] > 0 && period[0] > 0 ? quota[0] / period[0] : INFINITY;
 }
 
-// Ancestors limit a group too. Walking up also finds a container's group, which is mounted as the top.
-static double quota_of_group(const char *mount, const char *controllers, char *group)
+static bool lists_cpu(const char *controllers)
 {
-    double tightest = INFINITY;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        char *folder = format_text("%s/%s%s", mount, controllers, group);
-        tightest = fmin(tightest, quota_in_folder(folder));
-        free(folder);
+    char *enclosed = format_text(",%s,", controllers);
+    bool found = strstr(enclosed, ",cpu,") != NULL;
+    free(enclosed);
+    return found;
+}
+
+// The mount table writes a space in a path as \040.
+static char *unescape(char *path)
+{
+    char *end = path;
+    for (const char *at = path; *at; end++) {
+        bool escaped = at[0] == '\\' && strspn(at + 1, "01234567") >= 3;
+        *end = (char)(escaped ? (at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0') : *at);
+        at += escaped ? 4 : 1;
     }
+    *end = '\0';
+    return path;
+}
+
+// A mount shows the groups from `root` down. Those between it and the process's own limit it too.
+static double quota_under_mount(const char *mount_point, const char *root, const char *group)
+{
+    size_t hidden = strcmp(root, "/") ? strlen(root) : 0;
+    if (strncmp(group, root, hidden) != 0 || (group[hidden] != '/' && group[hidden] != '\0') ||
+        strncmp(group + hidden, "/..", 3) == 0)
+        return INFINITY;
+    char *folder = format_text("%s%s", mount_point, group + hidden);
+    char *below_mount = folder + strlen(mount_point);
+    double tightest = INFINITY;
+    for (char *end = folder + strlen(folder); end; end = strrchr(below_mount, '/')) {
+        *end = '\0';
+        tightest = fmin(tightest, quota_in_folder(folder));
+    }
+    free(folder);
     return tightest;
 }
 
-double cgroup_quota(const char *membership, const char *mount)
+static double quota_of_group(const char *mount_table, bool is_v2, const char *group)
+{
+    problem ignored;
+    text_line line;
+    double tightest = INFINITY;
+    line_reader *lines = open_lines(mount_table, &ignored);
+    while (lines && read_line(lines, &line, &ignored) == READ_OK) {
+        // "ID PARENT DEVICE ROOT MOUNT_POINT ... - TYPE SOURCE OPTIONS"; v1's options name its controllers.
+        const char *type = strstr(line.text, is_v2 ? " - cgroup2 " : " - cgroup ");
+        if (!type || !(is_v2 || lists_cpu(strrchr(type, ' ') + 1)))
+            continue;
+        char *fields[5];
+        char *rest = line.text;
+        for (size_t i = 0; i < COUNT_OF(fields); i++)
+            fields[i] = strsep(&rest, " ");
+        if (rest)
+            tightest = fmin(tightest, quota_under_mount(unescape(fields[4]), unescape(fields[3]), group));
+    }
+    close_lines(lines);
+    return tightest;
+}
+
+double cgroup_quota(const char *membership, const char *mount_table)
 {
     problem ignored;
     text_line line;
     double tightest = INFINITY;
     line_reader *lines = open_lines(membership, &ignored);
     while (lines && read_line(lines, &line, &ignored) == READ_OK) {
-        // "0::/group" in v2; "4:cpu,cpuacct:/group" in v1, which mounts each list under its own name.
+        // "0::/group" in v2, and "4:cpu,cpuacct:/group" in v1.
         char *group = line.text;
         strsep(&group, ":");
         const char *controllers = strsep(&group, ":");
-        if (group && (!*controllers || strstr(controllers, "cpu")))
-            tightest = fmin(tightest, quota_of_group(mount, controllers, group));
+        if (group && (!*controllers || lists_cpu(controllers)))
+            tightest = fmin(tightest, quota_of_group(mount_table, !*controllers, group));
     }
     close_lines(lines);
     return isfinite(tightest) ? tightest : 0;
@@ -85,15 +135,35 @@ double cgroup_quota(const char *membership, const char *mount)
 uint32_t available_cores(void)
 {
     double cores = cores_in_affinity();
-    double quota = cgroup_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    double quota = cgroup_quota("/proc/self/cgroup", "/proc/self/mountinfo");
     if (quota > 0)
         cores = fmin(cores, ceil(quota));
     return cores > 1 ? (uint32_t)cores : 1;
 }
 
-double seconds_now(void)
+double seconds_on(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double seconds_now(void)
+{
+    return seconds_on(CLOCK_MONOTONIC);
+}
+
+void sleep_until(double seconds)
+{
+    const struct timespec until = {(time_t)seconds, (long)(1e9 * (seconds - floor(seconds)))};
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
+        continue;
+}
+
+char *beside_program(const char *path)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    char *found = format_text("%s/%s", program ? dirname(program) : "/proc/self/exe", path);
+    free(program);
+    return found;
 }
