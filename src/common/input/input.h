@@ -32,6 +32,9 @@ typedef struct input_options {
     bool lost_is_absent;               // --lost absent
     const char *where[MAX_CONDITIONS]; // each --where
     size_t where_count;
+
+    // If set, a recording that is cut short ends quietly at its last whole frame, and says why here.
+    problem *cut_short;
 } input_options;
 
 static inline input_options default_input_options(void)
@@ -138,6 +141,10 @@ struct input {
     int64_t line;    // of the last operation prepared, in a scene; otherwise 0
     double progress; // from 0 to 1, or negative if unknown
     uint64_t digest; // identifies the contents and options, once `prepare` has given INPUT_DONE
+
+    // The prepared batch's frame, if the batch itself sets the counter. Otherwise it is the world's.
+    bool knows_frame;
+    int64_t frame;
 
     // What looks like a mistake but stops nothing. The input owns them; all are there by INPUT_DONE.
     const problem *warnings;

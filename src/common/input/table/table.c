@@ -73,7 +73,8 @@ static input_state prepare_table(input *base, problem *why)
         return INPUT_DONE;
     const table_frame *frame = &self->data.frames.items[base->steps++];
     base->progress = (double)base->steps / (double)self->step_count;
-    self->frame = frame->number;
+    base->knows_frame = true;
+    self->frame = base->frame = frame->number;
     self->removed.count = self->added.count = self->moves.count = self->reshaped.count = 0;
     for (uint32_t i = 0; i < frame->count; i++)
         sort_row(self, &self->data.rows.items[self->data.order.items[frame->first + i]]);
