@@ -10,6 +10,7 @@
 #ifndef OVERLAP_OVERLAP_H
 #define OVERLAP_OVERLAP_H
 
+#include <overlap/bindings.h>
 #include <overlap/components.h>
 #include <overlap/events.h>
 #include <overlap/geometry.h>

@@ -13,14 +13,19 @@
 #define OVL_LINKAGE
 #endif
 
-#ifdef __GNUC__
+// On Windows, define OVL_DLL when linking the DLL. The CMake package does.
+#if defined(_WIN32) && defined(OVL_BUILDING_DLL)
+#define OVL_API OVL_LINKAGE __declspec(dllexport)
+#elif defined(_WIN32) && defined(OVL_DLL)
+#define OVL_API OVL_LINKAGE __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define OVL_API OVL_LINKAGE __attribute__((visibility("default")))
 #else
 #define OVL_API OVL_LINKAGE
 #endif
 
 #define OVL_VERSION_MAJOR 0
-#define OVL_VERSION_MINOR 1
+#define OVL_VERSION_MINOR 2
 #define OVL_VERSION_PATCH 0
 
 /// The largest magnitude of a coordinate, size or scale given to any call.

@@ -42,7 +42,7 @@ is_present() {
         ;;
     nodejs) has_command node ;;
     node-typescript) has_command tsc ;;
-    chromium | clang | clang-format | clang-tidy | cmake | file | git | make | pkg-config | shellcheck)
+    chromium | clang | clang-format | clang-tidy | cmake | file | git | make | pkg-config | python3 | shellcheck)
         has_command "$1"
         ;;
     *) [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]] ;;
@@ -77,7 +77,7 @@ need_for_tools() {
 }
 
 need_for_tests() {
-    need_for_tools libcmocka-dev "$@"
+    need_for_tools libcmocka-dev python3 "$@"
 }
 
 # configure SOURCE FOLDER [CMAKE_OPTION...]
