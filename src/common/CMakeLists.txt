@@ -1,4 +1,5 @@
 add_subdirectory(support)
 add_subdirectory(library)
+add_subdirectory(table)
 add_subdirectory(input)
 add_subdirectory(trace)

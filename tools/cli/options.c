@@ -86,6 +86,7 @@ bool parse_input_option(int option, const char *value, input_options *options, p
 {
     static const char *const moves[] = {"as-written", "immediate", "queued"};
     static const char *const absences[] = {"destroy", "keep"};
+    static const char *const losses[] = {"refuse", "absent"};
     int choice;
     switch (option) {
     case OPTION_FRAMES:
@@ -110,6 +111,16 @@ bool parse_input_option(int option, const char *value, input_options *options, p
         if (!parse_choice_option("--absent", value, absences, COUNT_OF(absences), &choice, why))
             return false;
         options->keep_absent = choice == 1;
+        return true;
+    case OPTION_WHERE:
+        if (options->where_count == MAX_CONDITIONS)
+            return fail(why, "--where may be given at most %d times", MAX_CONDITIONS);
+        options->where[options->where_count++] = value;
+        return true;
+    case OPTION_LOST:
+        if (!parse_choice_option("--lost", value, losses, COUNT_OF(losses), &choice, why))
+            return false;
+        options->lost_is_absent = choice == 1;
         return true;
     default:
         return fail(why, "unknown option");

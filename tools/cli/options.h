@@ -20,6 +20,8 @@ enum {
     OPTION_COLUMNS,
     OPTION_RADIUS,
     OPTION_ABSENT,
+    OPTION_WHERE,
+    OPTION_LOST,
     OPTION_FIRST_FREE // for a command's own long options
 };
 
@@ -30,18 +32,24 @@ enum {
     {"moves", required_argument, NULL, OPTION_MOVES},     \
     {"columns", required_argument, NULL, OPTION_COLUMNS}, \
     {"radius", required_argument, NULL, OPTION_RADIUS},   \
+    {"where", required_argument, NULL, OPTION_WHERE},     \
+    {"lost", required_argument, NULL, OPTION_LOST},       \
     {"absent", required_argument, NULL, OPTION_ABSENT}
 // clang-format on
 
 // Help text, with descriptions from column 25. The first is a whole section with its heading.
-#define INPUT_OPTIONS_HELP                                                            \
-    "Input options:\n"                                                                \
-    "      --frames N        stop after N steps, frame 0 included\n"                  \
-    "      --seed N          a workload's random seed (default 1)\n"                  \
-    "      --moves MODE      as-written (default), immediate or queued\n"             \
-    "      --columns MAP     a table's columns, by name or position: id=player,x=3\n" \
-    "      --radius R        the size of objects, where a table gives none\n"         \
-    "      --absent MODE     objects missing from a table's frame: destroy (default) or keep\n"
+#define INPUT_OPTIONS_HELP                                                                              \
+    "Input options:\n"                                                                                  \
+    "      --frames N        stop after N steps, frame 0 included\n"                                    \
+    "      --seed N          a workload's random seed (default 1)\n"                                    \
+    "      --moves MODE      as-written (default), immediate or queued\n"                               \
+    "      --columns MAP     a table's columns, by heading or position: id=player,x=3,z=none\n"         \
+    "                        roles: frame or time; id; the centre x y z, or corners min_x max_x ...;\n" \
+    "                        size_x ... or half_x ...; radius, half_height; yaw or yaw_radians\n"       \
+    "      --where TEST      keep a table's rows with COLUMN=VALUE or COLUMN!=VALUE; may be repeated\n" \
+    "      --radius R        the size of objects, where a table gives none\n"                           \
+    "      --absent MODE     objects missing from a table's frame: destroy (default) or keep\n"         \
+    "      --lost MODE       a table's rows with a blank, NaN or NA position: refuse (default) or absent\n"
 #define THREADS_OPTION_HELP "      --threads N       threads to use (default: all available cores)\n"
 #define SIMD_OPTION_HELP "      --simd KERNEL     auto (default), scalar, avx2 or neon\n"
 

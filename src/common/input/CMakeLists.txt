@@ -2,6 +2,7 @@ add_library(overlap_input STATIC
     file_input.c
     mesh/gltf.c mesh/gltf_data.c mesh/mesh_file.c mesh/obj.c mesh/polygon.c
     scene/fields.c scene/flattener.c scene/operation.c scene/player.c scene/scene.c
-    table/cells.c table/layout.c table/rows.c table/splitter.c table/table.c)
-target_link_libraries(overlap_input PUBLIC overlap_support overlap_static PRIVATE overlap_routed deps::csv)
+    table/advice.c table/columns.c table/conditions.c table/guesses.c table/poses.c table/repeats.c
+    table/review.c table/rows.c table/summary.c table/table.c)
+target_link_libraries(overlap_input PUBLIC overlap_support overlap_static PRIVATE overlap_routed overlap_table)
 target_link_libraries(overlap_input PRIVATE resolv) # the C library's base64

@@ -1,97 +1,50 @@
 #include "input/table/rows.h"
 
 #include "input/delivery.h"
-#include "input/table/cells.h"
-#include "input/table/layout.h"
+#include "input/table/advice.h"
+#include "input/table/reading.h"
 #include "support/numbers.h"
 
-#include <inttypes.h>
+#include <ctype.h>
 #include <jansson.h>
-#include <math.h>
 
-typedef struct row_reader {
-    table_rows *table;
-    double radius; // negative if there is no default
-    layout columns;
-    decimal_marks marks;
-    id_table frame_numbers; // keyed by their bytes
-    split_row row;
-    problem *why;
-} row_reader;
-
-// Null if the table lacks the column, or the row leaves it blank.
-static char *cell(const row_reader *reader, column which)
+// A number that sorts as the time does, to stand for its frame until the times have been counted.
+static int64_t time_key(double time)
 {
-    size_t field = reader->columns.fields[which];
-    return field < reader->row.filled && reader->row.fields[field][0] ? reader->row.fields[field] : NULL;
+    int64_t bits;
+    memcpy(&bits, &time, sizeof bits);
+    return bits < 0 ? INT64_MIN - bits : bits;
 }
 
-static char *number_cell(row_reader *reader, column which)
+static bool parse_clock(reading *reader, const char *text, int64_t *key)
 {
-    char *text = cell(reader, which);
-    if (!text)
-        fail(reader->why, "%s is missing", column_names[which]);
-    return text && settle_decimal_mark(&reader->marks, text, column_names[which], reader->row.line,
-                                       reader->why)
-               ? text
-               : NULL;
-}
-
-static bool read_measure(row_reader *reader, column which, double *value)
-{
-    const char *text = number_cell(reader, which), *name = column_names[which];
-    if (!text)
-        return false;
-    if (!parse_double(text, value))
-        return fail(reader->why, "%s is \"%.80s\", which is not a finite number", name, text);
-    if (fabs(*value) > OVL_MAX_COORDINATE)
-        return fail(reader->why, "%s is %.80s, which is past the limit of %g", name, text,
-                    OVL_MAX_COORDINATE);
-    return which < COLUMN_RADIUS || *value >= 0 ||
-           fail(reader->why, "%s is %.80s, but a size cannot be negative", name, text);
-}
-
-static bool read_frame(row_reader *reader, uint32_t *frame)
-{
+    if (reader->columns.clock == ROLE_TIME) {
+        double time;
+        if (!parse_double(text, &time))
+            return fail_for_clock(&reader->columns, reader->why);
+        *key = time_key(time);
+        return true;
+    }
     char room[WHOLE_NUMBER_ROOM];
-    const char *text = number_cell(reader, COLUMN_FRAME);
-    if (!text)
-        return false;
     const char *digits = as_whole_number(text, '.', room);
-    int64_t number;
     if (!digits)
-        return fail(reader->why, "frame is \"%.80s\", which is not a whole number", text);
-    if (!parse_integer(digits, &number) || number < -MAX_FRAME || number > MAX_FRAME)
-        return fail(reader->why, "frame is %.80s, which is past the limit of %g", text, (double)MAX_FRAME);
+        return fail_for_clock(&reader->columns, reader->why);
+    return (parse_integer(digits, key) && *key >= -MAX_FRAME && *key <= MAX_FRAME) ||
+           fail(reader->why, "frame is %.80s, which is past the limit of %g", text, (double)MAX_FRAME);
+}
 
+static bool read_frame(reading *reader, uint32_t *frame)
+{
+    const char *text = number_text(reader, reader->columns.clock);
+    int64_t key = 0;
+    if (!text || !parse_clock(reader, text, &key))
+        return false;
     table_rows *table = reader->table;
-    *frame = id_table_add(&reader->frame_numbers, (const char *)&number, sizeof number);
+    *frame = id_table_add(&reader->frame_keys, (const char *)&key, sizeof key);
     if (*frame == table->frames.count)
-        array_push(&table->frames, (table_frame){.number = number, .seen_as = *frame});
+        array_push(&table->frames, (table_frame){.number = key, .seen_as = *frame});
     table->frames.items[*frame].count++;
     return true;
-}
-
-static bool read_shape(row_reader *reader, ovl_shape *shape)
-{
-    bool has_radius = cell(reader, COLUMN_RADIUS) != NULL;
-    if (cell(reader, COLUMN_HALF_X) || cell(reader, COLUMN_HALF_Y) || cell(reader, COLUMN_HALF_Z)) {
-        *shape = ovl_box(0, 0, 0);
-        if (has_radius)
-            return fail(reader->why, "the row has both a radius and a box; choose with --columns "
-                                     "radius=radius or --columns half_x=half_x");
-        return read_measure(reader, COLUMN_HALF_X, &shape->size.x) &&
-               read_measure(reader, COLUMN_HALF_Y, &shape->size.y) &&
-               (reader->columns.fields[COLUMN_HALF_Z] == NO_FIELD ||
-                read_measure(reader, COLUMN_HALF_Z, &shape->size.z));
-    }
-    double radius = reader->radius;
-    if (has_radius && !read_measure(reader, COLUMN_RADIUS, &radius))
-        return false;
-    *shape = ovl_sphere(radius);
-    return radius >= 0 ||
-           fail(reader->why,
-                "no size is given; use --radius R, or the columns radius or half_x, half_y and half_z");
 }
 
 static bool is_utf8(const char *text)
@@ -101,14 +54,14 @@ static bool is_utf8(const char *text)
     return string != NULL;
 }
 
-static bool read_object(row_reader *reader, uint32_t *object)
+static bool read_object(reading *reader, uint32_t *object)
 {
     char room[WHOLE_NUMBER_ROOM];
-    const char *id = cell(reader, COLUMN_ID);
-    if (!id)
-        return fail(reader->why, "id is missing");
+    const char *id = role_text(&reader->columns, ROLE_ID);
+    if (!id[0])
+        return fail_for_id(&reader->columns, reader->why);
     const char *digits = as_whole_number(id, '.', room);
-    char separator = reader->columns.separator;
+    char separator = reader->columns.file.separator;
     if (!digits && (separator == ';' || (separator != ',' && !may_group_thousands(id))))
         digits = as_whole_number(id, ',', room);
     id = digits ? digits : id;
@@ -134,61 +87,142 @@ static uint32_t store_shape(table_rows *table, uint32_t id, const ovl_shape *sha
         return object->shape;
     if (!table->shapes.count || !same_shape(&table->shapes.items[table->shapes.count - 1], shape))
         array_push(&table->shapes, *shape);
-    *object = (table_object){(uint32_t)table->shapes.count - 1, !is_new};
+    object->shape = (uint32_t)table->shapes.count - 1;
+    object->resizes = !is_new;
     return object->shape;
 }
 
-// With too many fields, or too few where a blank cannot show, values may be in the wrong columns.
-static bool check_width(const row_reader *reader)
+static void note_openings(reading *reader)
 {
-    const split_row *row = &reader->row;
-    const layout *columns = &reader->columns;
-    if (row->filled <= columns->width && (row->count == columns->width || columns->separator != ' '))
-        return true;
-    return fail(reader->why, "the row has %zu fields, but line %" PRId64 " has %zu%s", row->filled,
-                columns->line, columns->width,
-                columns->separator == ',' ? "; a comma inside a value needs quotes" : "");
+    const split_row *row = &reader->columns.file.row;
+    for (size_t field = reader->openings.count; field < reader->columns.file.width; field++)
+        array_push(&reader->openings, (opening){.value = copy_text(field_text(row, field))});
+    for (size_t field = 0; field < reader->openings.count; field++) {
+        opening *start = &reader->openings.items[field];
+        if (!start->changed_line && strcmp(start->value, field_text(row, field)) != 0)
+            start->changed_line = row->line;
+        start->rows += !start->changed_line;
+    }
 }
 
-static bool add_row(row_reader *reader)
+// A row that is no object's often has nonsense for its size too.
+static bool fail_for_pose(const reading *reader, uint32_t object)
 {
-    table_row row = {.line = (uint32_t)reader->row.line};
+    const char *id = id_table_text(&reader->table->ids, object);
+    if (strcmp(id, "-1") == 0 && !strstr(reader->why->text, "--")) {
+        append(reader->why, "; if the id -1 marks rows that are no object's, leave them out with ");
+        append_condition(reader->why, &reader->columns.file, reader->columns.fields[ROLE_ID], "!=", id);
+    }
+    return false;
+}
+
+static bool add_row(reading *reader)
+{
+    static const char *const kinds[] = {
+        [OVL_SHAPE_BOX] = "box", [OVL_SHAPE_SPHERE] = "sphere", [OVL_SHAPE_CAPSULE] = "capsule"};
+    table_rows *table = reader->table;
+    table_row row = {.line = (uint32_t)reader->columns.file.row.line};
     ovl_shape shape;
-    if (reader->row.line > MAX_TABLE_LINES)
-        return fail(reader->why, "the table is longer than the limit of %d lines", MAX_TABLE_LINES);
-    if (!check_width(reader) || !read_frame(reader, &row.frame) || !read_object(reader, &row.object) ||
-        !read_measure(reader, COLUMN_X, &row.position.x) ||
-        !read_measure(reader, COLUMN_Y, &row.position.y) ||
-        (cell(reader, COLUMN_Z) && !read_measure(reader, COLUMN_Z, &row.position.z)) ||
-        !read_shape(reader, &shape))
+    note_openings(reader);
+    if (!read_frame(reader, &row.frame) || !read_object(reader, &row.object))
         return false;
-    const table_rows *table = reader->table;
-    if (row.object < table->objects.count &&
-        table->shapes.items[table->objects.items[row.object].shape].kind != shape.kind)
-        return fail(reader->why, "id \"%.200s\" is a sphere in one row and a box in another",
-                    id_table_text(&table->ids, row.object));
-    row.shape = store_shape(reader->table, row.object, &shape);
-    array_push(&reader->table->rows, row);
+    if (!read_pose(reader, &row, &shape))
+        return fail_for_pose(reader, row.object);
+    ovl_shape_kind before = row.object < table->objects.count
+                                ? table->shapes.items[table->objects.items[row.object].shape].kind
+                                : shape.kind;
+    if (before != shape.kind)
+        return fail(reader->why, "id \"%.200s\" is a %s in one row and a %s in another",
+                    id_table_text(&table->ids, row.object), kinds[shape.kind], kinds[before]);
+    row.shape = store_shape(table, row.object, &shape);
+    table->objects.items[row.object].turns |= row.yaw != 0;
+    array_push(&table->rows, row);
     return true;
 }
 
-// Files that were joined end to end repeat their header.
-static bool repeats_header(const row_reader *reader)
+// Nothing that should be a number even starts like one, as a date or "1.5 m" would.
+static bool is_labels(const table_columns *columns)
 {
-    const char *frame = cell(reader, COLUMN_FRAME);
-    return frame && strcmp(frame, reader->columns.frame_heading) == 0 && !looks_like_number(frame);
+    for (table_role role = 0; role < ROLE_COUNT; role++) {
+        const char *text = role_text(columns, role);
+        if (role != ROLE_ID && isdigit((unsigned char)text[strspn(text, "+-.,")]))
+            return false;
+    }
+    return count_numbers(&columns->file.row) == 0;
 }
 
-static bool read_rows(row_reader *reader, splitter *text, const char *file)
+// Where the id comes first, "#7" may be one.
+static bool is_comment(const table_columns *columns)
 {
-    bool skip_comments = reader->columns.fields[COLUMN_FRAME] == 0; // other columns may start with '#'
+    return columns->file.row.is_comment && !looks_like_number(role_text(columns, columns->clock));
+}
+
+static bool take_row(reading *reader)
+{
+    table_columns *columns = &reader->columns;
+    if (columns->file.row.line > MAX_TABLE_LINES)
+        return fail(reader->why, "the table is longer than the limit of %d lines", MAX_TABLE_LINES);
+    if (is_comment(columns))
+        return true;
+    if (repeats_header(&columns->file, columns->fields[columns->clock])) {
+        reader->label_rows += reader->in_labels;
+        reader->in_labels = true;
+        return true;
+    }
+    reader->in_labels = reader->in_labels && is_labels(columns);
+    if (reader->in_labels) {
+        reader->label_rows++;
+        return true;
+    }
+    if (!check_width(&columns->file, reader->why))
+        return false;
+    if (!keeps_row(&reader->conditions, &columns->file.row)) {
+        reader->unwanted_rows++;
+        return true;
+    }
+    table_role lost = find_lost_role(columns);
+    if (lost == NO_ROLE)
+        return add_row(reader);
+    reader->lost_rows++;
+    const char *text = role_text(columns, lost);
+    return reader->options->lost_is_absent ||
+           fail(reader->why,
+                "%s is %s%.20s%s, as trackers write for an object that they have lost; to treat such rows as "
+                "absent, use --lost absent",
+                role_names[lost], text[0] ? "\"" : "missing", text, text[0] ? "\"" : "");
+}
+
+static bool check_some_are_left(const reading *reader)
+{
+    const table_file *file = &reader->columns.file;
+    if (reader->table->rows.count || !(reader->unwanted_rows || reader->lost_rows))
+        return true;
+    if (reader->lost_rows)
+        return fail(reader->why, "%s: no row has a position; check which columns --columns names",
+                    file->name);
+    fail(reader->why, "%s: --where leaves no rows: ", file->name);
+    for (size_t i = 0; i < reader->conditions.count; i++) {
+        if (reader->conditions.items[i].wants_equal && !reader->conditions.items[i].matches) {
+            describe_unmatched(reader->why, &reader->conditions.items[i], file);
+            return false;
+        }
+    }
+    return append(reader->why, "a row must meet every condition");
+}
+
+static bool read_rows(reading *reader)
+{
+    table_file *file = &reader->columns.file;
+    bool skip_comments = reader->columns.fields[reader->columns.clock] == 0;
+    reader->in_labels = file->headings.count > 0;
     read_state state;
-    while ((state = next_row(text, skip_comments, &reader->row, reader->why)) == READ_OK)
-        if (reader->row.filled && !repeats_header(reader) && !add_row(reader))
-            return locate(reader->why, file, reader->row.line);
+    while ((state = read_row(file, skip_comments, reader->why)) == READ_OK)
+        if (!take_row(reader))
+            return locate(reader->why, file->name, file->row.line);
     return state == READ_END &&
-           (check_decimal_marks(&reader->marks, reader->columns.separator, reader->why) ||
-            locate(reader->why, file, reader->marks.comma_line));
+           (check_decimal_marks(&reader->marks, file->separator, reader->why) ||
+            locate(reader->why, file->name, reader->marks.comma_line)) &&
+           check_some_are_left(reader);
 }
 
 static int by_number(const void *first, const void *second)
@@ -198,7 +232,7 @@ static int by_number(const void *first, const void *second)
 }
 
 // A counting sort, which keeps the file's order within a frame.
-static void order_rows(table_rows *table)
+static void order_rows(table_rows *table, bool by_time)
 {
     if (table->frames.count)
         qsort(table->frames.items, table->frames.count, sizeof(table_frame), by_number);
@@ -208,6 +242,8 @@ static void order_rows(table_rows *table)
         table_frame *frame = &table->frames.items[i];
         frame->first = next_place[frame->seen_as] = place;
         place += frame->count;
+        if (by_time)
+            frame->number = (int64_t)i;
     }
     array_resize(&table->order, table->rows.count);
     for (uint32_t i = 0; i < table->rows.count; i++)
@@ -215,41 +251,25 @@ static void order_rows(table_rows *table)
     free(next_place);
 }
 
-static bool check_repeats(const table_rows *table, const char *file, problem *why)
-{
-    uint32_t *after_latest = allocate(table->objects.count, sizeof *after_latest); // places in `order`
-    bool distinct = true;
-    for (size_t i = 0; distinct && i < table->frames.count; i++) {
-        const table_frame *frame = &table->frames.items[i];
-        for (uint32_t place = frame->first; distinct && place < frame->first + frame->count; place++) {
-            const table_row *row = &table->rows.items[table->order.items[place]];
-            uint32_t earlier = after_latest[row->object];
-            if (earlier > frame->first)
-                distinct = fail_at(why, file, row->line,
-                                   "id \"%.200s\" is in frame %" PRId64 " twice; it is also on line %" PRIu32,
-                                   id_table_text(&table->ids, row->object), frame->number,
-                                   table->rows.items[table->order.items[earlier - 1]].line);
-            after_latest[row->object] = place + 1;
-        }
-    }
-    free(after_latest);
-    return distinct;
-}
-
 bool read_table_rows(line_reader *lines, const input_options *options, table_rows *table, problem *why)
 {
-    const char *file = lines_name(lines);
-    splitter *text = open_splitter(lines, why);
-    if (!text)
-        return false;
-    row_reader reader = {.table = table, .radius = options->radius, .why = why};
-    bool read =
-        find_layout(text, file, options->columns, &reader.columns, why) && read_rows(&reader, text, file);
-    id_table_free(&reader.frame_numbers);
-    close_splitter(text);
+    reading reader = {.options = options, .table = table, .why = why};
+    bool read = open_columns(&reader.columns, lines, options, why) &&
+                parse_conditions(&reader.conditions, &reader.columns, options, why) && read_rows(&reader);
     if (read)
-        order_rows(table);
-    return read && check_repeats(table, file, why);
+        order_rows(table, reader.columns.clock == ROLE_TIME);
+    read = read && check_repeats(&reader);
+    if (read) {
+        summarise(&reader);
+        review(&reader);
+    }
+    for (size_t i = 0; i < reader.openings.count; i++)
+        free(reader.openings.items[i].value);
+    array_free(&reader.openings);
+    id_table_free(&reader.frame_keys);
+    free_conditions(&reader.conditions);
+    close_columns(&reader.columns);
+    return read;
 }
 
 void free_table_rows(table_rows *table)
@@ -260,4 +280,6 @@ void free_table_rows(table_rows *table)
     array_free(&table->rows);
     array_free(&table->frames);
     array_free(&table->order);
+    array_free(&table->warnings);
+    free(table->summary);
 }

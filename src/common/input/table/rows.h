@@ -11,6 +11,7 @@ enum {
 
 typedef struct table_row {
     ovl_vec3 position;
+    double yaw;      // in degrees
     uint32_t object; // its id's number
     uint32_t shape;  // an index into `shapes`; equal shapes of one object need not share it
     uint32_t frame;  // frames are numbered as they are first seen
@@ -26,6 +27,7 @@ typedef struct table_frame {
 typedef struct table_object {
     uint32_t shape; // in its last row
     bool resizes;   // its rows differ in size
+    bool turns;     // a row has a yaw
 } table_object;
 
 // All zeros is empty.
@@ -36,7 +38,15 @@ typedef struct table_rows {
     ARRAY(table_row) rows;     // as in the file
     ARRAY(table_frame) frames; // ascending
     ARRAY(uint32_t) order;     // indices of rows: by frame, and then as in the file
+
+    char *summary; // how it was read
+    ARRAY(problem) warnings;
 } table_rows;
+
+static inline const table_row *ordered_row(const table_rows *table, uint32_t place)
+{
+    return &table->rows.items[table->order.items[place]];
+}
 
 // `table` needs freeing even after a failure.
 bool read_table_rows(line_reader *lines, const input_options *options, table_rows *table, problem *why);

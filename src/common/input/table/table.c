@@ -7,7 +7,8 @@
 
 typedef struct object_state {
     ovl_component component;
-    uint32_t shape;     // in its latest row
+    double yaw;         // in its latest row
+    uint32_t shape;     // likewise
     uint32_t last_step; // that it had a row in, from 1; 0 while it does not exist
 } object_state;
 
@@ -31,7 +32,7 @@ typedef struct table {
     ARRAY(uint32_t) removed;
     ARRAY(table_row) added;
     ARRAY(table_move) moves;
-    ARRAY(table_move) reshaped; // those of `moves` with another shape than before
+    ARRAY(table_move) reshaped; // those of `moves` with another shape or yaw than before
     ARRAY(flat_box) boxes;
 } table;
 
@@ -43,10 +44,11 @@ static void sort_row(table *self, const table_row *row)
         array_push(&self->living, row->object);
     } else {
         array_push(&self->moves, (table_move){object->component, *row});
-        if (object->shape != row->shape)
+        if (object->shape != row->shape || object->yaw != row->yaw)
             array_push(&self->reshaped, (table_move){object->component, *row});
     }
     object->shape = row->shape;
+    object->yaw = row->yaw;
     object->last_step = (uint32_t)self->base.steps;
 }
 
@@ -77,7 +79,7 @@ static input_state prepare_table(input *base, problem *why)
     self->frame = base->frame = frame->number;
     self->removed.count = self->added.count = self->moves.count = self->reshaped.count = 0;
     for (uint32_t i = 0; i < frame->count; i++)
-        sort_row(self, &self->data.rows.items[self->data.order.items[frame->first + i]]);
+        sort_row(self, ordered_row(&self->data, frame->first + i));
     if (!self->options.keep_absent)
         remove_absent(self);
     return INPUT_READY;
@@ -89,6 +91,10 @@ static ovl_move_def scaled_move(const table *self, const table_row *row)
 {
     ovl_move_def def = ovl_default_move_def();
     def.transform.position = row->position;
+    if (self->data.objects.items[row->object].turns) {
+        def.parts |= OVL_ROTATION;
+        def.transform.rotation = ovl_quat_from_angles(0, row->yaw, 0);
+    }
     if (self->data.objects.items[row->object].resizes) {
         def.parts |= OVL_SCALE;
         def.transform.scale = self->data.shapes.items[row->shape].size;
@@ -177,10 +183,11 @@ static bool flatten_table(input *base, flat_frame *frame, problem *why)
     for (size_t i = 0; i < self->boxes.count; i++) {
         const table_row *row = i < added ? &self->added.items[i] : &self->moves.items[i - added].row;
         const ovl_shape *shape = &self->data.shapes.items[row->shape];
-        if (shape->kind != OVL_SHAPE_BOX)
-            return fail_at(why, self->file, row->line,
-                           "the table is not flat unrotated boxes: it has spheres; boxes need half_x, half_y "
-                           "and half_z");
+        if (shape->kind != OVL_SHAPE_BOX || row->yaw != 0)
+            return fail_at(why, self->file, row->line, "the table is not flat unrotated boxes: it has %s",
+                           shape->kind == OVL_SHAPE_BOX      ? "turned boxes"
+                           : shape->kind == OVL_SHAPE_SPHERE ? "spheres"
+                                                             : "capsules");
         ovl_vec3 at = row->position, half = shape->size;
         self->boxes.items[i] = (flat_box){row->object, false, {at.x, at.y, at.z}, {half.x, half.y, half.z}};
     }
@@ -223,6 +230,8 @@ static uint64_t digest_with_options(uint64_t digest, const input_options *option
                              options->keep_absent, options->radius, options->columns ? options->columns : "");
     digest = XXH3_64bits_withSeed(text, strlen(text), digest);
     free(text);
+    for (size_t i = 0; i < options->where_count; i++)
+        digest = XXH3_64bits_withSeed(options->where[i], strlen(options->where[i]), digest);
     return digest;
 }
 
@@ -244,6 +253,9 @@ input *open_table(line_reader *lines, const input_options *options, problem *why
         return NULL;
     }
     self->objects = allocate(self->data.objects.count, sizeof *self->objects);
+    self->base.summary = self->data.summary;
+    self->base.warnings = self->data.warnings.items;
+    self->base.warning_count = self->data.warnings.count;
     self->step_count = self->data.frames.count;
     if (options->frames && (uint64_t)options->frames < self->step_count)
         self->step_count = (size_t)options->frames;

@@ -1,10 +1,12 @@
-#include "input/table/cells.h"
+#include "table/cells.h"
 
 #include "support/numbers.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static size_t count_digits(const char *text)
 {
@@ -64,16 +66,40 @@ bool check_decimal_marks(const decimal_marks *marks, char separator, problem *wh
                 marks->first_with_comma);
 }
 
-bool looks_like_number(const char *text)
+bool parse_number(const char *text, double *value)
 {
     char copy[400];
-    double value;
     if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy)
         return false;
     char *comma = strchr(copy, ',');
     if (comma)
         *comma = '.';
-    return parse_double(copy, &value);
+    return parse_double(copy, value);
+}
+
+bool looks_like_number(const char *text)
+{
+    double value;
+    return parse_number(text, &value);
+}
+
+size_t count_numbers(const split_row *row)
+{
+    size_t numbers = 0;
+    for (size_t i = 0; i < row->count; i++)
+        numbers += looks_like_number(row->fields[i]);
+    return numbers;
+}
+
+bool is_missing(const char *text)
+{
+    static const char *const words[] = {"",     "nan",  "na", "n/a", "#n/a",    "<na>",
+                                        "null", "none", ".",  "\\n", "missing", "nan(ind)"};
+    text = after_sign(text);
+    for (size_t i = 0; !count_digits(text) && i < COUNT_OF(words); i++)
+        if (strcasecmp(text, words[i]) == 0)
+            return true;
+    return false;
 }
 
 const char *as_whole_number(const char *text, char decimal_mark, char room[WHOLE_NUMBER_ROOM])

@@ -1,9 +1,7 @@
 // The values in a table's fields.
 #pragma once
 
-#include "support/problem.h"
-
-#include <stddef.h>
+#include "table/splitter.h"
 
 // Which decimal mark a table uses. "1,234" and "1.234" can each mean two things, so a table must
 // keep to one mark and show that it is a decimal one. All zeros is a table not yet read.
@@ -21,7 +19,13 @@ bool settle_decimal_mark(decimal_marks *marks, char *text, const char *column, i
 bool check_decimal_marks(const decimal_marks *marks, char separator, problem *why);
 
 // Whether the text is a number with either mark.
+bool parse_number(const char *text, double *value);
 bool looks_like_number(const char *text);
+
+size_t count_numbers(const split_row *row);
+
+// Whether the text is blank, or a word for no value such as "NaN" or "NA".
+bool is_missing(const char *text);
 
 enum {
     WHOLE_NUMBER_ROOM = 48

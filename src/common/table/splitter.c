@@ -1,4 +1,4 @@
-#include "input/table/splitter.h"
+#include "table/splitter.h"
 
 #include "support/memory.h"
 #include "support/text.h"
