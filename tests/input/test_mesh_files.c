@@ -164,6 +164,8 @@ static void gltf_is_read_in_all_three_forms(void **state)
     (void)state;
     assert_string_equal(spelt(SEEDS "gltf/tiles.gltf"), TILES);
     assert_string_equal(spelt(SEEDS "gltf/tiles.glb"), TILES);
+    assert_string_equal(spelt_with("m.gltf", "\"scene\":0,\n\"scenes\"", "\"extras\""),
+                        TILES "0,0,0 1,0,0 1,1,0; 0,0,0 1,1,0 0,1,0; ");
 
     problem why;
     size_t size, buffer_size = 100;

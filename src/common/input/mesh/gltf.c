@@ -176,7 +176,7 @@ static bool add_nodes(gatherer *self, const json_t *indices, const matrix *paren
 static bool check_extensions(const json_t *required, problem *why)
 {
     static const char *const harmless[] = {"KHR_mesh_quantization", "KHR_materials_", "KHR_lights_",
-                                           "KHR_texture_", "EXT_texture_"};
+                                           "KHR_technique",         "KHR_texture_",   "EXT_texture_"};
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
         bool known = !name;
@@ -188,6 +188,28 @@ static bool check_extensions(const json_t *required, problem *why)
     return true;
 }
 
+// For a file that has no scenes: the nodes that are no other's child.
+static bool add_top_nodes(gatherer *self, const json_t *nodes, problem *why)
+{
+    size_t count = json_array_size(nodes);
+    bool *is_child = allocate(count, sizeof *is_child);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *children = json_object_get(json_array_get(nodes, i), "children");
+        int64_t child;
+        for (size_t k = 0; read_json_integer(json_array_get(children, k), &child); k++)
+            if ((uint64_t)child < count)
+                is_child[child] = true;
+    }
+    json_t *tops = must_have(json_array());
+    for (size_t i = 0; i < count; i++)
+        if (!is_child[i])
+            json_array_append_new(tops, must_have(json_integer((json_int_t)i)));
+    bool added = add_nodes(self, tops, &identity, 0, why);
+    json_decref(tops);
+    free(is_child);
+    return added;
+}
+
 static bool add_scene(gatherer *self, problem *why)
 {
     const json_t *root = self->file.root, *chosen = json_object_get(root, "scene");
@@ -197,12 +219,14 @@ static bool add_scene(gatherer *self, problem *why)
                     version ? version : "nothing");
     const json_t *scene = chosen ? find_gltf_item(&self->file, "scenes", chosen, why)
                                  : json_array_get(json_object_get(root, "scenes"), 0);
-    if (!scene)
-        return !chosen && fail(why, "it has no \"scenes\", so nothing places its meshes");
-    self->visited = allocate(json_array_size(json_object_get(root, "nodes")), sizeof *self->visited);
+    if (!scene && chosen)
+        return false;
+    const json_t *nodes = json_object_get(root, "nodes");
+    self->visited = allocate(json_array_size(nodes), sizeof *self->visited);
     return check_extensions(json_object_get(root, "extensionsRequired"), why) &&
-           add_nodes(self, json_object_get(scene, "nodes"), &identity, 0, why) &&
-           (self->mesh->triangles.count > 0 || fail(why, "there are no triangles in its scene"));
+           (scene ? add_nodes(self, json_object_get(scene, "nodes"), &identity, 0, why)
+                  : add_top_nodes(self, nodes, why)) &&
+           (self->mesh->triangles.count > 0 || fail(why, "there are no triangles in the nodes of its scene"));
 }
 
 // Finds a GLB's first chunks of JSON and of binary data.
