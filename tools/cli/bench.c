@@ -15,7 +15,7 @@ static const char usage[] =
     "With no input it runs the quick suite. A LIST has commas between its values.\n"
     "\n"
     "What to time:\n"
-    "      --suite NAME      quick, full, growth, or a suite file\n"
+    "      --suite NAME      quick, full, growth, cliffs, or a suite file\n"
     "      --engines LIST    overlap (default), jolt, bullet, or all that were built\n"
     "      --threads LIST    thread counts, or all available cores (default)\n"
     "      --simd LIST       auto (default), scalar, avx2, neon, or all that run here\n"
