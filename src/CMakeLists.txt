@@ -1,18 +1,40 @@
 # All but common/, which is the ground that the benchmarks and the tools share.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c geometry/*.c scene/*.c broadphase/*.c tracking/*.c world/*.c)
 
-# Compiled once, for both libraries.
-add_library(overlap_objects OBJECT ${sources})
-target_include_directories(overlap_objects BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/include .)
-target_compile_options(overlap_objects PRIVATE "$<$<CONFIG:Release>:SHELL:-O3>")
-set_target_properties(overlap_objects PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    # Strict C11 hides clock_gettime.
-    target_compile_definitions(overlap_objects PRIVATE _POSIX_C_SOURCE=200809L)
+if(OVERLAP_OPENMP)
+    find_package(OpenMP COMPONENTS C)
+    if(NOT OpenMP_C_FOUND)
+        message(WARNING "No OpenMP: a world will use one thread unless it is given a scheduler")
+    endif()
 endif()
 
+function(compile_library target)
+    target_sources(${target} PRIVATE ${sources})
+    target_include_directories(${target} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/include .)
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:SHELL:-O3>")
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        # Strict C11 hides clock_gettime.
+        target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
+    endif()
+    if(OVERLAP_OPENMP AND OpenMP_C_FOUND)
+        target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:OpenMP::OpenMP_C,INTERFACE_COMPILE_OPTIONS>)
+        target_include_directories(${target} SYSTEM PRIVATE ${OpenMP_C_INCLUDE_DIRS})
+    endif()
+endfunction()
+
+add_library(overlap_objects OBJECT)
+compile_library(overlap_objects)
 add_library(overlap_static STATIC $<TARGET_OBJECTS:overlap_objects>)
-add_library(overlap_shared SHARED $<TARGET_OBJECTS:overlap_objects>)
+add_library(overlap_shared SHARED)
+if(WIN32)
+    # Compiled again, since a program that linked a DLL's objects would export their names itself.
+    compile_library(overlap_shared)
+    set_target_properties(overlap_shared PROPERTIES DEFINE_SYMBOL OVL_BUILDING_DLL)
+    target_compile_definitions(overlap_shared INTERFACE OVL_DLL)
+else()
+    target_sources(overlap_shared PRIVATE $<TARGET_OBJECTS:overlap_objects>)
+endif()
 set_target_properties(overlap_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # OpenMP's idle threads outlive dlclose, so their code must stay mapped. And linked with a host's
@@ -26,24 +48,23 @@ foreach(library overlap_static overlap_shared)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME overlap)
 endforeach()
 
-if(OVERLAP_OPENMP)
-    find_package(OpenMP COMPONENTS C)
-    if(OpenMP_C_FOUND)
-        target_link_libraries(overlap_objects PRIVATE OpenMP::OpenMP_C)
-        target_link_libraries(overlap_shared PRIVATE OpenMP::OpenMP_C)
-
-        # Once installed, the archive needs the runtime of the compiler that made it, whichever links it.
-        list(TRANSFORM OpenMP_C_LIB_NAMES PREPEND -l OUTPUT_VARIABLE runtime)
-        if(OpenMP_omp_LIBRARY)
-            cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH runtime_folder)
-            list(PREPEND runtime -L${runtime_folder})
-        endif()
-        set(OVERLAP_OPENMP_RUNTIME ${runtime} PARENT_SCOPE)
-        list(TRANSFORM runtime REPLACE ".+" "$<INSTALL_INTERFACE:\\0>")
-        target_link_libraries(overlap_static PRIVATE $<BUILD_INTERFACE:OpenMP::OpenMP_C> ${runtime})
+if(OVERLAP_OPENMP AND OpenMP_C_FOUND)
+    if(MINGW)
+        # The DLL carries the compiler's runtimes, so that it is the only file to ship.
+        target_link_options(overlap_shared PRIVATE -static ${OpenMP_C_FLAGS})
     else()
-        message(WARNING "No OpenMP: a world will use one thread unless it is given a scheduler")
+        target_link_libraries(overlap_shared PRIVATE OpenMP::OpenMP_C)
     endif()
+
+    # Once installed, the archive needs the runtime of the compiler that made it, whichever links it.
+    list(TRANSFORM OpenMP_C_LIB_NAMES PREPEND -l OUTPUT_VARIABLE runtime)
+    if(OpenMP_omp_LIBRARY)
+        cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH runtime_folder)
+        list(PREPEND runtime -L${runtime_folder})
+    endif()
+    set(OVERLAP_OPENMP_RUNTIME ${runtime} PARENT_SCOPE)
+    list(TRANSFORM runtime REPLACE ".+" "$<INSTALL_INTERFACE:\\0>")
+    target_link_libraries(overlap_static PRIVATE $<BUILD_INTERFACE:OpenMP::OpenMP_C> ${runtime})
 endif()
 
 # The installed package has the same names, with overlap::overlap the shared library.

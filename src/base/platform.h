@@ -34,11 +34,7 @@
 #define OVL_SPECIALISED __attribute__((always_inline)) static inline
 #define OVL_NOINLINE __attribute__((noinline))
 #define OVL_COLD __attribute__((cold))
-#ifdef __MINGW32__
-#define OVL_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
-#else
 #define OVL_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#endif
 #define OVL_TARGET_AVX2 __attribute__((target("avx2,popcnt")))
 #define OVL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OVL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "base/platform.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -170,7 +172,7 @@ static void *allocate(void *context, size_t size, size_t alignment)
     ledger *books = context;
     books->calls++;
     books->bad_requests += size % alignment != 0;
-    void *memory = books->exhausted ? NULL : aligned_alloc(alignment, size);
+    void *memory = books->exhausted ? NULL : ovl_aligned_allocate(size, alignment);
     if (memory) {
         books->blocks++;
         books->bytes += size;
@@ -184,7 +186,7 @@ static void release(void *context, void *memory, size_t size)
     books->calls++;
     books->blocks--;
     books->bytes -= size;
-    free(memory);
+    ovl_aligned_free(memory);
 }
 
 ovl_allocator counting_allocator(ledger *books)

@@ -8,6 +8,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 add_compile_options(-Wall -Wextra -Wconversion)
+if(MINGW)
+    # Its isfinite has a branch for floats, and formats are checked against Microsoft's printf and not its own.
+    add_compile_options(-Wno-float-conversion -Wno-format)
+endif()
 if(OVERLAP_WERROR)
     add_compile_options(-Werror)
 endif()

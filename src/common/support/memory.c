@@ -1,6 +1,7 @@
 #include "support/memory.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,7 +21,9 @@ void *allocate(size_t count, size_t item_size)
 
 void *reallocate(void *memory, size_t count, size_t item_size)
 {
-    return must_have(reallocarray(memory, count ? count : 1, item_size ? item_size : 1));
+    size_t size;
+    bool too_large = __builtin_mul_overflow(count, item_size, &size);
+    return must_have(too_large ? NULL : realloc(memory, size ? size : 1));
 }
 
 char *copy_text(const char *text)

@@ -1,0 +1,32 @@
+# The checks that need nothing but libc, so that a bare cross compiler will do.
+cmake_minimum_required(VERSION 3.21)
+project(standalone LANGUAGES C)
+
+# The tests' own lists find their files through this.
+cmake_path(SET PROJECT_SOURCE_DIR NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+set(root ${PROJECT_SOURCE_DIR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_subdirectory(${root} overlap)
+
+include(${root}/tools/cmake/compiler.cmake)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(${root} ${root}/include ${root}/src/common ${root}/src)
+
+file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c)
+set(support memory.c numbers.c problem.c text.c)
+list(TRANSFORM support PREPEND ${root}/src/common/support/)
+add_library(digest_objects OBJECT ../determinism/digests.c ${workloads} ${support})
+add_executable(digests)
+target_link_libraries(digests PRIVATE digest_objects overlap::static m)
+
+if(WIN32)
+    add_executable(digests_with_dll)
+    target_link_libraries(digests_with_dll PRIVATE digest_objects overlap::shared)
+    enable_testing()
+    add_subdirectory(../windows windows)
+else()
+    file(GLOB model CONFIGURE_DEPENDS ${root}/tests/model/*.c)
+    list(FILTER model EXCLUDE REGEX "/test_[^/]*$")
+    add_executable(random_worlds ${model})
+    target_link_libraries(random_worlds PRIVATE overlap::static m)
+endif()
