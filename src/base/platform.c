@@ -2,7 +2,12 @@
 
 #include "base/platform.h"
 
+#include <fenv.h>
 #include <stdlib.h>
+
+#ifdef OVL_X86_64
+#include <xmmintrin.h>
+#endif
 
 #ifdef _WIN32
 #include <malloc.h>
@@ -21,6 +26,34 @@ bool ovl_cpu_has_avx2(void)
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
 #else
     return IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE);
+#endif
+}
+
+// The control register itself where it is known: <fenv.h> is slow on x86, and mingw's loses the mode.
+uint64_t ovl_float_mode(void)
+{
+#if defined(OVL_X86_64)
+    return _mm_getcsr();
+#elif defined(OVL_ARM64) && defined(__GNUC__)
+    uint64_t mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    return mode;
+#else
+    return (uint64_t)fegetround();
+#endif
+}
+
+void ovl_set_float_mode(uint64_t mode)
+{
+#if defined(OVL_X86_64)
+    _mm_setcsr((unsigned)mode | _MM_MASK_MASK);
+#elif defined(OVL_ARM64) && defined(__GNUC__)
+    const uint64_t trap_bits = 0x9F00;
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode & ~trap_bits));
+#else
+    fenv_t before;
+    feholdexcept(&before);
+    fesetround((int)mode);
 #endif
 }
 

@@ -112,6 +112,10 @@ static inline unsigned ovl_popcount(uint64_t bits)
 // Whether this processor runs OVL_TARGET_AVX2 functions.
 bool ovl_cpu_has_avx2(void);
 
+// How this thread rounds, and whether it flushes subnormal numbers. Setting it turns traps off.
+uint64_t ovl_float_mode(void);
+void ovl_set_float_mode(uint64_t mode);
+
 // `size` is a multiple of `alignment`. Null if memory ran out.
 void *ovl_aligned_allocate(size_t size, size_t alignment);
 void ovl_aligned_free(void *block);

@@ -7,7 +7,6 @@
 
 #include "base/threads.h"
 
-#include <fenv.h>
 #include <omp.h>
 
 // How long a thread with nothing to do stays awake: past most of the gaps between a step's loops.
@@ -47,7 +46,7 @@ struct ovl_team {
 
     // Written before the slices are dealt, and read only by one who holds a claim.
     _Alignas(OVL_CACHE_LINE) ovl_loop loop;
-    fenv_t floating_point;
+    uint64_t float_mode; // the caller's, or events would depend on who ran a range
 };
 
 static bool reached(counter *count, uint64_t target)
@@ -74,14 +73,6 @@ static void sleep_until(bed *own, counter *count, uint64_t target)
 
 // A helper's side.
 
-// Rounds and flushes as the caller does, or events would depend on who ran a range. It never traps.
-static void adopt_floating_point(const fenv_t *callers)
-{
-    fenv_t unused;
-    fesetenv(callers);
-    feholdexcept(&unused);
-}
-
 static void offer_core(double *shift_end)
 {
     ovl_thread_yield();
@@ -96,7 +87,7 @@ static bool work_shift(ovl_team *team, uint32_t worker, double shift_end)
     bool shift_over = false;
     while (!shift_over && ovl_claim(&claimant)) {
         if (grains == 0)
-            adopt_floating_point(&team->floating_point);
+            ovl_set_float_mode(team->float_mode);
         ovl_run_claim(&team->loop, &claimant);
         grains += claimant.grains;
         shift_over = ovl_seconds() > shift_end;
@@ -228,7 +219,7 @@ bool ovl_team_left_behind(const ovl_team *team)
 ovl_teamwork ovl_team_run(ovl_team *team, const ovl_loop *loop)
 {
     team->loop = *loop;
-    fegetenv(&team->floating_point);
+    team->float_mode = ovl_float_mode();
     uint32_t workers = ovl_deal_slices(loop, team->slices, team->size);
     atomic_fetch_add(&team->posted.value, 1);
     for (uint32_t worker = 1; worker < workers; worker++)

@@ -5,7 +5,6 @@
 
 #include "world/world.h"
 
-#include <fenv.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
