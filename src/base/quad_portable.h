@@ -24,6 +24,11 @@ static inline ovl_quad ovl_narrow(double x, double y, double z)
     return (ovl_quad){(float)x, (float)y, (float)z, 0};
 }
 
+static inline ovl_quad ovl_widen(const uint8_t bytes[4])
+{
+    return (ovl_quad){bytes[0], bytes[1], bytes[2], bytes[3]};
+}
+
 // A bit for each of sixteen numbers that equals `value`.
 static inline uint32_t ovl_match_16(const uint32_t *numbers, uint32_t value)
 {

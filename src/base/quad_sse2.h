@@ -23,6 +23,14 @@ static inline ovl_quad ovl_narrow(double x, double y, double z)
     return _mm_movelh_ps(_mm_cvtpd_ps(_mm_setr_pd(x, y)), _mm_cvtpd_ps(_mm_set_sd(z)));
 }
 
+static inline ovl_quad ovl_widen(const uint8_t bytes[4])
+{
+    int32_t packed;
+    memcpy(&packed, bytes, sizeof packed);
+    __m128i zero = _mm_setzero_si128();
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(packed), zero), zero));
+}
+
 static inline uint32_t ovl_match_16(const uint32_t *numbers, uint32_t value)
 {
     __m128i equal[4];

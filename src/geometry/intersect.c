@@ -1,4 +1,5 @@
 // Whether two shapes intersect: by separating axes for two boxes, and by distance for the rest.
+#include "geometry/encounter.h"
 #include "geometry/pair.h"
 
 static bool within(ovl_vec3 offset, ovl_vec3 reach)
@@ -49,6 +50,16 @@ bool ovl_pair_intersects(const ovl_pair *pair)
     return pair->guest->kind == OVL_SHAPE_BOX ? boxes_intersect(pair) : rounded_intersect(pair);
 }
 
+static bool geometries_intersect(const ovl_volume *first, const ovl_volume *second)
+{
+    ovl_volume boxes[2];
+    first = ovl_simplest(first, &boxes[0]);
+    second = ovl_simplest(second, &boxes[1]);
+    return first->kind == OVL_SHAPE_GEOMETRY || second->kind == OVL_SHAPE_GEOMETRY
+               ? ovl_parts_intersect(first, second)
+               : ovl_intersect(first, second);
+}
+
 // The two shortcuts do the same arithmetic as the general test, less its multiplications by 0 and 1.
 bool ovl_intersect(const ovl_volume *first, const ovl_volume *second)
 {
@@ -59,6 +70,9 @@ bool ovl_intersect(const ovl_volume *first, const ovl_volume *second)
     }
     if (ovl_is_aligned_box(first) && ovl_is_aligned_box(second)) {
         return within(offset, ovl_add(first->size, second->size));
+    }
+    if (first->kind == OVL_SHAPE_GEOMETRY || second->kind == OVL_SHAPE_GEOMETRY) {
+        return geometries_intersect(first, second);
     }
     ovl_pair pair;
     ovl_make_pair(first, second, &pair);

@@ -5,11 +5,6 @@
 // that slides onto the next tile of a floor thus gets the tile's top, and not its side or its edge.
 #include "geometry/pair.h"
 
-// Positions are rounded too, by this fraction of their size after many moves. It widens a tie...
-#define POSITION_DRIFT 1e-13
-// ...but by no more than this fraction of the pair's own scale.
-#define WIDEST_TIE 1e-8
-
 typedef struct candidate {
     ovl_vec3 direction;
     double separation;
@@ -23,13 +18,6 @@ typedef struct contest {
     candidate candidates[2 * OVL_MAX_FACE_AXES];
     int count;
 } contest;
-
-static double tie_width(const ovl_pair *pair, ovl_vec3 offset)
-{
-    double scale = ovl_pair_scale(pair, offset);
-    double drift = POSITION_DRIFT * ovl_largest(ovl_abs(pair->base->position));
-    return OVL_TIE * scale + ovl_min(drift, WIDEST_TIE * scale) + 2 * ovl_pair_margin(pair);
-}
 
 static bool in_contention(const contest *field, double separation)
 {
@@ -152,7 +140,7 @@ ovl_vec3 ovl_contact_normal(const ovl_pair *pair, ovl_vec3 offset, ovl_vec3 near
     field.offset = offset;
     field.travel = travel;
     field.best = -(double)INFINITY;
-    field.tie = tie_width(pair, offset);
+    field.tie = ovl_pair_tie(pair, offset);
     field.count = 0;
     enter_candidates(&field, nearest);
     return winner(&field);

@@ -49,6 +49,7 @@ void ovl_make_pair(const ovl_volume *first, const ovl_volume *second, ovl_pair *
     pair->radius = radius_of(base) + radius_of(guest);
     pair->smaller_size = ovl_min(ovl_largest(base->size), ovl_largest(guest->size));
     pair->rounding = ovl_is_aligned_box(base) && ovl_is_aligned_box(guest) ? 0 : OVL_ROUNDING;
+    pair->slop = 0;
 }
 
 // A direction with one part alone repeats a face of the base. Parts this small would vanish if squared.

@@ -1,16 +1,15 @@
-// Two shapes reduced to one problem, private to this folder.
+// Two primitives reduced to one problem, private to this folder.
 //
 // Every shape is a core grown by a radius: a box, a segment or a point. One shape, the base, gives
 // the frame, in which its core is an unrotated box about the origin, perhaps with no width. The other
 // is the guest. A box is the base if there is one, so a guest is a box only when the radius is zero.
 #pragma once
 
+#include "geometry/accuracy.h"
 #include "geometry/shapes.h"
 
 // A bound on the rounding error of these tests, as a fraction of the lengths that go into them.
 #define OVL_ROUNDING 0x1p-48
-// Depths that differ by less than this fraction are equal. It covers the rounding of earlier moves.
-#define OVL_TIE 1e-11
 
 // Three faces of each box, and nine pairs of edges.
 #define OVL_MAX_FACE_AXES 15
@@ -31,6 +30,7 @@ typedef struct ovl_pair {
     double radius;       // of both shapes together
     double smaller_size; // of the two shapes
     double rounding;     // OVL_ROUNDING; 0 for unrotated boxes, whose tests are exact
+    double slop;         // what ovl_slop adds for a cast
 } ovl_pair;
 
 void ovl_make_pair(const ovl_volume *first, const ovl_volume *second, ovl_pair *pair);
@@ -45,7 +45,14 @@ static inline double ovl_pair_scale(const ovl_pair *pair, ovl_vec3 offset)
 // A gap no wider than this counts as touching, so that rounding never loses an exact touch.
 static inline double ovl_pair_margin(const ovl_pair *pair)
 {
-    return pair->rounding * ovl_pair_scale(pair, pair->offset);
+    return pair->rounding * ovl_pair_scale(pair, pair->offset) + pair->slop;
+}
+
+// Depths that differ by no more than this are equal, when the guest is at `offset`.
+static inline double ovl_pair_tie(const ovl_pair *pair, ovl_vec3 offset)
+{
+    double scale = ovl_pair_scale(pair, offset);
+    return OVL_TIE * scale + ovl_drift(pair->base->position, scale) + 2 * ovl_pair_margin(pair);
 }
 
 // How far both cores together reach along `axis`, times its length.

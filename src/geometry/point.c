@@ -60,18 +60,13 @@ static average edges_inside(const placed_box *box, ovl_vec3 half, double toleran
     return mean;
 }
 
-static ovl_basis transposed(const ovl_basis *b)
-{
-    return (ovl_basis){{b->x.x, b->y.x, b->z.x}, {b->x.y, b->y.y, b->z.y}, {b->x.z, b->y.z, b->z.z}};
-}
-
 // Two boxes meet only if an edge of one meets the other, and what they share is convex.
 static ovl_vec3 between_boxes(const ovl_pair *pair, ovl_vec3 offset)
 {
     double tolerance = OVL_TIE * ovl_pair_scale(pair, offset) + 2 * ovl_pair_margin(pair);
     ovl_basis axes = {pair->spans[1].direction, pair->spans[2].direction, pair->spans[0].direction};
     placed_box guest = {offset, axes, pair->guest->size};
-    placed_box base = {ovl_into_basis(&axes, ovl_negate(offset)), transposed(&axes), pair->half};
+    placed_box base = {ovl_into_basis(&axes, ovl_negate(offset)), ovl_transposed(&axes), pair->half};
 
     average from_guest = edges_inside(&guest, base.half, tolerance);
     average from_base = edges_inside(&base, guest.half, tolerance);

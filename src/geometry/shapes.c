@@ -43,12 +43,10 @@ ovl_extent ovl_extent_of(const ovl_volume *volume)
     if (volume->kind != OVL_SHAPE_GEOMETRY) {
         return (ovl_extent){{0, 0, 0}, ovl_reach(volume)};
     }
-    const ovl_geometry_info *info = &volume->geometry->info;
-    ovl_vec3 centre = ovl_mul(ovl_scale(ovl_add(info->low, info->high), 0.5), volume->size);
-    ovl_vec3 half = ovl_mul(ovl_scale(ovl_sub(info->high, info->low), 0.5), ovl_abs(volume->size));
-    ovl_volume box = {OVL_SHAPE_BOX, volume->position, volume->rotation, half, NULL};
+    ovl_extent bounds = ovl_own_extent(volume->geometry, volume->size);
+    ovl_volume box = {OVL_SHAPE_BOX, volume->position, volume->rotation, bounds.reach, NULL};
 
     // Points far from the geometry's own origin are tested, and turned, no more finely than they are given.
-    double blur = 0x1p-40 * ovl_taxicab_length(centre);
-    return (ovl_extent){ovl_rotate(volume->rotation, centre), ovl_grow(ovl_reach(&box), blur)};
+    double blur = 0x1p-40 * ovl_taxicab_length(bounds.centre);
+    return (ovl_extent){ovl_rotate(volume->rotation, bounds.centre), ovl_grow(ovl_reach(&box), blur)};
 }

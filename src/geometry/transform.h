@@ -55,6 +55,11 @@ static inline ovl_vec3 ovl_out_of_basis(const ovl_basis *basis, ovl_vec3 v)
     return ovl_advance(ovl_advance(ovl_scale(basis->x, v.x), basis->y, v.y), basis->z, v.z);
 }
 
+static inline ovl_basis ovl_transposed(const ovl_basis *b)
+{
+    return (ovl_basis){{b->x.x, b->y.x, b->z.x}, {b->x.y, b->y.y, b->z.y}, {b->x.z, b->y.z, b->z.z}};
+}
+
 static inline ovl_vec3 ovl_rotate(ovl_quat q, ovl_vec3 v)
 {
     if (ovl_is_unrotated(q)) {

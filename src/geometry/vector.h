@@ -70,6 +70,26 @@ static inline double ovl_largest(ovl_vec3 v)
     return ovl_max(ovl_max(v.x, v.y), v.z);
 }
 
+static inline double ovl_smallest(ovl_vec3 v)
+{
+    return ovl_min(ovl_min(v.x, v.y), v.z);
+}
+
+static inline ovl_vec3 ovl_lower(ovl_vec3 a, ovl_vec3 b)
+{
+    return (ovl_vec3){ovl_min(a.x, b.x), ovl_min(a.y, b.y), ovl_min(a.z, b.z)};
+}
+
+static inline ovl_vec3 ovl_upper(ovl_vec3 a, ovl_vec3 b)
+{
+    return (ovl_vec3){ovl_max(a.x, b.x), ovl_max(a.y, b.y), ovl_max(a.z, b.z)};
+}
+
+static inline bool ovl_is_zero(ovl_vec3 v)
+{
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
 // The sum of the magnitudes: at least the length, with no square root.
 static inline double ovl_taxicab_length(ovl_vec3 v)
 {
@@ -102,4 +122,28 @@ static inline ovl_vec3 ovl_direction(ovl_vec3 v)
     }
     ovl_vec3 scaled = {v.x / largest, v.y / largest, v.z / largest};
     return ovl_scale(scaled, 1 / ovl_length(scaled));
+}
+
+// The same in fewer steps, where the last bit does not matter.
+static inline ovl_vec3 ovl_unit(ovl_vec3 v)
+{
+    double squared = ovl_dot(v, v);
+    if (!(squared > 1e-290 && squared < 1e290)) {
+        return ovl_direction(v);
+    }
+    double length = sqrt(squared);
+    return (ovl_vec3){v.x / length, v.y / length, v.z / length};
+}
+
+// A cross product that is square to both vectors even when they are nearly parallel, where the plain one
+// is mostly rounding error.
+static inline ovl_vec3 ovl_true_cross(ovl_vec3 a, ovl_vec3 b)
+{
+    ovl_vec3 plain = ovl_cross(a, b);
+    double along = ovl_dot(a, b);
+    double squared = ovl_dot(a, a);
+    if (along * along <= 16 * ovl_dot(plain, plain) || squared == 0) {
+        return plain;
+    }
+    return ovl_cross(a, ovl_advance(b, a, -along / squared));
 }

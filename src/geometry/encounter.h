@@ -1,0 +1,76 @@
+// Two shapes of any kinds, taken a couple of parts at a time. Private to this folder.
+#pragma once
+
+#include "geometry/geometry.h"
+#include "geometry/part.h"
+
+// It points into itself, so it is set in place and never copied.
+typedef struct ovl_encounter {
+    const ovl_volume *mover, *target;
+    ovl_basis frame; // the target's
+    ovl_basis turn;  // the mover's axes in it
+    ovl_couple couple;
+    double skipped;     // the time that a distant mover took to come to `couple.offset`
+    double mover_size;  // its largest half extent
+    double drift, slop; // what rounded positions add to the tie, and to a point's tolerance
+    double blur;        // no couple's tie is wider
+
+    // Only couples that may meet by this time are visited, or if `by_distance`, those whose cores may be
+    // this near. A visit may lower it, or make it negative to stop.
+    double limit;
+    bool by_distance;
+    void (*visit)(struct ovl_encounter *encounter, void *context);
+    void *context;
+} ovl_encounter;
+
+// Sets all that comes before `limit`. If neither shape is a mesh, the couple is then ready.
+void ovl_begin_encounter(ovl_encounter *encounter, const ovl_volume *mover, ovl_vec3 travel,
+                         const ovl_volume *target);
+
+void ovl_visit_couples(ovl_encounter *encounter, double limit, bool by_distance,
+                       void (*visit)(ovl_encounter *encounter, void *context), void *context);
+
+// A point of the frame, in the world.
+static inline ovl_vec3 ovl_world_point(const ovl_encounter *encounter, ovl_vec3 point)
+{
+    return ovl_add(encounter->target->position, ovl_out_of_basis(&encounter->frame, point));
+}
+
+// A direction of the frame, in the world. Adding zero turns -0 into 0.
+static inline ovl_vec3 ovl_world_direction(const ovl_encounter *encounter, ovl_vec3 direction)
+{
+    return ovl_grow(ovl_out_of_basis(&encounter->frame, direction), 0);
+}
+
+static inline bool ovl_is_mesh(const ovl_volume *volume)
+{
+    return volume->kind == OVL_SHAPE_GEOMETRY && volume->geometry->info.kind != OVL_GEOMETRY_HULL;
+}
+
+// A hull that is a box about its origin is tested as that box, which is quicker and gives the same bits.
+// Returns `volume`, or `box` once it is filled.
+static inline const ovl_volume *ovl_simplest(const ovl_volume *volume, ovl_volume *box)
+{
+    if (volume->kind != OVL_SHAPE_GEOMETRY || ovl_is_mesh(volume) || !volume->geometry->hull.is_box) {
+        return volume;
+    }
+    ovl_vec3 half = ovl_mul(volume->geometry->info.high, ovl_abs(volume->size));
+    *box = (ovl_volume){OVL_SHAPE_BOX, volume->position, volume->rotation, half, NULL};
+    return box;
+}
+
+// Whether a mover's triangles come before another's, by the target's and then its own.
+static inline bool ovl_has_lower_triangles(const ovl_couple *couple, uint32_t triangle, uint32_t own_triangle)
+{
+    return couple->target.triangle != triangle ? couple->target.triangle < triangle
+                                               : couple->mover.triangle < own_triangle;
+}
+
+// ovl_intersect, where at least one is a geometry.
+bool ovl_parts_intersect(const ovl_volume *first, const ovl_volume *second);
+
+// ovl_meet, likewise.
+bool ovl_parts_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting);
+
+// Whether the mover only grazes the present couple's target.
+bool ovl_couple_grazes(const ovl_encounter *encounter);

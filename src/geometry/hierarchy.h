@@ -1,0 +1,45 @@
+// The bounding volume hierarchy over the triangles of a mesh or height field.
+#pragma once
+
+#include "base/memory.h"
+#include "geometry/shapes.h"
+
+// A child with this bit is a leaf. Its other bits are twice a triangle's index, plus 1 if the leaf also
+// holds the next triangle. Meshes mostly come in quads, so that nearly halves the tree.
+#define OVL_MESH_LEAF 0x80000000U
+
+// No path from the root passes more nodes than this.
+#define OVL_MESH_DEPTH 56
+
+// Four children in one cache line. Their planes are at `origin + step * byte`, rounded outward.
+typedef struct ovl_mesh_node {
+    float origin[3], step[3];
+    uint8_t planes[2][3][4]; // low then high, by axis, by child
+    uint32_t children[4];    // 0, which is the root's index, for none
+} ovl_mesh_node;
+
+// Nodes hold `(point - anchor) / unit`, which is within 1 of zero, so floats serve any mesh anywhere.
+typedef struct ovl_hierarchy {
+    const ovl_mesh_node *nodes;
+    ovl_vec3 anchor;
+    double unit;
+} ovl_hierarchy;
+
+// Builds the hierarchy of a geometry's triangles, and sets its bounds. Fails only for want of memory.
+ovl_status ovl_build_hierarchy(ovl_memory *memory, ovl_geometry *geometry);
+
+// A search of a scaled mesh, in its own frame. It finds every triangle that a block meets within `*limit`
+// of its travel, or if `by_distance`, that is within `*limit` of it. Near ones come first.
+typedef struct ovl_walk {
+    const ovl_geometry *mesh;
+    ovl_vec3 scale;
+    ovl_extent block;
+    ovl_vec3 travel;
+    bool by_distance;
+    const double *limit; // which `visit` may lower, or make negative to stop
+    void *context;
+    void (*visit)(void *context, uint32_t triangle);
+    bool (*admit)(void *context, ovl_extent bounds); // unless null, whether to look inside a node or leaf
+} ovl_walk;
+
+void ovl_walk_mesh(const ovl_walk *walk);

@@ -1,0 +1,120 @@
+#include "geometry/rays.h"
+
+// Which side of each edge the line passes, by the volume that they span; then the plane.
+static ovl_verdict try_triangle(const ovl_couple *couple, double *time, ovl_vec3 *normal)
+{
+    const ovl_vec3 *corners = couple->target.corners;
+    double unsure = couple->tie * ovl_taxicab_length(couple->travel);
+    int left = 0, right = 0;
+    for (int i = 0; i < 3; i++) {
+        ovl_vec3 edge = ovl_sub(corners[i == 2 ? 0 : i + 1], corners[i]);
+        double side = ovl_dot(ovl_cross(ovl_sub(corners[i], couple->offset), edge), couple->travel);
+        double slack = unsure * ovl_taxicab_length(edge);
+        left += side > slack;
+        right += side < -slack;
+    }
+    if (left + right < 3 || (left && right)) {
+        return left && right ? OVL_MISS : OVL_UNSURE;
+    }
+    *normal = ovl_face_normal(&couple->target, 0);
+    double height = ovl_dot(ovl_sub(couple->offset, corners[0]), *normal);
+    if (height < 0) {
+        height = -height;
+        *normal = ovl_negate(*normal);
+    }
+    double closing = -ovl_dot(couple->travel, *normal);
+    double last_height = height - closing * couple->end;
+    if (height <= couple->tie || fabs(last_height) <= couple->tie) {
+        return OVL_UNSURE;
+    }
+    if (last_height > 0) {
+        return OVL_MISS;
+    }
+    *time = height / closing;
+    return OVL_HIT;
+}
+
+static double height_above(const ovl_part *part, uint32_t face, ovl_vec3 normal, ovl_vec3 point)
+{
+    return ovl_dot(ovl_sub(point, ovl_face_corner(part, face)), normal);
+}
+
+// Clips the line to the planes of the faces, each moved out by the tie.
+static ovl_verdict try_polytope(const ovl_couple *couple, double *time, ovl_vec3 *normal)
+{
+    const ovl_part *part = &couple->target;
+    uint32_t entered = OVL_NONE;
+    double enter = 0;
+    double leave = couple->end;
+    for (uint32_t face = 0; face < part->form->face_count; face++) {
+        ovl_vec3 outward = ovl_face_normal(part, face);
+        double height = height_above(part, face, outward, couple->offset);
+        double closing = -ovl_dot(couple->travel, outward);
+        bool out_first = height - couple->tie > closing * enter;
+        bool out_last = height - couple->tie > closing * leave;
+        if (out_first && out_last) {
+            return OVL_MISS;
+        }
+        if (out_first) {
+            enter = (height - couple->tie) / closing;
+            entered = face;
+            *time = height / closing;
+            *normal = outward;
+        } else if (out_last) {
+            leave = (height - couple->tie) / closing;
+        }
+    }
+    if (entered == OVL_NONE || !(*time < couple->end)) {
+        return OVL_UNSURE;
+    }
+    ovl_vec3 point = ovl_advance(couple->offset, couple->travel, *time);
+    for (uint32_t face = 0; face < part->form->face_count; face++) {
+        ovl_vec3 outward = ovl_face_normal(part, face);
+        if (face != entered && !ovl_is_zero(outward) &&
+            height_above(part, face, outward, point) >= -couple->tie) {
+            return OVL_UNSURE;
+        }
+    }
+    return OVL_HIT;
+}
+
+ovl_verdict ovl_try_ray(const ovl_couple *couple, double *time, ovl_vec3 *normal)
+{
+    return couple->target.triangle != OVL_NO_TRIANGLE ? try_triangle(couple, time, normal)
+                                                      : try_polytope(couple, time, normal);
+}
+
+void ovl_find_faces(const ovl_part *part, ovl_vec3 point, double tolerance, ovl_vec3 travel, ovl_faces *faces)
+{
+    double rounding = 0x1p-48 * ovl_taxicab_length(travel);
+    faces->count = 0;
+    for (uint32_t face = 0; face < part->form->face_count; face++) {
+        ovl_vec3 normal = ovl_face_normal(part, face);
+        if (ovl_is_zero(normal) || !(height_above(part, face, normal, point) >= -tolerance)) {
+            continue;
+        }
+        // Rounding alone does not put a face ahead of an earlier one.
+        double rate = ovl_dot(normal, travel) + rounding;
+        int at = faces->count;
+        faces->count += faces->count < OVL_MOST_FACES;
+        for (; at > 0 && rate < ovl_dot(faces->normals[at - 1], travel); at--) {
+            if (at < OVL_MOST_FACES) {
+                faces->normals[at] = faces->normals[at - 1];
+            }
+        }
+        if (at < OVL_MOST_FACES) {
+            faces->normals[at] = normal;
+        }
+    }
+}
+
+double ovl_apply_point_rule(const ovl_part *part, ovl_vec3 point, double tie, ovl_vec3 travel,
+                            bool penetrating, ovl_vec3 *normal)
+{
+    ovl_faces faces;
+    ovl_find_faces(part, point, tie, travel, &faces);
+    if (!penetrating && faces.count > 0) {
+        *normal = faces.normals[0];
+    }
+    return faces.count > 1 && part->triangle == OVL_NO_TRIANGLE ? tie : 0;
+}

@@ -1,0 +1,23 @@
+// The shapes that queries are given.
+#pragma once
+
+#include "geometry/shapes.h"
+#include "world/arguments.h"
+
+// Checks a caller's shape, and gives its volume.
+static inline ovl_status ovl_accept_placed(const ovl_placed_shape *given, ovl_volume *volume)
+{
+    if (!given)
+        return OVL_ERROR_INVALID_ARGUMENT;
+    ovl_placed_shape placed = *given;
+    if (placed.geometry)
+        placed.shape.kind = OVL_SHAPE_GEOMETRY;
+    else if (placed.shape.kind == OVL_SHAPE_NONE || placed.shape.kind == OVL_SHAPE_GEOMETRY)
+        return OVL_ERROR_INVALID_ARGUMENT;
+    else
+        OVL_TRY(ovl_accept_shape(NULL, &placed.shape));
+    OVL_TRY(ovl_accept_transform(NULL, &placed.transform, OVL_ALL_PARTS));
+    *volume = ovl_make_volume(&placed.shape, &placed.transform);
+    volume->geometry = placed.geometry;
+    return OVL_OK;
+}
