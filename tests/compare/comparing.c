@@ -1,9 +1,18 @@
 #include "comparing.h"
 
+#include "input/file_input.h"
+
 compare_options by(compare_mode mode)
 {
     compare_options options = default_compare_options();
     options.mode = mode;
+    return options;
+}
+
+compare_options in_scene(compare_options options, const char *path)
+{
+    options.scene_name = path;
+    options.open_scene = open_file_input;
     return options;
 }
 

@@ -16,6 +16,8 @@
 
 compare_options by(compare_mode mode);
 
+compare_options in_scene(compare_options options, const char *path);
+
 // Compares expected.log with actual.jsonl, as they are.
 verdict compare_files(compare_options options);
 

@@ -191,6 +191,8 @@ static void mistakes_on_the_command_line_are_named(void **state)
         {"compare t.jsonl t.jsonl --by frames", "--by"},
         {"compare t.jsonl t.jsonl --events begin,", "--events"},
         {"compare t.jsonl t.jsonl --tolerance -1", "--tolerance"},
+        {"compare t.jsonl t.jsonl --by state --margin 1", "--margin needs"},
+        {"compare t.jsonl t.jsonl --scene crowd:9 --margin 1", "--margin needs"},
         {"compare t.jsonl t.jsonl --radius 1", "--scene"},
         {"compare t.jsonl t.jsonl --scene absent.csv", "absent.csv"},
     };

@@ -194,9 +194,27 @@ static void one_lost_line_in_a_long_trace_is_one_difference(void **state)
     assert_contains(said(), "  1 link only in the expected trace\n  differences in 10 of 4,000 frames");
 }
 
+static void queries_are_compared_and_have_no_other_side(void **state)
+{
+    (void)state;
+#define NEAR(self, other, gap) EVENT(0, "near", self, other, ",\"gap\":" #gap ",\"normal\":[0,0,1]")
+#define CAST(time) EVENT(0, "cast", "shot", "b", ",\"time\":" #time)
+    assert_int_equal(
+        compare_texts(by(BY_ORDER), NEAR("a", "b", 1) CAST(0.5), NEAR("a", "b", 1.0005) CAST(0.5)),
+        TRACES_MATCH);
+    assert_int_equal(compare_texts(by(BY_ORDER), NEAR("a", "b", 1), NEAR("a", "b", 1.5)), TRACES_DIFFER);
+    assert_contains(said(), "They differ in \"gap\"");
+    assert_contains(said(), "only numbers differ, by up to 0.5;");
+    assert_int_equal(compare_texts(by(BY_FRAME), CAST(0.5), CAST(0.6)), TRACES_DIFFER);
+    assert_contains(said(), "They differ in \"time\"");
+    assert_int_equal(compare_texts(by(BY_FRAME), EVENT(0, "near", "a", "b", ""), NEAR("b", "a", 1)),
+                     TRACES_DIFFER);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(queries_are_compared_and_have_no_other_side),
         cmocka_unit_test(each_mode_forgives_only_its_own),
         cmocka_unit_test(hits_and_probes_are_compared_by_value),
         cmocka_unit_test(the_tolerance_can_be_set),

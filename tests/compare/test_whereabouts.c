@@ -1,19 +1,9 @@
 #include "comparing.h"
-#include "input/file_input.h"
 
 static void compare_in_scene(const char *scene, const char *expected, const char *actual)
 {
     write_file("level.jsonl", scene);
-    input_options reading = default_input_options();
-    reading.batch_limit = 1;
-    problem why;
-    compare_options options = by(BY_ORDER);
-    options.scene_name = "level.jsonl";
-    options.scene = open_file_input(options.scene_name, &reading, &why);
-    assert_non_null(options.scene);
-    verdict outcome = compare_texts(options, expected, actual);
-    options.scene->close(options.scene);
-    assert_int_equal(outcome, TRACES_DIFFER);
+    assert_int_equal(compare_texts(in_scene(by(BY_ORDER), "level.jsonl"), expected, actual), TRACES_DIFFER);
 }
 
 #define DOOR "{\"op\":\"component\",\"id\":\"door\",\"box\":[1,2,3]}\n"

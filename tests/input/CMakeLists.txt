@@ -1,7 +1,8 @@
 add_library(overlap_test_replay STATIC replay.c)
 target_link_libraries(overlap_test_replay PUBLIC overlap_input overlap_trace overlap_test_files)
 
-overlap_add_test(test_table_rows SOURCES test_table_rows.c LIBRARIES overlap_input overlap_test_files)
 overlap_add_test(test_flatten SOURCES test_flatten.c LIBRARIES overlap_input overlap_test_files)
 overlap_add_test(test_playback SOURCES test_playback.c LIBRARIES overlap_test_replay)
 overlap_add_test(test_mesh_files SOURCES test_mesh_files.c LIBRARIES overlap_input overlap_test_files)
+
+add_subdirectory(table)

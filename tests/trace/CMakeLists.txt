@@ -1,2 +1,3 @@
 overlap_add_test(test_trace_reader SOURCES test_trace_reader.c LIBRARIES overlap_trace overlap_test_files)
 overlap_add_test(test_trace_writer SOURCES test_trace_writer.c LIBRARIES overlap_trace overlap_test_files)
+overlap_add_test(test_logs SOURCES test_logs.c LIBRARIES overlap_trace overlap_test_files)

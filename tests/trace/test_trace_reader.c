@@ -39,7 +39,7 @@ static void every_key_is_read(void **state)
 
     problem why;
     assert_int_equal(read_trace(reader, &record, &why), READ_END);
-    assert_int_equal(trace_skipped_lines(reader), 0);
+    assert_int_equal(trace_passed_over(reader)->lines, 0);
     close_trace(reader);
 }
 
@@ -55,7 +55,7 @@ static void a_game_log_is_a_trace(void **state)
     assert_string_equal(record.text, "{\"frame\":184220,\"event\":\"end\",\"self\":7,\"other\":\"{door}\"}");
     assert_string_equal(record.self, "7");
     assert_int_equal(record.line, 3);
-    assert_int_equal(trace_skipped_lines(reader), 2);
+    assert_int_equal(trace_passed_over(reader)->lines, 2);
     close_trace(reader);
 }
 
@@ -66,7 +66,8 @@ static void damage_is_never_skipped(void **state)
         {"log: {\"frame\":1,\"event\":\"end\",\"self\":\"a\"", "t:1: the line ends in the middle"},
         {"log: {\"frame\":1,\"ev", "t:1: the line ends in the middle"},
         {"{\"frame\":1,\"event\":\"end\",\"extra\":{\"a\":1}", "t:1: the line ends in the middle"},
-        {"{\"frame\":1,\"event\":\"end\"}{\"frame\":1,\"event\":\"end\"}", "t:1: invalid JSON"},
+        {"{\"frame\":1,\"event\":\"end\"}{\"frame\":1,\"event\":\"end\"}",
+         "t:1: the line has a second record"},
         {"\"event\":\"end\",\"self\":\"a\",\"other\":\"b\"}", "t:1: the record has no opening brace"},
         {"{\"frame\":1,\"event\":\"begun\",\"self\":\"a\"}", "did you mean \"begin\"?"},
         {"{\"frame\":1,\"evnt\":\"end\",\"self\":\"a\"}", "t:1: the record needs \"event\""},

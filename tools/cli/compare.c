@@ -13,20 +13,24 @@ static const char help[] =
     "\n"
     "Usage: overlap compare EXPECTED ACTUAL [OPTIONS]\n"
     "\n"
-    "Either file may be - for standard input. Exits 0 if they match, and 1 if they differ.\n"
+    "A log is lines of JSON or a table. Either file may be - for standard input.\n"
+    "Exits 0 if they match, and 1 if they differ.\n"
     "\n"
     "Options:\n"
     "      --by MODE         order: the same lines in the same order (default)\n"
     "                        frame: the same events in each frame, in any order, from either side\n"
     "                        state: the same pairs linked at the end of each frame\n"
-    "      --tolerance X     how far apart the numbers of hits and probes may be (default 0.001)\n"
+    "      --tolerance X     how far apart the numbers of hits, probes and queries may be (default 0.001)\n"
     "      --events KINDS    compare only these: begin, end, actor_begin, actor_end, hit,\n"
-    "                        before_attach, after_attach, probe\n"
-    "      --scene INPUT     replay this scene, table or workload to show where the shapes were\n"
+    "                        before_attach, after_attach, probe, cast, near\n"
+    "      --scene INPUT     replay this input to show where the shapes were\n"
     "      --allow-empty     let two traces with no events match\n"
     "  -h, --help            show this help\n"
     "\n"
     "When EXPECTED is a game's log:\n"
+    "      --log-columns MAP its columns or keys for frame, event, self and other: event=signal,self=3\n"
+    "      --event-names MAP what it calls its events: begin=entered,end=exited,ignore=stayed\n"
+    "      --margin X        forgive a pair that was within X of touching; needs --scene and --by state\n"
     "      --both-sides      it has each event twice, once from each side\n"
     "      --frame-offset N  its frame N is ACTUAL's frame 0; auto lines up the first events\n"
     "\n" INPUT_OPTIONS_HELP "\n"
@@ -34,7 +38,8 @@ static const char help[] =
     "  overlap compare before.jsonl after.jsonl\n"
     "  overlap run level.jsonl | overlap compare golden.jsonl - --scene level.jsonl\n"
     "  overlap compare game.log run.jsonl --by state --both-sides --frame-offset 184220\n"
-    "  overlap compare game.log run.jsonl --by frame --both-sides --events begin,end\n";
+    "  overlap compare signals.csv run.jsonl --by state --both-sides --log-columns event=signal \\\n"
+    "      --event-names begin=entered,end=exited --scene level.jsonl --margin 0.04\n";
 
 enum {
     OPTION_BY = OPTION_FIRST_FREE,
@@ -43,7 +48,10 @@ enum {
     OPTION_SCENE,
     OPTION_ALLOW_EMPTY,
     OPTION_BOTH_SIDES,
-    OPTION_FRAME_OFFSET
+    OPTION_FRAME_OFFSET,
+    OPTION_LOG_COLUMNS,
+    OPTION_EVENT_NAMES,
+    OPTION_MARGIN
 };
 
 static const struct option known[] = {
@@ -54,6 +62,9 @@ static const struct option known[] = {
     {"allow-empty", no_argument, NULL, OPTION_ALLOW_EMPTY},
     {"both-sides", no_argument, NULL, OPTION_BOTH_SIDES},
     {"frame-offset", required_argument, NULL, OPTION_FRAME_OFFSET},
+    {"log-columns", required_argument, NULL, OPTION_LOG_COLUMNS},
+    {"event-names", required_argument, NULL, OPTION_EVENT_NAMES},
+    {"margin", required_argument, NULL, OPTION_MARGIN},
     {"help", no_argument, NULL, 'h'},
     INPUT_LONG_OPTIONS,
     {0},
@@ -61,7 +72,6 @@ static const struct option known[] = {
 
 typedef struct request {
     compare_options compare;
-    input_options scene;
     bool has_scene_options;
 } request;
 
@@ -77,6 +87,14 @@ static bool parse_kinds(const char *value, unsigned *kinds, problem *why)
     }
     free(words);
     return parsed;
+}
+
+static bool take_once(const char *name, const char **value, problem *why)
+{
+    if (*value)
+        return fail(why, "give %s once, with commas between its parts", name);
+    *value = optarg;
+    return true;
 }
 
 static bool parse_option(int option, request *asked, problem *why)
@@ -108,9 +126,15 @@ static bool parse_option(int option, request *asked, problem *why)
         options->find_offset = !strcmp(optarg, "auto");
         return options->find_offset || parse_integer_option("--frame-offset", optarg, INT64_MIN, INT64_MAX,
                                                             &options->frame_offset, why);
+    case OPTION_LOG_COLUMNS:
+        return take_once("--log-columns", &options->log_columns, why);
+    case OPTION_EVENT_NAMES:
+        return take_once("--event-names", &options->event_names, why);
+    case OPTION_MARGIN:
+        return parse_number_option("--margin", optarg, 0, OVL_MAX_COORDINATE, &options->margin, why);
     default:
         asked->has_scene_options = true;
-        return parse_input_option(option, optarg, &asked->scene, why);
+        return parse_input_option(option, optarg, &options->scene_options, why);
     }
 }
 
@@ -121,7 +145,11 @@ static bool take_operands(int count, char **operands, request *asked, problem *w
         return fail(why, "expected two traces, EXPECTED and ACTUAL%s",
                     count > 2 ? "; a scene goes after --scene" : "");
     if (asked->has_scene_options && !options->scene_name)
-        return fail(why, "input options describe the scene, so they need --scene");
+        return fail(
+            why,
+            "input options describe the scene, so they need --scene; a log's columns go in --log-columns");
+    if (options->margin >= 0 && (!options->scene_name || options->mode != BY_STATE))
+        return fail(why, "--margin needs --by state, and --scene INPUT to measure the shapes in");
     options->expected = operands[0];
     options->actual = operands[1];
     int piped = !strcmp(options->expected, "-") + !strcmp(options->actual, "-") +
@@ -150,7 +178,7 @@ static int compare_and_print(const compare_options *options)
 int command_compare(int argc, char **argv)
 {
     problem why;
-    request asked = {.compare = default_compare_options(), .scene = default_input_options()};
+    request asked = {.compare = default_compare_options()};
     for (int option; (option = next_option(argc, argv, "h", known, &why)) != OPTION_END;) {
         if (option == 'h') {
             fputs(help, stdout);
@@ -162,16 +190,7 @@ int command_compare(int argc, char **argv)
     if (!take_operands(argc - optind, argv + optind, &asked, &why))
         return report_usage("compare", &why);
 
-    compare_options *options = &asked.compare;
-    options->colour = wants_colour();
-    if (!options->scene_name)
-        return compare_and_print(options);
-
-    asked.scene.batch_limit = 1;
-    options->scene = open_input(options->scene_name, &asked.scene, &why);
-    if (!options->scene)
-        return report_problem(&why);
-    int status = compare_and_print(options);
-    options->scene->close(options->scene);
-    return status;
+    asked.compare.colour = wants_colour();
+    asked.compare.open_scene = open_input;
+    return compare_and_print(&asked.compare);
 }

@@ -1,4 +1,7 @@
 #include "compare/comparison.h"
+#include "support/byte_reader.h"
+
+#include <sys/stat.h>
 
 const char *const compare_mode_names[COMPARE_MODE_COUNT] = {"order", "frame", "state"};
 
@@ -23,11 +26,15 @@ static bool choose_kinds(comparison *compared, problem *why)
 static bool open_stream(comparison *compared, int trace, const char *path, problem *why)
 {
     event_stream *stream = &compared->traces[trace];
-    stream->name = strcmp(path, "-") ? path : "<stdin>";
+    stream->name = file_label(path);
     stream->ids = &compared->ids;
     stream->kinds = compared->kinds;
     stream->reader = open_trace(path, why);
-    return stream->reader && advance_stream(stream, why);
+    const compare_options *options = compared->options;
+    return stream->reader &&
+           (trace == ACTUAL ||
+            describe_log(stream->reader, options->log_columns, options->event_names, why)) &&
+           advance_stream(stream, why);
 }
 
 // The first expected event has been read already, so it is renumbered wherever it is held.
@@ -55,9 +62,20 @@ static bool open_streams(comparison *compared, problem *why)
            (!options->find_offset || line_up_first_events(compared, why));
 }
 
-static void keep_first(comparison *compared, const difference *found)
+static bool leads(const difference *found, const difference *kept)
 {
-    if (compared->first.kind != NO_DIFFERENCE)
+    const event *a = &found->subject, *b = &kept->subject;
+    if (found->minor != kept->minor)
+        return kept->minor;
+    return a->frame != b->frame
+               ? a->frame < b->frame
+               : a->place[EXPECTED] + a->place[ACTUAL] < b->place[EXPECTED] + b->place[ACTUAL];
+}
+
+void keep_first(comparison *compared, const difference *found)
+{
+    if (compared->first.kind != NO_DIFFERENCE &&
+        (compared->options->mode != BY_STATE || !leads(found, &compared->first)))
         return;
     compared->first = *found;
     for (int t = 0; t < TRACE_COUNT; t++) {
@@ -150,20 +168,10 @@ static bool settle_events(comparison *compared, bool agreed_before)
 // Returns whether the frame ended with the same links in both traces.
 static bool settle_state(comparison *compared, int64_t frame)
 {
-    pair_state pair;
-    if (settle_links(&compared->links, &pair) && compared->options->mode == BY_STATE) {
-        difference found = {.kind = LINKS_DIFFER, .linked_in = pair.linked[EXPECTED] ? EXPECTED : ACTUAL};
-        found.subject = (event){.frame = frame,
-                                .place = {pair.place[EXPECTED], pair.place[ACTUAL]},
-                                .kind = pair.key.of_actors ? TRACE_ACTOR_BEGIN : TRACE_BEGIN,
-                                .self = pair.key.lower,
-                                .other = pair.key.higher};
-        for (int t = 0; t < TRACE_COUNT; t++) {
-            found.events[t] = found.subject;
-            found.events[t].line = pair.line[t];
-        }
-        keep_first(compared, &found);
-    }
+    dispute opened;
+    bool any_opened = settle_links(&compared->links, frame, &opened);
+    if (compared->options->mode == BY_STATE)
+        judge_disputes(compared, any_opened ? &opened : NULL);
     return compared->links.open_disputes == 0;
 }
 
@@ -202,9 +210,12 @@ static bool compare_frames(comparison *compared, problem *why)
     while (!expected->ended || !actual->ended) {
         bool expected_first =
             actual->ended || (!expected->ended && expected->head.frame < actual->head.frame);
-        if (!compare_frame(compared, expected_first ? expected->head.frame : actual->head.frame, why))
+        int64_t frame = expected_first ? expected->head.frame : actual->head.frame;
+        if (!measure_disputes(compared, frame, why) || !compare_frame(compared, frame, why))
             return false;
     }
+    if (compared->options->mode == BY_STATE && !finish_disputes(compared, why))
+        return false;
     if (compared->frames > 0 || compared->options->allow_empty)
         return true;
     bool filtered = expected->excerpt.seen > 0 || actual->excerpt.seen > 0;
@@ -212,14 +223,47 @@ static bool compare_frames(comparison *compared, problem *why)
                 expected->name, actual->name, filtered ? " of the kinds compared" : "");
 }
 
-static verdict explain(const comparison *compared, FILE *out, problem *why)
+static bool start_scene(comparison *compared, scene_replay *played, problem *why)
+{
+    input_options reading = compared->options->scene_options;
+    reading.batch_limit = 1;
+    input *scene = compared->options->open_scene(compared->options->scene_name, &reading, why);
+    return scene && start_scene_replay(played, scene, &compared->ids, why);
+}
+
+static bool can_be_read_twice(const char *name)
+{
+    struct stat status;
+    return strcmp(name, "-") != 0 && (stat(name, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+// A pipe serves for one replay, which goes to the margin if there is one.
+static bool open_scene_first(comparison *compared, problem *why)
+{
+    const compare_options *options = compared->options;
+    if (!options->scene_name)
+        return true;
+    bool measures =
+        options->mode == BY_STATE && (options->margin >= 0 || can_be_read_twice(options->scene_name));
+    return start_scene(compared, measures ? &compared->measuring : &compared->showing, why);
+}
+
+static bool show_scene(comparison *compared, FILE *out, problem *why)
+{
+    if (compared->measuring.scene && can_be_read_twice(compared->options->scene_name) &&
+        !start_scene(compared, &compared->showing, why))
+        return false;
+    return !compared->showing.scene || print_whereabouts(compared, out, why);
+}
+
+static verdict explain(comparison *compared, FILE *out, problem *why)
 {
     print_verdict(compared, out);
     if (compared->first.kind == NO_DIFFERENCE) {
         print_notes(compared, out);
         return TRACES_MATCH;
     }
-    bool replayed = !compared->options->scene || print_whereabouts(compared, out, why);
+    bool replayed = show_scene(compared, out, why);
     print_totals(compared, out);
     print_notes(compared, out);
     return replayed ? TRACES_DIFFER : COMPARE_FAILED;
@@ -228,12 +272,14 @@ static verdict explain(const comparison *compared, FILE *out, problem *why)
 verdict compare_traces(const compare_options *options, FILE *out, problem *why)
 {
     comparison compared = {.options = options, .leftovers.tolerance = options->tolerance};
-    bool read =
-        choose_kinds(&compared, why) && open_streams(&compared, why) && compare_frames(&compared, why);
+    bool read = choose_kinds(&compared, why) && open_scene_first(&compared, why) &&
+                open_streams(&compared, why) && compare_frames(&compared, why);
     verdict outcome = read ? explain(&compared, out, why) : COMPARE_FAILED;
 
     close_stream(&compared.traces[EXPECTED]);
     close_stream(&compared.traces[ACTUAL]);
+    close_scene_replay(&compared.measuring);
+    close_scene_replay(&compared.showing);
     free_leftovers(&compared.leftovers);
     free_links(&compared.links);
     id_table_free(&compared.ids);

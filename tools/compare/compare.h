@@ -30,20 +30,23 @@ typedef struct compare_options {
     unsigned kinds; // 0 is the mode's own choice
     bool allow_empty;
     bool colour;
+    double margin; // by state, the gap or depth within which a disagreement is forgiven; or negative
 
     // These describe the expected trace, which may be a game's log.
+    const char *log_columns, *event_names; // or null
     bool both_sides;
     bool find_offset;     // line up the first events, in place of `frame_offset`
     int64_t frame_offset; // its number for the actual trace's frame 0
 
     // What the traces are of, or null. It is replayed only if they differ.
-    input *scene;
     const char *scene_name;
+    input_options scene_options;
+    input *(*open_scene)(const char *name, const input_options *options, problem *why);
 } compare_options;
 
 static inline compare_options default_compare_options(void)
 {
-    return (compare_options){.tolerance = 0.001};
+    return (compare_options){.tolerance = 0.001, .margin = -1, .scene_options = default_input_options()};
 }
 
 typedef enum verdict {

@@ -5,6 +5,7 @@
 #include "compare/event_stream.h"
 #include "compare/leftovers.h"
 #include "compare/links.h"
+#include "compare/scene_replay.h"
 
 typedef enum difference_kind {
     NO_DIFFERENCE,
@@ -20,6 +21,7 @@ typedef struct difference {
     event events[TRACE_COUNT];   // a line of 0 means that the trace has none
     bool unmatched[TRACE_COUNT]; // the other trace has no such event anywhere in the frame
     int linked_in;               // with LINKS_DIFFER, the trace that has the link
+    bool minor;                  // by state, it is only a frame early or late
 } difference;
 
 typedef struct comparison {
@@ -32,18 +34,31 @@ typedef struct comparison {
     leftovers leftovers;
     frame_totals totals;
     links links;
+    dispute_totals disputes; // only by state
+
+    // The scene is played twice at most: to measure disputes, and to show the first difference.
+    scene_replay measuring, showing;
 
     difference first;
     int64_t frames, differing_frames; // of those with events
 } comparison;
 
+// Keeps the difference if it is the one to lead with: the first or, by state, the first that is not minor.
+void keep_first(comparison *compared, const difference *found);
+
+// By state: before each frame that has events, after it, and at the end. `opened` may be null.
+bool measure_disputes(comparison *compared, int64_t next_frame, problem *why);
+void judge_disputes(comparison *compared, const dispute *opened);
+bool finish_disputes(comparison *compared, problem *why);
+
 // The verdict, and for traces that differ, the first difference with its lines.
 void print_verdict(const comparison *compared, FILE *out);
 
+void print_disputes(const comparison *compared, FILE *out);
 void print_totals(const comparison *compared, FILE *out);
 
 // What the reader should know, and for traces that differ, the options that may be missing.
 void print_notes(const comparison *compared, FILE *out);
 
 // Replays the scene as far as the first difference, and says where its shapes were.
-bool print_whereabouts(const comparison *compared, FILE *out, problem *why);
+bool print_whereabouts(comparison *compared, FILE *out, problem *why);

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <xxhash.h>
 
+const char *const trace_roles[TRACE_COUNT] = {"expected", "actual"};
+
 event event_from_record(const trace_record *record, id_table *ids)
 {
     event made = {
@@ -16,6 +18,7 @@ event event_from_record(const trace_record *record, id_table *ids)
         .swept = record->swept,
         .penetrating = record->penetrating,
         .time = record->time,
+        .gap = record->gap,
         .location = record->location,
         .normal = record->normal,
         .position = record->position,
@@ -34,7 +37,7 @@ event event_from_record(const trace_record *record, id_table *ids)
 event without_order(event told)
 {
     told.list_hash = told.set_hash;
-    if (told.other < told.self) {
+    if (told.other < told.self && !is_query(told.kind)) {
         uint32_t lower = told.other;
         told.other = told.self;
         told.self = lower;
@@ -54,8 +57,9 @@ int compare_subjects(const event *first, const event *second)
 
 bool same_subjects(const event *first, const event *second)
 {
-    return first->kind == second->kind && ((first->self == second->self && first->other == second->other) ||
-                                           (first->self == second->other && first->other == second->self));
+    return first->kind == second->kind &&
+           ((first->self == second->self && first->other == second->other) ||
+            (first->self == second->other && first->other == second->self && !is_query(first->kind)));
 }
 
 // Rounding is forgiven, so that 0.301 is within 0.001 of 0.3. A tolerance of 0 forgives nothing.
@@ -84,6 +88,7 @@ const char *differing_key(const event *expected, const event *actual, double tol
         bool agrees;
     } keys[] = {
         {"time", TRACE_HAS_TIME, numbers_agree(expected->time, actual->time, tolerance)},
+        {"gap", TRACE_HAS_GAP, numbers_agree(expected->gap, actual->gap, tolerance)},
         {"location", TRACE_HAS_LOCATION, vectors_agree(expected->location, actual->location, tolerance)},
         {"normal", TRACE_HAS_NORMAL, vectors_agree(expected->normal, actual->normal, tolerance)},
         {"penetrating", TRACE_HAS_PENETRATING, expected->penetrating == actual->penetrating},
@@ -106,6 +111,8 @@ double numeric_distance(const event *expected, const event *actual)
 {
     unsigned given = expected->given;
     double widest = given & TRACE_HAS_TIME ? fabs(expected->time - actual->time) : 0;
+    if (given & TRACE_HAS_GAP)
+        widest = fmax(widest, fabs(expected->gap - actual->gap));
     if (given & TRACE_HAS_LOCATION)
         widest = fmax(widest, widest_axis(expected->location, actual->location));
     if (given & TRACE_HAS_NORMAL)

@@ -11,6 +11,9 @@ enum {
     TRACE_COUNT
 };
 
+// "expected" and "actual".
+extern const char *const trace_roles[TRACE_COUNT];
+
 typedef struct event {
     int64_t frame; // in the actual trace's numbering
     int64_t line;
@@ -19,7 +22,7 @@ typedef struct event {
     uint32_t self, other; // in an id_table that the traces share; `other` may be ID_NONE
     unsigned given;       // TRACE_HAS_ bits
     bool swept, penetrating;
-    double time;
+    double time, gap;
     ovl_vec3 location, normal, position, body;
     uint64_t list_hash, set_hash; // of a probe's overlaps: in their order, and in any
 } event;
@@ -32,7 +35,7 @@ event without_order(event told);
 // Orders by kind, then by the two ids.
 int compare_subjects(const event *first, const event *second);
 
-// The same kind and the same ids, either way round.
+// The same kind and the same ids, either way round unless it is a query.
 bool same_subjects(const event *first, const event *second);
 
 // The first key whose values disagree, or null. What `expected` leaves out is not compared.

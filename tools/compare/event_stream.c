@@ -12,7 +12,7 @@ static unanswered *waiting_for(event_stream *stream, trace_kind kind, uint32_t s
 // Whether the line is the second telling of an event. If not, it waits for its own.
 static bool is_answer(event_stream *stream, const event *told)
 {
-    if (told->other == ID_NONE)
+    if (told->other == ID_NONE || is_query(told->kind))
         return false;
     unanswered *question = waiting_for(stream, told->kind, told->other, told->self);
     if (question->count > 0) {
@@ -43,8 +43,10 @@ static void stop_waiting(event_stream *stream)
 static bool leaves_keys_out(const event *told)
 {
     unsigned wanted = 0;
-    if (told->kind == TRACE_HIT)
+    if (told->kind == TRACE_HIT || told->kind == TRACE_CAST)
         wanted = TRACE_HAS_TIME | TRACE_HAS_LOCATION | TRACE_HAS_NORMAL | TRACE_HAS_PENETRATING;
+    if (told->kind == TRACE_NEAR)
+        wanted = TRACE_HAS_GAP | TRACE_HAS_NORMAL;
     if (told->kind == TRACE_PROBE)
         wanted = TRACE_HAS_POSITION | TRACE_HAS_BODY | TRACE_HAS_OVERLAPS;
     return (told->given & wanted) != wanted;

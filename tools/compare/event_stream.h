@@ -27,7 +27,7 @@ typedef struct event_stream {
     // What has been read, for totals and hints.
     int64_t counts[TRACE_KIND_COUNT], total;
     int64_t mirrored;       // lines that repeat an event from its other side
-    int64_t partial;        // hits and probes that leave keys out
+    int64_t partial;        // hits, probes and queries that leave keys out
     int64_t backwards_line; // the first whose frame is before its predecessor's, or 0
     event first;
 

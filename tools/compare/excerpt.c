@@ -24,14 +24,16 @@ void offer_line(excerpt *kept, int64_t number, const char *text)
     int64_t place = kept->seen++;
     if (!kept->latest)
         kept->latest = allocate(RING_LINES, sizeof(kept_line));
-    if (!kept->chosen)
-        keep_line(&kept->latest[place % RING_LINES], number, text);
-    else if (place >= kept->first_place && place < kept->first_place + EXCERPT_LINES)
+    keep_line(&kept->latest[place % RING_LINES], number, text);
+    if (kept->chosen && place >= kept->first_place && place < kept->first_place + EXCERPT_LINES)
         keep_line(&kept->lines[place - kept->first_place], number, text);
 }
 
 void choose_excerpt(excerpt *kept, int64_t place)
 {
+    if (kept->chosen && kept->first_place == place - EXCERPT_REACH)
+        return;
+    memset(kept->lines, 0, sizeof kept->lines);
     kept->chosen = true;
     kept->first_place = place - EXCERPT_REACH;
     for (int i = 0; i < EXCERPT_LINES; i++) {

@@ -18,8 +18,10 @@ static int compare_leftovers(const void *first_item, const void *second_item)
     int order = compare_subjects(&a, &b);
     if (order != 0)
         return order;
-    double a_sum = a.time + a.location.x + a.location.y + a.location.z + a.body.x + a.body.y + a.body.z;
-    double b_sum = b.time + b.location.x + b.location.y + b.location.z + b.body.x + b.body.y + b.body.z;
+    double a_sum =
+        a.time + a.gap + a.location.x + a.location.y + a.location.z + a.body.x + a.body.y + a.body.z;
+    double b_sum =
+        b.time + b.gap + b.location.x + b.location.y + b.location.z + b.body.x + b.body.y + b.body.z;
     if (a_sum != b_sum)
         return a_sum < b_sum ? -1 : 1;
     if (a.swept != b.swept)

@@ -47,20 +47,60 @@ static void forget_unlinked(links *known)
     known->pairs.count = known->last_count = kept;
 }
 
-bool settle_links(links *known, pair_state *first_dispute)
+static void open_dispute(links *known, pair_state *pair, int64_t frame)
+{
+    int linked_in = pair->linked[EXPECTED] ? EXPECTED : ACTUAL;
+    known->disputes[linked_in]++;
+    known->open_disputes++;
+    pair->dispute = allocate(1, sizeof(dispute));
+    *pair->dispute =
+        (dispute){.subject = {.frame = frame,
+                              .place = {pair->place[EXPECTED], pair->place[ACTUAL]},
+                              .kind = pair->key.of_actors ? TRACE_ACTOR_BEGIN : TRACE_BEGIN,
+                              .self = pair->key.lower,
+                              .other = pair->key.higher},
+                  .line = {pair->line[EXPECTED], pair->line[ACTUAL]},
+                  .linked_in = linked_in,
+                  .late = pair->linked[EXPECTED] == pair->was_linked[EXPECTED] ? EXPECTED : ACTUAL};
+}
+
+static void close_dispute(links *known, pair_state *pair, int64_t frame)
+{
+    dispute *over = pair->dispute;
+    over->closed = true;
+    over->last_frame = frame - (frame > INT64_MIN);
+    over->caught_up = pair->linked[over->late] != pair->was_linked[over->late];
+    array_push(&known->closed, *over);
+    free(over);
+    pair->dispute = NULL;
+    known->open_disputes--;
+}
+
+void close_open_disputes(links *known)
+{
+    known->closed.count = 0;
+    for (size_t i = 0; i < known->pairs.count; i++)
+        if (known->pairs.items[i].dispute)
+            array_push(&known->closed, *known->pairs.items[i].dispute);
+}
+
+bool settle_links(links *known, int64_t frame, dispute *first_opened)
 {
     bool opened = false;
+    known->closed.count = 0;
     for (size_t i = 0; i < known->touched.count; i++) {
         pair_state *pair = &known->pairs.items[known->touched.items[i]];
         bool disputed = pair->linked[EXPECTED] != pair->linked[ACTUAL];
-        if (disputed && !pair->disputed) {
-            known->disputes[pair->linked[EXPECTED] ? EXPECTED : ACTUAL]++;
+        bool changed = memcmp(pair->linked, pair->was_linked, sizeof pair->linked) != 0;
+        if (changed && pair->dispute)
+            close_dispute(known, pair, frame);
+        if (changed && disputed) {
+            open_dispute(known, pair, frame);
             if (!opened)
-                *first_dispute = *pair;
+                *first_opened = *pair->dispute;
             opened = true;
         }
-        known->open_disputes += (int)disputed - (int)pair->disputed;
-        pair->disputed = disputed;
+        memcpy(pair->was_linked, pair->linked, sizeof pair->linked);
         pair->touched = false;
     }
     known->touched.count = 0;
@@ -71,7 +111,10 @@ bool settle_links(links *known, pair_state *first_dispute)
 
 void free_links(links *known)
 {
+    for (size_t i = 0; i < known->pairs.count; i++)
+        free(known->pairs.items[i].dispute);
     id_table_free(&known->keys);
     array_free(&known->pairs);
     array_free(&known->touched);
+    array_free(&known->closed);
 }

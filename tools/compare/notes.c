@@ -43,16 +43,44 @@ static void note_strays(notebook *book, int trace)
     fputs(").\n", out);
 }
 
+static void note_passed_over(notebook *book, const event_stream *stream)
+{
+    const passed_over *passed = trace_passed_over(stream->reader);
+    if (passed->lines > 0) {
+        fputs(" has ", start(book, "Note", stream));
+        print_count(book->out, passed->lines, "line");
+        fputs(" with no event, passed over.\n", book->out);
+    }
+    if (passed->suffixes > 0) {
+        fputs(" has text after ", start(book, "Note", stream));
+        print_count(book->out, passed->suffixes, "record");
+        fputs(", passed over.\n", book->out);
+    }
+    if (passed->other_events > 0) {
+        fputs(" has ", start(book, "Note", stream));
+        print_count(book->out, passed->other_events, "record");
+        fputs(" of other events, passed over: ", book->out);
+        for (uint32_t i = 0; i < id_table_count(&passed->other_names); i++) {
+            fputs(i ? ", " : "", book->out);
+            print_id(book->out, id_table_text(&passed->other_names, i));
+        }
+        fputs(".\n", book->out);
+    }
+}
+
+static void note_scene(notebook *book)
+{
+    const comparison *compared = book->compared;
+    const input *scene = compared->showing.scene ? compared->showing.scene : compared->measuring.scene;
+    for (size_t i = 0; scene && i < scene->warning_count; i++)
+        fprintf(start(book, "Note", NULL), "%s\n", scene->warnings[i].text);
+}
+
 static void note_reading(notebook *book, int trace)
 {
     const event_stream *stream = &book->compared->traces[trace];
     bool differ = book->compared->first.kind != NO_DIFFERENCE;
-    int64_t skipped = trace_skipped_lines(stream->reader);
-    if (skipped > 0) {
-        fputs(" has ", start(book, "Note", stream));
-        print_count(book->out, skipped, "line");
-        fputs(" with no event, passed over.\n", book->out);
-    }
+    note_passed_over(book, stream);
     if (differ && stream->total == 0)
         fputs(" has no events to compare.\n", start(book, "Note", stream));
     if (differ && stream->backwards_line)
@@ -61,6 +89,16 @@ static void note_reading(notebook *book, int trace)
                 stream->backwards_line);
     if (book->compared->options->mode == BY_STATE)
         note_strays(book, trace);
+}
+
+static void hint_event_names(notebook *book)
+{
+    problem option = {""};
+    if (!suggest_event_names(book->expected->reader, &option))
+        return;
+    fputs(" seems to have begins or ends under other names: try ", start(book, "Hint", book->expected));
+    print_text(book->out, option.text);
+    fputc('\n', book->out);
 }
 
 static void hint_both_sides(notebook *book)
@@ -172,10 +210,12 @@ void print_notes(const comparison *compared, FILE *out)
     }
     note_reading(&book, EXPECTED);
     note_reading(&book, ACTUAL);
+    note_scene(&book);
     if (compared->first.kind == NO_DIFFERENCE || book.expected->total == 0 || book.actual->total == 0)
         return;
 
     int notes = book.written;
+    hint_event_names(&book);
     hint_both_sides(&book);
     hint_frame_offset(&book);
     hint_events(&book);

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-static const char *const roles[TRACE_COUNT] = {"expected", "actual"};
-
 static const char GREEN[] = "\033[1;32m";
 static const char RED[] = "\033[1;31m";
 static const char BOLD[] = "\033[1m";
@@ -23,18 +21,20 @@ static void print_match(const comparison *compared, FILE *out)
     fprintf(out, "%sThe traces match%s by %s: ", style(compared, GREEN), style(compared, PLAIN),
             compare_mode_names[mode]);
     if (mode == BY_STATE)
-        fputs("the same links at the end of every frame, from ", out);
+        fprintf(out, "the same links at the end of every frame, %sfrom ",
+                compared->disputes.counts[WITHIN_MARGIN] ? "but for the margin, " : "");
     print_count(out, compared->traces[ACTUAL].total, "event");
     fputs(" in ", out);
     print_count(out, compared->frames, "frame");
     fputs(".\n", out);
+    print_disputes(compared, out);
 }
 
 static void print_event_row(const comparison *compared, int trace, FILE *out)
 {
     const difference *first = &compared->first;
     const event *told = &first->events[trace];
-    fprintf(out, "  %-10s", roles[trace]);
+    fprintf(out, "  %-10s", trace_roles[trace]);
     if (told->line == 0) {
         fputs(first->unmatched[!trace] ? "no such event in this frame\n" : "no more events in this frame\n",
               out);
@@ -83,8 +83,8 @@ static void print_cause(const comparison *compared, FILE *out)
     fputs(names_actors(first->subject.kind) ? "  The actors " : "  ", out);
     print_subjects(out, &compared->ids, &first->subject);
     if (first->kind == LINKS_DIFFER)
-        fprintf(out, " are linked in the %s trace, but not in the %s one.\n", roles[first->linked_in],
-                roles[!first->linked_in]);
+        fprintf(out, " are linked in the %s trace, but not in the %s one.\n", trace_roles[first->linked_in],
+                trace_roles[!first->linked_in]);
     else
         fputs(" begin in the expected trace, but only the first of them is told.\n", out);
 }
@@ -97,7 +97,7 @@ static void print_excerpt(const comparison *compared, int trace, FILE *out)
     print_text(out, stream->name);
     if (marked)
         fprintf(out, ":%" PRId64, marked);
-    fprintf(out, "%s (%s)\n", style(compared, PLAIN), roles[trace]);
+    fprintf(out, "%s (%s)\n", style(compared, PLAIN), trace_roles[trace]);
 
     bool shown = false;
     for (int i = 0; i < EXCERPT_LINES; i++) {
@@ -124,12 +124,15 @@ void print_verdict(const comparison *compared, FILE *out)
     int64_t frame = compared->first.subject.frame;
     int64_t offset = compared->traces[EXPECTED].frame_offset;
     int64_t logged_frame;
-    fprintf(out, "%sThe traces differ%s by %s, first in frame %" PRId64, style(compared, RED),
-            style(compared, PLAIN), compare_mode_names[compared->options->mode], frame);
+    bool passes_minor = !compared->first.minor && compared->disputes.counts[A_FRAME_APART];
+    fprintf(out, "%sThe traces differ%s by %s, first %sin frame %" PRId64, style(compared, RED),
+            style(compared, PLAIN), compare_mode_names[compared->options->mode],
+            passes_minor ? "unexplained " : "", frame);
     if (offset != 0 && !__builtin_add_overflow(frame, offset, &logged_frame))
         fprintf(out, " (%" PRId64 " in the expected trace)", logged_frame);
     fputs(":\n", out);
     print_cause(compared, out);
+    print_disputes(compared, out);
     print_excerpt(compared, EXPECTED, out);
     print_excerpt(compared, ACTUAL, out);
 }
@@ -176,6 +179,8 @@ void print_totals(const comparison *compared, FILE *out)
         print_total_line(out, compared->links.disputes[ACTUAL], "link", "only in the actual trace");
     }
     print_total_line(out, compared->traces[EXPECTED].one_sided, "begin", "told to one side only");
+    if (compared->disputes.counts[WITHIN_MARGIN])
+        return;
     char room[NUMBER_ROOM];
     fprintf(out, "  differences in %s of ", with_commas((uint64_t)compared->differing_frames, room));
     print_count(out, compared->frames, "frame");

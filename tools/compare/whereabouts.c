@@ -1,39 +1,15 @@
 // Where the shapes of the first difference were: before its frame, at its event, and afterwards.
-#include "compare/bodies.h"
 #include "compare/comparison.h"
 #include "compare/printing.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-    SIDES = 2,
-    MOST_PARTS = 64 // of an actor, among which to look for the nearest two
-};
-
-typedef struct part {
-    bool exists;
-    ovl_component handle;
-    ovl_component_info info;
-    body body;
-} part;
-
-typedef struct sighting {
-    bool taken;
-    int64_t frame, line;
-    part parts[SIDES];
-    bool measured, linked;
-    double gap;
-} sighting;
-
 typedef struct search {
-    input *scene;
-    ovl_world *world;
+    scene_replay *played;
     const event *subject;
     const char *names[SIDES]; // the second may be null
     bool of_actors;
-    ovl_component found[SIDES]; // for an actor, any of its components
-    component_list components;
 
     int64_t place;   // records that the replay has given
     int64_t nearest; // how far from the difference's place the pair's nearest event was
@@ -44,95 +20,8 @@ typedef struct search {
 static bool has_name(const search *hunt, uint64_t user_data, int side)
 {
     char room[INPUT_NAME_ROOM];
-    return !strcmp(hunt->scene->name(hunt->scene, user_data, hunt->of_actors, room), hunt->names[side]);
-}
-
-static bool find_side(search *hunt, int side)
-{
-    if (ovl_component_exists(hunt->world, hunt->found[side]))
-        return true;
-    list_components(hunt->world, &hunt->components);
-    for (size_t i = 0; i < hunt->components.count; i++) {
-        ovl_component_info info;
-        ovl_actor_info actor;
-        ovl_get_component(hunt->world, hunt->components.items[i], &info);
-        ovl_get_actor(hunt->world, info.actor, &actor);
-        if (has_name(hunt, hunt->of_actors ? actor.user_data : info.user_data, side)) {
-            hunt->found[side] = hunt->components.items[i];
-            return true;
-        }
-    }
-    return false;
-}
-
-// The named component, or the named actor's components. Returns how many.
-static size_t read_parts(search *hunt, int side, part parts[MOST_PARTS])
-{
-    if (!hunt->names[side] || !find_side(hunt, side))
-        return 0;
-    ovl_component handles[MOST_PARTS] = {hunt->found[side]};
-    size_t count = 1;
-    if (hunt->of_actors) {
-        ovl_component_info info;
-        ovl_get_component(hunt->world, handles[0], &info);
-        ovl_get_actor_components(hunt->world, info.actor, handles, MOST_PARTS, &count);
-        count = count < MOST_PARTS ? count : MOST_PARTS;
-    }
-    for (size_t i = 0; i < count; i++) {
-        parts[i] = (part){.exists = true, .handle = handles[i]};
-        parts[i].body = read_body(hunt->world, handles[i], &parts[i].info);
-    }
-    return count;
-}
-
-// Why two components cannot be linked, however close they are; or null.
-static const char *obstacle(const part *first, const part *second)
-{
-    const ovl_filter *a = &first->info.filter;
-    const ovl_filter *b = &second->info.filter;
-    int response = a->responses[b->channel];
-    if (b->responses[a->channel] < response)
-        response = b->responses[a->channel];
-    if (!first->info.solid || !second->info.solid)
-        return "one has collision off or is not playing";
-    if (response != OVL_OVERLAP)
-        return response == OVL_BLOCK ? "they block each other" : "one ignores the other's channel";
-    return a->events && b->events ? NULL : "one has events off";
-}
-
-// Of two actors' components, the nearest two that could be linked, or else the nearest two.
-static void consider_pair(sighting *seen, const part *first, const part *second)
-{
-    if (first->body.kind == OVL_SHAPE_NONE || second->body.kind == OVL_SHAPE_NONE)
-        return;
-    bool hindered = obstacle(first, second) != NULL;
-    bool best_hindered = !seen->measured || obstacle(&seen->parts[0], &seen->parts[1]);
-    if (hindered && !best_hindered)
-        return;
-    double gap = gap_between(&first->body, &second->body);
-    if (seen->measured && hindered == best_hindered && gap >= seen->gap)
-        return;
-    seen->measured = true;
-    seen->gap = gap;
-    seen->parts[0] = *first;
-    seen->parts[1] = *second;
-}
-
-static sighting look(search *hunt, int64_t frame)
-{
-    sighting seen = {.taken = true, .frame = frame, .line = hunt->scene->line};
-    part parts[SIDES][MOST_PARTS];
-    size_t counts[SIDES];
-    for (int side = 0; side < SIDES; side++) {
-        counts[side] = read_parts(hunt, side, parts[side]);
-        if (counts[side] > 0)
-            seen.parts[side] = parts[side][0];
-    }
-    for (size_t i = 0; i < counts[0]; i++)
-        for (size_t j = 0; j < counts[1]; j++)
-            consider_pair(&seen, &parts[0][i], &parts[1][j]);
-    seen.linked = seen.measured && ovl_linked(hunt->world, seen.parts[0].handle, seen.parts[1].handle);
-    return seen;
+    const input *scene = hunt->played->scene;
+    return !strcmp(scene->name(scene, user_data, hunt->of_actors, room), hunt->names[side]);
 }
 
 // A frame may have many events of the pair. The actual trace is usually this very replay, so the one
@@ -149,7 +38,8 @@ static void pass_record(search *hunt, bool of_subjects)
 static bool is_of_subjects(const search *hunt, const ovl_event *posted)
 {
     bool has_other = posted->kind < OVL_EVENT_BEFORE_ATTACH;
-    if (names_actors((trace_kind)posted->kind) != hunt->of_actors || has_other != (hunt->names[1] != NULL))
+    if (names_actors((trace_kind)posted->kind) != hunt->of_actors || has_other != (hunt->names[1] != NULL) ||
+        is_query(hunt->subject->kind))
         return false;
     uint64_t self = posted->self.user_data;
     uint64_t other = posted->other.user_data;
@@ -177,57 +67,91 @@ static bool watch_probe(void *context, const probe *seen, problem *why)
     return true;
 }
 
-static bool replay(search *hunt, problem *why)
+// The query counts even if it found nothing, which may be the very difference.
+static bool watch_query(void *context, const query *asked, problem *why)
 {
-    const event_sink sink = {.on_events = watch_events, .on_probe = watch_probe, .context = hunt};
+    (void)why;
+    search *hunt = context;
+    bool is_subject = asked->frame == hunt->subject->frame && is_query(hunt->subject->kind) &&
+                      strcmp(asked->label, hunt->names[0]) == 0;
+    for (size_t i = 0; i < asked->answer_count || i == 0; i++)
+        pass_record(hunt, is_subject);
+    hunt->place -= asked->answer_count == 0;
+    return true;
+}
+
+static bool follow_subject(search *hunt, problem *why)
+{
+    const event_sink sink = {
+        .on_events = watch_events, .on_probe = watch_probe, .on_query = watch_query, .context = hunt};
+    scene_replay *played = hunt->played;
     int64_t wanted = hunt->subject->frame;
-    int64_t steps = 0;
     input_state state;
-    while ((state = hunt->scene->prepare(hunt->scene, why)) == INPUT_READY) {
+    while ((state = play_batch(played, &sink, why)) == INPUT_READY) {
+        if (!played->frame_ended && hunt->at_event)
+            hunt->during = look_at(played, hunt->subject);
         hunt->at_event = false;
-        if (!hunt->scene->apply(hunt->scene, hunt->world, &sink, why))
-            return false;
-        if (hunt->scene->steps == steps) {
-            if (hunt->at_event)
-                hunt->during = look(hunt, wanted);
-            continue;
-        }
-        steps = hunt->scene->steps;
-        int64_t finished = ovl_frame(hunt->world) - 1;
-        if (finished < wanted)
-            hunt->before = look(hunt, finished);
-        if (finished == wanted)
-            hunt->after = look(hunt, finished);
-        if (finished >= wanted)
+        if (played->frame_ended && played->frame <= wanted)
+            *(played->frame < wanted ? &hunt->before : &hunt->after) = look_at(played, hunt->subject);
+        if (played->frame_ended && played->frame >= wanted)
             return true;
     }
-    if (state == INPUT_DONE && ovl_frame(hunt->world) == wanted)
-        hunt->after = look(hunt, wanted);
     return state == INPUT_DONE;
 }
 
-static void print_body(const body *shape, FILE *out)
+static void print_geometry(const body *shown, FILE *out)
 {
-    if (shape->kind == OVL_SHAPE_BOX)
-        fprintf(out, "box [%g, %g, %g]", shape->core.x, shape->core.y, shape->core.z);
-    else if (shape->kind == OVL_SHAPE_SPHERE)
-        fprintf(out, "sphere %g", shape->margin);
-    else if (shape->kind == OVL_SHAPE_CAPSULE)
-        fprintf(out, "capsule [%g, %g]", shape->margin, shape->margin + shape->core.z);
-    else
-        fputs("no shape", out);
+    const ovl_geometry_info *geometry = &shown->geometry;
+    if (geometry->kind == OVL_GEOMETRY_HEIGHT_FIELD) {
+        fprintf(out, "height field of %" PRIu32 " by %" PRIu32, geometry->columns, geometry->rows);
+    } else {
+        bool is_hull = geometry->kind == OVL_GEOMETRY_HULL;
+        fputs(is_hull ? "hull of " : "mesh of ", out);
+        print_count(out, is_hull ? geometry->point_count : geometry->face_count,
+                    is_hull ? "point" : "triangle");
+    }
+    ovl_vec3 scale = shown->transform.scale;
+    if (scale.x != 1 || scale.y != 1 || scale.z != 1)
+        fprintf(out, ", scaled by [%g, %g, %g],", scale.x, scale.y, scale.z);
+}
 
-    const double centre[] = {shape->centre.x, shape->centre.y, shape->centre.z};
+// A primitive is shown at its size after scaling.
+static void print_shape(const body *shown, FILE *out)
+{
+    ovl_vec3 size = shown->info.shape.size, scale = shown->transform.scale;
+    double x = fabs(scale.x), y = fabs(scale.y), z = fabs(scale.z);
+    switch (shown->info.shape.kind) {
+    case OVL_SHAPE_BOX:
+        fprintf(out, "box [%g, %g, %g]", size.x * x, size.y * y, size.z * z);
+        break;
+    case OVL_SHAPE_SPHERE:
+        fprintf(out, "sphere %g", size.x * fmin(x, fmin(y, z)));
+        break;
+    case OVL_SHAPE_CAPSULE:
+        fprintf(out, "capsule [%g, %g]", fmin(size.x * fmax(x, y), size.z * z), size.z * z);
+        break;
+    case OVL_SHAPE_GEOMETRY:
+        print_geometry(shown, out);
+        break;
+    default:
+        fputs("no shape", out);
+    }
+}
+
+static void print_pose(const body *shown, FILE *out)
+{
+    ovl_vec3 at = shown->transform.position;
+    const double centre[] = {at.x, at.y, at.z};
     for (int a = 0; a < 3; a++) // six decimals, however far from the origin
         fprintf(out, "%s%.15g", a ? ", " : " at [", round(centre[a] * 1e6) / 1e6 + 0.0);
-    ovl_quat turn = shape->rotation;
-    if (shape->kind != OVL_SHAPE_SPHERE && (turn.x != 0 || turn.y != 0 || turn.z != 0))
+    ovl_quat turn = shown->transform.rotation;
+    if (shown->info.shape.kind != OVL_SHAPE_SPHERE && (turn.x != 0 || turn.y != 0 || turn.z != 0))
         fprintf(out, "], quaternion [%.4g, %.4g, %.4g, %.4g", turn.x + 0.0, turn.y + 0.0, turn.z + 0.0,
                 turn.w);
     fputs("]\n", out);
 }
 
-static void print_part(const search *hunt, const part *shown, int side, FILE *out)
+static void print_body(const search *hunt, const body *shown, int side, FILE *out)
 {
     fputs("    ", out);
     print_id(out, hunt->names[side]);
@@ -237,11 +161,13 @@ static void print_part(const search *hunt, const part *shown, int side, FILE *ou
     }
     if (hunt->of_actors) {
         char room[INPUT_NAME_ROOM];
+        const input *scene = hunt->played->scene;
         fputs(", component ", out);
-        print_id(out, hunt->scene->name(hunt->scene, shown->info.user_data, false, room));
+        print_id(out, scene->name(scene, shown->info.user_data, false, room));
     }
     fputs(": ", out);
-    print_body(&shown->body, out);
+    print_shape(shown, out);
+    print_pose(shown, out);
 }
 
 static void print_sighting(const search *hunt, const sighting *seen, FILE *out)
@@ -254,7 +180,7 @@ static void print_sighting(const search *hunt, const sighting *seen, FILE *out)
         fprintf(out, "  at the end of frame %" PRId64, seen->frame);
 
     if (seen->measured) {
-        const char *cause = obstacle(&seen->parts[0], &seen->parts[1]);
+        const char *cause = obstacle(&seen->bodies[0], &seen->bodies[1]);
         if (seen->gap == 0)
             fputs(": touching", out);
         else
@@ -263,36 +189,29 @@ static void print_sighting(const search *hunt, const sighting *seen, FILE *out)
                 cause ? cause : "");
     }
     fputc('\n', out);
-    for (int side = 0; side < SIDES && hunt->names[side]; side++)
-        print_part(hunt, &seen->parts[side], side, out);
+    for (int side = is_query(hunt->subject->kind); side < SIDES && hunt->names[side]; side++)
+        print_body(hunt, &seen->bodies[side], side, out);
 }
 
-bool print_whereabouts(const comparison *compared, FILE *out, problem *why)
+bool print_whereabouts(comparison *compared, FILE *out, problem *why)
 {
     const event *subject = &compared->first.subject;
-    search hunt = {.scene = compared->options->scene,
+    search hunt = {.played = &compared->showing,
                    .subject = subject,
                    .names = {id_table_text(&compared->ids, subject->self)},
                    .of_actors = names_actors(subject->kind),
                    .nearest = INT64_MAX};
     if (subject->other != ID_NONE)
         hunt.names[1] = id_table_text(&compared->ids, subject->other);
-    ovl_status status = ovl_create_world(NULL, &hunt.world);
-    if (status != OVL_OK)
-        return fail(why, "%s", ovl_status_message(status));
-
-    bool replayed = replay(&hunt, why);
-    if (replayed) {
-        fputs("\nIn ", out);
-        print_text(out, compared->options->scene_name);
-        fputs(":\n", out);
-        print_sighting(&hunt, &hunt.before, out);
-        print_sighting(&hunt, &hunt.during, out);
-        print_sighting(&hunt, &hunt.after, out);
-        if (!hunt.after.taken)
-            fprintf(out, "  there is no frame %" PRId64 "\n", subject->frame);
-    }
-    ovl_destroy_world(hunt.world);
-    array_free(&hunt.components);
-    return replayed;
+    if (!follow_subject(&hunt, why))
+        return false;
+    fputs("\nIn ", out);
+    print_text(out, compared->options->scene_name);
+    fputs(":\n", out);
+    print_sighting(&hunt, &hunt.before, out);
+    print_sighting(&hunt, &hunt.during, out);
+    print_sighting(&hunt, &hunt.after, out);
+    if (!hunt.after.taken)
+        fprintf(out, "  there is no frame %" PRId64 "\n", subject->frame);
+    return true;
 }

@@ -7,15 +7,17 @@ enum {
     FORMAT_VERSION = 1
 };
 
-json_t *parse_json_line(const char *text, problem *why)
+static json_t *parse_object(const char *text, size_t flags, size_t *length, problem *why)
 {
     json_error_t error;
-    json_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    json_t *value = json_loads(text, flags | JSON_REJECT_DUPLICATES, &error);
     // jansson refuses integers from 2^63, which a key that is ignored may well hold.
     if (!value && json_error_code(&error) == json_error_numeric_overflow)
-        value = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
-    if (json_is_object(value))
+        value = json_loads(text, flags | JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
+    if (json_is_object(value)) {
+        *length = (size_t)error.position;
         return value;
+    }
 
     if (text[strspn(text, " \t")] != '{')
         fail(why, "expected one JSON object a line, not \"%.40s\"", text);
@@ -45,6 +47,17 @@ json_t *parse_json_document(const char *name, const char *text, size_t length, p
         fail_at(why, name, error.line, "not valid JSON in UTF-8: %s", error.text);
     json_decref(root);
     return NULL;
+}
+
+json_t *parse_json_line(const char *text, problem *why)
+{
+    size_t length;
+    return parse_object(text, 0, &length, why);
+}
+
+json_t *parse_json_start(const char *text, size_t *length, problem *why)
+{
+    return parse_object(text, JSON_DISABLE_EOF_CHECK, length, why);
 }
 
 bool check_format_line(const json_t *object, const char *format, problem *why)

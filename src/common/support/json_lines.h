@@ -11,6 +11,9 @@ json_t *parse_json_line(const char *text, problem *why);
 // The same for a file of any number of lines. The message has the name and the line.
 json_t *parse_json_document(const char *name, const char *text, size_t length, problem *why);
 
+// The same for an object that any text may follow. Success sets `length` to the object's.
+json_t *parse_json_start(const char *text, size_t *length, problem *why);
+
 // Fails, naming what it found, unless the object is {"format":FORMAT,"version":1}.
 bool check_format_line(const json_t *object, const char *format, problem *why);
 

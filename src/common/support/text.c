@@ -1,6 +1,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -45,9 +46,11 @@ static bool same_letter(char a, char b)
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-// The fewest insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+size_t edit_distance(const char *a, const char *b)
 {
+    size_t a_length = strlen(a), b_length = strlen(b);
+    if (a_length > LONGEST_SUGGESTED || b_length > LONGEST_SUGGESTED)
+        return SIZE_MAX;
     size_t cost[LONGEST_SUGGESTED + 1][LONGEST_SUGGESTED + 1] = {{0}};
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {
@@ -66,10 +69,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 suggestion suggest(const char *word, const char *const *choices, size_t count)
 {
     suggestion advice = {""};
-    size_t length = strlen(word);
-    size_t to_beat = (length + 1) / 3 + 1;
-    for (size_t i = 0; i < count && length <= LONGEST_SUGGESTED; i++) {
-        size_t distance = edit_distance(word, length, choices[i], strnlen(choices[i], LONGEST_SUGGESTED));
+    size_t to_beat = (strlen(word) + 1) / 3 + 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t distance = edit_distance(word, choices[i]);
         if (distance < to_beat) {
             to_beat = distance;
             snprintf(advice.text, sizeof advice.text, "; did you mean \"%.60s\"?", choices[i]);

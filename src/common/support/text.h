@@ -13,6 +13,10 @@ bool has_extension(const char *path, const char *extension);
 // The index of `word` among `count` choices, or -1.
 int find_word(const char *word, const char *const *choices, size_t count);
 
+// The fewest insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
+// SIZE_MAX if either is too long to be a mistyped word.
+size_t edit_distance(const char *a, const char *b);
+
 // Advice to append to a message: `; did you mean "run"?`, or empty if no choice is close.
 typedef struct suggestion {
     char text[96];

@@ -19,6 +19,12 @@ typedef struct source {
     bool refused;    // by ROLE=none
 } source;
 
+// In a suggestion, a column that the user must fill in.
+static inline source any_column(void)
+{
+    return (source){"COLUMN", NO_FIELD, .chosen = true};
+}
+
 // A copy may be edited to suggest another mapping, and is valid as long as the original.
 typedef struct mapping {
     const char *option;

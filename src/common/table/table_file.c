@@ -188,6 +188,22 @@ bool place_roles(const table_file *file, const mapping *map, const key_role keys
     return true;
 }
 
+bool check_shared_fields(const table_file *file, const mapping *map, const size_t *fields, size_t lone_roles,
+                         problem *why)
+{
+    for (size_t role = 0; role < map->role_count; role++) {
+        for (size_t other = 0; other < role && other < lone_roles; other++) {
+            if (fields[role] == NO_FIELD || fields[other] != fields[role])
+                continue;
+            fail(why, "column %zu would be both %s and %s; place each with %s", fields[role] + 1,
+                 map->roles[other], map->roles[role], map->option);
+            append_fields(why, file);
+            return false;
+        }
+    }
+    return true;
+}
+
 read_state read_row(table_file *file, bool skip_comments, problem *why)
 {
     read_state state;

@@ -46,6 +46,10 @@ size_t find_field(const table_file *file, const source *from, size_t *twin);
 bool place_roles(const table_file *file, const mapping *map, const key_role keys[KEY_COUNT],
                  const bool *wanted, size_t *fields, problem *why);
 
+// Fails if one of the first `lone_roles` shares its field with any other.
+bool check_shared_fields(const table_file *file, const mapping *map, const size_t *fields, size_t lone_roles,
+                         problem *why);
+
 // Reads `row`, passing over empty ones.
 read_state read_row(table_file *file, bool skip_comments, problem *why);
 

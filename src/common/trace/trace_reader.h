@@ -1,8 +1,10 @@
 // Streams the records of a trace, or of a game's log that holds one.
 //
-// A record is a JSON object with an "event" key, after any prefix. Keys that are not known are ignored.
+// A record is a JSON object with an "event" key, amid any text, or a row of a table. Keys and columns
+// that are not known are ignored.
 #pragma once
 
+#include "support/id_table.h"
 #include "support/line_reader.h"
 
 #include <overlap/overlap.h>
@@ -25,6 +27,17 @@ typedef enum trace_kind {
 // "begin", "probe" and so on.
 extern const char *const trace_kind_names[TRACE_KIND_COUNT];
 
+// Its `self` is a label, and not a component.
+static inline bool is_query(trace_kind kind)
+{
+    return kind == TRACE_CAST || kind == TRACE_NEAR;
+}
+
+static inline bool has_other(trace_kind kind)
+{
+    return kind <= TRACE_HIT || is_query(kind);
+}
+
 // Bits of trace_record.given: a game's log may leave these keys out.
 enum {
     TRACE_HAS_TIME = 1,
@@ -33,14 +46,15 @@ enum {
     TRACE_HAS_PENETRATING = 8,
     TRACE_HAS_POSITION = 16,
     TRACE_HAS_BODY = 32,
-    TRACE_HAS_OVERLAPS = 64
+    TRACE_HAS_OVERLAPS = 64,
+    TRACE_HAS_GAP = 128
 };
 
 // Its strings are valid until the next read. What a line does not give is zero.
 typedef struct trace_record {
     const char *file;
     int64_t line;
-    const char *text; // the JSON object as written, without its prefix
+    const char *text; // the JSON object as written, or the row
 
     int64_t frame;
     trace_kind kind;
@@ -49,7 +63,8 @@ typedef struct trace_record {
     bool swept;
     unsigned given;
 
-    double time; // a hit's
+    double time; // a hit's or a cast's
+    double gap;  // for `near`, which has a normal too
     ovl_vec3 location, normal;
     bool penetrating;
 
@@ -66,12 +81,24 @@ trace_reader *open_trace(const char *path, problem *why);
 // Takes over `lines`.
 trace_reader *open_trace_lines(line_reader *lines);
 
-// Passes over a log's other lines, but fails on a damaged record, and at the end of a file that
-// has such lines and no record at all.
+// Before the first read: the values of --log-columns and --event-names. Either may be null.
+bool describe_log(trace_reader *reader, const char *columns, const char *names, problem *why);
+
+// Passes over a log's other lines and events, but fails on a damaged record or a misspelt event, and
+// at the end of a file in which nothing was understood.
 read_state read_trace(trace_reader *reader, trace_record *record, problem *why);
 
-// How many lines so far were neither blank, the header nor a record.
-int64_t trace_skipped_lines(const trace_reader *reader);
+typedef struct passed_over {
+    int64_t lines;        // that were neither blank, the header nor a record
+    int64_t suffixes;     // records with text after them
+    int64_t other_events; // records of the game's own events,
+    id_table other_names; // and the first few of their names
+} passed_over;
+
+const passed_over *trace_passed_over(const trace_reader *reader);
+
+// If some of those events seem to be begins or ends, adds an --event-names that says so.
+bool suggest_event_names(const trace_reader *reader, problem *message);
 
 // Null is harmless.
 void close_trace(trace_reader *reader);

@@ -74,7 +74,7 @@ static bool leave_blanks(table_columns *proposal, const bool missing[ROLE_COUNT]
                             ? has_role(proposal, ROLE_TIME)
                             : (role == ROLE_X || role == ROLE_Y) && has_role(proposal, ROLE_MIN_X);
         if (missing[role] && !has_role(proposal, role) && !replaced) {
-            proposal->asked.sources[role] = (source){"COLUMN", NO_FIELD, .chosen = true};
+            proposal->asked.sources[role] = any_column();
             any = true;
         }
     }

@@ -91,22 +91,6 @@ static void drop_displaced_roles(table_columns *columns)
     }
 }
 
-// One column may give several lengths, as for a cube, but nothing else twice.
-static bool check_shared_fields(const table_columns *columns, problem *why)
-{
-    for (table_role role = 0; role < ROLE_COUNT; role++) {
-        for (table_role other = 0; other < role && other < ROLE_SIZE_X; other++) {
-            if (!has_role(columns, role) || columns->fields[other] != columns->fields[role])
-                continue;
-            fail(why, "column %zu would be both %s and %s; place each with --columns",
-                 columns->fields[role] + 1, role_names[other], role_names[role]);
-            append_fields(why, &columns->file);
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool check_box(table_columns *columns, problem *why)
 {
     bool is_box = false;
@@ -142,7 +126,9 @@ static bool place_columns(table_columns *columns, const key_role keys[KEY_COUNT]
     }
     if (any_missing)
         return fail_for_headings(columns, missing, why);
-    return check_shared_fields(columns, why) && check_box(columns, why);
+    // One column may give several lengths, as for a cube.
+    return check_shared_fields(&columns->file, &columns->asked, columns->fields, ROLE_SIZE_X, why) &&
+           check_box(columns, why);
 }
 
 bool open_columns(table_columns *columns, line_reader *lines, const input_options *options, problem *why)

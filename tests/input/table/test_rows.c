@@ -65,6 +65,15 @@ static void saved_forms_give_the_clean_rows(void **state)
         {"Player Name,frame,x,y\n7,1,1.5,2\nb,2,3,-4\n", "id=player_name"},
         {"frame,id,x,y,z\n1,7,1.5,9,2\n2,b,3,9,-4\n", "y=z"},
         {"1 7 1.5 9 2 9\n2 b 3 9 -4 9\n", "frame=1,id=2,x=3,y=5"},
+        {"frame,id,x (m),y [m],z/m\n1,7,1.5,2,0\n2,b,3,-4,0\n", NULL},
+        {"frame id x (m) y (m)\n1 7 1.5 2\n2 b 3 -4\n", NULL},
+        {"frame,id,x..m.,y_m,x_max\n1,7,1.5,2,9\n2,b,3,-4,9\n", NULL},
+        {"frame,id,x (px),x,y\n1,7,9,1.5,2\n2,b,9,3,-4\n", NULL},
+        {"frame,id,x,y\n-,,m,m\n1,7,1.5,2\nframe,id,x,y\n-,,m,m\n2,b,3,-4\n", NULL},
+        {"\"frame\" \"id\" \"x\" \"y\"\n\"1\" 1 \"7\" 1.5 2\n\"2\" 2 \"b\" 3 -4\n", NULL},
+        {"frame\tid\tx\ty\n9\t1\t7\t1.5\t2\nframe\tid\tx\ty\n8\t2\tb\t3\t-4\n", NULL},
+        {"when who a b\nr1 1 7 1.5 2\nr2 2 b 3 -4\n", "frame=when,id=who,x=a,y=b"},
+        {"# id frame x y\n7,1,1.5,2\n# the second\nb,2,3,-4\n", NULL},
         {"who;t;a;b\n7;1;1.5;2\nb;2;3;-4\n", "frame=2, id=1, x=3, y=4"},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
@@ -85,6 +94,13 @@ static void values_are_read_exactly(void **state)
         {NULL, "frame,id,x,y,Half X,HalfY,half-z\n0,a,0,0,1,2,3", "0 a 0 0 0 1x2x3|"},
         {NULL, "frame,id,x,y,half_x,half_y\n0,a,0,0,1,2", "0 a 0 0 0 1x2x0|"},
         {"half_x=5,half_y=5,half_z=5", "0 a 0 0 4", "0 a 0 0 0 4x4x4|"},
+        {"time=t", "t,id,x,y\n0.5,a,0,0\n-2,a,1,0\n-0.0,a,2,0\n0,b,3,0\n-1e1,a,4,0",
+         "0 a 4 0 0 1|1 a 1 0 0 1|2 a 2 0 0 1|2 b 3 0 0 1|3 a 0 0 0 1|"},
+        {"min_x=3,max_x=4,max_y=5,size_y=6,min_z=7,half_z=8", "0 a 1 5 9 2 3 4", "0 a 3 8 7 2x1x4|"},
+        {"size_x=l,size_y=w", "frame,id,x,y,z,l,w\n0,a,0,0,7,4,2\n0,b,0,0,7,NA,NA",
+         "0 a 0 0 7 2x1x0|0 b 0 0 7 1|"},
+        {"min_x=l,min_y=l2,size_x=w,size_y=w", "frame,id,l,l2,w,x,y,z\n0,a,0,1,4,-1,-1,-1",
+         "0 a 2 3 0 2x2x0|"},
         {"radius=radius", "frame,id,x,y,radius,half_x\n0,a,0,0,2,3", "0 a 0 0 0 2|"},
     };
     for (size_t i = 0; i < COUNT_OF(samples); i++)
@@ -131,6 +147,13 @@ static void mistakes_name_their_line_and_cause(void **state)
         {"player=id", "", "--columns cannot map \"player\""},
         {"x=0", "", "--columns counts positions from 1"},
         {"x", "", "--columns wants parts like"},
+        {NULL, "frame,id,x,y\n0,a,1,5,2\n0,b,1,5,2", "t:2: the row has 5 fields, but line 1 has 4"},
+        {NULL, "frame,id,x,y\n0,a,0,0\n,,m,m\n", "t:3: frame is missing"},
+        {"min_x=3,min_y=4", "0,a,0,0", "a box needs a half_x column too, or size_x"},
+        {"min_x=3,min_y=4,max_x=5,max_y=6", "0,a,5,5,2,2", "max_x is 2, which is less than min_x, 5"},
+        {"x=3,min_x=4", "", "--columns gives both x and min_x"},
+        {"frame=1,time=2", "", "--columns gives both frame and time"},
+        {"id=none", "", "--columns cannot leave out id"},
         {"x=1,x=2", "", "--columns gives x twice"},
     };
     for (size_t i = 0; i < COUNT_OF(samples); i++)

@@ -1,0 +1,5 @@
+overlap_add_test(table_rows SOURCES test_rows.c LIBRARIES overlap_input overlap_test_files)
+foreach(topic layouts advice)
+    overlap_add_test(table_${topic} SOURCES test_${topic}.c LIBRARIES overlap_test_files)
+    add_dependencies(table_${topic} overlap_cli)
+endforeach()
