@@ -50,7 +50,8 @@ static void every_form_gives_the_same_records(void **state)
         {NULL, "ignore=send,ignore=hit",
          RECORD(1, "begin") "\n" RECORD(1, "send") "\n" RECORD(1, "hit") "\n" RECORD(2, "end"), BOTH "0 0 2"},
         {"frame=tick,event=type,self=a,other=b", "begin=1,end=0",
-         "{\"tick\": 1, \"type\": 1, \"a\": 7, \"b\": \"b\"}\n{\"tick\":2,\"type\":0,\"a\":7,\"b\":\"b\"}",
+         "{\"tick\": 1, \"type\": 1, \"a\": 7, \"b\": "
+         "\"b\"}\n{\"tick\":\"2\",\"type\":0,\"a\":7,\"b\":\"b\"}",
          BOTH "0 0 0"},
     };
     for (size_t i = 0; i < COUNT_OF(logs); i++)
@@ -69,6 +70,7 @@ static void refusals_say_what_to_type(void **state)
          "use --event-names begin=OnTriggerEnter,end=OnTriggerExit"},
         {NULL, NULL, RECORD(1, "touch"), "use --event-names begin=NAME,end=NAME"},
         {NULL, NULL, RECORD(1, "ended"), "did you mean \"end\"? If so, use --event-names end=ended;"},
+        {NULL, NULL, RECORD(1, " begin "), "did you mean \"begin\"?"},
         {NULL, NULL, RECORD(1, "Begin"), "did you mean \"begin\"?"},
         {NULL, NULL, RECORD(1, "actorbegn"), "did you mean \"actor_begin\"?"},
         {NULL, "begin=entered", "frame,event,self,other\n1,enterd,a,b\n", "t:2: unknown event \"enterd\""},

@@ -118,11 +118,21 @@ static bool split_from(splitter *text, text_line line, split_row *row, problem *
     return true;
 }
 
+// A spreadsheet's errors start with '#' too, and must not make their rows vanish.
+static bool is_comment(const char *line)
+{
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};
+    for (size_t i = 0; line[0] == '#' && i < COUNT_OF(errors); i++)
+        if (strncmp(line, errors[i], strlen(errors[i])) == 0)
+            return false;
+    return line[0] == '#';
+}
+
 bool try_row(splitter *text, size_t head_line, char separator, split_row *row)
 {
     problem ignored;
     text_line line = text->head.items[head_line];
-    row->is_comment = line.text[0] == '#';
+    row->is_comment = is_comment(line.text);
     line.text += row->is_comment;
     line.length -= row->is_comment;
     text->trying = true;
@@ -142,10 +152,10 @@ read_state next_row(splitter *text, bool skip_comments, split_row *row, problem 
     read_state state;
     do
         state = next_line(text, &line, why);
-    while (state == READ_OK && skip_comments && line.text[0] == '#');
+    while (state == READ_OK && skip_comments && is_comment(line.text));
     if (state != READ_OK)
         return state;
-    row->is_comment = line.text[0] == '#';
+    row->is_comment = is_comment(line.text);
     return split_from(text, line, row, why) ? READ_OK : READ_FAILED;
 }
 

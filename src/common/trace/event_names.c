@@ -74,7 +74,8 @@ static void append_names(problem *message, const event_names *names, const char 
 static bool is_misspelling(const char *name, const char *known)
 {
     bool has_ending = strncasecmp(name, known, strlen(known)) == 0;
-    return edit_distance(name, known) <= (has_ending || strlen(known) >= 8 ? 2U : 1U);
+    return same_heading(name, known) ||
+           edit_distance(name, known) <= (has_ending || strlen(known) >= 8 ? 2U : 1U);
 }
 
 bool check_spelling(const event_names *names, const char *name, int sides, problem *why)

@@ -1,5 +1,6 @@
 // A trace's lines, and a log's: a JSON object, with any text before and after it.
 #include "support/json_lines.h"
+#include "support/numbers.h"
 #include "trace/log_formats.h"
 
 // Each try may read to the end of the line, so their number is bounded.
@@ -102,7 +103,9 @@ static bool read_probe(trace_reader *reader, trace_record *record, problem *why)
 static bool read_record(trace_reader *reader, trace_record *record, problem *why)
 {
     json_t *object = reader->object;
-    if (!read_json_integer(value_of(reader, LOG_FRAME), &record->frame))
+    const json_t *frame = value_of(reader, LOG_FRAME); // some loggers write every value as a string
+    if (json_is_string(frame) ? !parse_integer(json_string_value(frame), &record->frame)
+                              : !read_json_integer(frame, &record->frame))
         return fail(why, "the record needs \"%.80s\", as a whole number", key_of(reader, LOG_FRAME));
     if (!read_id(object, key_of(reader, LOG_SELF), &record->self, why) ||
         (has_other(record->kind) && !read_id(object, key_of(reader, LOG_OTHER), &record->other, why)))
@@ -141,7 +144,7 @@ static json_t *find_object(const trace_reader *reader, char *line, char **start,
     json_t *object = NULL;
     problem later;
     char *brace = strchr(line, '{');
-    strcpy(why->text, "the record has no opening brace");
+    strcpy(why->text, "the record has no opening brace; each must be whole, on one line");
     for (int tries = 0; brace && (!event || brace < event) && tries < MAX_BRACES_TRIED; tries++) {
         size_t length = 1;
         json_t *next = parse_json_start(brace, &length, why);

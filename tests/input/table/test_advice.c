@@ -80,6 +80,9 @@ static void one_step_mends_each_refusal(void **state)
         {"0 -1 0 0 -1000\n0 -1 0 0 -1000\n0 1 0 0 1\n0 2 1 0 1\n", "radius=5", "", "0+1/2 "},
         {"play,frame,id,x,y,s\n7,0,a,0,0,0.5\n7,0,b,1,0,0.5\n8,0,a,0,0,0.1\n8,0,b,9,0,0.2\n", NULL,
          "--radius 1", "0+a/b "},
+        {"frame,id,x,y\n0,a,0,0\n0,b,1,0\nIn all,2,,\n", NULL, "--radius 1", "0+a/b "},
+        {"side,playId,frame,id,x,y\nl,7,0,a,0,0\nl,7,0,b,1,0\nr,8,0,a,0,0\nl,9,0,a,0,0\n", NULL, "--radius 1",
+         "0+a/b "},
         {"0,a,0,0\n0,b,1,0\n0,c,0,0\n0,c,0,0\n", NULL, "--radius 1", "0+a/b "},
     };
     for (size_t i = 0; i < COUNT_OF(stories); i++)

@@ -101,6 +101,8 @@ static void values_are_read_exactly(void **state)
          "0 a 0 0 7 2x1x0|0 b 0 0 7 1|"},
         {"min_x=l,min_y=l2,size_x=w,size_y=w", "frame,id,l,l2,w,x,y,z\n0,a,0,1,4,-1,-1,-1",
          "0 a 2 3 0 2x2x0|"},
+        {NULL, "frame,id,x,y,z (m),z (ft)\n0,a,0,0,1,3", "0 a 0 0 0 1|"},
+        {NULL, "frame,id,x (m),y (m),z (m)\n0,a,0,0,1", "0 a 0 0 1 1|"},
         {"radius=radius", "frame,id,x,y,radius,half_x\n0,a,0,0,2,3", "0 a 0 0 0 2|"},
     };
     for (size_t i = 0; i < COUNT_OF(samples); i++)
@@ -154,6 +156,7 @@ static void mistakes_name_their_line_and_cause(void **state)
         {"x=3,min_x=4", "", "--columns gives both x and min_x"},
         {"frame=1,time=2", "", "--columns gives both frame and time"},
         {"id=none", "", "--columns cannot leave out id"},
+        {NULL, "0,a,0,0\n#REF!,b,0,0\n", "t:2: frame is \"#REF!\""},
         {"x=1,x=2", "", "--columns gives x twice"},
     };
     for (size_t i = 0; i < COUNT_OF(samples); i++)

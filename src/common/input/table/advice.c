@@ -16,8 +16,9 @@ void append_proposal(problem *message, const table_columns *proposal, doubts uns
     }
     append(message, "use ");
     append_mapping(message, &proposal->asked);
-    if (unsure.degrees)
-        append(message, " (with yaw in place of yaw_radians if that is in degrees)");
+    if (proposal->turn == NO_ROLE && (has_role(proposal, ROLE_YAW) || has_role(proposal, ROLE_YAW_RADIANS)))
+        append(message, " (a yaw runs from x towards y%s)",
+               unsure.degrees ? "; write yaw for yaw_radians if that column is in degrees" : "");
 }
 
 void append_condition(problem *message, const table_file *file, size_t field, const char *relation,
@@ -134,7 +135,7 @@ bool fail_for_span(const table_columns *columns, int axis, problem *why)
     return false;
 }
 
-bool fail_for_clock(const table_columns *columns, problem *why)
+bool fail_for_clock(const table_columns *columns, bool is_first_row, problem *why)
 {
     const char *text = role_text(columns, columns->clock);
     bool is_time = looks_like_number(text);
@@ -145,6 +146,10 @@ bool fail_for_clock(const table_columns *columns, problem *why)
     if (is_time) {
         adopt_field(&proposal, ROLE_TIME, columns->fields[ROLE_FRAME]);
         append(why, "; if that column holds times, ");
+    } else if (!is_first_row) {
+        append(why, "; mend the row or, if it is no object's, leave it out with ");
+        append_condition(why, &columns->file, columns->fields[columns->clock], "!=", text);
+        return false;
     } else if (adopt_clock(&proposal) && proposal.fields[columns->clock] != columns->fields[columns->clock]) {
         append(why, "; ");
     } else {

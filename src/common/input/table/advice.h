@@ -12,8 +12,10 @@ bool fail_for_headings(const table_columns *columns, const bool missing[ROLE_COU
 // A box has no extent along one axis.
 bool fail_for_span(const table_columns *columns, int axis, problem *why);
 
+// The latest row's frame or time is not one. In the first row, the column may be the wrong one.
+bool fail_for_clock(const table_columns *columns, bool is_first_row, problem *why);
+
 // In the latest row:
-bool fail_for_clock(const table_columns *columns, problem *why);      // the frame or time is not one
 bool fail_for_id(const table_columns *columns, problem *why);         // the id is blank
 bool fail_for_size(const table_columns *columns, problem *why);       // nothing gives a size
 bool fail_for_two_shapes(const table_columns *columns, problem *why); // it is both round and a box

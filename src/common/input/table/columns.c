@@ -13,6 +13,11 @@ static bool is_chosen(const table_columns *columns, table_role role)
     return columns->asked.sources[role].chosen;
 }
 
+static bool is_required(const table_columns *columns, table_role role)
+{
+    return role <= ROLE_Y || is_chosen(columns, role);
+}
+
 static bool check_rivals(const table_columns *columns, table_role first, table_role second, problem *why)
 {
     return !is_chosen(columns, first) || !is_chosen(columns, second) ||
@@ -67,28 +72,27 @@ static bool is_usual(const table_columns *columns, table_role role)
     return role == ROLE_ID || role == columns->clock;
 }
 
-static bool is_found_by_its_unit(const table_columns *columns, table_role role)
+static bool has_only_a_heading_with_a_unit(const table_columns *columns, table_role role)
 {
-    return has_role(columns, role) && columns->file.headings.count &&
-           columns->asked.sources[role].position == NO_FIELD &&
-           !same_heading(columns->file.headings.items[columns->fields[role]],
-                         columns->asked.sources[role].heading);
+    const source *from = &columns->asked.sources[role];
+    size_t twin, field = find_field(&columns->file, from, &twin);
+    return from->position == NO_FIELD && field != NO_FIELD &&
+           !same_heading(columns->file.headings.items[field], from->heading);
 }
 
-// An optional role gives way if --columns has another use for its field. It also gives way if only it
-// has a unit: release 0.1.0 read such a table without it, and a command's trace must not change.
-static void drop_displaced_roles(table_columns *columns)
+// Release 0.1.0 read "x,y,z (m)" without its z, and a command's trace must not change. So an optional
+// role is found under a heading with a unit only if a role that cannot be left out is too.
+static void choose_wanted(const table_columns *columns, bool wanted[ROLE_COUNT])
 {
     bool reads_units = false;
-    for (table_role role = 0; role < ROLE_COUNT; role++)
-        reads_units |= (role <= ROLE_Y || is_chosen(columns, role)) && is_found_by_its_unit(columns, role);
-    for (table_role role = ROLE_Z; role < ROLE_COUNT; role++) {
-        bool displaced = !reads_units && is_found_by_its_unit(columns, role);
-        for (table_role other = 0; role == ROLE_Z && other < ROLE_COUNT; other++)
-            displaced |= is_chosen(columns, other) && columns->fields[other] == columns->fields[role];
-        if (displaced && !is_chosen(columns, role))
-            columns->fields[role] = NO_FIELD;
+    for (table_role role = 0; role < ROLE_COUNT; role++) {
+        wanted[role] =
+            is_chosen(columns, role) || (is_usual(columns, role) && !columns->asked.sources[role].refused);
+        reads_units |=
+            wanted[role] && is_required(columns, role) && has_only_a_heading_with_a_unit(columns, role);
     }
+    for (table_role role = 0; role < ROLE_COUNT && !reads_units; role++)
+        wanted[role] = wanted[role] && !has_only_a_heading_with_a_unit(columns, role);
 }
 
 static bool check_box(table_columns *columns, problem *why)
@@ -111,17 +115,17 @@ static bool check_box(table_columns *columns, problem *why)
 static bool place_columns(table_columns *columns, const key_role keys[KEY_COUNT], problem *why)
 {
     bool wanted[ROLE_COUNT];
-    for (table_role role = 0; role < ROLE_COUNT; role++)
-        wanted[role] =
-            is_chosen(columns, role) || (is_usual(columns, role) && !columns->asked.sources[role].refused);
+    choose_wanted(columns, wanted);
     if (!place_roles(&columns->file, &columns->asked, keys, wanted, columns->fields, why))
         return false;
-    drop_displaced_roles(columns);
+    // With y=z, the column called z is taken.
+    for (table_role role = 0; role < ROLE_COUNT && !is_chosen(columns, ROLE_Z); role++)
+        if (is_chosen(columns, role) && columns->fields[role] == columns->fields[ROLE_Z])
+            columns->fields[ROLE_Z] = NO_FIELD;
 
     bool missing[ROLE_COUNT], any_missing = false;
     for (table_role role = 0; role < ROLE_COUNT; role++) {
-        missing[role] =
-            !has_role(columns, role) && wanted[role] && (role <= ROLE_Y || is_chosen(columns, role));
+        missing[role] = !has_role(columns, role) && wanted[role] && is_required(columns, role);
         any_missing |= missing[role];
     }
     if (any_missing)

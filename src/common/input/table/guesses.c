@@ -6,10 +6,12 @@
 #include <math.h>
 #include <strings.h>
 
-#define CENTRE(a)                                                                                          \
-    a " position" a " " a "position pos" a " " a "pos " a "cent[er][er] cent[er][er]" a " " a "centroid "  \
-      "centroid" a " c" a " " a "c p" a " loc" a " location" a " " a "loc " a "coord* coord*" a " local" a \
-      " world" a " global" a " " a "est"
+// Each makes the patterns for one axis, such as "x".
+// clang-format off
+#define CENTRE(a) a " position" a " " a "position pos" a " " a "pos " a "cent[er][er] cent[er][er]" a " " \
+    a "centroid centroid" a " c" a " " a "c p" a " loc" a " location" a " " a "loc " a "coord* coord*" a \
+    " local" a " world" a " global" a " vehicle" a " " a "est"
+// clang-format on
 #define LOW(a) "min" a " " a "min *box" a "min *boxmin" a " " a "1 " a "tl"
 #define HIGH(a) "max" a " " a "max *box" a "max *boxmax" a " " a "2 " a "br"
 #define SIZE(a) "size" a " " a "size dim" a " " a "dim"
@@ -18,7 +20,8 @@
 // Best first. A word that is often something else is left out: "step" may be a stride.
 static const char *const lookalikes[ROLE_COUNT] = {
     [ROLE_FRAME] = "frame frameid framen[ou]* frameind* frameidx frames fr tick timestep simstep",
-    [ROLE_TIME] = "time t timestamp* positiont *time time* seconds",
+    [ROLE_TIME] =
+        "time t timestamp* positiont simtime gametime globaltime timesteptime timesec* elapsed* seconds",
     [ROLE_ID] = "trackid tracknumber track trajectory trajectoryid particle id objectid objid ped*id agentid "
                 "vehicleid playerid nflid personid entityid actorid unitid animalid cellid uid player agent "
                 "object entity individual displayname name",

@@ -1,6 +1,7 @@
 // An id that is in a frame twice, and what it may say about the table.
 #include "input/table/advice.h"
 #include "input/table/reading.h"
+#include "table/headings.h"
 
 #include <inttypes.h>
 
@@ -38,6 +39,12 @@ static repeats find_repeats(const table_rows *table)
     return found;
 }
 
+static bool is_called_id(const reading *reader, size_t field)
+{
+    const table_file *file = &reader->columns.file;
+    return file->headings.count && resemblance(file->headings.items[field], "*id") >= 0;
+}
+
 // The field, such as a match's number, that kept its first value longest before it changed between
 // the two rows. A measurement may stand still for a while too, but it has a fraction.
 static size_t find_run_field(const reading *reader, const repeats *found)
@@ -48,7 +55,8 @@ static size_t find_run_field(const reading *reader, const repeats *found)
         char room[WHOLE_NUMBER_ROOM];
         bool is_label = !is_used(&reader->columns, field) && !is_missing(start->value) &&
                         (!looks_like_number(start->value) || as_whole_number(start->value, '.', room));
-        if (is_label && start->rows > most_rows && start->changed_line > found->first->line &&
+        bool wins_ties = best != NO_FIELD && is_called_id(reader, field) && !is_called_id(reader, best);
+        if (is_label && start->rows + wins_ties > most_rows && start->changed_line > found->first->line &&
             start->changed_line <= found->second->line) {
             best = field;
             most_rows = start->rows;

@@ -252,6 +252,14 @@ static void review_rows(const reading *reader)
         append(warning, "the id -1 is taken as one object; if it marks rows that are no object's, add ");
         append_condition(warning, &columns->file, columns->fields[ROLE_ID], "!=", "-1");
     }
+    for (size_t i = 0; i < table->shapes.count && has_boxes(columns); i++) {
+        const ovl_shape *shape = &table->shapes.items[i];
+        if (shape->kind == OVL_SHAPE_BOX && shape->size.x == 0 && shape->size.y == 0) {
+            append(warn(reader),
+                   "some boxes have a size of 0, and so are points; a blank size takes --radius");
+            break;
+        }
+    }
     if (reader->stunted_capsules)
         append(warn(reader),
                "half_height includes the caps, so the radius is cut down to it in %" PRIu64 " of the rows",

@@ -8,6 +8,10 @@
 #include <ctype.h>
 #include <jansson.h>
 
+enum {
+    MOST_OPENINGS = 64
+};
+
 // A number that sorts as the time does, to stand for its frame until the times have been counted.
 static int64_t time_key(double time)
 {
@@ -21,14 +25,14 @@ static bool parse_clock(reading *reader, const char *text, int64_t *key)
     if (reader->columns.clock == ROLE_TIME) {
         double time;
         if (!parse_double(text, &time))
-            return fail_for_clock(&reader->columns, reader->why);
+            return fail_for_clock(&reader->columns, reader->table->rows.count == 0, reader->why);
         *key = time_key(time);
         return true;
     }
     char room[WHOLE_NUMBER_ROOM];
     const char *digits = as_whole_number(text, '.', room);
     if (!digits)
-        return fail_for_clock(&reader->columns, reader->why);
+        return fail_for_clock(&reader->columns, reader->table->rows.count == 0, reader->why);
     return (parse_integer(digits, key) && *key >= -MAX_FRAME && *key <= MAX_FRAME) ||
            fail(reader->why, "frame is %.80s, which is past the limit of %g", text, (double)MAX_FRAME);
 }
@@ -95,7 +99,8 @@ static uint32_t store_shape(table_rows *table, uint32_t id, const ovl_shape *sha
 static void note_openings(reading *reader)
 {
     const split_row *row = &reader->columns.file.row;
-    for (size_t field = reader->openings.count; field < reader->columns.file.width; field++)
+    for (size_t field = reader->openings.count; field < reader->columns.file.width && field < MOST_OPENINGS;
+         field++)
         array_push(&reader->openings, (opening){.value = copy_text(field_text(row, field))});
     for (size_t field = 0; field < reader->openings.count; field++) {
         opening *start = &reader->openings.items[field];
@@ -181,7 +186,8 @@ static bool take_row(reading *reader)
         return true;
     }
     table_role lost = find_lost_role(columns);
-    if (lost == NO_ROLE)
+    const char *clock = role_text(columns, columns->clock);
+    if (lost == NO_ROLE || !(looks_like_number(clock) || is_missing(clock))) // a footer is not a lost object
         return add_row(reader);
     reader->lost_rows++;
     const char *text = role_text(columns, lost);
