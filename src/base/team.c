@@ -165,6 +165,11 @@ static void lead(void *context)
     } else {
         help(team, (uint32_t)omp_get_thread_num());
     }
+#if defined(__MINGW32__) && !defined(__clang__)
+    // Waits for this region's threads to end. Otherwise FreeLibrary could unmap their code, or the process's
+    // exit could end one while it holds a lock that the exit needs.
+    omp_pause_resource_all(omp_pause_soft);
+#endif
 }
 
 // The caller's side.

@@ -1,23 +1,20 @@
-// The system's threads and semaphores, as much of them as base/team.c needs.
+// The system's threads and semaphores, as much of them as base/team.c needs. They are POSIX's on Windows too:
+// mingw's OpenMP is built on those, and reads freed memory when any other kind of thread that has used it
+// ends.
 #pragma once
 
 #include "base/platform.h"
 
-#ifdef _WIN32
-typedef void *ovl_thread_handle;
-typedef void *ovl_semaphore;
-#else
 #include <pthread.h>
 #include <semaphore.h>
-typedef pthread_t ovl_thread_handle;
+
 typedef sem_t ovl_semaphore;
-#endif
 
 typedef struct ovl_thread {
     void (*run)(void *context);
     void *context;
     size_t stack_size; // 0 for the default
-    ovl_thread_handle handle;
+    pthread_t handle;
 } ovl_thread;
 
 // Calls `run` on a new thread, which takes none of the host's signals, nor do the threads that it starts.

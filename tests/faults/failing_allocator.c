@@ -1,7 +1,5 @@
 #include "failing_allocator.h"
 
-#include "base/platform.h"
-
 #include <stdlib.h>
 
 // Sits just before each block.
@@ -20,8 +18,8 @@ static void *allocate(void *context, size_t size, size_t alignment)
     }
     allocator->misused |= size % alignment != 0;
     size_t lead = alignment > sizeof(receipt) ? alignment : sizeof(receipt);
-    void *start = ovl_aligned_allocate(lead + size, lead);
-    if (!start)
+    void *start;
+    if (posix_memalign(&start, lead, lead + size) != 0)
         abort();
     // Not zeros, which would hide a field that was never set.
     receipt *block = memset((char *)start + lead, 0xa5, size);
@@ -36,7 +34,7 @@ static void release(void *context, void *memory, size_t size)
     receipt given = ((receipt *)memory)[-1];
     allocator->misused |= given.size != size;
     allocator->blocks_lent--;
-    ovl_aligned_free(given.start);
+    free(given.start);
 }
 
 ovl_allocator allocator_hooks(failing_allocator *allocator)

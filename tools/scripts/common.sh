@@ -90,3 +90,8 @@ build() {
     say "Building in ${1#"$root/"}"
     cmake --build "$1" --parallel "$jobs" ${2:+--target} "${@:2}" >&2
 }
+
+# declared_functions INCLUDE_FOLDER: what the library must export, sorted.
+declared_functions() {
+    sed -n 's/^OVL_API [^(]*\b\(ovl_[a-z0-9_]*\)(.*/\1/p' "$1"/overlap/*.h | sort
+}

@@ -1,11 +1,30 @@
-#include "base/threads.h"
+#include "base/platform.h"
 
-#if defined(_OPENMP) && !defined(_WIN32)
+#ifdef _OPENMP
+
+#include "base/threads.h"
 
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
 #include <unistd.h>
+
+static void *enter_thread(void *context)
+{
+    const ovl_thread *thread = context;
+    thread->run(thread->context);
+    return NULL;
+}
+
+#ifdef _WIN32
+
+// Windows would commit a stack of a given size, so every thread gets the default.
+bool ovl_thread_start(ovl_thread *thread)
+{
+    return pthread_create(&thread->handle, NULL, enter_thread, thread) == 0;
+}
+
+#else
 
 #ifdef __GLIBC__
 #include <execinfo.h>
@@ -21,13 +40,6 @@ static bool threads_can_exit(void)
 #else
     return true;
 #endif
-}
-
-static void *enter_thread(void *context)
-{
-    const ovl_thread *thread = context;
-    thread->run(thread->context);
-    return NULL;
 }
 
 static bool create_thread(ovl_thread *thread)
@@ -56,6 +68,8 @@ bool ovl_thread_start(ovl_thread *thread)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
 }
+
+#endif
 
 void ovl_thread_join(ovl_thread *thread)
 {
