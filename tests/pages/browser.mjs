@@ -13,11 +13,21 @@ const FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  "--disable-back-forward-cache", // so that Back loads the page again, as it may for a user
   "--remote-debugging-pipe",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), // it will not start as root otherwise
 ];
 const MOST_POLLS = 3000;
-const KEY_CODES = { " ": 32, End: 35, Home: 36, ArrowLeft: 37, ArrowRight: 39, ArrowDown: 40 };
+const KEY_CODES = {
+  Enter: 13,
+  Escape: 27,
+  " ": 32,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowRight: 39,
+  ArrowDown: 40,
+};
 
 export class Browser {
   #replies = new Map();
@@ -81,11 +91,21 @@ export class Browser {
   }
 
   async open(path, hash = "") {
-    for (const url of ["about:blank", pathToFileURL(path).href + hash]) {
-      const loaded = new Promise((resolve) => (this.#loaded = resolve));
-      await this.send("Page.navigate", { url });
-      await loaded;
-    }
+    for (const url of ["about:blank", pathToFileURL(path).href + hash])
+      await this.#go("Page.navigate", { url });
+  }
+
+  /** Leaves the page, and presses Back. */
+  async leaveAndReturn() {
+    await this.#go("Page.navigate", { url: "about:blank" });
+    const { entries, currentIndex } = await this.send("Page.getNavigationHistory");
+    await this.#go("Page.navigateToHistoryEntry", { entryId: entries[currentIndex - 1].id });
+  }
+
+  async #go(method, params) {
+    const loaded = new Promise((resolve) => (this.#loaded = resolve));
+    await this.send(method, params);
+    await loaded;
   }
 
   /**
@@ -173,6 +193,17 @@ export class Browser {
   async chooseNext(selector) {
     await this.read((selector) => document.querySelector(selector).focus(), selector);
     await this.press("ArrowDown");
+  }
+
+  /** Picks a list's option by its value. */
+  choose(selector, value) {
+    const chooser = (selector, value) =>
+      Object.assign(document.querySelector(selector), { value }).dispatchEvent(new Event("change"));
+    return this.read(chooser, selector, value);
+  }
+
+  value(selector) {
+    return this.read((selector) => document.querySelector(selector).value, selector);
   }
 
   async screenshot(path) {

@@ -4,35 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AWKWARD_TEXTS, browser, folder, openPage, overlap, runTests, write } from "./fixtures.mjs";
-
-/** Three repetitions of made-up times, whose mean is `ms`. */
-function row(input, engine, threads, ms, more = {}) {
-  const [workload, count] = input.split(":");
-  const phases = { submit_time: 0.1, index_time: 0.2, query_time: 0.6, merge_time: 0.1 };
-  return [0.98, 1, 1.02].map((drift) => ({
-    run_name: `${input}/${engine}/threads:${threads}`,
-    run_type: "iteration",
-    real_time: ms * drift,
-    time_unit: "ms",
-    ...{ input, engine, threads, input_digest: "a1", checksum: "b2" },
-    ...(count && { workload, components: Number(count) }),
-    ...(engine === "overlap" &&
-      Object.fromEntries(Object.entries(phases).map(([k, share]) => [k, share * ms]))),
-    frame_times: Array.from({ length: 60 }, (_, i) => ms * drift * (1 + 0.1 * Math.sin(i))),
-    ...more,
-  }));
-}
-
-function results(name, rows, more = {}) {
-  const context = {
-    format: "overlap-results",
-    version: 1,
-    cpu: "Imaginary 9000",
-    usable_cpus: 4,
-    ...more.context,
-  };
-  return write(name, JSON.stringify({ ...more, context, benchmarks: rows.flat() }));
-}
+import { results, row } from "./results.mjs";
 
 const suite = results(
   "suite.json",
@@ -70,7 +42,7 @@ await runTests({
     assert.deepEqual(await browser.texts(".warning"), []);
     assert.match(
       await browser.text("#engines-1"),
-      /Overlap0\.500 msJolt4\.00 ms8\.00× as longBullet, 1 thread10\.0 ms/,
+      /Overlap0\.500 msJolt4\.00 ms8\.00× as long as OverlapBullet, 1 thread of 210\.0 ms/,
     );
     const [ours, jolt, bullet] = await barWidths("#engines-1");
     assertNear(jolt / ours, 8);
@@ -82,7 +54,7 @@ await runTests({
 
   async "scaling, frame times, phases and the table follow the figures"() {
     await openPage(["report", suite]);
-    assert.match(await browser.text("#threads-1"), /Overlap: 2\.00× on 2.*Jolt: 1\.25× on 2/);
+    assert.match(await browser.text("#threads-1"), /Overlap: 2\.00× on 2 threads.*Jolt: 1\.25× on 2/);
     assert.match(await browser.text("#sizes-1"), /crowd:1000, 0\.500 ms.*crowd:10000, 5\.00 ms/);
     const points = () =>
       [...document.querySelectorAll("#frames-1 polyline")].map((line) => line.points.length);
@@ -95,21 +67,71 @@ await runTests({
     assert.ok(await browser.read(() => scrollY > 0));
   },
 
-  async "files that measure the same thing are told apart"() {
-    const before = results("before.json", [row("level.jsonl", "overlap", 1, 6)]);
-    const after = results("after.json", [row("level.jsonl", "overlap", 1, 2, { checksum: "c3" })], {
-      context: { cpu: "Another" },
-    });
-    await openPage(["report", before, after]);
-    assert.match(
-      await browser.text("#engines-1"),
-      /Overlap, before\.json6\.00 msOverlap, after\.json2\.00 ms3\.00× as fast/,
+  async "Back finds the charts as the selectors say"() {
+    await openPage(["report", suite]);
+    await browser.chooseNext("#engines select");
+    await browser.leaveAndReturn();
+    assert.equal(await browser.value("#engines select"), "1");
+    assert.match(await browser.text("#engines-1"), /on 1 thread/);
+  },
+
+  async "a row that used fewer threads is marked, and no title claims more"() {
+    const rows = [row("crowd:10", "overlap", 1, 2), row("crowd:10", "overlap", 2, 1, { threads_used: 1 })];
+    await openPage(["report", results("few.json", rows)]);
+    assert.match(await browser.text("#engines-1"), /frame on 1 thread:.*Overlap, 1 thread of 2/);
+    assert.match(await browser.text("#threads-1"), /used fewer threads than it was given/);
+    assert.equal(await browser.read(() => document.querySelector("#threads-1 polyline").points.length), 1);
+  },
+
+  async "a whisker that is cut short says so"() {
+    await openPage(["report", results("noisy.json", [row("a", "overlap", 1, 1, {}, [0.5, 1.5])])]);
+    assert.match(await browser.text("#engines-1"), /an arrow is cut short.*1\.00 ms ± 6\.35/);
+    assert.equal((await browser.texts("#engines-1 path")).length, 1);
+  },
+
+  async "users' own engines are named, and no two share a colour"() {
+    const engines = Array.from({ length: 20 }, (_, i) => row("crowd:10", `sweep_${i}`, 1, i + 1));
+    await openPage(["report", results("many.json", [...engines, row("crowd:10", "overlap", 1, 0.5)])]);
+    assert.match(await browser.text("#engines-1"), /sweep_1920\.0 ms40\.0× as long as Overlap/);
+    const fills = () =>
+      [...document.querySelectorAll("#engines-1 .bar")].map((bar) => getComputedStyle(bar).fill);
+    assert.equal(new Set(await browser.read(fills)).size, 21);
+  },
+
+  async "the table has units, and fits"() {
+    const more = {
+      cpu_time: 1234,
+      build_time: 12345,
+      memory_bytes: 1e9,
+      events_per_frame: 1e5,
+      missed_ticks: 0.25,
+      kernel: "rebuild-during-update",
+    };
+    const rows = [row("a_capture_from_the_staging_server_at_peak.jsonl", "overlap", 16, 0.001234, more)];
+    const files = ["before", "after"].map((word) =>
+      results(`nightly_release_build_${word}_the_change.json`, rows),
     );
+    await openPage(["report", ...files]);
     assert.match(
-      await browser.text(".warning"),
-      /On level\.jsonl the events differ.*\n.*different processors/,
+      (await browser.texts("#figures th")).join(),
+      /Meanms.*p99ms.*CPUms,Buildms,Missed% ticks.*MemoryMB/,
     );
-    assert.deepEqual(await browser.texts("h2"), ["Side by side", "Frame times", "Phases", "All figures"]);
+    assert.ok(
+      await browser.read(() =>
+        [...document.querySelectorAll(".table")].every((box) => box.scrollWidth <= box.clientWidth),
+      ),
+    );
+  },
+
+  async "a saved chart names its workload and machine, in a file of its own"() {
+    await openPage(["report", suite]);
+    for (const name of ["2-threads", "1-thread"]) {
+      await browser.click("#frames figure button");
+      const saved = join(folder, `suite-frames-1-crowd-1000-${name}.svg`);
+      await browser.until(() => existsSync(saved));
+      assert.match(readFileSync(saved, "utf8"), /crowd:1000.*Imaginary 9000, 4 cores/);
+      await browser.chooseNext("#frames select");
+    }
   },
 
   async "a tuning gives its answer, and labels its projection"() {
@@ -119,14 +141,15 @@ await runTests({
       ...{ confirmed: false, confirmed_mean_ms: 4.5, confirmed_p99_ms: 5.5 },
       projection: [8, 16, 64].map((threads) => ({ threads, speedup: 1 / (0.1 + 0.9 / threads) })),
     };
-    const rows = [1, 2, 4].map((threads) => row("crowd:1000", "overlap", threads, 0.8 + 7.2 / threads));
+    const rows = [1, 2, 8].map((threads) => row("crowd:1000", "overlap", threads, 0.8 + 7.2 / threads));
     await openPage(["report", results("tune.json", rows, { tuning })]);
     await browser.screenshot("tuning.png");
     assert.match(
       await browser.text("#tuning .card"),
       /Use 2 threads for crowd:1000.*Not confirmed.*5\.50 ms.*Meets/,
     );
-    assert.match(await browser.text("#tuning-1"), /worked out, not measured.*8\.77× on 64/);
+    assert.match(await browser.text(".warning"), /8 threads shared 4 cores/);
+    assert.match(await browser.text("#tuning-1"), /crowd:1000.*worked out, not measured.*8\.77× on 64/);
   },
 
   async "a file with nothing but times is enough"() {
@@ -155,7 +178,7 @@ await runTests({
     assert.deepEqual(await browser.texts(".card h3"), ["<b>.json"]);
 
     await browser.click("#engines figure button");
-    const saved = join(folder, "engines-1.svg");
+    const saved = join(folder, "b-engines-1-1-thread.svg");
     await browser.until(() => existsSync(saved));
     assert.ok(await isWellFormed(readFileSync(saved, "utf8")));
   },

@@ -1,44 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { AWKWARD_TEXTS, browser, folder, openPage, overlap, runTests, write } from "./fixtures.mjs";
-
-function scene(name, operations) {
-  return write(name, operations.map((operation) => JSON.stringify(operation)).join("\n"));
-}
-
-// The hero walks through the door between frames 180 and 220, and a bird passes over both.
-// Everything is symmetrical about the door, which is therefore in the middle of the stage.
-const walk = write(
-  "walk.csv",
-  Array.from({ length: 41 }, (_, step) => {
-    const frame = 10 * step;
-    return `${frame},door,0,0,0\n${frame},hero,${step - 20},0,0\n${frame},bird,${20 - step},0,8\n`;
-  }).reduce((table, rows) => table + rows, "frame,id,x,y,z\n"),
-);
-const viewWalk = ["view", walk, "--radius", "1.2"];
-
-/** What is painted at a point: "linked" is orange, and "apart" blue. */
-function paintAt({ x, y }) {
-  const reader = (x, y) => {
-    const stage = document.getElementById("stage");
-    const box = stage.getBoundingClientRect();
-    const [red, , blue, alpha] = stage.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data;
-    return alpha === 0 || Math.abs(red - blue) < 40 ? "nothing" : red > blue ? "linked" : "apart";
-  };
-  return browser.read(reader, x, y);
-}
-
-/** Just off the middle, where grid lines cross and a label goes. */
-async function middle() {
-  const { x, y } = await browser.pointIn("#stage");
-  return { x: x + 3, y: y + 13 };
-}
-
-async function describedAt(point) {
-  await browser.hover(point);
-  return browser.text("#details");
-}
+import { describedAt, fromMiddle, middle, paintAt, scene, viewWalk, walk } from "./stage.mjs";
 
 await runTests({
   async "an event jumps to its frame, where the pair is highlighted"() {
@@ -55,7 +19,7 @@ await runTests({
 
     await browser.click(".event:nth-child(2)");
     assert.equal(await paintAt(await middle()), "apart");
-    await browser.click("#actor-events");
+    await browser.choose("#kinds", "all");
     assert.equal(await browser.text("#listed"), "4 events");
   },
 
@@ -90,7 +54,7 @@ await runTests({
     assert.deepEqual([await paintAt(door), await paintAt(away)], ["apart", "nothing"]);
 
     await browser.click("#side");
-    const { x, y } = await browser.pointIn("#stage");
+    const { x, y } = await fromMiddle(0, 0);
     const unit = (0.9 * 2 * x) / 42.4;
     assert.match(await describedAt({ x: x + 20 * unit, y: y - 4 * unit }), /^bird/);
     assert.match(await describedAt({ x, y: y + 4 * unit }), /^door/);
@@ -104,8 +68,9 @@ await runTests({
     assert.equal(await browser.text("#listed"), "2 events");
     await browser.type("#filter", "nobody");
     assert.equal(await browser.text("#listed"), "No such id");
+    await browser.click("#fit");
     await browser.click(await middle());
-    assert.equal(await browser.read(() => document.getElementById("filter").value), "door");
+    assert.equal(await browser.value("#filter"), "door");
   },
 
   async "rotated boxes and capsules have their true outlines"() {
@@ -116,11 +81,11 @@ await runTests({
     for (const shape of shapes) {
       await openPage(["view", scene("rod.jsonl", [{ op: "component", id: "rod", ...shape }])]);
       const { x, y } = await middle();
-      assert.equal(await paintAt({ x: x + 230, y: y - 230 }), "apart");
-      assert.equal(await paintAt({ x: x - 230, y: y - 230 }), "nothing");
-      assert.equal(await describedAt({ x: x - 230, y: y - 230 }), "");
+      assert.equal(await paintAt({ x: x + 200, y: y - 200 }), "apart");
+      assert.equal(await paintAt({ x: x - 200, y: y - 200 }), "nothing");
+      assert.equal(await describedAt({ x: x - 200, y: y - 200 }), "");
     }
-    assert.match(await describedAt(await middle()), /capsule \[1, 10\], rotated/);
+    assert.match(await describedAt(await middle()), /^rod rotated capsule \[1, 10\] at \[0, 0, 0\]/);
   },
 
   async "a scene with no steps plays line by line"() {
@@ -165,15 +130,102 @@ await runTests({
     const parts = ids.map((id, i) => ({ op: "component", id, sphere: i ? 1 : 50, position: [3 * i, 0, 0] }));
     await openPage(["view", scene("<i>.jsonl", parts)]);
     assert.equal(await browser.text("h1"), "<i>.jsonl");
+    const titles = await browser.read(() =>
+      [...document.querySelectorAll(".event")].map((row) => row.title.split("\n")[1]),
+    );
     assert.deepEqual(
-      await browser.texts(".event bdi:nth-of-type(1)"),
+      titles,
       AWKWARD_TEXTS.map(({ shown }) => shown),
     );
+    assert.equal((await browser.texts(".event bdi"))[4], AWKWARD_TEXTS[2].shown);
     for (const { shown } of AWKWARD_TEXTS) {
       await browser.type("#filter", shown);
       assert.equal(await browser.text("#listed"), "1 event");
       assert.equal(await browser.text("#details b"), shown);
     }
+  },
+
+  async "long ids keep the part that differs"() {
+    const ids = [
+      "Enemy_C_0.CollisionCylinder",
+      "ThirdPersonCharacter_C_0.CollisionCylinder",
+      "ThirdPersonCharacter_C_1.CollisionCylinder",
+      "ThirdPersonCharacter_C_1.CollisionSphere",
+    ];
+    const parts = ids.map((id) => ({
+      op: "component",
+      id: `/Game/Maps/Arena:PersistentLevel.BP_${id}`,
+      sphere: 1,
+    }));
+    await openPage(["view", scene("long.jsonl", parts)]);
+    const shown = [...new Set(await browser.texts(".event bdi"))].sort();
+    assert.equal(shown.length, 4);
+    for (const part of [/Enemy/, /Third.*_0/, /Third.*_1.*Cylinder/, /Third.*_1.*Sphere/])
+      assert.ok(
+        shown.some((id) => part.test(id)),
+        `${part} in ${shown}`,
+      );
+    const isWhole = () =>
+      [...document.querySelectorAll(".event bdi")].every((id) => id.scrollWidth <= id.clientWidth);
+    assert.ok(await browser.read(isWhole));
+  },
+
+  async "the kinds of event are legible, in either theme"() {
+    await openPage(viewWalk, "#frame=180");
+    const contrasts = () =>
+      [...document.querySelectorAll(".event .kind")].map((kind) => {
+        const [text, ground] = [
+          getComputedStyle(kind).color,
+          getComputedStyle(kind.parentElement).backgroundColor,
+        ].map((colour) =>
+          [0.2126, 0.7152, 0.0722].reduce(
+            (sum, weight, i) => sum + weight * ((colour.match(/\d+/g)[i] / 255 + 0.055) / 1.055) ** 2.4,
+            0.05,
+          ),
+        );
+        return Math.max(text / ground, ground / text);
+      });
+    for (const value of ["dark", "light"]) {
+      await browser.send("Emulation.setEmulatedMedia", {
+        features: [{ name: "prefers-color-scheme", value }],
+      });
+      const [begin, end] = await browser.read(contrasts);
+      assert.ok(begin >= 4.5 && end >= 4.5, `${begin} and ${end} when ${value}`);
+    }
+  },
+
+  async "a slice shows one floor, and what never moves can be hidden"() {
+    const house = scene("house.jsonl", [
+      { op: "component", id: "ground", box: [50, 50, 1] },
+      { op: "component", id: "attic", box: [30, 30, 1], position: [0, 0, 100] },
+      { op: "component", id: "cat", sphere: 4, position: [-30, 40, 6] },
+      { op: "component", id: "fan", box: [4, 4, 1], position: [40, 40, 50] },
+      { op: "move", component: "cat", by: [-10, 0, 0] },
+      { op: "move", component: "fan", rotation: [0, 30, 0] },
+    ]);
+    await openPage(["view", house], "#line=6&at=0,0,0,5");
+    const [centre, cat, fan] = [await middle(), await fromMiddle(-200, 200), await fromMiddle(200, 200)];
+    assert.match(await describedAt(centre), /^attic/);
+    await browser.type("#slice-high", "20");
+    assert.match(await describedAt(centre), /^ground/);
+    await browser.drag(
+      await browser.pointIn("#slice-high-slider", 0.24),
+      await browser.pointIn("#slice-high-slider", 1),
+    );
+    assert.equal(await browser.value("#slice-high"), "");
+    await browser.type("#slice-low", "80");
+    assert.deepEqual([await paintAt(cat), await paintAt(centre)], ["nothing", "apart"]);
+
+    await browser.type("#slice-low", "-5");
+    await browser.click("#hide-still");
+    assert.equal(await paintAt(centre), "nothing");
+    assert.match(await describedAt(cat), /^cat/);
+    assert.match(await describedAt(fan), /^fan/);
+
+    await browser.click("#hide-still");
+    await browser.click(cat);
+    await browser.press("s");
+    assert.match(await describedAt(centre), /^ground/);
   },
 
   async "a long list follows the frame, and scrolls to its last event"() {
@@ -189,7 +241,7 @@ await runTests({
   async "a long run is trimmed, and its advice leads to the rest"() {
     const endless = ["view", "uniform:200", "--frames", "1000000", "--max-size", "0.1"];
     const [, from] = (await openPage(endless)).match(/trimmed.*--from (\d+)/);
-    assert.ok(statSync(join(folder, "page.html")).size < 0.2e6);
+    assert.ok((await browser.text("#data")).length < 0.11e6);
     assert.ok((await browser.text("#trimmed")).includes(`--from ${from}`));
     await browser.press("End");
     assert.equal(await browser.text("#now"), `Frame ${from - 1}`);

@@ -9,7 +9,8 @@ static const char help[] =
     "\n"
     "Usage: overlap report RESULTS.json... -o FILE.html\n"
     "\n"
-    "The results come from the --json option of bench or tune. Several are shown side by side.\n"
+    "The results come from the --json option of bench or tune. Given several files, oldest first, it\n"
+    "begins with what got slower or faster.\n"
     "\n"
     "Options:\n"
     "  -o, --output FILE     where to write the page; - is standard output\n"
@@ -18,7 +19,7 @@ static const char help[] =
     "Examples:\n"
     "  overlap bench --threads 1,2 --json results.json\n"
     "  overlap report results.json -o report.html\n"
-    "  overlap report before.json after.json tune.json -o change.html\n";
+    "  overlap report before.json after.json -o change.html\n";
 
 static const struct option known[] = {
     {"output", required_argument, NULL, 'o'},

@@ -6,11 +6,12 @@
 #include "support/output_file.h"
 
 static const char help[] =
-    "Write one HTML file that replays a scene, a trajectory table or a workload, and works offline.\n"
+    "Write one HTML file that replays a scene, a table, a recording or a workload, and works offline.\n"
     "\n"
     "Usage: overlap view INPUT -o FILE.html [OPTIONS]\n"
     "\n"
-    "A page shows up to 50,000 components at once. A run too long for it is trimmed, with a warning.\n"
+    "A page shows up to 50,000 components and 2,000,000 triangles at once. A run too long for it is\n"
+    "trimmed, with a warning.\n"
     "\n"
     "Options:\n"
     "  -o, --output FILE     where to write the page; - is standard output\n"
@@ -86,6 +87,10 @@ static bool write_page(input *source, const request *asked, problem *why)
     }
     if (!commit_output(page, why))
         return false;
+    for (size_t i = 0; i < source->warning_count; i++)
+        fprintf(stderr, "overlap: warning: %s\n", source->warnings[i].text);
+    if (source->summary)
+        fputs(source->summary, stderr);
     print_summary(&summary);
     return true;
 }

@@ -1,11 +1,17 @@
 // web/report/results.js describes the layout that this writes.
 #include "pages/report_page.h"
 
+#include "bench/decide/baseline.h"
+#include "bench/present/warnings.h"
 #include "pages/page.h"
-#include "support/memory.h"
+#include "support/id_table.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+
+// The change between two files that counts, as for `bench --baseline` by default.
+#define LIMIT_BETWEEN_FILES 0.05
 
 enum {
     MOST_FRAME_POINTS = 500
@@ -49,6 +55,7 @@ static void set_frame_times(json_t *object, const repetition *run)
         json_array_append_new(times, figure(worst));
     }
     set(object, "frames", times);
+    set(object, "frameCount", json_integer((json_int_t)count));
     set(object, "frameStride", json_integer((json_int_t)stride));
 }
 
@@ -67,6 +74,7 @@ static json_t *row_json(const result_row *row)
     set(object, "threadsUsed", json_integer(row->threads_used));
     set(object, "components", figure((double)row->components));
     set(object, "repetitions", json_integer((json_int_t)row->repetition_count));
+    set(object, "seed", json_sprintf("%" PRIu64, row->seed));
     set(object, "digest", hash(row->input_digest));
     set(object, "checksum", hash(row->events.checksum));
     set(object, "mean", figure(summary->figures.mean_ms));
@@ -77,6 +85,7 @@ static json_t *row_json(const result_row *row)
     set(object, "cpu", figure(summary->figures.cpu_ms));
     set(object, "build", figure(summary->figures.build_ms));
     set(object, "eventsPerSecond", figure(summary->events_per_second));
+    set(object, "missedTicks", figure(summary->figures.missed_ticks));
     set(object, "memory", figure(summary->figures.memory_bytes));
 
     json_t *phases = must_have(json_array());
@@ -108,11 +117,11 @@ static json_t *tuning_json(const tuning *tuned)
     return object;
 }
 
-static json_t *file_json(const results *file, const char *path)
+static json_t *file_json(const results *file, json_t *name)
 {
     const machine *host = &file->machine;
     json_t *object = must_have(json_object());
-    set(object, "name", page_file_name(path));
+    set(object, "name", name);
     set(object, "date", page_text(host->date));
     set(object, "cpu", page_text(host->cpu));
     set(object, "cores", json_integer(host->usable_cpus ? host->usable_cpus : host->cpus));
@@ -123,11 +132,151 @@ static json_t *file_json(const results *file, const char *path)
     set(object, "allocator", page_text(host->allocator));
     set(object, "tuning", file->tuned ? tuning_json(&file->tuning) : json_null());
 
+    warnings found = find_warnings(file);
+    json_t *sentences = must_have(json_array());
+    for (size_t i = 0; i < found.count; i++)
+        json_array_append_new(sentences, page_text(found.text[i]));
+    set(object, "warnings", sentences);
+
     json_t *rows = must_have(json_array());
     for (size_t i = 0; i < file->row_count; i++)
         json_array_append_new(rows, row_json(&file->rows[i]));
     set(object, "rows", rows);
     return object;
+}
+
+static const char *last_parts(const char *path, int count)
+{
+    const char *start = path + strlen(path);
+    while (start > path && (start[-1] != '/' || --count > 0))
+        start--;
+    return start;
+}
+
+static const char *past_shared_folders(const char *path, const char *other)
+{
+    const char *start = path;
+    for (size_t i = 0; path[i] && path[i] == other[i]; i++)
+        if (path[i] == '/')
+            start = path + i + 1;
+    return start;
+}
+
+// Files of one name are told apart by the folders that they are in.
+static json_t *name_among(const char *const *paths, size_t count, size_t index)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(paths[i], paths[index]) != 0 &&
+            strcmp(last_parts(paths[i], 1), last_parts(paths[index], 1)) == 0)
+            return page_text(last_parts(paths[index], 2));
+    return page_file_name(paths[index]);
+}
+
+static json_t *change_json(const time_change *found)
+{
+    return json_pack("{s:o,s:o,s:o,s:o,s:o}", "before", figure(found->before_ms), "now",
+                     figure(found->now_ms), "change", figure(found->change), "low", figure(found->low),
+                     "high", figure(found->high));
+}
+
+static void add_judgement(json_t *list, size_t file, size_t row, const judgement *found)
+{
+    json_t *object = must_have(json_object());
+    set(object, "file", json_integer((json_int_t)file));
+    set(object, "row", json_integer((json_int_t)row));
+    set(object, "verdict", page_text(verdict_names[found->verdict]));
+    set(object, "remark", page_text(found->remark));
+    set(object, "eventsAgree", json_boolean(found->events_agree));
+    set(object, "rounds", json_integer(found->rounds));
+    set(object, "detectable", figure(found->detectable));
+    set(object, "mean", change_json(&found->mean));
+    set(object, "p99", change_json(&found->p99));
+    json_array_append_new(list, object);
+}
+
+// Returns its list of judgements. `before` is the index of a file, or a name.
+static json_t *add_comparison(json_t *comparisons, const comparison *compared, size_t file, json_t *before)
+{
+    json_t *object = must_have(json_object());
+    json_t *judgements = json_array();
+    set(object, "paired", json_boolean(compared->paired));
+    set(object, "file", json_integer((json_int_t)file));
+    set(object, "before", before);
+    set(object, "library", page_text(past_shared_folders(compared->library, compared->against)));
+    set(object, "limit", figure(compared->max_regression));
+    set(object, "confidence", figure(compared->confidence));
+    set(object, "judgements", judgements);
+    json_array_append_new(comparisons, object);
+    return judgements;
+}
+
+// What `--against` or `--baseline` found when the file was made.
+static void add_own_comparison(json_t *comparisons, const results *file, size_t index)
+{
+    const comparison *compared = &file->comparison;
+    const char *before = compared->paired ? past_shared_folders(compared->against, compared->library)
+                                          : last_parts(compared->against, 1);
+    json_t *judgements = add_comparison(comparisons, compared, index, page_text(before));
+    for (size_t i = 0; i < file->row_count; i++)
+        if (file->rows[i].judged)
+            add_judgement(judgements, index, i, &file->rows[i].judgement);
+}
+
+// The row of the same name, or null. `names` numbers the file's rows.
+static const result_row *find_namesake(const results *file, const id_table *names, const result_row *row)
+{
+    uint32_t index = id_table_find(names, row->name, strlen(row->name));
+    return index == ID_NONE ? NULL : &file->rows[index];
+}
+
+// Returns false, and adds nothing, if they have no row in common.
+static bool compare_files(json_t *comparisons, const results *files, const id_table *names, size_t before,
+                          size_t now)
+{
+    bool related = false;
+    for (size_t i = 0; i < files[now].row_count; i++)
+        related |= find_namesake(&files[before], &names[before], &files[now].rows[i]) != NULL;
+    if (!related)
+        return false;
+
+    const comparison compared = {.max_regression = LIMIT_BETWEEN_FILES, .confidence = NAN};
+    json_t *judgements = add_comparison(comparisons, &compared, now, json_integer((json_int_t)before));
+    for (size_t i = 0; i < files[now].row_count; i++) {
+        const result_row *row = &files[now].rows[i];
+        const result_row *namesake = find_namesake(&files[before], &names[before], row);
+        judgement found = judge_row(row, namesake, compared.max_regression);
+        if (!namesake)
+            set_remark(&found, "only in the later file");
+        add_judgement(judgements, now, i, &found);
+    }
+    for (size_t i = 0; i < files[before].row_count; i++) {
+        judgement absent = blank_judgement();
+        absent.mean.before_ms = files[before].rows[i].summary.median_ms;
+        set_remark(&absent, "only in the earlier file");
+        if (!find_namesake(&files[now], &names[now], &files[before].rows[i]))
+            add_judgement(judgements, before, i, &absent);
+    }
+    return true;
+}
+
+// Each file is compared with the first that has any of the same rows.
+static json_t *comparisons_json(const results *files, size_t count)
+{
+    json_t *comparisons = must_have(json_array());
+    id_table *names = allocate(count, sizeof *names);
+    for (size_t now = 0; now < count; now++) {
+        for (size_t i = 0; i < files[now].row_count; i++)
+            id_table_add(&names[now], files[now].rows[i].name, strlen(files[now].rows[i].name));
+        if (files[now].compared)
+            add_own_comparison(comparisons, &files[now], now);
+        for (size_t before = 0; before < now; before++)
+            if (compare_files(comparisons, files, names, before, now))
+                break;
+    }
+    for (size_t i = 0; i < count; i++)
+        id_table_free(&names[i]);
+    free(names);
+    return comparisons;
 }
 
 void write_report_page(const results *files, const char *const *paths, size_t count, FILE *out)
@@ -137,9 +286,10 @@ void write_report_page(const results *files, const char *const *paths, size_t co
         json_array_append_new(phases, page_text(phase_names[p]));
     json_t *listed = must_have(json_array());
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(listed, file_json(&files[i], paths[i]));
+        json_array_append_new(listed, file_json(&files[i], name_among(paths, count, i)));
 
     write_page_start(out, report_html);
-    write_page_json(out, json_pack("{s:o,s:o}", "phases", phases, "files", listed));
+    write_page_json(out, json_pack("{s:o,s:o,s:o}", "phases", phases, "files", listed, "comparisons",
+                                   comparisons_json(files, count)));
     write_page_end(out, report_html);
 }

@@ -1,7 +1,7 @@
 #include "pages/view_page.h"
 
+#include "pages/moments.h"
 #include "pages/page.h"
-#include "pages/recorder.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -13,7 +13,9 @@ enum {
 
     // Looking at every component after every operation is quadratic, so such looks are paid for from
     // an allowance, counted in components: small scenes show every line, and large ones a sample.
-    FIRST_ALLOWANCE = 500000,
+    // Lines with events have a second one, which building a large level cannot use up.
+    FIRST_ALLOWANCE = 2000000,
+    EVENTFUL_ALLOWANCE = 10000000,
     ALLOWANCE_PER_OPERATION = 4,
 
     // Frames in which little moves add little to the page, but still take time.
@@ -23,6 +25,7 @@ enum {
 typedef enum excess {
     FITS,
     TOO_MANY_COMPONENTS,
+    TOO_MANY_FACES,
     TOO_MUCH_MEMORY,
     TOO_MANY_BYTES
 } excess;
@@ -33,9 +36,9 @@ typedef struct filming {
     FILE *out;
     view_summary *summary;
     ovl_world *world;
-    recorder tape;
+    moment_tape tape;
 
-    size_t world_bytes, page_bytes, looked_at, allowance;
+    size_t world_bytes, page_bytes, looked_at, allowance, eventful_allowance;
     int64_t steps, moments;
     int64_t frame;          // of the latest batch
     int64_t waiting_events; // recorded for the coming moment
@@ -81,6 +84,20 @@ static bool take_events(void *context, const ovl_events *events, problem *why)
     return true;
 }
 
+static bool take_query(void *context, const query *asked, problem *why)
+{
+    (void)why;
+    filming *film = context;
+    if (asked->frame < film->options->first_frame || film->excess != FITS)
+        return true;
+    film->waiting_events += asked->answer_count > 0 ? (int64_t)asked->answer_count : 1;
+    if (recorded_bytes(&film->tape) > bytes_left(film))
+        film->excess = TOO_MANY_BYTES;
+    else
+        record_query(&film->tape, asked);
+    return true;
+}
+
 static size_t count_components(const filming *film)
 {
     size_t count = 0;
@@ -94,11 +111,11 @@ static void take_moment(filming *film, bool ends_frame)
     size_t count = film->tape.components.count;
     size_t bytes = recorded_bytes(&film->tape);
     film->looked_at += count;
-    if (bytes >= bytes_left(film) || film->looked_at / LOOKS_PER_BYTE > film->options->most_bytes) {
+    if (film->tape.faces > MOST_FACES)
+        film->excess = TOO_MANY_FACES;
+    else if (bytes >= bytes_left(film) || film->looked_at / LOOKS_PER_BYTE > film->options->most_bytes)
         film->excess = TOO_MANY_BYTES;
-        return;
-    }
-    if (bytes == 0 && !ends_frame)
+    if (film->excess != FITS || (bytes == 0 && !ends_frame))
         return;
 
     if (film->moments++ > 0)
@@ -114,7 +131,7 @@ static void take_moment(filming *film, bool ends_frame)
 
 static bool film_batch(filming *film, problem *why)
 {
-    const event_sink sink = {.on_events = take_events, .context = film};
+    const event_sink sink = {.on_events = take_events, .on_query = take_query, .context = film};
     bool applied = film->source->apply(film->source, film->world, &sink, why);
     bool stepped = film->source->steps > film->steps;
     film->steps = film->source->steps;
@@ -126,12 +143,14 @@ static bool film_batch(filming *film, problem *why)
 
     size_t count = count_components(film);
     film->allowance += ALLOWANCE_PER_OPERATION;
+    size_t *allowance =
+        count > film->allowance && film->waiting_events > 0 ? &film->eventful_allowance : &film->allowance;
     if (count > VIEW_MAX_COMPONENTS) {
         film->excess = TOO_MANY_COMPONENTS;
     } else if (stepped) {
         take_moment(film, true);
-    } else if (count <= film->allowance) {
-        film->allowance -= count;
+    } else if (count <= *allowance) {
+        *allowance -= count;
         take_moment(film, false);
     }
     return true;
@@ -161,6 +180,11 @@ static void describe_excess(const filming *film, problem *advice)
     if (film->excess == TOO_MANY_COMPONENTS)
         fail(advice, "frame %" PRId64 " has more than the %s components that a page can show. %s",
              film->frame, limit, smaller);
+    else if (film->excess == TOO_MANY_FACES)
+        fail(advice,
+             "frame %" PRId64 " has more than the %s triangles that a page can show, counting each use of a "
+             "geometry. Use a part of the level",
+             film->frame, with_commas(MOST_FACES, limit));
     else if (film->excess == TOO_MUCH_MEMORY)
         fail(advice,
              "frame %" PRId64 " has too many components or overlaps for a page, which shows up to %s. %s",
@@ -208,19 +232,23 @@ bool write_view_page(input *source, const view_options *options, FILE *out, view
                      problem *why)
 {
     *summary = (view_summary){0};
-    filming film = {
-        .source = source, .options = options, .out = out, .summary = summary, .allowance = FIRST_ALLOWANCE};
+    filming film = {.source = source,
+                    .options = options,
+                    .out = out,
+                    .summary = summary,
+                    .allowance = FIRST_ALLOWANCE,
+                    .eventful_allowance = EVENTFUL_ALLOWANCE};
     ovl_world_def def = ovl_default_world_def();
     def.allocator = (ovl_allocator){allocate_within_limit, release, &film};
     ovl_status status = ovl_create_world(&def, &film.world);
     if (status != OVL_OK)
         return fail(why, "%s", ovl_status_message(status));
-    film.tape = (recorder){.source = source, .world = film.world};
+    film.tape = (moment_tape){.source = source, .world = film.world};
 
     write_page_start(out, view_html);
     fputs("{\"moments\":[", out);
     bool written = film_input(&film, why) && finish_page(&film, why);
-    free_recorder(&film.tape);
+    free_tape(&film.tape);
     ovl_destroy_world(film.world);
     return written;
 }

@@ -52,6 +52,62 @@ function shortened(text, most) {
 }
 
 /**
+ * Gives a function that shortens any of `texts`, keeping the pieces that tell it from the others.
+ * @param {string[]} texts
+ */
+function shortenerAmong(texts) {
+  /** @param {string} text as words and numbers, each with the punctuation before it */
+  const piecesOf = (text) => visible(text).match(/[^\p{L}\d]{0,2}(?:\p{Lu}?\p{Ll}{1,9}|\d{1,8}|[^])/gu) ?? [];
+  /** @typedef {Map<string, Trie>} Trie */
+  /** @type {Trie} */
+  const trie = new Map();
+  /**
+   * Adds a text, and says of each piece whether another text has a different one there.
+   * @param {string[]} pieces
+   */
+  const branchings = (pieces) => {
+    let node = trie;
+    return pieces.map((piece) => {
+      const parent = node;
+      parent.set(piece, (node = parent.get(piece) ?? new Map()));
+      return parent.size > 1;
+    });
+  };
+
+  /**
+   * @param {string} text
+   * @param {number} most characters
+   */
+  return (text, most) => {
+    if (visible(text).length <= most) return visible(text);
+    if (trie.size === 0) for (const other of texts) branchings(piecesOf(other));
+    const pieces = piecesOf(text);
+    const differs = branchings(pieces);
+    const lastFirst = pieces.map((_, i) => i).reverse();
+    /** @type {number[]} */
+    let kept = [];
+    /** @param {number[]} places ascending */
+    const spell = (places) =>
+      places.map((i, k) => (i > (places[k - 1] ?? -1) + 1 ? "…" : "") + pieces[i]).join("") +
+      (places.includes(pieces.length - 1) ? "" : "…");
+    for (const i of [...lastFirst.filter((i) => differs[i]), ...lastFirst.filter((i) => !differs[i])]) {
+      const more = [...kept, i].sort((a, b) => a - b);
+      if (spell(more).length <= most) kept = more;
+      else if (!differs[i]) break;
+    }
+    return spell(kept);
+  };
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ */
+function distinct(items) {
+  return [...new Set(items)];
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */

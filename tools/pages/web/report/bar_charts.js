@@ -4,7 +4,6 @@
 const BAR_PITCH = 19;
 const BAR_THICKNESS = 15;
 const BAR_GROUP_GAP = 13;
-const BAR_TEXT_ROOM = 230;
 
 /**
  * @typedef {object} Bar
@@ -12,7 +11,6 @@ const BAR_TEXT_ROOM = 230;
  * @property {string} colour
  * @property {number} value
  * @property {number} spread half the width of its interval
- * @property {string} text
  * @property {string} remark
  */
 
@@ -23,21 +21,32 @@ const BAR_TEXT_ROOM = 230;
  */
 function groupedBars(caption, groups, oneScale) {
   const sheet = new Sheet(WIDE_CHART, caption);
-  const groupRoom = 1.15 * labelRoom(groups.map((group) => group.label));
-  const barRoom = labelRoom(groups.flatMap((group) => group.bars.map((bar) => bar.label)));
-  const left = CHART_MARGIN + groupRoom + barRoom + 28;
-  const span = sheet.width - left - BAR_TEXT_ROOM;
+  const all = groups.flatMap((group) => group.bars);
+  const headings = new LabelColumn(
+    groups.map((group) => group.label),
+    26,
+  );
+  const labels = new LabelColumn(
+    all.map((bar) => bar.label),
+    44,
+  );
+  const texts = new LabelColumn(
+    all.map((bar) => `${barText(bar)}  ${bar.remark}`),
+    46,
+  );
+  const left = CHART_MARGIN + 1.15 * headings.width + labels.width + 20;
+  const span = sheet.width - left - texts.width - CHART_MARGIN;
 
   for (const { label, bars } of groups) {
-    const rivals = oneScale ? groups.flatMap((group) => group.bars) : bars;
+    const rivals = oneScale ? all : bars;
     const most = Math.max(...rivals.map((bar) => bar.value + Math.min(bar.spread, bar.value))) || 1;
     const width = sheet.width - 2 * CHART_MARGIN;
     sheet.add(mark("rect", { x: CHART_MARGIN, y: sheet.top, width, height: 1, ...tone("rule") }));
     sheet.top += BAR_GROUP_GAP / 2;
     const heading = { "text-anchor": "start", "font-weight": 600 };
-    sheet.add(labelMark(CHART_MARGIN, sheet.top + BAR_PITCH / 2, label, groupRoom, heading));
+    sheet.add(headings.mark(CHART_MARGIN, sheet.top + BAR_PITCH / 2, label, heading));
     for (const bar of bars) {
-      sheet.add(labelMark(left - 8, sheet.top + BAR_PITCH / 2, bar.label, barRoom, tone("faint")));
+      sheet.add(labels.mark(left - 8, sheet.top + BAR_PITCH / 2, bar.label, tone("faint")));
       addBar(sheet, bar, left, span / most);
     }
     sheet.top += BAR_GROUP_GAP / 2;
@@ -46,23 +55,36 @@ function groupedBars(caption, groups, oneScale) {
 }
 
 /**
+ * A whisker longer than its bar is cut short, so its length is spelt out.
+ * @param {Bar} bar
+ */
+function barText({ value, spread }) {
+  return `${figureText(value)} ms${spread > value ? ` ± ${figureText(spread)}` : ""}`;
+}
+
+/**
  * @param {Sheet} sheet
  * @param {Bar} bar
  * @param {number} left
  * @param {number} scale pixels to a unit
  */
-function addBar(sheet, { colour, value, spread, text, remark }, left, scale) {
+function addBar(sheet, bar, left, scale) {
+  const { colour, value, spread, remark } = bar;
   const y = sheet.top + BAR_PITCH / 2;
   const width = Math.max(1, value * scale);
   const reach = Math.min(spread, value) * scale;
   const box = { x: left, y: y - BAR_THICKNESS / 2, width, height: BAR_THICKNESS };
-  const figure = textMark(left + width + reach + 6, y, text);
-  if (remark) figure.append(mark("tspan", { dx: 8, ...tone("faint") }, remark));
+  const figure = textMark(left + width + reach + 6, y, barText(bar));
+  if (remark) figure.append(mark("tspan", { dx: 8, ...tone("faint") }, visible(remark)));
   sheet.add(mark("rect", { ...box, rx: 2, fill: colour, class: "bar" }), figure);
   if (reach >= 1) {
     sheet.add(
       mark("rect", { x: left + width - reach, y: y - 0.5, width: 2 * reach, height: 1, ...tone("ink") }),
     );
+  }
+  if (spread > value) {
+    const arrow = `M${(left + width + reach).toFixed(1)},${y} l-7,-4 v8 z`;
+    sheet.add(mark("path", { d: arrow, ...tone("ink") }));
   }
   sheet.top += BAR_PITCH;
 }
@@ -75,11 +97,11 @@ function addBar(sheet, { colour, value, spread, text, remark }, left, scale) {
  */
 function stackedBars(caption, keys, stacks) {
   const sheet = new Sheet(WIDE_CHART, caption);
-  const room = labelRoom(
+  const labels = new LabelColumn(
     stacks.map((stack) => stack.label),
     60,
   );
-  const left = CHART_MARGIN + room + 8;
+  const left = CHART_MARGIN + labels.width + 8;
   const span = sheet.width - left - 90;
   sheet.addLegend(keys);
 
@@ -87,7 +109,7 @@ function stackedBars(caption, keys, stacks) {
     const y = sheet.top + BAR_PITCH / 2;
     const total = parts.reduce((sum, part) => sum + part, 0);
     let x = left;
-    sheet.add(labelMark(left - 8, y, label, room), textMark(left + span + 8, y, text));
+    sheet.add(labels.mark(left - 8, y, label), textMark(left + span + 8, y, text));
     parts.forEach((part, i) => {
       const width = (part / total) * span;
       const share = `${Math.round((100 * part) / total)}%`;

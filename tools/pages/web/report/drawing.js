@@ -9,8 +9,8 @@ const CHARACTER_PIXELS = 7; // a generous mean, since a saved chart's font is no
 const TONES = { paper: "#ffffff", ink: "#1c2330", faint: "#5f6b7c", rule: "#dfe3e9" };
 
 /** @typedef {Record<string, string | number>} Attributes */
-/** @typedef {{title: string, note: string}} Caption */
-/** @typedef {{label: string, colour: string, dashed?: boolean}} Key */
+/** @typedef {{title: string, note: string, source: string}} Caption `source` goes at the foot */
+/** @typedef {{label: string, colour: string, dashed?: boolean, hollow?: boolean}} Key */
 
 /**
  * @param {string} tag
@@ -41,33 +41,58 @@ function textMark(x, y, text, style) {
   return mark("text", { x, y: y + 4.5, ...tone("ink"), ...style }, visible(text));
 }
 
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {string} colour
+ * @param {...Node} children
+ */
+function ringMark(x, y, colour, ...children) {
+  return mark(
+    "circle",
+    { cx: x, cy: y, r: 4, ...tone("paper"), stroke: colour, "stroke-width": 1.5 },
+    ...children,
+  );
+}
+
 /** @param {string} text */
 function tooltip(text) {
   return mark("title", {}, visible(text));
 }
 
 /**
- * Text that ends at `x`, and is cut to fit `room` pixels.
- * @param {number} x
- * @param {number} y
+ * Breaks text into lines, between words where it can.
  * @param {string} text
- * @param {number} room
- * @param {Attributes} [style]
+ * @param {number} most characters
  */
-function labelMark(x, y, text, room, style) {
-  const cut = shortened(text, Math.floor(room / CHARACTER_PIXELS));
-  const made = textMark(x, y, cut, { "text-anchor": "end", ...style });
-  if (cut !== text) made.append(tooltip(text));
-  return made;
+function wrapped(text, most) {
+  return visible(text).match(new RegExp(`\\S.{0,${most - 1}}(?= |$)|\\S{1,${most}}`, "gu")) ?? [];
 }
 
-/**
- * The room for a column of labels.
- * @param {string[]} labels
- * @param {number} longest characters
- */
-function labelRoom(labels, longest = 36) {
-  return CHARACTER_PIXELS * labels.reduce((most, label) => clamp(visible(label).length, most, longest), 4);
+/** A column of labels. One that is too long keeps the part that tells it from the rest. */
+class LabelColumn {
+  /**
+   * @param {string[]} labels
+   * @param {number} longest characters
+   */
+  constructor(labels, longest) {
+    this.characters = labels.reduce((most, label) => clamp(visible(label).length, most, longest), 4);
+    this.width = CHARACTER_PIXELS * this.characters;
+    this.shorten = shortenerAmong(distinct(labels));
+  }
+
+  /**
+   * @param {number} x where it ends
+   * @param {number} y
+   * @param {string} label
+   * @param {Attributes} [style]
+   */
+  mark(x, y, label, style) {
+    const cut = this.shorten(label, this.characters);
+    const made = textMark(x, y, cut, { "text-anchor": "end", ...style });
+    if (cut !== label) made.append(tooltip(label));
+    return made;
+  }
 }
 
 /** Marks laid out from the top down. `top` is where the next ones go. */
@@ -76,19 +101,33 @@ class Sheet {
    * @param {number} width
    * @param {Caption} caption
    */
-  constructor(width, { title, note }) {
-    const fitting = Math.floor((width - 2 * CHART_MARGIN) / 6);
+  constructor(width, { title, note, source }) {
     this.width = width;
-    this.top = 62;
+    this.source = source;
+    this.top = 22;
     this.svg = mark(
       "svg",
       { role: "img", "font-family": "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif", "font-size": 13 },
       tooltip(title),
       mark("rect", { width: "100%", height: "100%", rx: 8, ...tone("paper") }),
-      textMark(CHART_MARGIN, 22, shortened(title, fitting * 0.7), { "font-size": 15, "font-weight": 600 }),
-      textMark(CHART_MARGIN, 42, shortened(note, fitting), { "font-size": 12, ...tone("faint") }),
     );
     this.svg.setAttributeNS("http://www.w3.org/2000/xmlns/", "xmlns", SVG_NAMESPACE);
+    this.addText(title, 15, { "font-weight": 600 });
+    this.addText(note, 12, tone("faint"));
+    this.top += 4;
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} size of its font
+   * @param {Attributes} style
+   */
+  addText(text, size, style) {
+    const pixels = size * ("font-weight" in style ? 0.68 : 0.55);
+    for (const line of wrapped(text, Math.floor((this.width - 2 * CHART_MARGIN) / pixels))) {
+      this.add(textMark(CHART_MARGIN, this.top, line, { "font-size": size, ...style }));
+      this.top += size + 5;
+    }
   }
 
   /** @param {...Node} marks */
@@ -99,14 +138,17 @@ class Sheet {
   /** @param {Key[]} keys */
   addLegend(keys) {
     let x = CHART_MARGIN;
-    for (const { label, colour, dashed } of keys) {
-      const text = shortened(label, 60);
+    const shorten = shortenerAmong(keys.map((key) => key.label));
+    for (const { label, colour, dashed, hollow } of keys) {
+      const text = shorten(label, 60);
       const width = 36 + text.length * (CHARACTER_PIXELS - 0.5);
       if (x > CHART_MARGIN && x + width > this.width) [x, this.top] = [CHART_MARGIN, this.top + 18];
       const y = this.top + 4;
       const style = { "stroke-width": dashed ? 2 : 8, "stroke-dasharray": dashed ? "5 4" : "none" };
       this.add(
-        mark("line", { x1: x, x2: x + 14, y1: y, y2: y, stroke: colour, ...style }),
+        hollow
+          ? ringMark(x + 7, y, colour)
+          : mark("line", { x1: x, x2: x + 14, y1: y, y2: y, stroke: colour, ...style }),
         textMark(x + 20, y, text, { "font-size": 12 }),
       );
       x += width;
@@ -115,7 +157,9 @@ class Sheet {
   }
 
   finish() {
-    const height = Math.ceil(this.top + CHART_MARGIN / 2);
+    this.top += 10;
+    this.addText(this.source, 11, tone("faint"));
+    const height = Math.ceil(this.top);
     this.svg.setAttribute("width", `${this.width}`);
     this.svg.setAttribute("height", `${height}`);
     this.svg.setAttribute("viewBox", `0 0 ${this.width} ${height}`);

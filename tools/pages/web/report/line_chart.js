@@ -4,7 +4,7 @@
 const PLOT_HEIGHT = 200;
 const MOST_DOTS = 40;
 
-/** @typedef {{x: number, y: number, text?: string}} Point */
+/** @typedef {{x: number, y: number, text?: string, hollow?: boolean}} Point a hollow one is left off its line */
 /** @typedef {Key & {points: Point[]}} Line */
 /** @typedef {{label: string, logarithmic?: boolean, whole?: boolean}} AxisOptions */
 
@@ -48,12 +48,13 @@ function logarithmicAxis(least, most) {
 /**
  * @param {Caption} caption
  * @param {Line[]} lines
- * @param {{x: AxisOptions, y: AxisOptions, width?: number}} layout
+ * @param {{x: AxisOptions, y: AxisOptions, hollow?: string}} layout `hollow` is what such a point means
  */
 function lineChart(caption, lines, layout) {
-  const sheet = new Sheet(layout.width ?? NARROW_CHART, caption);
-  sheet.addLegend(lines);
+  const sheet = new Sheet(NARROW_CHART, caption);
   const points = lines.flatMap((line) => line.points);
+  const hollowKey = { label: layout.hollow ?? "", colour: TONES.faint, hollow: true };
+  sheet.addLegend(points.some((point) => point.hollow) ? [...lines, hollowKey] : lines);
   const across = makeAxis(
     points.map((point) => point.x),
     layout.x,
@@ -100,16 +101,18 @@ function lineChart(caption, lines, layout) {
  * @param {(value: number) => number} yOf
  */
 function addLine(sheet, { label, colour, dashed, points }, xOf, yOf) {
-  const path = points.map(({ x, y }) => `${xOf(x).toFixed(1)},${yOf(y).toFixed(1)}`).join(" ");
+  const path = points
+    .filter((point) => !point.hollow)
+    .map(({ x, y }) => `${xOf(x).toFixed(1)},${yOf(y).toFixed(1)}`)
+    .join(" ");
   const style = { fill: "none", stroke: colour, "stroke-width": 1.8, "stroke-linejoin": "round" };
   sheet.add(
     mark("polyline", { points: path, ...style, "stroke-dasharray": dashed ? "5 4" : "none" }, tooltip(label)),
   );
   if (points.length > MOST_DOTS) return;
-  for (const { x, y, text } of points) {
-    if (text)
-      sheet.add(
-        mark("circle", { cx: xOf(x), cy: yOf(y), r: 3.5, fill: colour }, tooltip(`${label}: ${text}`)),
-      );
+  for (const { x, y, text, hollow } of points) {
+    if (!text) continue;
+    const [cx, cy, tip] = [xOf(x), yOf(y), tooltip(`${label}: ${text}`)];
+    sheet.add(hollow ? ringMark(cx, cy, colour, tip) : mark("circle", { cx, cy, r: 3.5, fill: colour }, tip));
   }
 }

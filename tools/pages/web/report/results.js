@@ -16,6 +16,7 @@
  * @property {number} threadsUsed 0 if not known
  * @property {number} components
  * @property {number} repetitions
+ * @property {string} seed
  * @property {string | null} digest
  * @property {string | null} checksum
  * @property {number} mean
@@ -26,9 +27,11 @@
  * @property {Figure} cpu
  * @property {Figure} build
  * @property {Figure} eventsPerSecond
+ * @property {Figure} missedTicks
  * @property {Figure} memory
  * @property {Figure[]} phases
  * @property {number[]} frames of the median repetition: the worst of every `frameStride`
+ * @property {number} frameCount 0 if not known
  * @property {number} frameStride
  */
 
@@ -58,18 +61,53 @@
  * @property {string} buildType
  * @property {string} allocator
  * @property {Tuning | null} tuning
+ * @property {string[]} warnings
  * @property {Measured[]} rows
  */
 
-/** @typedef {{phases: string[], files: ResultsFile[]}} Results */
+/** @typedef {Record<"before" | "now" | "change" | "low" | "high", Figure>} Change the last three are fractions */
 
 /**
- * A series is one engine with one set of options, and has one colour throughout the page.
- * @typedef {Measured & {file: ResultsFile, subject: string, series: string, colour: string}} Row
+ * @typedef {object} Judgement
+ * @property {number} file
+ * @property {number} row indices
+ * @property {string} verdict
+ * @property {string} remark
+ * @property {boolean} eventsAgree
+ * @property {number} rounds
+ * @property {Figure} detectable
+ * @property {Change} mean
+ * @property {Change} p99
  */
+
+/**
+ * @typedef {object} Comparison
+ * @property {boolean} paired
+ * @property {number} file
+ * @property {number | string} before a file's index, or the name of an old build or a baseline
+ * @property {string} library the new build, if paired
+ * @property {Figure} limit
+ * @property {Figure} confidence
+ * @property {Judgement[]} judgements
+ */
+
+/** @typedef {{phases: string[], files: ResultsFile[], comparisons: Comparison[]}} Results */
+
+/**
+ * @typedef {object} Labels
+ * @property {ResultsFile} file
+ * @property {string} subject the input and the task
+ * @property {string} title the same, shortened
+ * @property {string} contender the engine and its options
+ * @property {string} series a contender in one file. It has one colour throughout the page.
+ * @property {string} colour
+ */
+
+/** @typedef {Measured & Labels} Row */
 
 const ENGINE_NAMES = new Map([
   ["overlap", "Overlap"],
+  ["old", "Old build"],
   ["jolt", "Jolt"],
   ["bullet", "Bullet"],
 ]);
@@ -92,14 +130,6 @@ function groupsOf(items, keyOf) {
   return [...groups.values()];
 }
 
-/**
- * @template T
- * @param {T[]} items
- */
-function distinct(items) {
-  return [...new Set(items)];
-}
-
 /** @param {ResultsFile[]} files */
 function numberNamesakes(files) {
   for (const namesakes of groupsOf(files, (file) => file.name)) {
@@ -108,30 +138,41 @@ function numberNamesakes(files) {
 }
 
 /**
- * A series is named for its file only if another file has measured the same thing.
+ * Past the palette, hues a golden angle apart, which never come round again.
+ * @param {number} index
+ */
+function seriesColour(index) {
+  return PALETTE[index] ?? `hsl(${((index * 137.508) % 360).toFixed(1)}, 62%, ${[30, 68, 46][index % 3]}%)`;
+}
+
+/**
  * @param {ResultsFile[]} files
  * @returns {Row[]}
  */
 function labelRows(files) {
-  const rows = files.flatMap((file) =>
-    file.rows.map((row) => {
+  const names = files.map((file) => file.name);
+  const shortenName = shortenerAmong(names);
+  const shortNames = names.map((name) => shortenName(name, 22));
+  const labels = distinct(shortNames).length === names.length ? shortNames : names;
+  const rows = files.flatMap((file, index) => {
+    const isPaired = file.rows.some((row) => row.engine === "old");
+    return file.rows.map((row) => {
       const options = row.options.split("/").filter((option) => option && !option.startsWith("task:"));
       const subject = ["", "step"].includes(row.task) ? row.input : `${row.input} ${row.task}`;
-      const series = [ENGINE_NAMES.get(row.engine) ?? row.engine, ...options].join(" ");
-      return { ...row, file, subject, series, colour: "" };
-    }),
-  );
-  const repeated = groupsOf(rows, (row) => JSON.stringify([row.subject, row.series, row.threads]))
-    .filter((same) => distinct(same.map((row) => row.file)).length > 1)
-    .flat();
-  const ambiguous = new Set(repeated.map((row) => row.series));
-  for (const row of rows) if (ambiguous.has(row.series)) row.series += `, ${row.file.name}`;
+      const engine = isPaired && row.engine === "overlap" ? "New build" : ENGINE_NAMES.get(row.engine);
+      const contender = [engine ?? row.engine, ...options].join(" ");
+      const series = files.length > 1 ? `${contender}, ${labels[index]}` : contender;
+      return { ...row, file, subject, title: "", contender, series, colour: "" };
+    });
+  });
+  const shorten = shortenerAmong(distinct(rows.map((row) => row.subject)));
+  for (const row of rows) row.title = shorten(row.subject, 44);
 
   const overlapFirst = [...rows].sort(
     (a, b) => Number(b.engine === "overlap") - Number(a.engine === "overlap"),
   );
   groupsOf(overlapFirst, (row) => row.series).forEach((same, i) => {
-    for (const row of same) row.colour = PALETTE[i % PALETTE.length];
+    for (const row of same) row.colour = seriesColour(i);
   });
   return rows;
 }
@@ -145,6 +186,14 @@ function findDisagreements(rows) {
   return groupsOf(checked, (row) => JSON.stringify([row.subject, row.digest, row.moves])).filter(
     (same) => distinct(same.map((row) => row.checksum)).length > 1,
   );
+}
+
+/**
+ * The same for rows of one subject and one mode of moves only if they ran the same frames.
+ * @param {Row} row
+ */
+function workOf({ digest, seed, frameCount }) {
+  return digest ?? `${seed} ${frameCount}`;
 }
 
 /**
@@ -176,15 +225,20 @@ function compactText(value) {
   return value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 }
 
+/** @param {Row} row */
+function usedThreads({ threads, threadsUsed }) {
+  return threadsUsed || threads;
+}
+
 /**
- * Overlap uses fewer threads than it is given only by choice, but a peer may have no way to use them.
+ * "2 threads", or "1 thread of 2" if it did not use all that it was given.
  * @param {Row} row
  */
-function usableThreads({ engine, threads, threadsUsed }) {
-  return engine === "overlap" ? threads : threadsUsed || threads;
+function threadsText(row) {
+  return counted(usedThreads(row), "thread") + (usedThreads(row) < row.threads ? ` of ${row.threads}` : "");
 }
 
 /** @param {Row} row */
 function rowLabel(row) {
-  return `${row.series}, ${counted(usableThreads(row), "thread")}`;
+  return `${row.series}, ${threadsText(row)}`;
 }

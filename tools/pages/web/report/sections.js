@@ -4,22 +4,49 @@
 const GUIDE_COLOUR = "#98a2b3";
 const PHASE_COLOURS = ["#1a8fb0", "#b455d9", "#1f9a70", "#d97b10", "#2f6fed", "#e2485f", "#7a8699"];
 
-/** @param {Row[]} rows */
-function describeHardware(rows) {
-  const machines = distinct(
-    rows.map(({ file }) => file.cpu && `${file.cpu}, ${counted(file.cores, "core")}`),
-  );
-  return machines.length === 1 && machines[0] ? ` ${machines[0]}.` : "";
+const EVERY_COUNT = 0; // in place of a number of threads
+const FEWER_THREADS = "used fewer threads than it was given";
+
+/** @param {ResultsFile} file */
+function machineOf({ cpu, cores }) {
+  return [cpu, cores > 0 && counted(cores, "core")].filter(Boolean).join(", ");
 }
 
 /**
- * @param {Row} row
- * @param {Row} reference
+ * Names the machines too, so that a saved chart can stand alone.
+ * @param {string} title
+ * @param {string} note
+ * @param {Row[]} rows those in the chart
+ * @returns {Caption}
  */
-function describeRatio(row, reference) {
+function captionOf(title, note, rows) {
+  const machines = groupsOf(distinct(rows.map((row) => row.file)), machineOf);
+  const sources = machines.map((files) => {
+    const machine = machineOf(files[0]);
+    return machines.length > 1
+      ? `${files.map((file) => file.name).join(", ")}: ${machine || "an unknown machine"}`
+      : machine;
+  });
+  return { title, note, source: sources.join(". ") };
+}
+
+/**
+ * Against the old build or else Overlap, in the row's own file.
+ * @param {Row} row
+ * @param {Row[]} shown
+ */
+function describeRatio(row, shown) {
+  const own = shown.filter(({ file }) => file === row.file);
+  const reference =
+    own.find(({ engine, options }) => engine === "old" && options === row.options) ??
+    own.find(({ engine }) => engine === "overlap") ??
+    own[0];
   const ratio = row.mean / reference.mean;
   if (row === reference || !(ratio > 0 && Number.isFinite(ratio))) return "";
-  return ratio >= 1 ? `${figureText(ratio)}× as long` : `${figureText(1 / ratio)}× as fast`;
+  const name = shortened(reference.contender, 24);
+  return ratio >= 1
+    ? `${figureText(ratio)}× as long as ${name}`
+    : `${figureText(1 / ratio)}× as fast as ${name}`;
 }
 
 /**
@@ -27,37 +54,67 @@ function describeRatio(row, reference) {
  * @param {number} threads
  */
 function enginePanels(rows, threads) {
-  const groups = groupsOf(rows, (row) => row.subject)
-    .map((same) => rowsOnThreads(same, threads))
-    .filter((shown) => shown.length > 0)
-    .map((shown) => ({
-      label: shown[0].subject,
-      bars: shown.map((row) => ({
-        label: usableThreads(row) === threads ? row.series : rowLabel(row),
-        colour: row.colour,
-        value: row.mean,
-        spread: row.interval ?? 0,
-        text: `${figureText(row.mean)} ms`,
-        remark: describeRatio(row, shown.find(({ engine }) => engine === "overlap") ?? shown[0]),
-      })),
-    }));
-  const title = `Mean time of a frame on ${counted(threads, "thread")}: shorter is better`;
+  const sets = groupsOf(rows, (row) => row.subject)
+    .flatMap((same) =>
+      threads === EVERY_COUNT ? groupsOf(same, (row) => row.threads) : [rowsOnThreads(same, threads)],
+    )
+    .filter((shown) => shown.length > 0);
+  const counts = distinct(sets.flat().map(usedThreads));
+  const most = Math.max(...counts);
+  const groups = sets.map((shown) => ({
+    label: shown[0].subject,
+    bars: shown.map((row) => ({
+      label:
+        threads !== EVERY_COUNT && usedThreads(row) === most && row.threads === most
+          ? row.series
+          : rowLabel(row),
+      colour: row.colour,
+      value: row.mean,
+      spread: row.interval ?? 0,
+      remark: describeRatio(row, shown),
+    })),
+  }));
+  const team =
+    threads === EVERY_COUNT ? "" : ` on ${counts.length > 1 ? "up to " : ""}${counted(most, "thread")}`;
   const oneScale = groups.every(({ bars }) => bars.length === 1);
-  const scales = oneScale || groups.length === 1 ? "" : "Each input has its own scale. ";
-  const note = `${scales}Whiskers are 95% intervals.${describeHardware(rows)}`;
-  return [groupedBars({ title, note }, groups, oneScale)];
+  const bars = groups.flatMap((group) => group.bars);
+  const notes = [
+    !oneScale && groups.length > 1 && "Each group has its own scale.",
+    distinct(rows.map((row) => row.file)).length > 1 &&
+      bars.some((bar) => bar.remark) &&
+      "Each ratio is within one file.",
+    `Whiskers are 95% intervals${bars.some((bar) => bar.spread > bar.value) ? "; one with an arrow is cut short" : ""}.`,
+  ];
+  const title = `Mean time of a frame${team}: shorter is better`;
+  return [groupedBars(captionOf(title, notes.filter(Boolean).join(" "), sets.flat()), groups, oneScale)];
 }
 
 /**
  * @param {Row[]} series ascending in threads
+ * @param {Row} reference
  * @returns {Line}
  */
-function speedUpLine(series) {
+function speedUpLine(series, reference) {
   const points = series.map((row) => {
-    const y = series[0].mean / row.mean;
-    return { x: row.threads, y, text: `${figureText(y)}× on ${row.threads}, ${figureText(row.mean)} ms` };
+    const y = reference.mean / row.mean;
+    const text = `${figureText(y)}× on ${threadsText(row)}, ${figureText(row.mean)} ms`;
+    return { x: row.threads, y, text, hollow: usedThreads(row) < row.threads };
   });
   return { label: series[0].series, colour: series[0].colour, points };
+}
+
+/**
+ * The oldest measurement of the same engine on the same work. Were each file its own reference,
+ * one that got slower on one thread would seem to scale better.
+ * @param {Row} row
+ * @param {Row[]} firsts each series' first row, in the order of their files
+ */
+function oldestOf(row, firsts) {
+  /** @param {Row} any */
+  const lineOf = (any) =>
+    JSON.stringify([any.engine === "old" ? "overlap" : any.engine, any.options, workOf(any)]);
+  const kin = firsts.filter((other) => lineOf(other) === lineOf(row));
+  return kin.find(({ engine, file }) => engine === "old" && file === kin[0].file) ?? kin[0];
 }
 
 /**
@@ -83,16 +140,27 @@ function threadPanels(rows) {
     (row) => row.threads,
   );
   return groupsOf(scaling, ([first]) => JSON.stringify([first.subject, first.threads])).map((all) => {
-    const { subject, threads: fewest } = all[0][0];
+    const firsts = all.map(([first]) => first);
+    const references = firsts.map((first) => oldestOf(first, firsts));
+    const { title, threads: fewest } = firsts[0];
     const most = Math.max(...all.flat().map((row) => row.threads));
     const points = [fewest, most].map((x) => ({ x, y: x / fewest }));
+    const shared = references.filter((reference, i) => reference !== firsts[i]);
+    const origins = distinct(
+      shared.map(({ engine, file }) => (engine === "old" ? "the old build" : file.name)),
+    );
+    const against = origins.length > 0 ? `its time in ${origins.join(" or ")}` : "itself";
     return lineChart(
-      {
-        title: subject,
-        note: `Each engine against itself on ${counted(fewest, "thread")}. Higher is better.`,
-      },
-      [...all.map(speedUpLine), { label: "ideal", colour: GUIDE_COLOUR, dashed: true, points }],
-      { x: { label: "threads", whole: true }, y: { label: "speed-up" } },
+      captionOf(
+        title,
+        `Each engine against ${against} on ${counted(fewest, "thread")}. Higher is better.`,
+        firsts,
+      ),
+      [
+        ...all.map((series, i) => speedUpLine(series, references[i])),
+        { label: "ideal", colour: GUIDE_COLOUR, dashed: true, points },
+      ],
+      { x: { label: "threads", whole: true }, y: { label: "speed-up" }, hollow: FEWER_THREADS },
     );
   });
 }
@@ -107,19 +175,19 @@ function sizePanels(rows, threads) {
   const family = (row) => row.workload + row.subject.slice(row.input.length);
   const scaling = seriesAlong(
     shown.filter((row) => row.workload),
-    (row) => JSON.stringify([family(row), rowLabel(row)]),
+    (row) => JSON.stringify([family(row), row.series, row.threads]),
     (row) => row.components,
   );
   return groupsOf(scaling, ([first]) => family(first)).map((all) =>
     lineChart(
-      { title: family(all[0][0]), note: "Both axes are logarithmic. Lower is better." },
+      captionOf(family(all[0][0]), "Both axes are logarithmic. Lower is better.", all.flat()),
       all.map((series) => ({
-        label: rowLabel(series[0]),
+        label: rowLabel(series[series.length - 1]),
         colour: series[0].colour,
         points: series.map((row) => ({
           x: row.components,
           y: row.mean,
-          text: `${row.input}, ${figureText(row.mean)} ms`,
+          text: `${row.input}, ${figureText(row.mean)} ms on ${threadsText(row)}`,
         })),
       })),
       { x: { label: "components", logarithmic: true }, y: { label: "ms a frame", logarithmic: true } },
@@ -142,10 +210,11 @@ function framePanels(rows, threads) {
       const stride = Math.max(...shown.map((row) => row.frameStride));
       const thinning = stride > 1 ? `, as the worst of every ${stride} frames` : "";
       return lineChart(
-        {
-          title: shown[0].subject,
-          note: `The median repetition${thinning}.${logarithmic ? " Logarithmic." : ""}`,
-        },
+        captionOf(
+          shown[0].title,
+          `The median repetition${thinning}.${logarithmic ? " Logarithmic." : ""}`,
+          shown,
+        ),
         shown.map((row) => ({
           label: rowLabel(row),
           colour: row.colour,
@@ -166,15 +235,17 @@ function phasePanels(rows, names) {
   const split = rows.filter((row) => partsOf(row).some((part) => part > 0));
   if (split.length === 0) return [];
   const used = names.map((_, i) => i).filter((i) => split.some((row) => partsOf(row)[i] > 0));
-  const oneSeries = distinct(split.map((row) => row.series)).length === 1;
+  const oneSeries =
+    distinct(split.map((row) => row.series)).length === 1 && rows.every(({ file }) => file === split[0].file);
   const chart = stackedBars(
-    {
-      title: "Where Overlap's frame goes",
-      note: "The share of each phase, and the mean time of the whole frame.",
-    },
+    captionOf(
+      "Where Overlap's frame goes",
+      "The share of each phase, and the mean time of the whole frame.",
+      split,
+    ),
     used.map((i) => ({ label: names[i], colour: PHASE_COLOURS[i % PHASE_COLOURS.length] })),
     split.map((row) => ({
-      label: `${row.subject}, ${oneSeries ? counted(row.threads, "thread") : rowLabel(row)}`,
+      label: `${row.subject}, ${oneSeries ? threadsText(row) : rowLabel(row)}`,
       parts: used.map((i) => partsOf(row)[i]),
       text: `${figureText(row.mean)} ms`,
     })),
@@ -217,7 +288,7 @@ function tuningPanels(rows) {
   return groupsOf(rows, (row) => row.file).flatMap((tried) => {
     const { tuning } = tried[0].file;
     if (!tuning) return [];
-    const measured = { ...speedUpLine(tried), label: "measured" };
+    const measured = { ...speedUpLine(tried, tried[0]), label: "measured" };
     const ahead = tuning.projection.flatMap(({ x, y }) =>
       y === null ? [] : [{ x, y, text: `${figureText(y)}× on ${x}` }],
     );
@@ -228,45 +299,18 @@ function tuningPanels(rows) {
       points: ahead,
     };
     const chart = lineChart(
-      {
-        title: "Speed-up",
-        note: ahead.length ? "The projection is worked out, not measured." : "Higher is better.",
-      },
+      captionOf(
+        `Speed-up of ${tried[0].title}`,
+        ahead.length ? "The projection is worked out, not measured." : "Higher is better.",
+        tried,
+      ),
       ahead.length ? [measured, projected] : [measured],
-      { x: { label: "threads", logarithmic: ahead.length > 0, whole: true }, y: { label: "speed-up" } },
+      {
+        x: { label: "threads", logarithmic: ahead.length > 0, whole: true },
+        y: { label: "speed-up" },
+        hollow: FEWER_THREADS,
+      },
     );
     return [tuningCard(tried[0], tuning), chart];
   });
-}
-
-/** @type {[string, (row: Row) => string][]} */
-const TABLE_COLUMNS = [
-  ["Input", (row) => row.subject],
-  ["Engine", (row) => row.series],
-  ["Threads", (row) => `${row.threads}`],
-  ["Used", (row) => `${row.threadsUsed || "–"}`],
-  ["Mean ms", (row) => figureText(row.mean)],
-  [
-    "± 95%",
-    (row) => (row.interval === null || !row.mean ? "–" : `${((100 * row.interval) / row.mean).toFixed(1)}%`),
-  ],
-  ["p50", (row) => figureText(row.p50)],
-  ["p99", (row) => figureText(row.p99)],
-  ["Worst", (row) => figureText(row.worst)],
-  ["CPU", (row) => figureText(row.cpu)],
-  ["Build", (row) => figureText(row.build)],
-  ["Events/s", (row) => (row.eventsPerSecond === null ? "–" : compactText(row.eventsPerSecond))],
-  ["MB", (row) => figureText(row.memory && row.memory / 1e6)],
-  ["Runs", (row) => `${row.repetitions}`],
-  ["Kernel", (row) => row.kernel],
-];
-
-/** @param {Row[]} rows */
-function tablePanels(rows) {
-  const head = element("tr", "", ...TABLE_COLUMNS.map(([name]) => element("th", "", name)));
-  const body = element("tbody", "");
-  for (const row of rows) {
-    body.append(element("tr", "", ...TABLE_COLUMNS.map(([, cell]) => element("td", "", visible(cell(row))))));
-  }
-  return [element("div", "wide table", element("table", "", element("thead", "", head), body))];
 }

@@ -1,9 +1,34 @@
 // The list of events. Only the rows in view exist, so it may be millions long.
 "use strict";
 
-const EVENT_ROW_PIXELS = 26;
+const LINE_PIXELS = 18;
+const ROW_PADDING_PIXELS = 6;
+const SHORT_ID_CHARACTERS = 12; // two of these fit on one line
+const ID_CHARACTERS = 31; // and one of these
 const TALLEST_LIST_PIXELS = 8e6; // browsers cut an element off not far past this
-const EVENT_FLAG_NAMES = ["swept", "destroyed"];
+
+/**
+ * Adds the choices of which kinds of event to list.
+ * @param {HTMLSelectElement} select
+ * @param {ReplayEvent[]} events
+ */
+function offerKinds(select, events) {
+  const present = new Set(events.map((event) => event.kind));
+  const hasActorLinks = present.has("actor_begin") || present.has("actor_end");
+  select.append(
+    new Option(hasActorLinks ? "All but actor events" : "All kinds", ""),
+    ...EVENT_KINDS.filter((kind) => present.has(kind)).map((kind) => new Option(`Only ${kind}`, kind)),
+    ...(hasActorLinks ? [new Option("All kinds", "all")] : []),
+  );
+}
+
+/**
+ * @param {ReplayEvent} event
+ * @param {string} choice
+ */
+function isOfKind({ kind }, choice) {
+  return choice === "" ? !kind.startsWith("actor_") : choice === "all" || choice === kind;
+}
 
 class EventList {
   /**
@@ -21,6 +46,12 @@ class EventList {
     this.current = [0, 0]; // the first and last moment on show
     this.top = 0; // the first row's index
 
+    const twoLines = replay.names.some((name) => name.length > SHORT_ID_CHARACTERS);
+    this.rowPixels = ROW_PADDING_PIXELS + LINE_PIXELS * (twoLines ? 2 : 1);
+    this.rows.classList.toggle("two-lines", twoLines);
+    this.rows.style.setProperty("--row-height", `${this.rowPixels}px`);
+    this.byLine = replay.moments.every((moment) => moment.open); // every row would say the same frame
+
     this.scroller.addEventListener("scroll", () => this.render());
     new ResizeObserver(() => this.render()).observe(this.scroller);
     this.rows.addEventListener("click", ({ target }) => {
@@ -32,13 +63,23 @@ class EventList {
   /** @param {ReplayEvent[]} events */
   list(events) {
     this.events = events;
-    const height = Math.min(events.length * EVENT_ROW_PIXELS, TALLEST_LIST_PIXELS);
+    const height = Math.min(events.length * this.rowPixels, TALLEST_LIST_PIXELS);
     byId("event-space", HTMLElement).style.height = `${height}px`;
     this.render();
   }
 
+  /** The listed events of the moments on show. */
+  currentEvents() {
+    const [first, last] = this.current;
+    const start = countBefore(this.events, (event) => event.moment >= first);
+    return this.events.slice(
+      start,
+      countBefore(this.events, (event) => event.moment > last),
+    );
+  }
+
   rowsInView() {
-    return Math.floor(this.scroller.clientHeight / EVENT_ROW_PIXELS);
+    return Math.floor(this.scroller.clientHeight / this.rowPixels);
   }
 
   /** How far the list scrolls for each row. */
@@ -48,14 +89,16 @@ class EventList {
   }
 
   /**
-   * Marks the events of some moments, and scrolls to them unless one of them was just chosen.
+   * Marks the events of some moments, and scrolls to them, or to the chosen one, if they are out of view.
    * @param {number} first
    * @param {number} last
    */
   follow(first, last) {
     this.current = [first, last];
-    const index = countBefore(this.events, (event) => event.moment >= first);
-    if (!this.chosen && (index < this.top || index >= this.top + this.rowsInView() - 2)) {
+    const index = this.chosen
+      ? this.events.indexOf(this.chosen)
+      : countBefore(this.events, (event) => event.moment >= first);
+    if (index < this.top || index > this.top + this.rowsInView() - (this.chosen ? 0 : 3)) {
       this.scroller.scrollTop = (index - 2) * this.rowTravel();
     }
     this.render();
@@ -83,20 +126,18 @@ class EventList {
     const key = [index, event.moment, event.kind, event.self, event.other].join();
     if (row.dataset.key === key) return;
 
-    const names = [event.self, event.other]
-      .filter((name) => name >= 0)
-      .map((name) => this.replay.names[name]);
-    const [self, other] = names.map((name) => element("bdi", "", shortened(name, 200)));
-    const moment = this.replay.moments[event.moment];
-    const flags = EVENT_FLAG_NAMES.filter((_, bit) => event.flags & (1 << bit));
+    const { replay } = this;
+    const names = [event.self, event.other].filter((name) => name >= 0);
+    const [self, other] = names.map((name) => element("bdi", "", replay.shortName(name, ID_CHARACTERS)));
+    const second = other ?? (event.query && element("i", "faint", "nothing"));
+    const moment = replay.moments[event.moment];
     row.dataset.key = key;
-    row.title = [describeMoment(moment), self.textContent, other?.textContent ?? ""].join("\n").trim();
+    row.title = [describeMoment(moment), ...names.map((name) => replay.shortName(name, 200))].join("\n");
     row.replaceChildren(
-      element("span", "frame faint", moment.frame),
+      element("span", "frame faint", this.byLine ? `:${moment.line}` : moment.frame),
       element("span", `kind ${event.kind}`, event.kind),
-      self,
-      ...(other ? [element("span", "faint", "·"), other] : []),
-      ...flags.map((flag) => element("i", "faint", flag)),
+      element("span", "sides", self, ...(second ? [element("span", "between faint", "·"), second] : [])),
+      element("i", "flags faint", flagsOf(event).join(" ")),
     );
   }
 }

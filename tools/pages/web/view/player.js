@@ -6,8 +6,39 @@ const COMFORTABLE_SECONDS = 30; // for a whole replay
 const FEW_FRAMES = 30; // so few that the lines between steps are the story
 
 /** @param {Moment} moment */
-function describeMoment({ frame, line }) {
-  return line === undefined ? `Frame ${frame}` : `Frame ${frame}, line ${line}`;
+function describeMoment({ frame, line, open }) {
+  return open ? `Frame ${frame}, line ${line}` : `Frame ${frame}`;
+}
+
+/**
+ * The last moment of a frame, or the moment that shows a line. If there is none, a near one and why.
+ * @param {Moment[]} moments
+ * @param {"frame" | "line"} unit
+ * @param {string} text its number, as it was typed
+ * @returns {{moment?: number, complaint: string}}
+ */
+function findMoment(moments, unit, text) {
+  const digits = text.replace(/[\s,_]/g, "");
+  if (!/^-?\d+$/.test(digits))
+    return { complaint: `“${shortened(text, 40)}” is not the number of a ${unit}.` };
+  if (unit === "line" && moments.every(({ line }) => line === 0))
+    return { complaint: "This input has no lines." };
+  const wanted = BigInt(digits);
+  const numbers = moments.map((moment) => BigInt(moment[unit]));
+  const exact = numbers.lastIndexOf(wanted);
+  if (exact >= 0) return { moment: exact, complaint: "" };
+
+  const last = numbers.length - 1;
+  const next = numbers.findIndex((number) => number > wanted);
+  // A line that is no stop looks as the one before it does.
+  if (unit === "line" && next > 0) return { moment: next - 1, complaint: "" };
+  const shown = numbers[next < 0 ? last : next];
+  const range =
+    numbers[0] === numbers[last] ? `only ${unit} ${shown}` : `${unit}s ${numbers[0]} to ${numbers[last]}`;
+  return {
+    moment: numbers.lastIndexOf(shown),
+    complaint: `There is no ${unit} ${shortened(digits, 40)}, so this is ${unit} ${shown}. The page has ${range}.`,
+  };
 }
 
 class Player {
@@ -24,7 +55,7 @@ class Player {
     this.pace = byId("pace", HTMLSelectElement);
 
     this.lineStops = moments.map((_, index) => index);
-    this.frameStops = this.lineStops.filter((i) => moments[i].line === undefined || i === moments.length - 1);
+    this.frameStops = this.lineStops.filter((i) => !moments[i].open || i === moments.length - 1);
     this.stops = this.frameStops;
     this.moment = 0;
     this.animation = 0; // while playing

@@ -1,47 +1,64 @@
-// The recording, indexed so that any moment can be shown at once.
+// What the command wrote, indexed so that any moment can be shown at once.
 "use strict";
 
 /**
  * What changed in a step, or in some lines of a scene. Each list is flat, and a name is an index.
  * @typedef {object} Moment
  * @property {string} frame
- * @property {number} [line] the scene's last line so far; absent if the moment is a step
+ * @property {number} line the input's last line so far, or 0 if it has no lines
+ * @property {boolean} [open] its frame's step is still to come
+ * @property {PackedGeometry[]} [geometries] those first used here
  * @property {number[]} [gone] name
  * @property {number[]} [moved] name, x, y, z
- * @property {number[]} [formed] name, actor, kind, solid, core x, y, z, margin, quaternion x, y, z, w
+ * @property {number[]} [formed] name, actor, flags, form
  * @property {number[]} [linked] name, count, and that many names
- * @property {number[]} [events] kind, flags, self, other or -1; for a hit, also its point and normal
+ * @property {number[]} [events] kind, flags, self, other or -1; for a hit or a swept begin, a contact. A query has
+ *   kind, count, label, form, position, goal and within, then that many of a name and a contact.
  */
 
-/** @typedef {{title: string, trimmed: string, names: string[], moments: Moment[]}} Recording */
+/** @typedef {{title: string, trimmed: string, names: string[], moments: Moment[]}} Film */
+
+/** @typedef {Form & {actor: number, solid: boolean, isRoot: boolean, blocks: boolean}} ComponentForm */
 
 /**
- * A box with a margin all round: a sphere's box is a point, and a capsule's a segment.
- * @typedef {object} Form
- * @property {number} actor
- * @property {string} kind
- * @property {boolean} solid
- * @property {number[]} core half extents
- * @property {number} margin
- * @property {number[][]} spokes from the centre to three faces of the box
- * @property {number[]} reach half extents of its bounds
- * @property {boolean} turned
+ * @typedef {object} Shape
+ * @property {number} name
+ * @property {ComponentForm} form
+ * @property {number[]} centre
+ * @property {boolean} linked
+ * @property {boolean} still it never moves
+ * @property {boolean} [gone] this is where it last was
  */
 
-/** @typedef {{name: number, form: Form, centre: number[], linked: boolean}} Shape */
+/**
+ * @typedef {object} Contact
+ * @property {number[]} point
+ * @property {number[]} normal
+ * @property {number[]} location the mover's
+ * @property {number} amount the time or, for `near`, the gap
+ * @property {boolean} penetrating
+ * @property {number} triangle or -1
+ */
+
+/** @typedef {Placed & {goal: number[], within: number, stop: number[]}} Query `stop` is how far it got */
 
 /**
+ * A query is one event for each component that it found, or one with no `other` if it found none.
  * @typedef {object} ReplayEvent
  * @property {number} moment
  * @property {string} kind
  * @property {number} flags
  * @property {number} self
  * @property {number} other
- * @property {number[] | null} contact a hit's point and normal
+ * @property {Contact} [contact]
+ * @property {Query} [query]
  */
 
-const SHAPE_KINDS = ["no shape", "box", "sphere", "capsule"];
-const EVENT_KINDS = ["begin", "end", "actor_begin", "actor_end", "hit", "before_attach", "after_attach"];
+const POSTED_KINDS = ["begin", "end", "actor_begin", "actor_end", "hit", "before_attach", "after_attach"];
+const EVENT_KINDS = [...POSTED_KINDS, "cast", "near"];
+const EVENT_FLAG_NAMES = ["swept", "destroyed"];
+const SWEPT = 1;
+const FORMED_NUMBERS = 3 + FORM_NUMBERS;
 
 /**
  * How many items come before the first for which `isPast` holds. It must hold for all later ones.
@@ -97,42 +114,41 @@ class Track {
   }
 }
 
-/**
- * @param {number[]} numbers an entry of a moment's `formed`
- * @returns {Form}
- */
-function readForm([, actor, kind, solid, coreX, coreY, coreZ, margin, x, y, z, w]) {
-  const core = [coreX, coreY, coreZ];
-  const spokes = [
-    [1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)],
-    [2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)],
-    [2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)],
-  ].map((direction, axis) => direction.map((part) => part * core[axis]));
-  const reach = core.map((_, axis) => spokes.reduce((sum, spoke) => sum + Math.abs(spoke[axis]), margin));
-  const turned = x !== 0 || y !== 0 || z !== 0;
-  return { actor, kind: SHAPE_KINDS[kind], solid: solid === 1, core, margin, spokes, reach, turned };
-}
-
 /** Every component that has had one name. */
 class Life {
   /** @param {number} name */
   constructor(name) {
     this.name = name;
-    /** @type {Track<Form | null>} null while there is none */
+    /** @type {Track<ComponentForm | null>} null while there is none */
     this.forms = new Track();
     /** @type {Track<number>} offsets into each moment's `moved` */
     this.places = new Track();
     /** @type {Track<number>} offsets into each moment's `linked`, or -1 for no links */
     this.links = new Track();
     this.size = 0;
+    this.turns = false;
+  }
+
+  /** @param {number} moment */
+  endsAt(moment) {
+    const { moments, values } = this.forms;
+    const index = countBefore(moments, (changed) => changed >= moment);
+    return moments[index] === moment && values[index] === null;
   }
 }
 
+/** @param {ReplayEvent} event */
+function flagsOf({ flags }) {
+  return EVENT_FLAG_NAMES.filter((_, bit) => flags & (1 << bit));
+}
+
 class Replay {
-  /** @param {Recording} recording */
+  /** @param {Film} film */
   constructor({ names, moments }) {
     this.names = names;
     this.moments = moments;
+    this.shorten = shortenerAmong(names);
+    this.geometries = moments.flatMap((moment) => moment.geometries?.splice(0).map(readGeometry) ?? []);
     /** @type {Map<number, Life>} */
     this.lives = new Map();
     /** @type {ReplayEvent[]} */
@@ -142,6 +158,14 @@ class Replay {
       this.indexEvents(moment.events ?? [], index);
     });
     this.largestFirst = [...this.lives.values()].sort((a, b) => b.size - a.size);
+  }
+
+  /**
+   * @param {number} name
+   * @param {number} most characters
+   */
+  shortName(name, most) {
+    return this.shorten(this.names[name], most);
   }
 
   /** @param {number} name */
@@ -161,9 +185,13 @@ class Replay {
       this.lifeOf(name).links.add(index, -1);
     }
     for (let i = 0; i < moved.length; i += 4) this.lifeOf(moved[i]).places.add(index, i + 1);
-    for (let i = 0; i < formed.length; i += 12) {
-      const life = this.lifeOf(formed[i]);
-      const form = readForm(formed.slice(i, i + 12));
+    for (let i = 0; i < formed.length; i += FORMED_NUMBERS) {
+      const [name, actor, flags, ...numbers] = formed.slice(i, i + FORMED_NUMBERS);
+      const life = this.lifeOf(name);
+      const roles = { actor, solid: (flags & 1) > 0, isRoot: (flags & 2) > 0, blocks: (flags & 4) > 0 };
+      const form = Object.assign(readForm(numbers, this.geometries), roles);
+      const before = life.forms.at(index);
+      if (before) life.turns ||= `${before.spokes}` !== `${form.spokes}`;
       life.forms.add(index, form);
       life.size = Math.max(life.size, ...form.reach);
     }
@@ -177,18 +205,44 @@ class Replay {
    * @param {number} moment
    */
   indexEvents(numbers, moment) {
-    for (let i = 0; i < numbers.length;) {
-      const kind = EVENT_KINDS[numbers[i]];
-      const contact = kind === "hit" ? numbers.slice(i + 4, i + 10) : null;
-      this.events.push({
-        moment,
-        kind,
-        flags: numbers[i + 1],
-        self: numbers[i + 2],
-        other: numbers[i + 3],
-        contact,
-      });
-      i += contact ? 10 : 4;
+    let at = 0;
+    const next = () => numbers[at++];
+    /** @param {number} count */
+    const several = (count) => numbers.slice(at, (at += count));
+    /** @returns {Contact} */
+    const nextContact = () => ({
+      point: several(3),
+      normal: several(3),
+      location: several(3),
+      amount: next(),
+      penetrating: next() === 1,
+      triangle: next(),
+    });
+
+    while (at < numbers.length) {
+      const kind = EVENT_KINDS[next()];
+      if (POSTED_KINDS.includes(kind)) {
+        const [flags, self, other] = several(3);
+        this.events.push({
+          moment,
+          kind,
+          flags,
+          self,
+          other,
+          contact: kind === "hit" || flags & SWEPT ? nextContact() : undefined,
+        });
+        continue;
+      }
+      const [count, self] = several(2);
+      const form = readForm(several(FORM_NUMBERS), this.geometries);
+      const [centre, goal] = [several(3), several(3)];
+      const query = { form, centre, goal, within: next(), stop: goal };
+      if (count === 0) this.events.push({ moment, kind, flags: 0, self, other: -1, query });
+      for (let i = 0; i < count; i++) {
+        const [other, contact] = [next(), nextContact()];
+        if (kind === "cast") query.stop = contact.location;
+        this.events.push({ moment, kind, flags: 0, self, other, contact, query });
+      }
     }
   }
 
@@ -205,16 +259,45 @@ class Replay {
    * Largest first, so that drawing in this order hides nothing.
    * @param {number} moment
    */
-  shapesAt(moment) {
+  shapesAt(moment, lives = this.largestFirst) {
     /** @type {Shape[]} */
     const shapes = [];
-    for (const life of this.largestFirst) {
+    for (const life of lives) {
       const form = life.forms.at(moment);
       if (!form) continue;
-      const centre = this.place(life, life.places.indexAt(moment));
-      shapes.push({ name: life.name, form, centre, linked: (life.links.at(moment) ?? -1) >= 0 });
+      shapes.push({
+        name: life.name,
+        form,
+        centre: this.place(life, life.places.indexAt(moment)),
+        linked: (life.links.at(moment) ?? -1) >= 0,
+        still: life.places.moments.length === 1 && !life.turns,
+      });
     }
     return shapes;
+  }
+
+  /**
+   * The shapes of an event's sides, those that were destroyed in its moment included. Largest first.
+   * @param {ReplayEvent} event
+   */
+  shapesOf(event) {
+    const { moment, kind, self, other, query } = event;
+    const sides = query ? [other] : [self, other];
+    const ofActors = kind.includes("_");
+    /** @param {Shape} shape */
+    const isSide = ({ name, form }) => sides.includes(ofActors ? form.actor : name);
+    const lives = this.largestFirst.filter((life) => ofActors || sides.includes(life.name));
+    const present = this.shapesAt(moment, lives).filter(isSide);
+
+    // A name can pass to a new component within one moment. Then only a destruction means the old one.
+    const destroyed = flagsOf(event).includes("destroyed");
+    const ended = lives.filter((life) => life.endsAt(moment) && (destroyed || !life.forms.at(moment)));
+    const gone = this.shapesAt(moment - 1, ended)
+      .filter(isSide)
+      .map((shape) => ({ ...shape, linked: false, gone: true }));
+    return [...gone, ...present.filter(({ name }) => !gone.some((old) => old.name === name))].sort(
+      (a, b) => this.lifeOf(b.name).size - this.lifeOf(a.name).size,
+    );
   }
 
   /**
@@ -243,53 +326,47 @@ class Replay {
     return Array.from({ length: last - first + 1 }, (_, i) => this.place(life, first + i));
   }
 
-  /**
-   * @param {number} first
-   * @param {number} last moments, both included
-   */
-  eventsBetween(first, last) {
-    const start = countBefore(this.events, (event) => event.moment >= first);
-    const end = countBefore(this.events, (event) => event.moment > last);
-    return this.events.slice(start, end);
+  /** The last of the opening moments, which only add components. */
+  setUpEnd() {
+    const seen = new Set();
+    const first = this.moments.findIndex(({ open, gone, moved = [], formed = [] }) => {
+      const names = [
+        ...moved.filter((_, i) => i % 4 === 0),
+        ...formed.filter((_, i) => i % FORMED_NUMBERS === 0),
+      ];
+      const added = new Set(names.filter((name) => !seen.has(name)));
+      for (const name of added) seen.add(name);
+      // Lines of a large scene are passed over, so its last components may come with its first move.
+      const onlyAdds = added.size > 0 && !gone && names.every((name) => added.has(name));
+      return !open || !(onlyAdds || added.size > 1);
+    });
+    return (first < 0 ? this.moments.length : first) - 1;
   }
 
-  /**
-   * The name that is exactly `text` or else every name containing it, with such actors' components.
-   * @param {string} text
-   */
-  namesMatching(text) {
-    const exact = this.names.findIndex((name) => visible(name) === text || name === text.trim());
-    const part = text.trim().toLowerCase();
-    const found = new Set(
-      exact >= 0 ? [exact] : this.names.flatMap((name, i) => (name.toLowerCase().includes(part) ? [i] : [])),
-    );
-    const parts = this.largestFirst.filter((life) =>
-      life.forms.values.some((form) => form && found.has(form.actor)),
-    );
-    return new Set([...found, ...parts.map((life) => life.name)]);
-  }
-
-  /**
-   * The range on one axis that the action stays in. A few stragglers far from the rest are left out.
-   * @param {number} axis
-   */
-  extent(axis) {
-    /** @type {number[]} */
-    const edges = [];
+  /** The bounds that the action stays in. A few stragglers far from the rest are left out. */
+  extent() {
     const samples = Math.ceil(40000 / this.lives.size);
+    /** @type {Placed[]} */
+    const placed = [];
     for (const life of this.largestFirst) {
       const { moments } = life.places;
       for (let i = 0; i < moments.length; i += Math.ceil(moments.length / samples)) {
-        const centre = this.place(life, i)[axis];
-        const reach = life.forms.at(moments[i])?.reach[axis] ?? 0;
-        edges.push(centre - reach, centre + reach);
+        const form = life.forms.at(moments[i]);
+        if (form) placed.push({ form, centre: this.place(life, i) });
       }
     }
-    const sorted = Float64Array.from(edges).sort();
-    const last = sorted.length - 1;
-    const spare = Math.floor(sorted.length / 50);
-    const most = sorted[last - spare] - sorted[spare];
-    const hasStragglers = most > 0 && sorted[last] - sorted[0] > 20 * most;
-    return hasStragglers ? [sorted[spare], sorted[last - spare]] : [sorted[0], sorted[last]];
+    const spare = Math.floor(placed.length / 50);
+    const ranges = AXES.map((axis) => {
+      const sorted = Float64Array.from(placed, ({ centre }) => centre[axis]).sort();
+      return [sorted[spare], sorted[sorted.length - 1 - spare]];
+    });
+    const slack = 10 * Math.max(...ranges.map(([least, most]) => most - least)) || Infinity;
+    const usual = placed.filter(({ form, centre }) =>
+      ranges.every(([least, most], a) => {
+        const away = Math.max(least - centre[a], centre[a] - most);
+        return away <= slack + Math.abs(form.offset[a]) + form.reach[a];
+      }),
+    );
+    return boundsOfAll(usual);
   }
 }

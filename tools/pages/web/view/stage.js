@@ -1,14 +1,18 @@
-// Draws one moment.
+// Draws one moment, and finds what is under the pointer.
 "use strict";
 
 /**
  * @typedef {object} Picture
- * @property {Shape[]} shapes
+ * @property {Shape[]} shapes largest first
+ * @property {Set<number> | null} followed
  * @property {Set<number> | null} vivid the names not to dim; null means all
  * @property {Shape[]} singled outlined and named
  * @property {number[][][]} trails
- * @property {number[][]} contacts
+ * @property {ReplayEvent[]} events
+ * @property {ReplayEvent | null} chosen
  */
+
+/** @typedef {{shape: Shape, point?: number[], triangle?: number}} Pointed the last two are of level geometry */
 
 const MOST_LABELS = 80;
 const FEW_SHAPES = 16; // so few that even small ones are named
@@ -34,121 +38,164 @@ function themeColour(name) {
 
 class Stage {
   /**
-   * @param {HTMLCanvasElement} canvas
+   * @param {Replay} replay
    * @param {Camera} camera
-   * @param {string[]} names
+   * @param {Relief} relief
    */
-  constructor(canvas, camera, names) {
-    this.canvas = canvas;
+  constructor(replay, camera, relief) {
+    this.canvas = byId("stage", HTMLCanvasElement);
+    this.replay = replay;
     this.camera = camera;
-    this.names = names;
-    this.pen = freshPen(canvas);
+    this.relief = relief;
+    this.pen = freshPen(this.canvas);
   }
 
   /** @param {Picture} picture */
-  draw({ shapes, vivid, singled, trails, contacts }) {
+  draw({ shapes, vivid, singled, trails, events, chosen }) {
+    const { camera } = this;
     const pen = (this.pen = freshPen(this.canvas));
     pen.font = "11px system-ui, sans-serif";
     pen.lineJoin = "round";
-    const { width, height } = this.camera;
-    const onScreen = shapes.filter((shape) =>
-      this.isNear(shape, width / 2, height / 2, width / 2, height / 2),
-    );
+    const middle = [camera.width / 2, camera.height / 2];
+    const onScreen = shapes.filter((shape) => this.isNear(shape, middle, middle));
+    const bodies = onScreen.filter((shape) => !isLevelGeometry(shape));
+    const named = bodies.filter((shape) => !vivid || vivid.has(shape.name));
 
-    this.drawGrid();
-    this.drawShapes(onScreen, vivid);
-    this.drawTrails(trails);
-    pen.strokeStyle = themeColour("ink");
-    pen.lineWidth = 2;
-    for (const shape of singled) {
-      traceOutline(pen, this.camera, shape);
-      pen.stroke();
+    // Strangers are dimmed together, since a crowd of faint shapes would add up to a strong one.
+    if (vivid) {
+      this.drawShapes(bodies.filter((shape) => !vivid.has(shape.name)));
+      pen.globalCompositeOperation = "destination-out";
+      pen.fillStyle = "rgba(0, 0, 0, 0.8)";
+      pen.fillRect(0, 0, camera.width, camera.height);
     }
-    this.drawContacts(contacts);
+    pen.globalCompositeOperation = "destination-over";
+    this.relief.draw(pen, onScreen.filter(isLevelGeometry));
+    if (camera.isSquareOn()) this.drawGrid();
+    pen.globalCompositeOperation = "source-over";
 
-    const named = vivid ? onScreen.filter((shape) => vivid.has(shape.name)) : onScreen;
-    const legible = named.filter((shape) => named.length <= FEW_SHAPES || this.halfSize(shape)[0] >= 7);
+    this.drawShapes(named);
+    this.drawTrails(trails);
+    this.drawOutlines(singled);
+    drawMarks(pen, camera, events, chosen !== null);
+    const legible = named.filter(
+      (shape) => named.length <= FEW_SHAPES || camera.halfSize(shape.form)[0] >= 7,
+    );
     this.drawLabels([...singled, ...(legible.length <= MOST_LABELS ? legible.reverse() : [])]);
+    if (chosen) drawChosenMark(pen, camera, chosen, singled);
+    if (camera.isSquareOn()) this.drawScales();
+    else this.drawCompass();
   }
 
   /**
-   * In pixels.
+   * Whether its bounds come within some pixels of a point, across and up.
    * @param {Shape} shape
+   * @param {number[]} at
+   * @param {number[]} slack
    */
-  halfSize({ form }) {
-    const { across, up, scale } = this.camera;
-    return [form.reach[across] * scale, form.reach[up] * scale];
-  }
-
-  /**
-   * Whether its bounds come within `across` and `up` pixels of a point.
-   * @param {Shape} shape
-   * @param {number} x
-   * @param {number} y
-   * @param {number} across
-   * @param {number} up
-   */
-  isNear(shape, x, y, across, up) {
-    const [halfWidth, halfHeight] = this.halfSize(shape);
+  isNear(shape, at, slack) {
+    const { camera } = this;
+    const { middle } = boundsOf(shape);
+    const [halfWidth, halfHeight] = camera.halfSize(shape.form);
     return (
-      Math.abs(this.camera.x(shape.centre) - x) <= halfWidth + across &&
-      Math.abs(this.camera.y(shape.centre) - y) <= halfHeight + up
+      Math.abs(camera.x(middle) - at[0]) <= halfWidth + slack[0] &&
+      Math.abs(camera.y(middle) - at[1]) <= halfHeight + slack[1]
     );
   }
 
   /**
-   * The smallest shape at a pixel.
-   * @param {Shape[]} shapes largest first
+   * The smallest shape at a pixel, or else the level's geometry there. What is followed comes before
+   * what it overlaps, and that before the dimmed, unless they are many times smaller.
+   * @param {Picture} picture
    * @param {number[]} at
+   * @returns {Pointed | undefined}
    */
-  pick(shapes, [x, y]) {
+  pick({ shapes, followed, vivid }, at) {
     const under = shapes.filter((shape) => {
-      if (!this.isNear(shape, x, y, MARKER_PIXELS, MARKER_PIXELS)) return false;
+      if (isLevelGeometry(shape) || !this.isNear(shape, at, [MARKER_PIXELS, MARKER_PIXELS])) return false;
       traceOutline(this.pen, this.camera, shape);
-      const thin = Math.min(...this.halfSize(shape)) < MARKER_PIXELS;
-      return thin || this.pen.isPointInPath(x * devicePixelRatio, y * devicePixelRatio);
+      const thin = Math.min(...this.camera.halfSize(shape.form)) < MARKER_PIXELS;
+      return thin || this.pen.isPointInPath(at[0] * devicePixelRatio, at[1] * devicePixelRatio);
     });
-    return under.pop();
+    /** @param {Shape} shape */
+    const rank = ({ name, form }) => {
+      const size = Math.max(...form.reach);
+      return !vivid || followed?.has(name)
+        ? size
+        : (size || Number.MAX_SAFE_INTEGER) * (vivid.has(name) ? 3 : 10);
+    };
+    const shape = under.sort((a, b) => rank(b) - rank(a)).pop();
+    return shape ? { shape } : this.relief.pick(at);
+  }
+
+  /** The round values in view on the two axes that a square-on view shows, and their pixels. */
+  gridLines() {
+    const { camera } = this;
+    const step = roundStep(70 / camera.scale);
+    return [camera.right, camera.up].flatMap((direction) => {
+      const axis = direction.findIndex((part) => part !== 0);
+      const isAcross = direction === camera.right;
+      const span = (isAcross ? camera.width : camera.height) / camera.scale;
+      const first = Math.ceil((camera.centre[axis] - span / 2) / step);
+      return Array.from({ length: Math.floor(span / step) + 1 }, (_, i) => {
+        const value = (first + i) * step;
+        const point = [value, value, value];
+        const at = Math.round(isAcross ? camera.x(point) : camera.y(point));
+        return { isAcross, at, text: `${"xyz"[axis]} ${Number(value.toPrecision(15))}` };
+      });
+    });
   }
 
   drawGrid() {
     const { pen, camera } = this;
-    const step = roundStep(70 / camera.scale);
-    const ruleColour = themeColour("rule");
-    const textColour = themeColour("faint");
-    pen.textAlign = "left";
-    pen.textBaseline = "bottom";
-    for (const axis of [camera.across, camera.up]) {
-      const isAcross = axis === camera.across;
-      const span = (isAcross ? camera.width : camera.height) / camera.scale;
-      const first = Math.ceil((camera.centre[axis] - span / 2) / step);
-      for (let i = 0; i <= span / step; i++) {
-        const value = (first + i) * step;
-        const point = [value, value, value];
-        const at = Math.round(isAcross ? camera.x(point) : camera.y(point));
-        pen.fillStyle = ruleColour;
-        if (isAcross) pen.fillRect(at, 0, 1, camera.height);
-        else pen.fillRect(0, at, camera.width, 1);
-
-        const text = `${"xyz"[axis]} ${Number(value.toPrecision(15))}`;
-        pen.fillStyle = textColour;
-        if (isAcross) pen.fillText(text, at + 4, 15);
-        else if (at > 32) pen.fillText(text, 4, at - 2);
-      }
+    pen.fillStyle = themeColour("rule");
+    for (const { isAcross, at } of this.gridLines()) {
+      if (isAcross) pen.fillRect(at, 0, 1, camera.height);
+      else pen.fillRect(0, at, camera.width, 1);
     }
   }
 
-  /**
-   * @param {Shape[]} shapes
-   * @param {Set<number> | null} vivid
-   */
-  drawShapes(shapes, vivid) {
+  drawScales() {
+    this.chooseText("faint", "left");
+    for (const { isAcross, at, text } of this.gridLines()) {
+      if (isAcross) this.drawText(text, at + 4, 10);
+      else if (at > 32) this.drawText(text, 4, at - 8);
+    }
+  }
+
+  /** The three axes, each of one round length. */
+  drawCompass() {
+    const { pen, camera } = this;
+    const length = roundStep(20 / camera.scale);
+    const [x, y] = [70, camera.height - 60];
+    const tips = AXES.map((axis) => camera.span(AXES.map((a) => (a === axis ? length : 0))));
+    pen.strokeStyle = themeColour("faint");
+    pen.lineWidth = 1;
+    pen.beginPath();
+    for (const [right, down] of tips) {
+      pen.moveTo(x, y);
+      pen.lineTo(x + right, y + down);
+    }
+    pen.stroke();
+    this.chooseText("faint", "center");
+    tips.forEach(([right, down], axis) => {
+      const beyond = 1 + 9 / (Math.hypot(right, down) || 1);
+      this.drawText(
+        axis === 2 ? `z ${Number(length.toPrecision(1))}` : "xy"[axis],
+        x + right * beyond,
+        y + down * beyond,
+      );
+    });
+  }
+
+  /** @param {Shape[]} shapes */
+  drawShapes(shapes) {
     const { pen } = this;
     const colours = {
       apart: themeColour("apart"),
       linked: themeColour("linked"),
       ghost: themeColour("faint"),
     };
+    const isAngled = !this.camera.isSquareOn();
     let colour = "";
     pen.lineWidth = 1;
     for (const shape of shapes) {
@@ -157,7 +204,7 @@ class Stage {
         pen.fillStyle = pen.strokeStyle = colour = wanted; // setting a style is slow
         pen.setLineDash(wanted === colours.ghost ? [3, 3] : []);
       }
-      this.drawShape(shape, !vivid || vivid.has(shape.name) ? 1 : 0.18);
+      this.drawShape(shape, isAngled);
     }
     pen.setLineDash([]);
     pen.globalAlpha = 1;
@@ -165,53 +212,69 @@ class Stage {
 
   /**
    * @param {Shape} shape
-   * @param {number} strength
+   * @param {boolean} isAngled
    */
-  drawShape(shape, strength) {
+  drawShape(shape, isAngled) {
     const { pen, camera } = this;
-    const [halfWidth, halfHeight] = this.halfSize(shape);
-    const size = Math.max(halfWidth, halfHeight);
+    const size = Math.max(...camera.halfSize(shape.form));
     if (size < 2.5 && shape.form.solid) {
       const half = Math.max(size, 0.75);
-      pen.globalAlpha = 0.8 * strength;
-      pen.fillRect(camera.x(shape.centre) - half, camera.y(shape.centre) - half, 2 * half, 2 * half);
+      const { middle } = boundsOf(shape);
+      pen.globalAlpha = 0.8;
+      pen.fillRect(camera.x(middle) - half, camera.y(middle) - half, 2 * half, 2 * half);
       return;
     }
     traceOutline(pen, camera, shape);
     if (shape.form.solid) {
       // Large shapes are paler, so that what is inside them shows.
-      pen.globalAlpha = strength * (shape.linked ? 0.5 : 0.3) * clamp(40 / size, 0.25, 1);
+      pen.globalAlpha = (shape.linked ? 0.5 : 0.3) * clamp(40 / size, 0.25, 1);
       pen.fill();
     }
-    pen.globalAlpha = strength;
+    if (isAngled && shape.form.kind === "box") traceNearEdges(pen, camera, shape);
+    pen.globalAlpha = 1;
     pen.stroke();
   }
 
   /** @param {number[][][]} trails */
   drawTrails(trails) {
-    const { pen, camera } = this;
+    const { pen } = this;
     pen.strokeStyle = themeColour("faint");
-    for (const trail of trails) {
-      pen.beginPath();
-      for (const point of trail) pen.lineTo(camera.x(point), camera.y(point));
-      pen.stroke();
-    }
+    pen.beginPath();
+    for (const trail of trails) traceLine(pen, this.camera, trail);
+    pen.stroke();
   }
 
-  /** @param {number[][]} contacts each a point, then a normal */
-  drawContacts(contacts) {
-    const { pen, camera } = this;
-    pen.fillStyle = pen.strokeStyle = themeColour("hit");
-    for (const contact of contacts) {
-      const x = camera.x(contact);
-      const y = camera.y(contact);
-      pen.beginPath();
-      pen.arc(x, y, 3, 0, 2 * Math.PI);
-      pen.fill();
-      pen.moveTo(x, y);
-      pen.lineTo(x + 20 * contact[3 + camera.across], y - 20 * contact[3 + camera.up]);
+  /** @param {Shape[]} shapes */
+  drawOutlines(shapes) {
+    const { pen } = this;
+    pen.strokeStyle = themeColour("ink");
+    for (const shape of shapes) {
+      pen.lineWidth = isMesh(shape.form) ? 0.5 : 2;
+      pen.setLineDash(shape.gone ? [6, 4] : []);
+      traceOutline(pen, this.camera, shape);
       pen.stroke();
     }
+    pen.setLineDash([]);
+  }
+
+  /**
+   * @param {string} colour
+   * @param {CanvasTextAlign} align
+   */
+  chooseText(colour, align) {
+    const style = { fillStyle: themeColour(colour), strokeStyle: themeColour("paper"), lineWidth: 3 };
+    Object.assign(this.pen, style, { textAlign: align, textBaseline: "middle" });
+  }
+
+  /**
+   * With a halo, so that it can be read over anything.
+   * @param {string} text
+   * @param {number} x
+   * @param {number} y
+   */
+  drawText(text, x, y) {
+    this.pen.strokeText(text, x, y);
+    this.pen.fillText(text, x, y);
   }
 
   /**
@@ -222,26 +285,24 @@ class Stage {
     const { pen, camera } = this;
     /** @type {{x: number, y: number, half: number}[]} */
     const placed = [];
-    pen.textAlign = "center";
-    pen.textBaseline = "middle";
-    pen.fillStyle = themeColour("ink");
-    pen.strokeStyle = themeColour("paper");
-    pen.lineWidth = 3;
-    for (const shape of new Set(shapes)) {
-      const text = shortened(this.names[shape.name], 24);
+    this.chooseText("ink", "center");
+    for (const shape of shapes.filter(
+      (shape, i) => shapes.findIndex(({ name }) => name === shape.name) === i,
+    )) {
+      const text = this.replay.shortName(shape.name, 28) + (shape.gone ? " (destroyed)" : "");
       const half = pen.measureText(text).width / 2 + 2;
-      const x = camera.x(shape.centre);
-      const [halfWidth, halfHeight] = this.halfSize(shape);
+      const { middle } = boundsOf(shape);
+      const x = camera.x(middle);
+      const [halfWidth, halfHeight] = camera.halfSize(shape.form);
       const clearance = Math.max(halfHeight, MARKER_PIXELS) + 8;
       const y = [...(half <= halfWidth && halfHeight >= 7 ? [0] : []), -clearance, clearance]
-        .map((down) => camera.y(shape.centre) + down)
+        .map((down) => camera.y(middle) + down)
         .find((y) =>
           placed.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 11),
         );
       if (y === undefined) continue;
       placed.push({ x, y, half });
-      pen.strokeText(text, x, y);
-      pen.fillText(text, x, y);
+      this.drawText(text, x, y);
     }
   }
 }

@@ -1,65 +1,84 @@
-// Joins the replay, the stage, the list and the player.
+// Joins the replay, the stage, the list, the player and the address.
 "use strict";
 
-/** @type {Record<string, number[]>} each button's axes: across, then up */
-const PLANES = { above: [0, 1], side: [0, 2], front: [1, 2] };
-const MOST_FOLLOWED = 12; // filtered shapes that get an outline and a trail
 const TRAIL_LENGTH = 60;
-const MOST_NAMED_LINKS = 12;
+const CLOSE_UP_PIXELS = { shape: 40, parts: 130 }; // half the size of what the view has gone to
 
-/** @param {ReplayEvent} event */
-function isActorLink({ kind }) {
-  return kind === "actor_begin" || kind === "actor_end";
-}
+/**
+ * What the view goes to.
+ * @typedef {{bounds: Bounds, point: number[]}} Target
+ */
 
-/** @param {Form} form */
-function describeForm({ kind, core, margin, turned, solid }) {
-  /** @type {Record<string, string>} */
-  const sizes = {
-    box: ` [${core.join(", ")}]`,
-    sphere: ` ${margin}`,
-    capsule: ` [${margin}, ${Number((margin + core[2]).toPrecision(12))}]`,
-  };
-  if (!sizes[kind]) return kind;
-  return `${kind}${sizes[kind]}${turned && kind !== "sphere" ? ", rotated" : ""}${solid ? "" : ", not solid"}`;
+/**
+ * @param {ReplayEvent} event
+ * @param {Shape[]} sides largest first
+ * @returns {Target | undefined}
+ */
+function targetOfEvent({ self, contact, query }, sides) {
+  if (query) {
+    const bounds = boundsOfAll([query, { form: query.form, centre: query.stop }]);
+    const reach = bounds.reach.map((half) => half + query.within);
+    return { bounds: { ...bounds, reach }, point: contact?.point ?? bounds.middle };
+  }
+  const mover = contact && sides.find(({ name }) => name === self);
+  if (mover)
+    return { bounds: boundsOf({ form: mover.form, centre: contact.location }), point: contact.point };
+  if (sides.length === 0) return contact && { bounds: boundsOfPoints(contact.point), point: contact.point };
+  const bounds = boundsOf(sides.filter(({ form }) => form.kind !== "no shape").pop() ?? sides[0]);
+  return { bounds, point: contact?.point ?? bounds.middle };
 }
 
 class Viewer {
-  /** @param {Recording} recording */
-  constructor(recording) {
-    this.replay = new Replay(recording);
-    this.extents = [0, 1, 2].map((axis) => this.replay.extent(axis));
+  /** @param {Film} film */
+  constructor(film) {
+    const redraw = () => this.redraw();
+    this.replay = new Replay(film);
+    this.extent = this.replay.extent();
     this.camera = new Camera();
-    this.stage = new Stage(byId("stage", HTMLCanvasElement), this.camera, recording.names);
+    this.slice = new Slice(this.extent, redraw);
+    this.stage = new Stage(this.replay, this.camera, new Relief(this.camera, this.slice, redraw));
+    this.details = new Details(this.replay);
     this.list = new EventList(this.replay, (event) => this.choose(event));
-    this.player = new Player(recording.moments, () => this.showMoment());
+    this.player = new Player(film.moments, () => this.showMoment());
+    this.address = new Address((wanted, before) => this.open(wanted, before));
     this.filter = byId("filter", HTMLInputElement);
-    this.actorEvents = byId("actor-events", HTMLInputElement);
+    this.kinds = byId("kinds", HTMLSelectElement);
+    this.hideStill = byId("hide-still", HTMLInputElement);
+    this.go = byId("go", HTMLInputElement);
 
     /** @type {Shape[]} */
     this.shapes = [];
-    /** @type {Set<number> | null} */
-    this.matches = null;
+    /** @type {Focus | null} */
+    this.focus = null;
+    /** @type {Picture | null} */
+    this.picture = null;
     /** @type {number[] | null} */
     this.pointer = null;
+    this.complaint = "";
     this.drawing = 0;
+    this.isStale = true;
 
-    this.introduce(recording);
+    this.introduce(film);
     this.listen();
     this.resize();
-    this.openAt(new URLSearchParams(location.hash.slice(1)));
+    this.address.read();
   }
 
-  /** @param {Recording} recording */
+  /** @param {Film} film */
   introduce({ title, trimmed }) {
+    const { lives, events, geometries } = this.replay;
     document.title = `${visible(title)} · Overlap`;
     byId("title", HTMLElement).textContent = visible(title);
     byId("summary", HTMLElement).textContent = [
-      counted(this.replay.lives.size, "component"),
+      counted(lives.size, "component"),
       counted(this.player.frameStops.length, "frame"),
-      counted(this.replay.events.length, "event"),
+      counted(events.length, "event"),
     ].join(" · ");
     Object.assign(byId("trimmed", HTMLElement), { hidden: !trimmed, textContent: `Trimmed: ${trimmed}.` });
+    offerKinds(this.kinds, events);
+    byId("level-key", HTMLElement).hidden = geometries.length === 0;
+    byId("contact-key", HTMLElement).hidden = !events.some((event) => event.contact);
+    byId("query-key", HTMLElement).hidden = !events.some((event) => event.query);
   }
 
   listen() {
@@ -68,20 +87,20 @@ class Viewer {
       moved: redraw,
       hovered: (at) => {
         this.pointer = at;
-        this.redraw();
+        this.redraw(false);
       },
-      clicked: (at) => {
-        const shape = this.stage.pick(this.shapes, at);
-        this.filter.value = shape ? visible(this.replay.names[shape.name]) : "";
-        this.applyFilter();
-      },
+      clicked: (at) => this.followShapeAt(at),
     });
-    for (const plane of Object.keys(PLANES)) {
-      byId(plane, HTMLElement).addEventListener("click", () => this.lookFrom(plane));
+    for (const view of Object.keys(VIEWS)) {
+      byId(view, HTMLElement).addEventListener("click", () => this.lookFrom(view));
     }
     byId("fit", HTMLElement).addEventListener("click", () => this.fit());
-    this.filter.addEventListener("input", () => this.applyFilter());
-    this.actorEvents.addEventListener("change", () => this.applyFilter());
+    this.filter.addEventListener("input", () => {
+      this.applyFilter();
+      this.goToFollowed();
+    });
+    this.kinds.addEventListener("change", () => this.applyFilter());
+    this.hideStill.addEventListener("change", redraw);
     this.player.pace.addEventListener("change", () => {
       this.player.choosePace();
       this.player.drawActivity(this.list.events);
@@ -95,40 +114,89 @@ class Viewer {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   }
 
-  /** @param {URLSearchParams} wanted from the address: #frame=120&id=hero&view=side */
-  openAt(wanted) {
-    const { moments } = this.replay;
-    const { stops, frameStops } = this.player;
-    const frame = wanted.get("frame");
-    // A scene starts empty, so it opens on the last line that only adds to it.
-    const setUpEnd = this.setUpEnd();
-    const built = countBefore(stops, (stop) => stop > setUpEnd) - 1;
-    const asked =
-      frame === null ? undefined : frameStops.find((stop) => Number(moments[stop].frame) >= Number(frame));
-    this.filter.value = wanted.get("id") ?? "";
-    this.lookFrom(Object.keys(PLANES).find((plane) => plane === wanted.get("view")) ?? "above");
-    this.player.show(asked ?? stops[Math.max(0, built)]);
-    this.applyFilter();
+  /** What the address holds. docs/pages.md describes the fields. */
+  state() {
+    const { camera, replay } = this;
+    const { frame, line, open } = replay.moments[this.player.moment];
+    const decimals = clamp(Math.ceil(Math.log10(camera.scale)) + 1, 0, 20);
+    const place = [...camera.centre.map((part) => part.toFixed(decimals)), camera.scale.toPrecision(5)];
+    return {
+      frame,
+      line: open ? `${line}` : "",
+      id: this.filter.value,
+      view: camera.viewName() ?? `${camera.angles.map((angle) => Number(angle.toFixed(1)))}`,
+      kind: this.kinds.value,
+      event: this.list.chosen ? `${replay.events.indexOf(this.list.chosen)}` : "",
+      slice: this.slice.spelling(),
+      hide: this.hideStill.checked ? "still" : "",
+      at: camera.fitted ? "" : `${place.map(Number)}`,
+    };
   }
 
-  /** The last of the opening moments in which components are only created. */
-  setUpEnd() {
-    const seen = new Set();
-    const first = this.replay.moments.findIndex(({ line, gone, moved = [], formed = [] }) => {
-      const names = [...moved.filter((_, i) => i % 4 === 0), ...formed.filter((_, i) => i % 12 === 0)];
-      const changes = line === undefined || gone || names.some((name) => seen.has(name));
-      for (const name of names) seen.add(name);
-      return changes;
-    });
-    return (first < 0 ? this.replay.moments.length : first) - 1;
+  /**
+   * Where the fields disagree, the one that was just edited wins.
+   * @param {URLSearchParams} wanted
+   * @param {URLSearchParams} before
+   */
+  open(wanted, before) {
+    const { camera, player, replay } = this;
+    /** @param {string} field */
+    const isEdited = (field) => wanted.get(field) !== before.get(field);
+    const view = wanted.get("view") ?? "";
+    const place = numbersIn(wanted.get("at"), 4);
+    this.filter.value = wanted.get("id") ?? "";
+    this.kinds.value = wanted.get("kind") ?? "";
+    if (this.kinds.selectedIndex < 0) this.kinds.value = "";
+    this.hideStill.checked = wanted.get("hide") === "still";
+    this.slice.restore(wanted.get("slice") ?? "");
+    camera.lookFrom(Object.keys(VIEWS).includes(view) ? VIEWS[view] : (numbersIn(view, 2) ?? VIEWS.above));
+
+    const unit = wanted.has("line") && (isEdited("line") || !isEdited("frame")) ? "line" : "frame";
+    const number = wanted.get(unit);
+    const { moment, complaint } = number
+      ? findMoment(replay.moments, unit, number)
+      : { moment: undefined, complaint: "" };
+    // A scene starts empty, so it opens on the last line that only adds to it.
+    const setUpEnd = replay.setUpEnd();
+    player.jump(
+      moment ?? player.stops[Math.max(0, countBefore(player.stops, (stop) => stop > setUpEnd) - 1)],
+    );
+    this.applyFilter();
+    const event = replay.events[parseInt(wanted.get("event") ?? "")];
+    if (event?.moment === player.moment && this.list.events.includes(event)) this.list.chosen = event;
+    this.showMoment();
+    this.complaint = complaint;
+
+    if (place) camera.place(place.slice(0, 3), place[3]);
+    else this.fit();
+    if (place && isEdited("at")) return;
+    if (isEdited("id")) this.goToFollowed();
+    this.keepInSight();
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     const { target, key } = event;
-    const typing = target === this.filter || target instanceof HTMLSelectElement;
-    const ticking = key === " " && target === this.actorEvents;
-    if (typing || ticking || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const isInput = target instanceof HTMLInputElement;
+    if (target instanceof HTMLSelectElement || (isInput && !["range", "checkbox"].includes(target.type))) {
+      if (key !== "Escape" && !(key === "Enter" && isInput)) return;
+      event.preventDefault();
+      if (key === "Enter" && target === this.go) this.goToTyped();
+      if (key === "Enter" && target === this.filter) this.goToFollowed();
+      this.go.value = "";
+      target.blur();
+      return;
+    }
+    // A checkbox keeps its space bar, and a slider of the slice its arrows.
+    if (
+      isInput &&
+      (key === " "
+        ? target.type === "checkbox"
+        : key.length > 1 && key !== "Escape" && this.slice.sliders.includes(target))
+    )
+      return;
+
     const stride = event.shiftKey ? 10 : 1;
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
@@ -137,20 +205,48 @@ class Viewer {
       ArrowRight: () => this.player.step(stride),
       Home: () => this.player.step(-Infinity),
       End: () => this.player.step(Infinity),
+      Escape: () => this.letGo(),
       "+": () => this.camera.zoom(1.5),
       "=": () => this.camera.zoom(1.5),
       "-": () => this.camera.zoom(1 / 1.5),
-      "/": () => this.filter.focus(),
+      "/": () => this.filter.select(),
       f: () => this.fit(),
-      1: () => this.lookFrom("above"),
-      2: () => this.lookFrom("side"),
-      3: () => this.lookFrom("front"),
+      g: () => this.go.focus(),
+      h: () => this.hideStill.click(),
+      s: () => this.slice.follows.click(),
+      ...Object.fromEntries(Object.keys(VIEWS).map((view, i) => [i + 1, () => this.lookFrom(view)])),
     };
     const action = actions[key];
     if (!action) return;
     event.preventDefault();
     action();
     this.redraw();
+  }
+
+  goToTyped() {
+    const [, word = "", number] = this.go.value.match(/^\s*(line|frame|:)?(.*)$/i) ?? [];
+    if (!number.trim()) return;
+    const unit = /line|:/i.test(word) ? "line" : "frame";
+    const { moment, complaint } = findMoment(this.replay.moments, unit, number.trim());
+    this.player.jump(moment ?? this.player.moment);
+    this.complaint = complaint;
+  }
+
+  /** Forgets the chosen event or, if there is none, the filter. */
+  letGo() {
+    if (!this.list.chosen) this.filter.value = "";
+    this.applyFilter();
+  }
+
+  /**
+   * The level is all round the other shapes, so a click that misses them does not give up a filter for it.
+   * @param {number[]} at
+   */
+  followShapeAt(at) {
+    const shape = this.picture && this.stage.pick(this.picture, at)?.shape;
+    if (!shape || (this.focus && isLevelGeometry(shape))) return;
+    this.filter.value = visible(this.replay.names[shape.name]);
+    this.applyFilter();
   }
 
   resize() {
@@ -161,117 +257,146 @@ class Viewer {
   }
 
   fit() {
-    this.camera.fit(this.extents);
+    this.camera.fit(this.extent);
     this.redraw();
   }
 
-  /** @param {string} chosen */
-  lookFrom(chosen) {
-    for (const plane of Object.keys(PLANES)) {
-      byId(plane, HTMLElement).setAttribute("aria-pressed", `${plane === chosen}`);
-    }
-    [this.camera.across, this.camera.up] = PLANES[chosen];
+  /** @param {string} view */
+  lookFrom(view) {
+    this.camera.lookFrom(VIEWS[view]);
     this.resize();
-    this.revealSingled();
+    this.keepInSight();
   }
 
   applyFilter() {
-    const matches = (this.matches = this.filter.value ? this.replay.namesMatching(this.filter.value) : null);
-    const withActors = this.actorEvents.checked;
+    this.focus = this.filter.value.trim() ? new Focus(this.replay, this.filter.value) : null;
+    const names = this.focus?.names;
+    const kind = this.kinds.value;
     const events = this.replay.events.filter(
-      (event) =>
-        (withActors || !isActorLink(event)) &&
-        (!matches || matches.has(event.self) || matches.has(event.other)),
+      (event) => isOfKind(event, kind) && (!names || names.has(event.self) || names.has(event.other)),
     );
     byId("listed", HTMLElement).textContent =
-      matches?.size === 0 ? "No such id" : counted(events.length, "event");
+      names?.size === 0 ? "No such id" : counted(events.length, "event");
     this.list.chosen = null;
     this.list.list(events);
+    this.list.follow(this.player.firstOnShow(), this.player.moment);
     this.player.drawActivity(events);
-    this.showMoment();
-    this.revealSingled();
+    this.redraw();
   }
 
   /** @param {ReplayEvent} event */
   choose(event) {
     this.list.chosen = event;
     this.player.jump(event.moment);
-    this.revealSingled();
+    const target = this.target();
+    if (target) this.camera.reveal(target.bounds, target.point);
   }
 
-  /** The shapes of the chosen event, or else the filter's if they are few. Largest first. */
+  /** The shapes of the chosen event, or else those followed. Largest first. */
   singled() {
     const { chosen } = this.list;
-    if (chosen) {
-      const ofActors = isActorLink(chosen) || chosen.other < 0;
-      const sides = [chosen.self, chosen.other];
-      return this.shapes.filter((shape) => sides.includes(ofActors ? shape.form.actor : shape.name));
-    }
-    const filtered = this.shapes.filter((shape) => this.matches?.has(shape.name));
-    return filtered.length <= MOST_FOLLOWED ? filtered : [];
+    return chosen ? this.replay.shapesOf(chosen) : (this.focus?.followedAt(this.player.moment) ?? []);
   }
 
-  revealSingled() {
-    const smallest = this.singled().pop();
-    if (smallest) this.camera.reveal(smallest);
+  /** @returns {Target | undefined} */
+  target() {
+    const singled = this.singled();
+    if (this.list.chosen) return targetOfEvent(this.list.chosen, singled);
+    if (singled.length === 0) return undefined;
+    const bounds = boundsOfAll(singled);
+    return { bounds, point: this.focus?.isOneActor ? boundsOf(leaderOf(singled)).middle : bounds.middle };
+  }
+
+  goToFollowed() {
+    const target = this.target();
+    if (target)
+      this.camera.goTo(target.bounds, CLOSE_UP_PIXELS[this.singled().length > 1 ? "parts" : "shape"]);
     this.redraw();
+  }
+
+  keepInSight() {
+    // What never moves cannot get away, and the user may be looking at one corner of it.
+    const isStill = !this.list.chosen && this.singled().every((shape) => shape.still);
+    const target = isStill ? undefined : this.target();
+    if (target) this.camera.keepInSight(target.point);
   }
 
   showMoment() {
     this.shapes = this.replay.shapesAt(this.player.moment);
+    this.complaint = "";
     if (this.list.chosen?.moment !== this.player.moment) this.list.chosen = null;
     this.list.follow(this.player.firstOnShow(), this.player.moment);
+    this.keepInSight();
     this.redraw();
   }
 
-  /** However many things change before the screen next refreshes, it is drawn once. */
-  redraw() {
+  /**
+   * However many things change before the screen next refreshes, it is drawn once.
+   * @param {boolean} isStale false if only the pointer has moved
+   */
+  redraw(isStale = true) {
+    this.isStale ||= isStale;
     this.drawing ||= requestAnimationFrame(() => {
       this.drawing = 0;
-      this.draw();
+      if (this.isStale || !this.picture) this.draw((this.picture = this.compose()));
+      this.isStale = false;
+      this.describe(this.picture);
     });
   }
 
-  draw() {
-    const { replay, matches } = this;
+  /** @returns {Picture} */
+  compose() {
+    const { replay, focus, slice } = this;
     const { moment } = this.player;
-    const first = this.player.firstOnShow();
+    const { chosen } = this.list;
     const singled = this.singled();
-    const components = [...(matches ?? [])].filter((name) => replay.lives.has(name));
-    this.stage.draw({
-      shapes: this.shapes,
-      vivid: matches && new Set([...matches, ...components.flatMap((name) => replay.linksAt(name, moment))]),
+    const names = new Set(singled.map(({ name }) => name));
+    slice.follow(this.target()?.bounds, this.camera);
+    /** @param {Shape} shape */
+    const isShown = (shape) => slice.touches(shape) && !(shape.still && this.hideStill.checked);
+    const present = singled.filter((shape) => !shape.gone);
+    const trailed = chosen
+      ? present.filter(({ form }) => form.isRoot)
+      : focus?.isOneActor && present.length > 0
+        ? [leaderOf(present)]
+        : present;
+    return {
+      shapes: this.shapes.filter((shape) => isShown(shape) || (names.has(shape.name) && !isMesh(shape.form))),
+      followed: focus?.names ?? null,
+      vivid: focus && new Set([...names, ...focus.vividAt(this.shapes, moment)]),
       singled,
-      trails: singled.map((shape) => replay.trailAt(shape.name, moment, TRAIL_LENGTH)),
-      contacts: replay.eventsBetween(first, moment).flatMap(({ contact }) => (contact ? [contact] : [])),
-    });
-    const pointed = this.pointer && this.stage.pick(this.shapes, this.pointer);
-    this.describe(pointed ? [pointed] : singled.slice(-2));
+      trails: trailed.map(({ name }) => replay.trailAt(name, moment, TRAIL_LENGTH)),
+      events: this.list
+        .currentEvents()
+        .filter(({ query, contact }) =>
+          query ? slice.meets([query.centre, query.stop]) : contact && slice.meets([contact.point]),
+        ),
+      chosen,
+    };
   }
 
-  /** @param {Shape[]} shapes */
-  describe(shapes) {
-    /** @param {number} name */
-    const named = (name) => element("bdi", "", shortened(this.replay.names[name], 80));
-    const paragraphs = shapes.map(({ name, form, centre }) => {
-      const links = this.replay.linksAt(name, this.player.moment);
-      const listed = links
-        .slice(0, MOST_NAMED_LINKS)
-        .flatMap((other, i) => [i ? ", " : "overlaps ", named(other)]);
-      if (links.length > MOST_NAMED_LINKS) listed.push(` and ${links.length - MOST_NAMED_LINKS} more`);
-      return element(
-        "div",
-        "",
-        element("b", "", named(name)),
-        ...(form.actor === name ? [] : [" of ", named(form.actor)]),
-        ` ${describeForm(form)} at [${centre.join(", ")}]`,
-        element("div", "faint", ...listed),
-      );
-    });
-    const details = byId("details", HTMLElement);
-    details.hidden = shapes.length === 0;
-    details.replaceChildren(...paragraphs);
+  /** @param {Picture} picture */
+  draw(picture) {
+    this.stage.draw(picture);
+    for (const view of Object.keys(VIEWS)) {
+      byId(view, HTMLElement).setAttribute("aria-pressed", `${view === this.camera.viewName()}`);
+    }
+    const notice = this.complaint || (picture.chosen ? "" : this.focus?.describeAbsence(this.player.moment));
+    Object.assign(byId("notice", HTMLElement), { hidden: !notice, textContent: notice });
+    this.address.write(this.state());
+  }
+
+  /** @param {Picture} picture */
+  describe(picture) {
+    const { details } = this;
+    const { moment } = this.player;
+    const { singled, chosen } = picture;
+    const pointed = this.pointer && this.stage.pick(picture, this.pointer);
+    if (pointed) details.show(details.ofPointed(pointed, moment));
+    else if (chosen) details.show(details.ofEvent(chosen, singled));
+    else if (this.focus?.isOneActor && singled.length > 0) details.show(details.ofActor(singled, moment));
+    else details.show(singled.map((shape) => details.ofShape(shape, moment)));
   }
 }
 
-new Viewer(/** @type {Recording} */ (readPageData()));
+new Viewer(/** @type {Film} */ (readPageData()));

@@ -2,14 +2,18 @@
 // web/view/replay.js reads them, and describes their layout.
 #pragma once
 
-#include "compare/bodies.h"
 #include "input/input.h"
-#include "support/id_table.h"
+#include "pages/forms.h"
 
 #include <stdio.h>
 
+enum {
+    MOST_FACES = 2000000 // at once, counting each use of a geometry; the page draws them without a GPU
+};
+
 // A moment's lists.
 typedef enum change {
+    CHANGE_GEOMETRIES,
     CHANGE_GONE,
     CHANGE_MOVED,
     CHANGE_FORMED,
@@ -23,38 +27,43 @@ typedef struct known_component {
     int64_t seen; // the latest look that found it, or 0 if it is gone
     ovl_component handle;
     uint32_t actor; // a name
-    bool solid;
-    body body;
+    uint32_t flags;
+    form form;
+    ovl_vec3 centre;
     uint64_t links_hash;
 } known_component;
 
-typedef ARRAY(char) json_list;
+typedef ARRAY(ovl_component) component_array;
 
 // Set the first two, and leave the rest zero.
-typedef struct recorder {
+typedef struct moment_tape {
     const input *source;
     const ovl_world *world;
 
-    id_table names; // of components and actors alike
+    id_table names;      // of components, actors and queries alike
+    id_table geometries; // their hashes
     ARRAY(known_component) known;
     ARRAY(uint32_t) name_in_slot;
     ARRAY(uint32_t) present; // names, at the latest look
-    component_list components, overlaps;
+    component_array components, overlaps;
     int64_t looks;
+    size_t faces; // of the components' geometries, at the latest look
     json_list changes[CHANGE_COUNT];
-} recorder;
+} moment_tape;
 
-void record_events(recorder *tape, const ovl_events *events);
+void record_events(moment_tape *tape, const ovl_events *events);
+void record_query(moment_tape *tape, const query *asked);
 
 // Looks at every component, and records how it has changed. Stops early past `most_bytes`.
-void record_world(recorder *tape, size_t most_bytes);
+// The moment is of no use if that happens, or if `faces` is then past MOST_FACES.
+void record_world(moment_tape *tape, size_t most_bytes);
 
 // The size of the changes recorded and not yet written.
-size_t recorded_bytes(const recorder *tape);
+size_t recorded_bytes(const moment_tape *tape);
 
 // Writes them as one JSON object, and starts the next moment. Returns the bytes written.
-size_t write_moment(recorder *tape, int64_t frame, bool ends_frame, FILE *out);
+size_t write_moment(moment_tape *tape, int64_t frame, bool ends_frame, FILE *out);
 
-void write_names(const recorder *tape, FILE *out);
+void write_names(const moment_tape *tape, FILE *out);
 
-void free_recorder(recorder *tape);
+void free_tape(moment_tape *tape);

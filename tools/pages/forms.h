@@ -1,0 +1,27 @@
+// Shapes as the replay draws them. web/view/shapes.js reads what this writes.
+#pragma once
+
+#include "pages/json_list.h"
+#include "support/id_table.h"
+
+#include <overlap/overlap.h>
+
+// For directions, times and scales.
+#define FINE_STEPS 1e6
+
+// A shape but for its position. A primitive is a box with a margin all round: a sphere's box is a
+// point, and a capsule's a segment.
+typedef struct form {
+    uint32_t kind; // a primitive's ovl_shape_kind, or OVL_SHAPE_GEOMETRY plus a geometry's number
+    ovl_vec3 core; // the box's half extents after scaling, or the geometry's scale
+    double margin;
+    ovl_quat rotation;
+    double steps; // to a unit, when its sizes and position are written
+} form;
+
+form primitive_form(const ovl_shape *shape, const ovl_transform *transform);
+
+bool same_vector(ovl_vec3 a, ovl_vec3 b);
+bool same_form(const form *a, const form *b);
+
+void append_form(json_list *list, const form *shape);

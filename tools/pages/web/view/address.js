@@ -1,0 +1,45 @@
+// Keeps what is on show in the page's address, so that a copy of it opens on the same thing.
+"use strict";
+
+const ADDRESS_REST_MILLISECONDS = 150; // browsers ignore a page that changes it much more often
+
+class Address {
+  /** @param {(wanted: URLSearchParams, before: URLSearchParams) => void} open */
+  constructor(open) {
+    this.known = "";
+    this.wanted = "";
+    this.timer = 0;
+    this.read = () => {
+      const [wanted, before] = [location.hash, this.known].map((hash) => new URLSearchParams(hash.slice(1)));
+      this.known = this.wanted = location.hash;
+      open(wanted, before);
+    };
+    addEventListener("hashchange", this.read);
+  }
+
+  /** @param {Record<string, string>} fields those that are empty are left out */
+  write(fields) {
+    const filled = Object.entries(fields).filter(([, value]) => value);
+    this.wanted = `#${new URLSearchParams(filled)}`.replaceAll("%2C", ",");
+    if (!this.timer) this.flush();
+  }
+
+  flush() {
+    this.timer = 0;
+    // An edit that has not been announced yet must not be written over.
+    if (this.wanted === this.known || location.hash !== this.known) return;
+    history.replaceState(null, "", this.wanted);
+    this.known = location.hash;
+    this.timer = setTimeout(() => this.flush(), ADDRESS_REST_MILLISECONDS);
+  }
+}
+
+/**
+ * The numbers of a field such as "1,2,3", if it has just so many.
+ * @param {string | null} text
+ * @param {number} count
+ */
+function numbersIn(text, count) {
+  const numbers = text ? text.split(",").map(Number) : [];
+  return numbers.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
+}
