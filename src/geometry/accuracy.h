@@ -9,6 +9,13 @@
 // From more than this many times their size apart, rounding would blur two shapes.
 #define OVL_FAR_APART 0x1p16
 
+// What a shortcut says. It leaves a close case to the general test.
+typedef enum ovl_verdict {
+    OVL_MISS = 0,
+    OVL_HIT = 1,
+    OVL_UNSURE
+} ovl_verdict;
+
 // Positions are rounded too, by 1e-13 of their size after many moves. That widens a tie, but by no more
 // than 1e-8 of the `scale` of the shapes.
 static inline double ovl_drift(ovl_vec3 position, double scale)

@@ -2,6 +2,7 @@
 #include "geometry/encounter.h"
 #include "geometry/entry.h"
 #include "geometry/rays.h"
+#include "geometry/shortcuts.h"
 
 static double bounding_radius(const ovl_volume *volume)
 {
@@ -30,13 +31,32 @@ static double approach(ovl_pair *pair, ovl_vec3 travel, double bound)
     return time;
 }
 
-// `touch` is a point of the target, measured from the mover's position. `travel` is in the same frame.
-static bool grazes(const ovl_path *path, const ovl_volume *target, ovl_vec3 touch, ovl_vec3 travel)
+// A contact, in the pair's frame.
+typedef struct arrival {
+    double time;
+    bool penetrating;
+    ovl_vec3 offset; // of the guest
+    ovl_vec3 normal; // towards the guest
+    ovl_vec3 point;
+} arrival;
+
+static bool grazes(const ovl_path *path, const ovl_volume *target, const ovl_pair *pair, ovl_vec3 travel,
+                   const arrival *at)
 {
-    // Usually the largest ball inside the mover plainly runs into that point.
-    double radius = 0.99 * ovl_smallest(path->mover->size);
-    ovl_vec3 aside = ovl_cross(touch, travel);
-    if (ovl_dot(aside, aside) < radius * radius * ovl_dot(travel, travel)) {
+    // Usually a little further on it is plainly in: even shrunk by twice the allowance, it meets the target.
+    double shrinking = 2 * OVL_GRAZE * ovl_smallest(path->mover->size);
+    ovl_pair further = *pair;
+    further.offset = ovl_advance(at->offset, travel, -2 * shrinking / ovl_dot(travel, at->normal));
+    if (path->mover->kind != OVL_SHAPE_BOX) {
+        further.radius -= shrinking;
+    } else if (pair->base == path->mover) {
+        further.half = ovl_grow(further.half, -shrinking);
+    } else {
+        for (int i = 0; i < 3; i++) {
+            further.spans[i].half_length -= shrinking;
+        }
+    }
+    if (shrinking > 16 * ovl_pair_tie(pair, at->offset) && ovl_pair_intersects(&further)) {
         return false;
     }
     ovl_encounter encounter;
@@ -45,28 +65,55 @@ static bool grazes(const ovl_path *path, const ovl_volume *target, ovl_vec3 touc
 }
 
 // The rule for a point that has met the base, a box. Only on an edge does it change anything.
-static double apply_point_rule(const ovl_pair *pair, ovl_vec3 point, double tie, ovl_vec3 travel,
-                               bool penetrating, ovl_vec3 *normal)
+static double apply_point_rule(const ovl_pair *pair, double tie, ovl_vec3 travel, arrival *at)
 {
-    ovl_vec3 depth = ovl_sub(pair->half, ovl_abs(point));
+    ovl_vec3 depth = ovl_sub(pair->half, ovl_abs(at->point));
     if ((depth.x <= tie) + (depth.y <= tie) + (depth.z <= tie) < 2) {
         return 0;
     }
     ovl_part box;
     ovl_set_part(&box, pair->base, NULL);
-    return ovl_apply_point_rule(&box, point, tie, travel, penetrating, normal);
+    return ovl_apply_point_rule(&box, at->point, tie, travel, at->penetrating, &at->normal);
+}
+
+// The guest goes by `travel`, or `local_travel` in the frame. False if it does not arrive by `limit`.
+static bool find_arrival(ovl_pair *pair, ovl_vec3 travel, ovl_vec3 local_travel, double slop, double limit,
+                         arrival *at)
+{
+    ovl_verdict verdict = ovl_try_slabs(pair, local_travel, slop, &at->time, &at->normal);
+    if (verdict == OVL_HIT && at->time <= limit) {
+        at->penetrating = false;
+        at->offset = ovl_advance(pair->offset, local_travel, at->time);
+        at->point = ovl_contact_point(pair, at->offset, at->offset);
+        return true;
+    }
+    double bound = bounding_radius(pair->base) + bounding_radius(pair->guest);
+    if (verdict != OVL_UNSURE ||
+        passes_wide(ovl_sub(pair->base->position, pair->guest->position), travel, bound + 2 * slop)) {
+        return false;
+    }
+
+    at->penetrating = ovl_pair_intersects(pair);
+    double skipped = at->penetrating ? 0 : approach(pair, travel, bound);
+    double entry = 0;
+    pair->slop = slop;
+    if (!at->penetrating && !ovl_first_entry(pair, local_travel, 1 - skipped, &entry)) {
+        return false;
+    }
+    at->time = ovl_min(skipped + entry, 1);
+    if (at->time > limit) {
+        return false;
+    }
+    at->offset = ovl_advance(pair->offset, local_travel, entry);
+    ovl_vec3 nearest = pair->span_count == 1 ? ovl_nearest_on_guest(pair, at->offset) : at->offset;
+    at->normal = ovl_contact_normal(pair, at->offset, nearest, local_travel);
+    at->point = ovl_contact_point(pair, at->offset, nearest);
+    return true;
 }
 
 static bool primitives_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting)
 {
     const ovl_volume *mover = path->mover;
-    double mover_size = ovl_largest(mover->size);
-    double slop =
-        ovl_is_zero(path->travel) ? 0 : ovl_slop(mover_size, target->position, ovl_largest(target->size));
-    double bound = bounding_radius(mover) + bounding_radius(target);
-    if (passes_wide(ovl_sub(target->position, mover->position), path->travel, bound + 2 * slop)) {
-        return false;
-    }
 
     // If the mover is the base, the target comes to meet it instead.
     ovl_pair pair;
@@ -76,44 +123,39 @@ static bool primitives_meet(const ovl_path *path, const ovl_volume *target, ovl_
     ovl_vec3 guest_travel = ovl_scale(path->travel, sense);
     ovl_vec3 travel = ovl_into_basis(&pair.frame, guest_travel);
 
-    bool penetrating = ovl_pair_intersects(&pair);
-    double skipped = penetrating ? 0 : approach(&pair, guest_travel, bound);
-    double entry = 0;
-    pair.slop = slop;
-    if ((!penetrating && !ovl_first_entry(&pair, travel, 1 - skipped, &entry)) ||
-        ovl_min(skipped + entry, 1) > path->limit) {
+    double mover_size = ovl_largest(mover->size);
+    double slop = ovl_is_zero(travel) ? 0 : ovl_slop(mover_size, target->position, ovl_largest(target->size));
+    arrival at;
+    if (!find_arrival(&pair, guest_travel, travel, slop, path->limit, &at)) {
         return false;
     }
-
-    ovl_vec3 offset = ovl_advance(pair.offset, travel, entry);
-    ovl_vec3 nearest = pair.span_count == 1 ? ovl_nearest_on_guest(&pair, offset) : offset;
-    ovl_vec3 normal = ovl_contact_normal(&pair, offset, nearest, travel);
-    ovl_vec3 point = ovl_contact_point(&pair, offset, nearest);
-    double tie = ovl_pair_tie(&pair, offset);
+    double tie = ovl_pair_tie(&pair, at.offset);
     bool is_point = ovl_is_speck(mover_size, tie);
     meeting->triangle = meeting->own_triangle = OVL_NO_TRIANGLE;
     meeting->edge_blur = is_point && mover_is_guest && target->kind == OVL_SHAPE_BOX
-                             ? apply_point_rule(&pair, point, tie, travel, penetrating, &normal)
+                             ? apply_point_rule(&pair, tie, travel, &at)
                              : 0;
 
     ovl_contact *contact = &meeting->contact;
-    contact->time = ovl_min(skipped + entry, 1);
-    contact->location = ovl_advance(mover->position, path->travel, contact->time);
+    contact->time = at.time;
+    contact->location = ovl_advance(mover->position, path->travel, at.time);
     // Starting from zero turns -0 into 0.
-    contact->normal = ovl_advance((ovl_vec3){0, 0, 0}, ovl_out_of_basis(&pair.frame, normal), sense);
-    contact->penetrating = penetrating;
+    contact->normal = ovl_advance((ovl_vec3){0, 0, 0}, ovl_out_of_basis(&pair.frame, at.normal), sense);
+    contact->penetrating = at.penetrating;
 
     // The point is measured from the target, whose position is exact.
-    ovl_vec3 from_guest = ovl_sub(point, offset);
-    contact->point =
-        ovl_add(target->position, ovl_out_of_basis(&pair.frame, mover_is_guest ? point : from_guest));
+    ovl_vec3 from_target = mover_is_guest ? at.point : ovl_sub(at.point, at.offset);
+    contact->point = ovl_add(target->position, ovl_out_of_basis(&pair.frame, from_target));
     return !path->entering || meeting->edge_blur > 0 ||
            (ovl_heads_into(path->travel, contact->normal) &&
-            (is_point || !grazes(path, target, mover_is_guest ? from_guest : point, travel)));
+            (is_point || !grazes(path, target, &pair, travel, &at)));
 }
 
 bool ovl_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting)
 {
+    if (path->mover->kind != OVL_SHAPE_GEOMETRY && target->kind != OVL_SHAPE_GEOMETRY) {
+        return primitives_meet(path, target, meeting);
+    }
     ovl_volume boxes[2];
     ovl_path simplest = *path;
     simplest.mover = ovl_simplest(path->mover, &boxes[0]);

@@ -11,11 +11,15 @@
 // No path from the root passes more nodes than this.
 #define OVL_MESH_DEPTH 56
 
+// A search fetches this many nodes past the one that it is at, so there is room for them past the last.
+// Nodes are stored depth first: near the leaves, where they are seldom cached, those are its children.
+#define OVL_MESH_LOOKAHEAD 4
+
 // Four children in one cache line. Their planes are at `origin + step * byte`, rounded outward.
 typedef struct ovl_mesh_node {
     float origin[3], step[3];
-    uint8_t planes[2][3][4]; // low then high, by axis, by child
-    uint32_t children[4];    // 0, which is the root's index, for none
+    uint8_t planes[6][4]; // low x, high x, low y and so on, for each child
+    uint32_t children[4]; // 0, which is the root's index, for none
 } ovl_mesh_node;
 
 // Nodes hold `(point - anchor) / unit`, which is within 1 of zero, so floats serve any mesh anywhere.

@@ -169,8 +169,8 @@ static void set_planes(ovl_mesh_node *node, bounds outer, const run *runs, int c
         for (int i = 0; i < count; i++) {
             float low = (runs[i].outer.low[axis] - outer.low[axis]) * per_step;
             float high = (runs[i].outer.high[axis] - outer.low[axis]) * per_step;
-            node->planes[0][axis][i] = (uint8_t)(int)(low - slack);
-            node->planes[1][axis][i] = (uint8_t)(int)(high + slack + 1);
+            node->planes[2 * axis][i] = (uint8_t)(int)(low - slack);
+            node->planes[2 * axis + 1][i] = (uint8_t)(int)(high + slack + 1);
         }
     }
 }
@@ -269,10 +269,11 @@ ovl_status ovl_build_hierarchy(ovl_memory *memory, ovl_geometry *geometry)
         add_node(&self, &all, 0);
     }
     ovl_release(memory, leaves, leaves_size);
-    geometry->built_size = self.node_count * sizeof(ovl_mesh_node);
+    geometry->built_size = (self.node_count + OVL_MESH_LOOKAHEAD) * sizeof(ovl_mesh_node);
     geometry->built = self.nodes ? ovl_allocate(memory, geometry->built_size) : NULL;
     if (geometry->built) {
-        geometry->hierarchy.nodes = memcpy(geometry->built, self.nodes, geometry->built_size);
+        geometry->hierarchy.nodes =
+            memcpy(geometry->built, self.nodes, self.node_count * sizeof(ovl_mesh_node));
     }
     ovl_release(memory, self.nodes, room);
     return geometry->built ? OVL_OK : OVL_ERROR_OUT_OF_MEMORY;

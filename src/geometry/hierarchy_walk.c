@@ -8,16 +8,12 @@
 // As a fraction of the coordinates involved; a float's rounding is a sixteenth of it.
 #define PADDING 0x1p-20
 
-// Along one axis, the block reaches a plane that a node holds as p at `p * rate + enter`, and is past it
-// at `p * rate + leave`. In a cast these are times, and in a search by distance they are lengths.
-typedef struct axis_probe {
-    float rate, enter, leave;
-    int near_side; // 0 if low planes are met first
-} axis_probe;
-
+// Along each axis, the block reaches a plane that a node holds as p at `p * rate + enter`, and is past it at
+// `p * rate + leave`. In a cast these are times, and in a search by distance they are lengths.
 typedef struct probe {
-    axis_probe axes[3];
-    double start, per_unit; // a limit becomes `(limit - start) * per_unit`
+    ovl_quad rate, enter, leave;
+    unsigned near_planes[3], far_planes[3]; // rows of a node's planes
+    double start, per_unit;                 // a limit becomes `(limit - start) * per_unit`
 } probe;
 
 typedef struct entry {
@@ -47,20 +43,26 @@ static bool clip_axis(stretch *times, double place, double travel, double reach)
     return true;
 }
 
-// `size` is the length that a node's 1 stands for, and `pace` is the length that the result's 1 does.
-static axis_probe aim(double size, double place, double half, double pace)
+// `size` is the length that a node's 1 stands for, and `pace` is the length that the probe's 1 does. All
+// are at most about 1, so that floats hold them.
+static void aim(probe *made, ovl_quad size, ovl_quad place, ovl_quad reach, ovl_quad pace)
 {
-    double padded = copysign(half + PADDING * (fabs(place) + half), pace);
-    double per_pace = 1 / pace;
-    return (axis_probe){(float)(size * per_pace), (float)((-place - padded) * per_pace),
-                        (float)((-place + padded) * per_pace), (size < 0) != (pace < 0)};
+    ovl_quad per_pace = ovl_splat(1) / pace;
+    ovl_quad padded =
+        (reach + ovl_splat((float)PADDING) * (ovl_quad_abs(place) + reach)) * ovl_quad_abs(per_pace);
+    made->rate = size * per_pace;
+    made->enter = -place * per_pace - padded;
+    made->leave = -place * per_pace + padded;
+    uint32_t backward = ovl_mask_bits(made->rate < ovl_splat(0));
+    for (unsigned axis = 0; axis < 3; axis++) {
+        made->near_planes[axis] = 2 * axis + (backward >> axis & 1);
+        made->far_planes[axis] = made->near_planes[axis] ^ 1;
+    }
 }
 
-static axis_probe aim_cast(double size, double place, double half, double travel)
+static ovl_quad narrowed(ovl_vec3 v, double factor)
 {
-    // A block that hardly moves along this axis is taken to move a little, which keeps times finite.
-    double least = 0x1p-40 * (fabs(size) + fabs(place) + half) + 1e-200;
-    return aim(size, place, half + least + PADDING * fabs(travel), fabs(travel) > least ? travel : least);
+    return ovl_narrow(v.x * factor, v.y * factor, v.z * factor);
 }
 
 // False if the block never comes within the mesh's bounds.
@@ -71,11 +73,11 @@ static bool make_probe(const ovl_walk *walk, probe *made)
     ovl_vec3 place = ovl_sub(walk->block.centre, ovl_mul(mesh->hierarchy.anchor, walk->scale));
     ovl_vec3 half = walk->block.reach;
     if (walk->by_distance) {
-        double pace = ovl_taxicab_length(size) + ovl_taxicab_length(place) + ovl_largest(half) + 1e-200;
-        *made = (probe){{aim(size.x, place.x, half.x, pace), aim(size.y, place.y, half.y, pace),
-                         aim(size.z, place.z, half.z, pace)},
-                        0,
-                        (1 + PADDING) / pace};
+        double factor =
+            1 / (ovl_taxicab_length(size) + ovl_taxicab_length(place) + ovl_largest(half) + 1e-200);
+        aim(made, narrowed(size, factor), narrowed(place, factor), narrowed(half, factor), ovl_splat(1));
+        made->start = 0;
+        made->per_unit = (1 + PADDING) * factor;
         return true;
     }
 
@@ -90,12 +92,17 @@ static bool make_probe(const ovl_walk *walk, probe *made)
         return false;
     }
     double span = ovl_max(times.high - times.low, 1e-100);
-    place = ovl_advance(place, travel, times.low);
-    travel = ovl_scale(travel, span);
-    *made = (probe){{aim_cast(size.x, place.x, half.x, travel.x), aim_cast(size.y, place.y, half.y, travel.y),
-                     aim_cast(size.z, place.z, half.z, travel.z)},
-                    times.low,
-                    1 / span};
+    double factor = 1 / (ovl_taxicab_length(size) + ovl_largest(half) + 1e-200);
+    ovl_quad pace = narrowed(travel, span * factor);
+
+    // A block that hardly moves along an axis is taken to move a little, which keeps times finite.
+    ovl_quad least = ovl_splat(0x1p-40F);
+    ovl_quad speed = ovl_quad_abs(pace);
+    aim(made, narrowed(size, factor), narrowed(ovl_advance(place, travel, times.low), factor),
+        narrowed(half, factor) + least + ovl_splat((float)PADDING) * speed,
+        ovl_select(speed > least, pace, least));
+    made->start = times.low;
+    made->per_unit = 1 / span;
     return true;
 }
 
@@ -119,14 +126,20 @@ OVL_SPECIALISED uint32_t test_node(const ovl_mesh_node *node, const probe *aimed
 {
     ovl_quad key = ovl_splat(0);
     ovl_quad last = ovl_splat(largest);
+
+    // Each load takes a fourth float that is not used.
+    ovl_quad origin, step;
+    memcpy(&origin, (const char *)node + offsetof(ovl_mesh_node, origin), sizeof origin);
+    memcpy(&step, (const char *)node + offsetof(ovl_mesh_node, origin) + 2 * sizeof(float), sizeof step);
+    step = (ovl_quad){step[1], step[2], step[3], step[0]} * aimed->rate;
+    origin *= aimed->rate;
+    ovl_quad enters = origin + aimed->enter;
+    ovl_quad leaves = origin + aimed->leave;
     for (int i = 0; i < 3; i++) {
-        const axis_probe *axis = &aimed->axes[i];
-        ovl_quad rate = ovl_splat(node->step[i] * axis->rate);
-        ovl_quad origin = ovl_splat(node->origin[i] * axis->rate);
         ovl_quad enter =
-            ovl_widen(node->planes[axis->near_side][i]) * rate + (origin + ovl_splat(axis->enter));
+            ovl_widen(node->planes[aimed->near_planes[i]]) * ovl_splat(step[i]) + ovl_splat(enters[i]);
         ovl_quad leave =
-            ovl_widen(node->planes[!axis->near_side][i]) * rate + (origin + ovl_splat(axis->leave));
+            ovl_widen(node->planes[aimed->far_planes[i]]) * ovl_splat(step[i]) + ovl_splat(leaves[i]);
         if (by_distance) {
             ovl_quad gap = ovl_quad_max(ovl_quad_max(enter, -leave), ovl_splat(0));
             key += gap * gap;
@@ -142,10 +155,10 @@ OVL_SPECIALISED uint32_t test_node(const ovl_mesh_node *node, const probe *aimed
 static ovl_extent child_bounds(const ovl_walk *walk, const ovl_mesh_node *node, unsigned child)
 {
     double centre[3], half[3];
-    for (int i = 0; i < 3; i++) {
+    for (size_t i = 0; i < 3; i++) {
         double step = node->step[i] / 2.0;
-        centre[i] = node->origin[i] + step * (node->planes[1][i][child] + node->planes[0][i][child]);
-        half[i] = step * (node->planes[1][i][child] - node->planes[0][i][child]);
+        centre[i] = node->origin[i] + step * (node->planes[2 * i + 1][child] + node->planes[2 * i][child]);
+        half[i] = step * (node->planes[2 * i + 1][child] - node->planes[2 * i][child]);
         half[i] += PADDING * (fabs(centre[i]) + half[i]);
     }
     const ovl_hierarchy *hierarchy = &walk->mesh->hierarchy;
@@ -173,39 +186,63 @@ static void visit_leaf(const ovl_walk *walk, uint32_t leaf)
     }
 }
 
+// Pushes the children in `met`, the nearest last. Returns the new top.
+OVL_SPECIALISED entry *push_children(const ovl_geometry *mesh, const ovl_mesh_node *node, uint32_t met,
+                                     ovl_quad keys, entry *top)
+{
+    for (const entry *first = top; met; met &= met - 1) {
+        unsigned lane = ovl_trailing_zeros(met);
+        entry added = {node->children[lane], keys[lane]};
+        prefetch_child(mesh, added.child);
+        entry *at = top++;
+        for (; at > first && at[-1].key < added.key; at--) {
+            *at = at[-1];
+        }
+        *at = added;
+    }
+    return top;
+}
+
+static uint32_t keep_admitted(const ovl_walk *walk, const ovl_mesh_node *node, uint32_t met)
+{
+    for (unsigned lane = 0; lane < 4; lane++) {
+        if (met >> lane & 1 && !walk->admit(walk->context, child_bounds(walk, node, lane))) {
+            met ^= 1U << lane;
+        }
+    }
+    return met;
+}
+
 OVL_SPECIALISED void descend(const ovl_walk *walk, const probe *aimed, bool by_distance)
 {
     const ovl_mesh_node *nodes = walk->mesh->hierarchy.nodes;
     float largest = largest_key(walk, aimed);
     entry stack[3 * OVL_MESH_DEPTH + 1];
     entry *top = stack;
-    for (uint32_t child = 0;; child = top->child) {
+    for (uint32_t child = 0;;) {
         if (child & OVL_MESH_LEAF) {
             visit_leaf(walk, child);
             largest = largest_key(walk, aimed);
         } else {
             const ovl_mesh_node *node = &nodes[child];
-            const entry *first = top;
-            ovl_quad keys;
-            for (uint32_t met = test_node(node, aimed, by_distance, largest, &keys); met; met &= met - 1) {
-                unsigned lane = ovl_trailing_zeros(met);
-                if (walk->admit && !walk->admit(walk->context, child_bounds(walk, node, lane))) {
-                    continue;
-                }
-                entry added = {node->children[lane], keys[lane]};
-                prefetch_child(walk->mesh, added.child);
-                entry *at = top++;
-                for (; at > first && at[-1].key < added.key; at--) {
-                    *at = at[-1];
-                }
-                *at = added;
+            for (int i = 1; i <= OVL_MESH_LOOKAHEAD; i++) {
+                ovl_prefetch(node + i);
             }
+            ovl_quad keys;
+            uint32_t met = test_node(node, aimed, by_distance, largest, &keys);
+            met = OVL_UNLIKELY(walk->admit) ? keep_admitted(walk, node, met) : met;
+            if (met && !(met & (met - 1))) {
+                child = node->children[ovl_trailing_zeros(met)];
+                continue;
+            }
+            top = push_children(walk->mesh, node, met, keys, top);
         }
         do {
             if (top == stack) {
                 return;
             }
         } while ((--top)->key > largest);
+        child = top->child;
     }
 }
 

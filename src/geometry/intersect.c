@@ -1,6 +1,6 @@
 // Whether two shapes intersect: by separating axes for two boxes, and by distance for the rest.
 #include "geometry/encounter.h"
-#include "geometry/pair.h"
+#include "geometry/shortcuts.h"
 
 static bool within(ovl_vec3 offset, ovl_vec3 reach)
 {
@@ -60,7 +60,7 @@ static bool geometries_intersect(const ovl_volume *first, const ovl_volume *seco
                : ovl_intersect(first, second);
 }
 
-// The two shortcuts do the same arithmetic as the general test, less its multiplications by 0 and 1.
+// The first two cases do the same arithmetic as the general test, less its multiplications by 0 and 1.
 bool ovl_intersect(const ovl_volume *first, const ovl_volume *second)
 {
     ovl_vec3 offset = ovl_sub(second->position, first->position);
@@ -73,6 +73,10 @@ bool ovl_intersect(const ovl_volume *first, const ovl_volume *second)
     }
     if (first->kind == OVL_SHAPE_GEOMETRY || second->kind == OVL_SHAPE_GEOMETRY) {
         return geometries_intersect(first, second);
+    }
+    ovl_verdict verdict = ovl_try_upright(first, second);
+    if (verdict != OVL_UNSURE) {
+        return verdict == OVL_HIT;
     }
     ovl_pair pair;
     ovl_make_pair(first, second, &pair);

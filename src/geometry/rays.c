@@ -1,23 +1,28 @@
 #include "geometry/rays.h"
 
-// Which side of each edge the line passes, by the volume that they span; then the plane.
+// Which side of each edge the line passes, after Moller and Trumbore; then the plane.
 static ovl_verdict try_triangle(const ovl_couple *couple, double *time, ovl_vec3 *normal)
 {
     const ovl_vec3 *corners = couple->target.corners;
-    double unsure = couple->tie * ovl_taxicab_length(couple->travel);
-    int left = 0, right = 0;
-    for (int i = 0; i < 3; i++) {
-        ovl_vec3 edge = ovl_sub(corners[i == 2 ? 0 : i + 1], corners[i]);
-        double side = ovl_dot(ovl_cross(ovl_sub(corners[i], couple->offset), edge), couple->travel);
-        double slack = unsure * ovl_taxicab_length(edge);
-        left += side > slack;
-        right += side < -slack;
+    ovl_vec3 start = ovl_sub(couple->offset, corners[0]);
+    ovl_vec3 first = ovl_sub(corners[1], corners[0]);
+    ovl_vec3 second = ovl_sub(corners[2], corners[0]);
+    ovl_vec3 across = ovl_cross(couple->travel, second);
+    double u = ovl_dot(start, across);
+    double v = ovl_dot(couple->travel, ovl_cross(start, first));
+    double w = ovl_dot(first, across) - u - v;
+    double least = ovl_min(ovl_min(u, v), w);
+    double most = ovl_max(ovl_max(u, v), w);
+    double slack = couple->tie * ovl_taxicab_length(couple->travel) *
+                   ovl_taxicab_length(ovl_add(ovl_abs(first), ovl_abs(second)));
+    if (ovl_min(most, -least) > slack) {
+        return OVL_MISS;
     }
-    if (left + right < 3 || (left && right)) {
-        return left && right ? OVL_MISS : OVL_UNSURE;
+    if (ovl_max(least, -most) <= slack) {
+        return OVL_UNSURE;
     }
     *normal = ovl_face_normal(&couple->target, 0);
-    double height = ovl_dot(ovl_sub(couple->offset, corners[0]), *normal);
+    double height = ovl_dot(start, *normal);
     if (height < 0) {
         height = -height;
         *normal = ovl_negate(*normal);

@@ -1,13 +1,8 @@
 // A point against the faces of a part. Private to this folder.
 #pragma once
 
+#include "geometry/accuracy.h"
 #include "geometry/part.h"
-
-typedef enum ovl_verdict {
-    OVL_MISS,
-    OVL_HIT,
-    OVL_UNSURE
-} ovl_verdict;
 
 // Settles the cast of a mover with no size if it plainly misses the target, or plainly enters one face from
 // outside. Then `time` and `normal` are set.

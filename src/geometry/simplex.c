@@ -82,6 +82,10 @@ static nearest on_ordered_triangle(const ovl_vec3 *points, int a, int b, int c, 
 
     double above = -ovl_dot(points[a], normal) / area;
     nearest found = {fabs(above), above < 0 ? ovl_negate(normal) : normal, {0}};
+
+    // Across a sliver the weight is unsure, so it gives way to the one along it.
+    of_c = apex > 0 && of_c * apex > along ? along / apex : of_c;
+    of_c = apex < 1 && of_c * (1 - apex) > 1 - along ? (1 - along) / (1 - apex) : of_c;
     found.weights[c] = ovl_clamp(of_c, 0, 1);
     found.weights[b] = ovl_clamp(along - found.weights[c] * apex, 0, 1 - found.weights[c]);
     found.weights[a] = 1 - found.weights[c] - found.weights[b];
