@@ -1,14 +1,14 @@
 #include "bench/decide/tuning.h"
 
-#include "bench/results/statistics.h"
-
 #include <math.h>
 
-// A row is as good as the best if it is within the first factor of it, or within the second and the
-// U test cannot tell them apart. The second keeps a noisy run from excusing a plain loss.
+// A mean is as good as the lowest if it is within the first factor of it, or within the second and their
+// intervals overlap. The second keeps a noisy run from excusing a plain loss.
 #define NEGLIGIBLE_LOSS 1.03
 #define MOST_HIDDEN_LOSS 1.15
-#define SIGNIFICANCE 0.05
+
+// No gain in the mean makes up for a p99 of more than this times another count's.
+#define LONGEST_TAIL 2.0
 
 enum {
     USUAL_LARGEST_PROJECTION = 64
@@ -30,9 +30,10 @@ axis thread_counts_to_try(uint32_t cores, uint32_t instances)
     return counts;
 }
 
-static double median_ms(const result_row *row)
+// A row that was not measured again is never the least.
+static double mean_ms(const result_row *row)
 {
-    return row->repetition_count > 0 ? row->summary.median_ms : INFINITY;
+    return row->repetition_count > 0 ? row->summary.figures.mean_ms : INFINITY;
 }
 
 static double p99_ms(const result_row *row)
@@ -49,38 +50,57 @@ static size_t least_by(const result_row *rows, size_t count, double (*figure)(co
     return least;
 }
 
-static bool within_noise(const result_row *row, const result_row *best)
+// With one repetition there is no interval, and so no telling.
+static bool clearly_slower(const result_row *row, const result_row *other)
 {
-    double loss = median_ms(row) / median_ms(best);
-    if (loss <= NEGLIGIBLE_LOSS || loss > MOST_HIDDEN_LOSS)
-        return loss <= NEGLIGIBLE_LOSS;
-    double *means = sorted_means(row);
-    double *best_means = sorted_means(best);
-    double chance = chance_of_exceeding(means, row->repetition_count, best_means, best->repetition_count, 1);
-    free(means);
-    free(best_means);
-    return chance >= SIGNIFICANCE;
+    return mean_ms(row) - row->summary.interval_ms > mean_ms(other) + other->summary.interval_ms;
+}
+
+static bool has_long_tail(const result_row *row, const result_row *other)
+{
+    return p99_ms(row) > LONGEST_TAIL * p99_ms(other);
+}
+
+// The lowest mean among the counts whose tail is not long beside one thread's.
+static size_t best_steady(const result_row *rows, size_t count)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++)
+        if (mean_ms(&rows[i]) < mean_ms(&rows[best]) && !has_long_tail(&rows[i], rows))
+            best = i;
+    return best;
+}
+
+static bool is_good_enough(const result_row *rows, size_t count, size_t index)
+{
+    const result_row *row = &rows[index];
+    const result_row *best = &rows[best_steady(rows, count)];
+    const result_row *fastest = &rows[least_by(rows, count, mean_ms)];
+    double loss = mean_ms(row) / mean_ms(fastest);
+    return row == best ||
+           (!has_long_tail(row, rows) && !has_long_tail(row, best) &&
+            (loss <= NEGLIGIBLE_LOSS || (loss <= MOST_HIDDEN_LOSS && !clearly_slower(row, fastest))));
 }
 
 size_t choose_threads(const result_row *rows, size_t count, double budget_ms)
 {
-    const result_row *best = &rows[least_by(rows, count, median_ms)];
     for (size_t i = 0; i < count; i++)
-        if (isnan(budget_ms) ? within_noise(&rows[i], best) : p99_ms(&rows[i]) <= budget_ms)
+        if (isnan(budget_ms) ? is_good_enough(rows, count, i) : p99_ms(&rows[i]) <= budget_ms)
             return i;
     return least_by(rows, count, p99_ms);
 }
 
 bool is_rival(const result_row *rows, size_t count, size_t chosen, size_t index)
 {
-    return (index + 1 >= chosen && index <= chosen + 1) || index == least_by(rows, count, median_ms);
+    return index == 0 || (index + 1 >= chosen && index <= chosen + 1) ||
+           index == least_by(rows, count, mean_ms);
 }
 
 bool is_confirmed(const result_row *rows, const result_row *fresh, size_t count, size_t chosen,
                   double budget_ms)
 {
     if (isnan(budget_ms))
-        return within_noise(&fresh[chosen], &fresh[least_by(fresh, count, median_ms)]);
+        return is_good_enough(fresh, count, chosen);
     return (p99_ms(&fresh[chosen]) <= budget_ms) == (p99_ms(&rows[chosen]) <= budget_ms);
 }
 
@@ -89,25 +109,67 @@ double amdahl_speedup(double serial_fraction, uint32_t threads)
     return 1 / (serial_fraction + (1 - serial_fraction) / threads);
 }
 
+static double percent_slower(const result_row *row, const result_row *other)
+{
+    return 100 * (mean_ms(row) / mean_ms(other) - 1);
+}
+
+// Why no fewer threads than the fastest count will do.
+static void explain_fastest(char *reason, const result_row *rows, size_t chosen)
+{
+    const result_row *row = &rows[chosen];
+    const result_row *next = &rows[least_by(rows, chosen, mean_ms)];
+    int used = snprintf(reason, LABEL_ROOM, "It has the lowest mean, %.3g ms, and a p99 of %.3g ms. ",
+                        mean_ms(row), p99_ms(row));
+    char *rest = reason + used;
+    size_t room = LABEL_ROOM - (size_t)used;
+    if (has_long_tail(next, row) || has_long_tail(next, rows))
+        snprintf(rest, room, "The best of fewer, %u, has a p99 of %.3g ms.", next->threads, p99_ms(next));
+    else
+        snprintf(rest, room, "The best of fewer, %u, is %.0f%% slower, %s.", next->threads,
+                 percent_slower(next, row),
+                 clearly_slower(next, row)
+                     ? "and their intervals are apart"
+                     : "which is too much to put down to noise, though it is not proved");
+}
+
+static void explain_without_budget(char *reason, const result_row *rows, size_t count, size_t chosen)
+{
+    const result_row *row = &rows[chosen];
+    const result_row *fastest = &rows[least_by(rows, count, mean_ms)];
+    if (count == 1)
+        snprintf(reason, LABEL_ROOM, "It is the only count that was tried.");
+    else if (has_long_tail(fastest, rows))
+        snprintf(
+            reason, LABEL_ROOM,
+            "The lowest mean is on %u threads, but their p99, %.3g ms, is over twice one thread's, %.3g ms.",
+            fastest->threads, p99_ms(fastest), p99_ms(rows));
+    else if (row != fastest)
+        snprintf(reason, LABEL_ROOM,
+                 "Its mean, %.3g ms, %s the lowest, %.3g ms on %u threads, so the fewest will do.",
+                 mean_ms(row), clearly_slower(row, fastest) ? "is within 3% of" : "cannot be told apart from",
+                 mean_ms(fastest), fastest->threads);
+    else if (chosen > 0)
+        explain_fastest(reason, rows, chosen);
+    else
+        snprintf(reason, LABEL_ROOM, "It has the lowest mean, %.3g ms, %s.", mean_ms(row),
+                 clearly_slower(&rows[1 + least_by(rows + 1, count - 1, mean_ms)], row)
+                     ? "and more threads are slower"
+                     : "but cannot be told apart from the best of more threads, so the fewest will do");
+}
+
 static void explain(tuning *choice, const result_row *rows, size_t count, size_t chosen)
 {
-    const result_row *best = &rows[least_by(rows, count, median_ms)];
     char *reason = choice->reason;
     double p99 = p99_ms(&rows[chosen]);
-    if (!choice->meets_budget)
-        snprintf(reason, LABEL_ROOM, "No count meets the budget of %g ms; this has the lowest p99, %.3g ms.",
-                 choice->budget_ms, p99);
-    else if (!isnan(choice->budget_ms))
+    if (isnan(choice->budget_ms))
+        explain_without_budget(reason, rows, count, chosen);
+    else if (choice->meets_budget)
         snprintf(reason, LABEL_ROOM, "It is the fewest whose p99, %.3g ms, meets the budget of %g ms.", p99,
                  choice->budget_ms);
-    else if (count == 1)
-        snprintf(reason, LABEL_ROOM, "It is the only count that was tried.");
-    else if (best == &rows[chosen])
-        snprintf(reason, LABEL_ROOM, "It is the fastest%s.",
-                 chosen > 0 ? ", and fewer are clearly slower" : "");
     else
-        snprintf(reason, LABEL_ROOM, "It is the fewest within noise of the fastest, which is %u.",
-                 best->threads);
+        snprintf(reason, LABEL_ROOM, "No count meets the budget of %g ms; this has the lowest p99, %.3g ms.",
+                 choice->budget_ms, p99);
 }
 
 tuning describe_choice(const result_row *rows, size_t count, size_t chosen, double budget_ms,

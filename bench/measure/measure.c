@@ -8,6 +8,8 @@
 #include <pthread.h>
 
 #define WARM_UP_SECONDS 0.05
+// A race is longer, since wide margins look best in the first frames, before any box has left its own.
+#define RACE_SECONDS 1.0
 
 // A turn is short, so that noise falls on both sides, but long enough for caches to be mostly warm.
 // With threads, each turn must also wait for the other side's workers and wake its own.
@@ -52,9 +54,10 @@ bool survey_flat_input(recipe *how, problem *why)
         return false;
     input_state state;
     flat_frame frame;
-    while ((state = source->prepare(source, why)) == INPUT_READY && source->flatten(source, &frame, why))
-        if (frame.id_limit > how->id_limit)
-            how->id_limit = frame.id_limit;
+    while ((state = source->prepare(source, why)) == INPUT_READY && source->flatten(source, &frame, why)) {
+        how->id_limit = frame.id_limit > how->id_limit ? frame.id_limit : how->id_limit;
+        how->features |= (frame.shapes ? OVL_ENGINE_SHAPES : 0) | (frame.rays ? OVL_ENGINE_RAYS : 0);
+    }
     source->close(source);
     return state == INPUT_DONE;
 }
@@ -70,8 +73,9 @@ typedef struct contender {
 static void race(contender *all, uint32_t count, problem *why)
 {
     problem ignored;
-    for (int frame = 0;
-         all->state == INPUT_READY && (frame <= WARM_UP_FRAMES || all->seconds < WARM_UP_SECONDS); frame++) {
+    double enough = count > 1 ? RACE_SECONDS : WARM_UP_SECONDS;
+    for (int frame = 0; all->state == INPUT_READY && (frame <= WARM_UP_FRAMES || all->seconds < enough);
+         frame++) {
         double allowed = INFINITY;
         for (contender *each = all; each < all + count; each++) {
             double seconds = 0;
@@ -87,12 +91,14 @@ static void race(contender *all, uint32_t count, problem *why)
 
 bool warm_up(recipe *how, problem *why)
 {
-    contender all[PEER_STRATEGIES] = {0};
-    uint32_t count = how->peer ? PEER_STRATEGIES : 1;
+    contender all[OVL_ENGINE_MAX_STRATEGIES] = {0};
+    uint32_t count = how->peer ? count_strategies(how->peer->module) : 1;
+    problem ignored;
     for (uint32_t i = 0; i < count; i++) {
         all[i].recipe = *how;
         all[i].recipe.strategy = i;
-        all[i].state = start_replay(&all[i].run, &all[i].recipe, why) ? INPUT_READY : INPUT_FAILED;
+        all[i].state =
+            start_replay(&all[i].run, &all[i].recipe, i == 0 ? why : &ignored) ? INPUT_READY : INPUT_FAILED;
     }
     race(all, count, why);
     how->strategy = 0;

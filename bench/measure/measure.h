@@ -14,10 +14,10 @@ typedef struct survey {
 
 bool survey_input(const recipe *how, survey *found, problem *why);
 
-// Sets `id_limit`, or says why no peer can take the input.
+// Sets `id_limit` and `features`, or says why no peer can take the input.
 bool survey_flat_input(recipe *how, problem *why);
 
-// Replays the first few frames. For a peer it does so with each strategy, and keeps the faster.
+// Replays the first few frames. For a peer it does so with each strategy, and keeps the fastest.
 bool warm_up(recipe *how, problem *why);
 
 // Adds a repetition to a row, and sets its events, kernel and threads used. With several instances,

@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <sys/stat.h>
 
-const char *const engine_names[ENGINE_COUNT] = {"overlap", "jolt", "bullet"};
 const char *const task_names[TASK_COUNT] = {"step", "save", "restore", "hash"};
 const char *const move_names[MOVES_QUEUED + 1] = {"as-written", "immediate", "queued"};
 
@@ -94,6 +93,7 @@ typedef struct subject {
     char workload[WORD_ROOM];
     recipe recipe;
     survey survey;
+    ray_answers *answers;
     problem unplayable; // why the old build cannot play it, or empty
 } subject;
 
@@ -164,7 +164,7 @@ static void add_own_trials(session *run, const subject *input, recipe how)
     }
 }
 
-static bool peer_can_take(subject *input, const peer_module *peer, problem *why)
+static bool peer_can_take(subject *input, const ovl_engine *module, problem *why)
 {
     const axis *tasks = &input->plan->tasks;
     bool steps = false;
@@ -176,8 +176,21 @@ static bool peer_can_take(subject *input, const peer_module *peer, problem *why)
         input->recipe.id_limit = 0;
         return false;
     }
-    return input->recipe.id_limit <= peer->max_boxes ||
-           fail(why, "it holds at most %u boxes", peer->max_boxes);
+    uint32_t lacking = input->recipe.features & ~module->features;
+    if (lacking)
+        return fail(why, lacking & OVL_ENGINE_RAYS ? "it casts no rays" : "it takes only unrotated boxes");
+    return module->max_boxes == 0 || input->recipe.id_limit <= module->max_boxes ||
+           fail(why, "it holds at most %u boxes", module->max_boxes);
+}
+
+// Replays the input again, to keep the hits that peers' rays are checked against.
+static bool record_answers(session *run, subject *input, problem *why)
+{
+    recipe how = input->recipe;
+    how.answers = input->answers = allocate(1, sizeof *how.answers);
+    array_push(&run->answers, how.answers);
+    survey again;
+    return survey_input(&how, &again, why);
 }
 
 // On failure the survey is left as it was.
@@ -211,7 +224,7 @@ static bool survey_builds(const session *run, subject *input, problem *why)
 static bool plan_subject(session *run, subject *input, problem *why)
 {
     const input_plan *plan = input->plan;
-    const peer_module *peers[ENGINE_COUNT] = {0};
+    const peer *peers[MAX_AXIS_VALUES] = {0};
     log_progress(run, "Checking", input->label);
     if (!(run->old_build ? survey_builds(run, input, why)
                          : survey_input(&input->recipe, &input->survey, why)))
@@ -225,24 +238,23 @@ static bool plan_subject(session *run, subject *input, problem *why)
         uint32_t engine = plan->engines.values[i];
         if (engine == ENGINE_OVERLAP)
             continue;
-        peers[engine] = load_peer(engine_names[engine], why);
-        if (!peers[engine])
-            return false;
-        if (!peer_can_take(input, peers[engine], why)) {
-            log_note(run, "%s cannot take %s: %s", engine_names[engine], input->label, why->text);
-            peers[engine] = NULL;
-        }
+        if (peer_can_take(input, peer_numbered(engine)->module, why))
+            peers[i] = peer_numbered(engine);
+        else
+            log_note(run, "%s cannot take %s: %s", peer_numbered(engine)->name, input->label, why->text);
     }
+    if ((input->recipe.features & OVL_ENGINE_RAYS) && !record_answers(run, input, why))
+        return false;
     for (size_t threads = 0; threads < plan->threads.count; threads++) {
         for (size_t i = 0; i < plan->engines.count; i++) {
-            engine_kind engine = (engine_kind)plan->engines.values[i];
             recipe how = input->recipe;
             how.threads = plan->threads.values[threads];
-            how.peer = peers[engine];
-            if (engine == ENGINE_OVERLAP)
+            how.peer = peers[i];
+            how.answers = how.peer ? input->answers : NULL;
+            if (plan->engines.values[i] == ENGINE_OVERLAP)
                 add_own_trials(run, input, how);
             else if (how.peer)
-                add_trial(run, input, engine_names[engine], SIDE_ALONE, how);
+                add_trial(run, input, how.peer->name, SIDE_ALONE, how);
         }
     }
     return true;

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+// How far a peer's hit may be from Overlap's, as a fraction of the ray. Peers work in floats.
+#define RAY_TOLERANCE 1e-4
+
 static bool check(ovl_status status, problem *why)
 {
     return status == OVL_OK || fail(why, "%s", ovl_status_message(status));
@@ -15,9 +18,10 @@ static bool create_engine(replay *run, problem *why)
 {
     const recipe *how = run->recipe;
     if (how->peer) {
-        run->kernel = how->peer->strategies[how->strategy];
-        run->peer =
-            create_peer_world(how->peer, &(peer_setup){how->id_limit, how->threads, how->strategy}, why);
+        const char *strategy = how->peer->module->strategies[how->strategy];
+        run->kernel = strategy ? strategy : "";
+        run->peer = create_peer_world(
+            how->peer, &(ovl_engine_setup){how->id_limit, how->threads, how->strategy, how->features}, why);
         return run->peer != NULL;
     }
     ovl_world_def def = ovl_default_world_def();
@@ -44,10 +48,9 @@ bool start_replay(replay *run, const recipe *how, problem *why)
 
 double finish_replay(replay *run)
 {
-    library *build = run->recipe->library;
-    use_library(build);
+    use_library(run->recipe->library);
     double own_count = run->world ? (double)ovl_get_stats(run->world).bytes : NAN;
-    double before = build ? NAN : allocated_bytes(); // a loaded build has a heap of its own
+    double before = allocated_bytes();
     ovl_destroy_world(run->world);
     if (run->peer)
         destroy_peer_world(run->peer);
@@ -57,8 +60,6 @@ double finish_replay(replay *run)
     ovl_destroy_snapshot(run->snapshot);
     if (run->input)
         run->input->close(run->input);
-    if (build)
-        trim_library_heap(build);
     use_library(NULL);
     return held;
 }
@@ -100,7 +101,13 @@ static void tally_answer(replay_totals *totals, uint64_t other)
 static bool tally_query(void *context, const query *asked, problem *why)
 {
     (void)why;
-    replay_totals *totals = &((replay *)context)->totals;
+    replay *run = context;
+    replay_totals *totals = &run->totals;
+    if (run->recipe->answers)
+        array_push(run->recipe->answers,
+                   asked->answer_count > 0
+                       ? (ovl_engine_hit){(uint32_t)asked->answers->other, asked->answers->contact.time}
+                       : (ovl_engine_hit){OVL_ENGINE_MISS, 1});
     for (size_t i = 0; i < asked->answer_count; i++)
         tally_answer(totals, asked->answers[i].other);
     totals->queries++;
@@ -128,6 +135,20 @@ static bool apply_batch(replay *run, frame_timer *timer, problem *why)
     return applied;
 }
 
+static void check_rays(replay *run, const flat_frame *frame, const ovl_engine_hit *hits)
+{
+    const ray_answers *expected = run->recipe->answers;
+    replay_totals *totals = &run->totals;
+    for (size_t i = 0; i < frame->ray_count && totals->queries < expected->count; i++, totals->queries++) {
+        const ovl_engine_hit *own = &expected->items[totals->queries];
+        bool met = hits[i].id != OVL_ENGINE_MISS;
+        if (met)
+            tally_answer(totals, hits[i].id);
+        totals->differing_answers +=
+            hits[i].id != own->id || (met && !(fabs(hits[i].fraction - own->fraction) <= RAY_TOLERANCE));
+    }
+}
+
 static bool apply_batch_to_peer(replay *run, frame_timer *timer, problem *why)
 {
     flat_frame frame;
@@ -137,16 +158,17 @@ static bool apply_batch_to_peer(replay *run, frame_timer *timer, problem *why)
         return fail(why, "%s: changed while it was being timed", run->recipe->spec);
     peer_events events;
     start_timing(run, timer);
-    bool finished = step_peer_world(run->peer, &frame, run->seconds_allowed, &events);
+    bool finished = step_peer_world(run->peer, &frame, run->seconds_allowed, &events, why);
     stop_timing(run, timer);
     if (!finished)
-        return fail(why, "the peer gave up on a frame");
+        return false;
 
     for (size_t i = 0; i < events.begins.count; i++)
         tally_pair(&run->totals.events, frame.frame, true, events.begins.pairs[i] >> 32,
                    events.begins.pairs[i]);
     for (size_t i = 0; i < events.ends.count; i++)
         tally_pair(&run->totals.events, frame.frame, false, events.ends.pairs[i] >> 32, events.ends.pairs[i]);
+    check_rays(run, &frame, events.hits);
     if (events.threads_used > run->threads_used)
         run->threads_used = events.threads_used;
     return true;

@@ -4,7 +4,9 @@
 #include "bench/measure/frame_timer.h"
 #include "bench/measure/stopwatch.h"
 #include "bench/peers/peers.h"
+#include "input/input.h"
 #include "library/library.h"
+#include "support/memory.h"
 
 // What is timed in each frame. The last three follow an untimed step.
 typedef enum timed_task {
@@ -17,6 +19,9 @@ typedef enum timed_task {
 
 typedef input *input_opener(const char *spec, const input_options *options, problem *why);
 
+// The nearest hit of each of an input's rays, in order.
+typedef ARRAY(ovl_engine_hit) ray_answers;
+
 // All that decides how a row is replayed.
 typedef struct recipe {
     input_opener *open;
@@ -28,8 +33,9 @@ typedef struct recipe {
     double tick_hz;            // 0 to time the frames back to back
     bool discounts_preemption; // see stopwatch
     library *library;          // null for the linked build
-    const peer_module *peer;   // null for Overlap
-    uint32_t id_limit, strategy;
+    const struct peer *peer;   // null for Overlap
+    uint32_t id_limit, features, strategy;
+    ray_answers *answers; // Overlap fills it in and a peer is checked against it; may be null
 } recipe;
 
 // Sums over the frames so far.
@@ -38,6 +44,7 @@ typedef struct replay_totals {
     double phase_seconds[PHASE_COUNT], parallel_seconds;
     double untimed_seconds; // in checksums, while the timer ran
     uint64_t allocations, queries;
+    uint64_t differing_answers; // a peer's
 } replay_totals;
 
 typedef struct replay {

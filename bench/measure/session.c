@@ -6,6 +6,10 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+enum {
+    RAYS_FOR_EACH_FORGIVEN = 1000
+};
+
 session start_session(input_opener *open, FILE *log)
 {
     return (session){
@@ -54,10 +58,23 @@ static void let_workers_rest(session *run)
     }
 }
 
+// A ray that grazes a shape may hit in floats and miss in doubles, so a few of a peer's answers may differ.
+static bool agrees(const trial *each, const result_row *row)
+{
+    event_tally found = row->events;
+    const ray_answers *answers = each->recipe.answers;
+    if (answers) {
+        found.answers = each->expected.events.answers;
+        found.answer_checksum = each->expected.events.answer_checksum;
+    }
+    return same_events(&found, &each->expected.events) &&
+           (!answers || row->differing_answers <= answers->count / RAYS_FOR_EACH_FORGIVEN);
+}
+
 static void check_repetition(session *run, trial *each, const result_row *row)
 {
     run->results.machine.other_load = other_load_since(run->load_at_start);
-    if (!same_events(&row->events, &each->expected.events)) {
+    if (!agrees(each, row)) {
         each->disagrees = true;
         each->wrong_events = row->events;
     }
@@ -161,6 +178,9 @@ bool report_disagreements(const session *run, FILE *out)
                 each->side == SIDE_ALONE ? "Overlap's" : "the old build's");
         print_tally(out, "expected", &each->expected.events);
         print_tally(out, "found", &each->wrong_events);
+        if (run->results.rows[i].differing_answers > 0)
+            fprintf(out, "  %" PRIu64 " of %zu rays had another hit.\n",
+                    run->results.rows[i].differing_answers, each->recipe.answers->count);
     }
     return agree;
 }
@@ -172,6 +192,11 @@ void free_session(session *run)
         free(run->trials.items[i].recipe.spec);
     for (size_t i = 0; i < run->labels.count; i++)
         free(run->labels.items[i]);
+    for (size_t i = 0; i < run->answers.count; i++) {
+        array_free(run->answers.items[i]);
+        free(run->answers.items[i]);
+    }
+    array_free(&run->answers);
     array_free(&run->trials);
     array_free(&run->labels);
     id_table_free(&run->notes);

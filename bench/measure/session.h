@@ -5,20 +5,13 @@
 #include "bench/measure/measure.h"
 #include "support/id_table.h"
 
-typedef enum engine_kind {
-    ENGINE_OVERLAP,
-    ENGINE_JOLT,
-    ENGINE_BULLET,
-    ENGINE_COUNT
-} engine_kind;
-
 enum {
+    ENGINE_OVERLAP = 0, // on the axis of engines, where the others are peers' numbers
     DEFAULT_REPETITIONS = 9,
     MAX_AXIS_VALUES = 64,
     MAX_INSTANCES = 1024
 };
 
-extern const char *const engine_names[ENGINE_COUNT];
 extern const char *const task_names[TASK_COUNT];
 extern const char *const move_names[MOVES_QUEUED + 1];
 
@@ -71,6 +64,7 @@ typedef struct session {
     bool workers_spin;   // and never sleep
     ARRAY(trial) trials; // one for each row
     ARRAY(char *) labels;
+    ARRAY(ray_answers *) answers; // that the recipes point to
     id_table notes;
 } session;
 

@@ -1,9 +1,12 @@
 #include "bench/measure/suite.h"
 
+#include "bench/peers/peers.h"
 #include "bench/results/json_file.h"
 #include "bench/workloads/workloads.h"
 #include "support/numbers.h"
 #include "support/text.h"
+
+#include <strings.h>
 
 #define STANDARD_SIX "\"uniform\", \"crowd\", \"sleepy\", \"clusters\", \"mixed\", \"teleport\""
 
@@ -85,20 +88,6 @@ static char *spell_value(const json_t *value)
     return text.items;
 }
 
-static bool add_settings(suite_entry *entry, json_t *object, problem *why)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach(object, key, value)
-    {
-        char *spelt = spell_value(value);
-        if (!spelt)
-            return fail(why, "\"%s\" must be text, a number or a list of them", key);
-        array_push(&entry->settings, (setting){copy_text(key), spelt});
-    }
-    return true;
-}
-
 static char *resolve(const char *suite_path, const char *typed)
 {
     char *copy = copy_text(typed);
@@ -108,6 +97,38 @@ static char *resolve(const char *suite_path, const char *typed)
     char *resolved = format_text("%.*s%s", folder_length, suite_path, spec);
     free(copy);
     return resolved;
+}
+
+// Takes over a list of engines, and returns it with each module's path starting from the suite's folder.
+static char *resolve_modules(const char *suite_path, char *list)
+{
+    char *resolved = NULL;
+    for (char *rest = list; rest;) {
+        const char *item = trim(strsep(&rest, ","));
+        char *path = is_module_path(item) ? resolve(suite_path, item) : copy_text(item);
+        char *longer = format_text("%s%s%s", resolved ? resolved : "", resolved ? "," : "", path);
+        free(path);
+        free(resolved);
+        resolved = longer;
+    }
+    free(list);
+    return resolved;
+}
+
+static bool add_settings(const char *path, suite_entry *entry, json_t *object, problem *why)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        char *spelt = spell_value(value);
+        if (!spelt)
+            return fail(why, "\"%s\" must be text, a number or a list of them", key);
+        if (strcasecmp(key, "engines") == 0)
+            spelt = resolve_modules(path, spelt);
+        array_push(&entry->settings, (setting){copy_text(key), spelt});
+    }
+    return true;
 }
 
 static bool read_entry(const char *path, json_t *shared, json_t *item, suite *read, problem *why)
@@ -123,7 +144,7 @@ static bool read_entry(const char *path, json_t *shared, json_t *item, suite *re
     json_object_del(item, "name");
     json_object_del(item, "meta");
     suite_entry *entry = &read->items[read->count - 1];
-    return add_settings(entry, shared, why) && add_settings(entry, item, why);
+    return add_settings(path, entry, shared, why) && add_settings(path, entry, item, why);
 }
 
 static bool read_entries(const char *path, json_t *root, suite *read, problem *why)

@@ -1,7 +1,7 @@
 option(OVERLAP_PEERS "Build adapters to Jolt and Bullet, if they are found" ON)
 
 add_library(overlap_peers STATIC load_peer.c peer_world.c)
-target_link_libraries(overlap_peers PUBLIC overlap_support PRIVATE ${CMAKE_DL_LIBS} m)
+target_link_libraries(overlap_peers PUBLIC overlap_support PRIVATE overlap_static ${CMAKE_DL_LIBS} m)
 
 if(NOT OVERLAP_PEERS)
     return()

@@ -1,9 +1,10 @@
-// Bullet's dynamic bounding volume tree, colliding tree against tree once a frame. It has one thread.
-#include "bench/peers/peer_module.h"
+// Bullet's dynamic bounding volume tree. It has one thread.
+#include <overlap/engine_module.h>
 
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <vector>
 
@@ -12,44 +13,55 @@ namespace
 
 constexpr int moving_group = 1;
 constexpr int resting_group = 2;
-constexpr uint32_t clean_all_pairs = 1;
+constexpr size_t moves_between_clock_readings = 1024;
+
+// The first two collide tree against tree once a frame. The third queries each box that leaves its margin.
+enum strategy : uint32_t {
+    clean_tenth,
+    clean_all,
+    wide_margin
+};
 
 struct bounds {
     btVector3 low{0, 0, 0}, high{0, 0, 0};
 
-    explicit bounds(const flat_box &box)
+    explicit bounds(const ovl_engine_box &box)
     {
         for (int axis = 0; axis < 3; axis++) {
-            double half = box.half[axis] + float_slack(std::abs(box.centre[axis]) + box.half[axis]);
+            double half =
+                box.half[axis] + ovl_engine_float_slack(std::abs(box.centre[axis]) + box.half[axis]);
             low[axis] = static_cast<btScalar>(box.centre[axis] - half);
             high[axis] = static_cast<btScalar>(box.centre[axis] + half);
         }
     }
 };
 
-// Bullet's default margin assumes metres. 5 suits centimetres, and smaller boxes get a smaller one.
-btScalar margin_for(const flat_frame &frame)
+// Bullet's default margin assumes metres. A narrow one of 5 suits centimetres, and small boxes get less.
+btScalar margin_for(const ovl_engine_frame &frame, bool wide)
 {
     std::vector<double> halves;
     for (size_t i = 0; i < frame.added_count; i++)
         halves.push_back(frame.added[i].half[0]);
     auto middle = halves.begin() + static_cast<ptrdiff_t>(halves.size() / 2);
     std::nth_element(halves.begin(), middle, halves.end());
-    return static_cast<btScalar>(std::min(5.0, *middle / 5));
+    return static_cast<btScalar>(wide ? *middle : std::min(5.0, *middle / 5));
 }
 
 struct bullet_peer {
     btDbvtBroadphase tree;
     std::vector<btBroadphaseProxy *> proxies;
-    std::vector<uint64_t> pairs;
-    pair_list list{};
+    std::vector<ovl_engine_pair> pairs;
+    ovl_engine_pairs list{};
+    btScalar margin = 0;
     bool has_margin = false;
 
-    explicit bullet_peer(const peer_setup &setup) : proxies(setup.id_limit)
+    explicit bullet_peer(const ovl_engine_setup &setup) : proxies(setup.id_limit)
     {
-        tree.m_deferedcollide = true;
+        tree.m_deferedcollide = setup.strategy != wide_margin;
+        if (setup.strategy == wide_margin)
+            tree.setVelocityPrediction(1);
         // By default a tenth of the pair cache is cleaned a frame, and boxes that jump far flood it.
-        if (setup.strategy == clean_all_pairs)
+        if (setup.strategy == clean_all)
             tree.m_cupdates = 100;
     }
 
@@ -63,18 +75,20 @@ struct bullet_peer {
             btAlignedFree(proxy);
     }
 
-    void change(const flat_frame &frame)
+    bool change(const ovl_engine_frame &frame, double seconds_allowed)
     {
+        auto start = std::chrono::steady_clock::now();
         if (!has_margin && frame.added_count > 0) {
-            gDbvtMargin = margin_for(frame);
+            margin = margin_for(frame, !tree.m_deferedcollide);
             has_margin = true;
         }
+        gDbvtMargin = margin; // a global, which the other strategies in a race also set
         for (size_t i = 0; i < frame.removed_count; i++) {
             tree.destroyProxy(proxies[frame.removed[i]], nullptr);
             proxies[frame.removed[i]] = nullptr;
         }
         for (size_t i = 0; i < frame.added_count; i++) {
-            const flat_box &box = frame.added[i];
+            const ovl_engine_box &box = frame.added[i];
             bounds given(box);
             proxies[box.id] =
                 tree.createProxy(given.low, given.high, BOX_SHAPE_PROXYTYPE, &proxies[box.id],
@@ -84,7 +98,12 @@ struct bullet_peer {
         for (size_t i = 0; i < frame.moved_count; i++) {
             bounds given(frame.moved[i]);
             tree.setAabb(proxies[frame.moved[i].id], given.low, given.high, nullptr);
+            if (i % moves_between_clock_readings == 0 &&
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() >
+                    seconds_allowed)
+                return false;
         }
+        return true;
     }
 
     uint32_t id_of(const btBroadphaseProxy &proxy) const
@@ -102,21 +121,22 @@ struct bullet_peer {
             const btBroadphaseProxy &first = *cached[i].m_pProxy0;
             const btBroadphaseProxy &second = *cached[i].m_pProxy1;
             if (TestAabbAgainstAabb2(first.m_aabbMin, first.m_aabbMax, second.m_aabbMin, second.m_aabbMax))
-                pairs.push_back(pair_key(id_of(first), id_of(second)));
+                pairs.push_back({id_of(first), id_of(second)});
         }
-        list = {pairs.data(), pairs.size()};
+        list = {pairs.data(), pairs.size(), false};
     }
 };
 
-void *create(const peer_setup *setup)
+void *create(const ovl_engine_setup *setup)
 {
     return new bullet_peer(*setup);
 }
 
-bool step(void *opaque, const flat_frame *frame, double /*seconds_allowed*/, candidates *found)
+bool step(void *opaque, const ovl_engine_frame *frame, double seconds_allowed, ovl_engine_found *found)
 {
     auto *peer = static_cast<bullet_peer *>(opaque);
-    peer->change(*frame);
+    if (!peer->change(*frame, seconds_allowed))
+        return false;
     peer->tree.calculateOverlappingPairs(nullptr);
     peer->collect();
     *found = {&peer->list, 1, 1};
@@ -130,9 +150,15 @@ void destroy(void *peer)
 
 } // namespace
 
-const peer_module *overlap_peer_module(void)
+const ovl_engine *ovl_engine_module(void)
 {
-    static const peer_module module = {
-        PEER_MODULE_VERSION, INT32_MAX, {"clean-tenth", "clean-all"}, create, step, destroy};
+    static const ovl_engine module = {OVL_ENGINE_VERSION,
+                                      0,
+                                      INT32_MAX,
+                                      {"clean-tenth", "clean-all", "wide-margin"},
+                                      create,
+                                      step,
+                                      nullptr,
+                                      destroy};
     return &module;
 }

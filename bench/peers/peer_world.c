@@ -1,6 +1,7 @@
 // The bookkeeping that every peer lacks: an exact test of its candidates, and a diff with the last frame.
 #include "bench/peers/peers.h"
 
+#include "input/flat.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -10,78 +11,79 @@ enum {
     DIGIT_VALUES = 1 << DIGIT_BITS
 };
 
-// What the frame did to a box. One that was removed counts as that even if its id was added again.
+// What the frame did to a box, and what the box is. One that was removed counts as that even if its id
+// was added again.
 enum {
     MOVED = 1,
-    REMOVED = 2
+    REMOVED = 2,
+    CHANGES = MOVED | REMOVED,
+    PRESENT = 4,
+    RESTING = 8
 };
-
-typedef struct exact_box {
-    double centre[3], half[3];
-} exact_box;
 
 typedef ARRAY(uint64_t) pair_array;
 
 struct peer_world {
-    const peer_module *module;
-    void *peer;
+    const peer *peer;
+    void *engine;
     uint32_t id_limit;
-    exact_box *boxes;
-    uint8_t *changes;
+    flat_box *boxes;
+    uint8_t *flags;
     pair_array linked; // ascending
     pair_array found, spare, begins, ends;
+    ARRAY(ovl_engine_hit) hits;
 };
 
-peer_world *create_peer_world(const peer_module *module, const peer_setup *setup, problem *why)
+peer_world *create_peer_world(const peer *engine, const ovl_engine_setup *setup, problem *why)
 {
-    void *peer = module->create(setup);
-    if (!peer) {
-        fail(why, "the peer's library was built with other options than its headers give");
+    void *state = engine->module->create(setup);
+    if (!state) {
+        fail(why, "%s could not create its engine", engine->name);
         return NULL;
     }
     peer_world *world = allocate(1, sizeof *world);
-    world->module = module;
-    world->peer = peer;
+    world->peer = engine;
+    world->engine = state;
     world->id_limit = setup->id_limit;
     world->boxes = allocate(setup->id_limit, sizeof *world->boxes);
-    world->changes = allocate(setup->id_limit, sizeof *world->changes);
+    world->flags = allocate(setup->id_limit, sizeof *world->flags);
     return world;
 }
 
 void destroy_peer_world(peer_world *world)
 {
-    world->module->destroy(world->peer);
+    world->peer->module->destroy(world->engine);
     free(world->boxes);
-    free(world->changes);
+    free(world->flags);
     array_free(&world->linked);
     array_free(&world->found);
     array_free(&world->spare);
     array_free(&world->begins);
     array_free(&world->ends);
+    array_free(&world->hits);
     free(world);
 }
 
 static void record_boxes(peer_world *world, const flat_box *boxes, size_t count)
 {
     for (const flat_box *box = boxes; count-- > 0; box++) {
-        memcpy(world->boxes[box->id].centre, box->centre, sizeof box->centre);
-        memcpy(world->boxes[box->id].half, box->half, sizeof box->half);
-        world->changes[box->id] |= MOVED;
+        world->boxes[box->id] = *box;
+        world->flags[box->id] |= MOVED | PRESENT | (box->resting ? RESTING : 0);
     }
 }
 
 static void forget_changes(peer_world *world, const flat_frame *frame)
 {
     for (size_t i = 0; i < frame->removed_count; i++)
-        world->changes[frame->removed[i]] = 0;
+        world->flags[frame->removed[i]] &= PRESENT | RESTING;
     for (size_t i = 0; i < frame->added_count; i++)
-        world->changes[frame->added[i].id] = 0;
+        world->flags[frame->added[i].id] &= PRESENT | RESTING;
     for (size_t i = 0; i < frame->moved_count; i++)
-        world->changes[frame->moved[i].id] = 0;
+        world->flags[frame->moved[i].id] &= PRESENT | RESTING;
 }
 
 // Rounds as Overlap's test of two unrotated boxes does, so that both agree on boxes that only touch.
-static bool intersect(const exact_box *first, const exact_box *second)
+static bool boxes_intersect(const flat_box *first, const flat_box *second)
 {
     bool all = true;
     for (int axis = 0; axis < 3; axis++)
@@ -89,18 +91,29 @@ static bool intersect(const exact_box *first, const exact_box *second)
     return all;
 }
 
-static void keep_intersecting(peer_world *world, const candidates *given)
+static bool pair_overlaps(const peer_world *world, const flat_frame *frame, uint32_t low, uint32_t high)
+{
+    if (low == high || (world->flags[low] & world->flags[high] & (PRESENT | RESTING)) != PRESENT)
+        return false;
+    const flat_box *first = &world->boxes[low], *second = &world->boxes[high];
+    return !frame->shapes && boxes_intersect(first, second);
+}
+
+static bool keep_overlapping(peer_world *world, const flat_frame *frame, const ovl_engine_pairs *list,
+                             problem *why)
 {
     pair_array *found = &world->found;
-    found->count = 0;
-    for (const pair_list *list = given->lists; list < given->lists + given->list_count; list++) {
-        array_reserve(found, found->count + list->count);
-        for (size_t i = 0; i < list->count; i++) {
-            uint64_t pair = list->pairs[i];
-            found->items[found->count] = pair;
-            found->count += intersect(&world->boxes[pair >> 32], &world->boxes[(uint32_t)pair]);
-        }
+    array_reserve(found, found->count + list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        uint32_t first = list->pairs[i].first, second = list->pairs[i].second;
+        uint32_t low = first < second ? first : second, high = first ^ second ^ low;
+        if (high >= world->id_limit)
+            return fail(why, "%s found a pair with id %u, but ids are below %u", world->peer->name, high,
+                        world->id_limit);
+        found->items[found->count] = (uint64_t)low << 32 | high;
+        found->count += list->certain || pair_overlaps(world, frame, low, high);
     }
+    return true;
 }
 
 static void swap_arrays(pair_array *first, pair_array *second)
@@ -145,7 +158,7 @@ static void diff(peer_world *world)
         bool is = false;
         for (; k < found->count && found->items[k] == pair; k++)
             is = true;
-        unsigned changes = world->changes[pair >> 32] | world->changes[(uint32_t)pair];
+        unsigned changes = (world->flags[pair >> 32] | world->flags[(uint32_t)pair]) & CHANGES;
         bool lasts = was && (changes == 0 || (is && changes == MOVED));
         if (was && !lasts)
             array_push(&world->ends, pair);
@@ -157,21 +170,32 @@ static void diff(peer_world *world)
     swap_arrays(&world->linked, next);
 }
 
-bool step_peer_world(peer_world *world, const flat_frame *frame, double seconds_allowed, peer_events *events)
+bool step_peer_world(peer_world *world, const flat_frame *frame, double seconds_allowed, peer_events *events,
+                     problem *why)
 {
-    candidates given;
-    if (!world->module->step(world->peer, frame, seconds_allowed, &given))
-        return false;
+    const ovl_engine *module = world->peer->module;
+    ovl_engine_found given = {0};
+    if (!module->step(world->engine, frame, seconds_allowed, &given))
+        return fail(why, "%s failed in frame %lld", world->peer->name, (long long)frame->frame);
     for (size_t i = 0; i < frame->removed_count; i++)
-        world->changes[frame->removed[i]] = REMOVED;
+        world->flags[frame->removed[i]] = REMOVED;
     record_boxes(world, frame->added, frame->added_count);
     record_boxes(world, frame->moved, frame->moved_count);
-    keep_intersecting(world, &given);
+    world->found.count = 0;
+    for (size_t i = 0; i < given.list_count; i++)
+        if (!keep_overlapping(world, frame, &given.lists[i], why))
+            return false;
     sort_found(world);
     diff(world);
     forget_changes(world, frame);
+
+    array_resize(&world->hits, frame->ray_count);
+    uint32_t casters =
+        frame->ray_count ? module->cast_rays(world->engine, frame->rays, frame->ray_count, world->hits.items)
+                         : 0;
     *events = (peer_events){{world->begins.items, world->begins.count},
                             {world->ends.items, world->ends.count},
-                            given.threads_used};
+                            world->hits.items,
+                            casters > given.threads_used ? casters : given.threads_used};
     return true;
 }

@@ -98,6 +98,8 @@ static void write_work(FILE *out, const results *all, table_style style)
         add_number(&grid, "ends", "%.0f", (double)row->events.ends);
         add_number(&grid, "hits", "%.0f", row->events.hits > 0 ? (double)row->events.hits : NAN);
         add_number(&grid, "answers", "%.0f", row->events.answers > 0 ? (double)row->events.answers : NAN);
+        add_number(&grid, "differ", "%.0f",
+                   row->differing_answers > 0 ? (double)row->differing_answers : NAN);
         add_hash(&grid, "checksum", row->events.checksum);
         end_row(&grid);
     }

@@ -197,6 +197,7 @@ static void read_identity(fields *from, result_row *row)
     row->events.checksum = spelt_field(from, "checksum", 16);
     row->events.answers = count_field(from, "answers", LARGEST_FIGURE);
     row->events.answer_checksum = spelt_field(from, "answer_checksum", 16);
+    row->differing_answers = count_field(from, "differing_answers", LARGEST_FIGURE);
 }
 
 static double milliseconds_per_unit(fields *from)

@@ -106,6 +106,7 @@ typedef struct result_row {
     uint64_t components; // the most at the end of any frame
     uint64_t seed, input_digest;
     event_tally events;
+    uint64_t differing_answers; // of a peer's rays, those whose nearest hit was not Overlap's
     repetition *repetitions;
     size_t repetition_count, repetition_capacity;
     double stated_mean_ms; // in a file that was read, what its `mean` aggregate says

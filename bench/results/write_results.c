@@ -94,6 +94,7 @@ static json_t *entry_json(const result_row *row, size_t family, const char *aggr
     if (row->events.answers > 0) {
         set_count(entry, "answers", row->events.answers);
         set_hash(entry, "answer_checksum", row->events.answer_checksum);
+        set_count(entry, "differing_answers", row->differing_answers);
     }
     set_text(entry, "time_unit", "ms");
     if (aggregate) {

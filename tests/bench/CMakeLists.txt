@@ -1,11 +1,20 @@
 add_library(overlap_bench_samples STATIC samples.c)
 target_link_libraries(overlap_bench_samples PUBLIC overlap_bench overlap_input overlap_test_files)
 
-foreach(topic baseline commands peers results session statistics tuning workloads)
+foreach(topic baseline builds commands paired peers results session statistics tuning workloads)
     overlap_add_test(test_bench_${topic} SOURCES test_${topic}.c LIBRARIES overlap_bench_samples)
 endforeach()
-add_dependencies(test_bench_commands overlap_cli)
+
+# Things for the command line to load.
+add_library(wrapper MODULE wrapper.c)
+target_link_libraries(wrapper PRIVATE overlap_shared ${CMAKE_DL_LIBS})
+target_link_options(wrapper PRIVATE LINKER:--no-as-needed)
+add_library(hollow MODULE hollow.c)
+add_library(sweep_and_prune MODULE ${PROJECT_SOURCE_DIR}/src/examples/sweep_and_prune/sweep_and_prune.c)
+target_compile_definitions(overlap_bench_samples INTERFACE
+    LIBRARY="$<TARGET_FILE:overlap_shared>" WRAPPER="$<TARGET_FILE:wrapper>" HOLLOW="$<TARGET_FILE:hollow>"
+    EXAMPLE_MODULE="$<TARGET_FILE:sweep_and_prune>")
+add_dependencies(overlap_bench_samples overlap_cli wrapper hollow sweep_and_prune)
 
 # Peers are looked for from a program one folder below the top.
 set_target_properties(test_bench_peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-set_tests_properties(test_bench_peers PROPERTIES SKIP_RETURN_CODE 77)

@@ -46,3 +46,12 @@ char *end_capture(capture *into)
     assert_int_equal(fclose(into->stream), 0);
     return into->text;
 }
+
+results read_back(const char *path)
+{
+    results read;
+    problem why = {""};
+    read_results(path, &read, &why);
+    assert_string_equal(why.text, "");
+    return read;
+}

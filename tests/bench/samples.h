@@ -28,3 +28,6 @@ typedef struct capture {
 
 FILE *begin_capture(capture *into);
 char *end_capture(capture *into);
+
+// A results file that must be sound. The caller frees it.
+results read_back(const char *path);

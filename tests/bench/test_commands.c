@@ -1,21 +1,13 @@
 // `overlap bench` and `overlap tune`, as a user's shell sees them.
 #include "samples.h"
 
+#include "support/machine.h"
 #include "tests/support/shell.h"
 
 #include <jansson.h>
 
 #define SMALL " uniform:300 --frames 6 --threads 1 "
 #define WALK "frame,id,x,y\n0,a,0,0\n0,b,1,0\n1,a,0,0\n1,b,5,0\n2,a,0,0\n2,b,1,0\n"
-
-static results read_back(const char *path)
-{
-    results read;
-    problem why = {""};
-    read_results(path, &read, &why);
-    assert_string_equal(why.text, "");
-    return read;
-}
 
 static void every_export_is_written(void **state)
 {
@@ -58,12 +50,46 @@ static void a_baseline_decides_the_exit_status(void **state)
     scale_real_times("one.json", "fast.json", 1e-7);
     assert_int_equal(shell("overlap bench" SMALL "--repetitions 4 --baseline fast.json"), 0);
     assert_contains(file_text("stderr"), "too few repetitions");
+    assert_int_equal(shell("overlap bench" SMALL "--baseline fast.json --fail-on slower,inconclusive"), 3);
+    assert_int_equal(shell("overlap bench" SMALL "--baseline slow.json --fail-on unmatched"), 3);
+    assert_int_equal(shell("overlap bench" SMALL "crowd:100 --baseline slow.json --fail-on unmatched"), 0);
     assert_int_equal(shell("overlap bench" SMALL "mixed:100 --repetitions 4 --baseline slow.json"), 0);
     assert_contains(file_text("stderr"), "0 slower, 1 faster");
     assert_contains(file_text("stdout"), "not in the baseline");
     assert_contains(file_text("stdout"), "only in the baseline");
     expect_failure("overlap bench mixed:100 --baseline base.json", "no row matches");
     expect_failure("overlap bench" SMALL "--seed 2 --baseline base.json", "other contents, frames or seed");
+}
+
+static void google_benchmarks_variables_change_nothing(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        shell("export BENCHMARK_LIST_TESTS=1 BENCHMARK_DRY_RUN=1 BENCHMARK_MIN_WARMUP_TIME=1 "
+              "BENCHMARK_REPETITIONS=3 BENCHMARK_FILTER=none BENCHMARK_OUT=stray BENCHMARK_FORMAT=none; "
+              "overlap bench" SMALL "--repetitions 2 --json r.json && test ! -e stray"),
+        0);
+    results read = read_back("r.json");
+    assert_int_equal(read.rows->repetition_count, 2);
+    assert_true(read.rows->repetitions->frame_ms[4] > 0);
+    free_results(&read);
+}
+
+static void paced_frames_that_overrun_miss_their_ticks(void **state)
+{
+    (void)state;
+    // No step of this size takes as little as the tick's 10 microseconds.
+    assert_int_equal(
+        shell("overlap bench teleport:5000 --frames 3 --repetitions 1 --tick-hz 100000 --json r.json"), 0);
+    assert_contains(file_text("stdout"), "missed ticks");
+    results read = read_back("r.json");
+    assert_close(read.rows->summary.figures.missed_ticks, 1, 0);
+    free_results(&read);
+
+    // Five frames at 50 Hz cannot take less than four ticks.
+    double start = seconds_now();
+    assert_int_equal(shell("overlap bench" SMALL "--repetitions 1 --tick-hz 50"), 0);
+    assert_true(seconds_now() - start >= 0.08);
 }
 
 static void a_suite_is_saved_options(void **state)
@@ -180,9 +206,14 @@ static void tune_recommends_and_confirms(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_export_is_written),      cmocka_unit_test(a_baseline_decides_the_exit_status),
-        cmocka_unit_test(a_suite_is_saved_options),     cmocka_unit_test(bad_suites_are_explained),
-        cmocka_unit_test(odd_inputs_can_be_timed),      cmocka_unit_test(mistakes_leave_files_alone),
+        cmocka_unit_test(every_export_is_written),
+        cmocka_unit_test(a_baseline_decides_the_exit_status),
+        cmocka_unit_test(a_suite_is_saved_options),
+        cmocka_unit_test(bad_suites_are_explained),
+        cmocka_unit_test(odd_inputs_can_be_timed),
+        cmocka_unit_test(mistakes_leave_files_alone),
+        cmocka_unit_test(google_benchmarks_variables_change_nothing),
+        cmocka_unit_test(paced_frames_that_overrun_miss_their_ticks),
         cmocka_unit_test(tune_recommends_and_confirms),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

@@ -1,15 +1,12 @@
-// Each peer that was built, with each strategy, against Overlap.
+// The example engine and each peer that was built, with each strategy, against Overlap.
 #include "samples.h"
 
 #include "bench/measure/session.h"
 #include "bench/workloads/workloads.h"
 #include "input/file_input.h"
 
-enum {
-    SKIPPED = 77
-};
-
-static const peer_module *peers[ENGINE_COUNT];
+static const peer *peers[3];
+static size_t peer_count;
 
 static event_tally replay_through(const recipe *how)
 {
@@ -28,9 +25,9 @@ static void expect_agreement(recipe how)
     assert_true(expected.begins > 0);
     survey_flat_input(&how, &why);
     assert_string_equal(why.text, "");
-    for (engine_kind engine = ENGINE_JOLT; engine < ENGINE_COUNT; engine++) {
-        how.peer = peers[engine];
-        for (how.strategy = 0; how.peer && how.strategy < PEER_STRATEGIES; how.strategy++) {
+    for (size_t i = 0; i < peer_count; i++) {
+        how.peer = peers[i];
+        for (how.strategy = 0; how.strategy < count_strategies(how.peer->module); how.strategy++) {
             for (how.threads = 1; how.threads <= 3; how.threads += 2) {
                 event_tally found = replay_through(&how);
                 assert_memory_equal(&found, &expected, sizeof found);
@@ -87,7 +84,8 @@ static void peers_are_exact_on_tables(void **state)
 static void expect_events(peer_world *world, flat_frame frame, size_t begins, size_t ends)
 {
     peer_events events;
-    assert_true(step_peer_world(world, &frame, INFINITY, &events));
+    problem why;
+    assert_true(step_peer_world(world, &frame, INFINITY, &events, &why));
     assert_int_equal(events.begins.count, begins);
     assert_int_equal(events.ends.count, ends);
 }
@@ -97,11 +95,10 @@ static void sleepers_meet_newcomers_and_ids_can_be_reused(void **state)
     (void)state;
     const flat_box boxes[] = {
         {0, false, {0, 0, 0}, {1, 1, 1}}, {1, true, {2, 0, 0}, {1, 1, 1}}, {2, true, {1, 0, 0}, {1, 1, 1}}};
-    for (engine_kind engine = ENGINE_JOLT; engine < ENGINE_COUNT; engine++) {
-        if (!peers[engine])
-            continue;
+    for (size_t engine = 0; engine < peer_count; engine++) {
         problem why;
-        peer_world *world = create_peer_world(peers[engine], &(peer_setup){3, 1, 0}, &why);
+        peer_world *world =
+            create_peer_world(peers[engine], &(ovl_engine_setup){.id_limit = 3, .threads = 1}, &why);
         assert_non_null(world);
         expect_events(world, (flat_frame){.added = boxes, .added_count = 1}, 0, 0);
         for (int i = 0; i < 4; i++)
@@ -117,12 +114,13 @@ static void sleepers_meet_newcomers_and_ids_can_be_reused(void **state)
 
 int main(void)
 {
-    bool any = false;
-    for (engine_kind engine = ENGINE_JOLT; engine < ENGINE_COUNT; engine++) {
+    const char *const items[] = {EXAMPLE_MODULE, bundled_peers[0], bundled_peers[1]};
+    for (size_t i = 0; i < COUNT_OF(items); i++) {
         problem why;
-        peers[engine] = load_peer(engine_names[engine], &why);
-        any |= peers[engine] != NULL;
-        if (!peers[engine])
+        uint32_t number = load_peer(items[i], &why);
+        if (number)
+            peers[peer_count++] = peer_numbered(number);
+        else
             puts(why.text);
     }
     const struct CMUnitTest tests[] = {
@@ -130,5 +128,5 @@ int main(void)
         cmocka_unit_test(peers_are_exact_on_tables),
         cmocka_unit_test(sleepers_meet_newcomers_and_ids_can_be_reused),
     };
-    return any ? cmocka_run_group_tests(tests, enter_scratch, leave_scratch) : SKIPPED;
+    return peer_count > 0 ? cmocka_run_group_tests(tests, enter_scratch, leave_scratch) : 1;
 }

@@ -110,30 +110,32 @@ static void instances_pool_their_frames(void **state)
     free_session(&run);
 }
 
-static void *create_blind_peer(const peer_setup *setup)
+static void *create_blind_peer(const ovl_engine_setup *setup)
 {
-    peer_setup *peer = allocate(1, sizeof *peer);
+    ovl_engine_setup *peer = allocate(1, sizeof *peer);
     *peer = *setup;
     return peer;
 }
 
 // It finds nothing, and its second strategy always gives up.
-static bool step_blind_peer(void *peer, const flat_frame *frame, double seconds_allowed, candidates *found)
+static bool step_blind_peer(void *peer, const flat_frame *frame, double seconds_allowed,
+                            ovl_engine_found *found)
 {
     (void)frame;
     (void)seconds_allowed;
-    static const pair_list none;
-    *found = (candidates){&none, 1, 1};
-    return ((peer_setup *)peer)->strategy == 0;
+    (void)found;
+    return ((ovl_engine_setup *)peer)->strategy == 0;
 }
 
 static void a_peer_that_misses_events_is_caught(void **state)
 {
     (void)state;
-    static const peer_module blind = {PEER_MODULE_VERSION, 1000, {"blind", "quitter"}, create_blind_peer,
-                                      step_blind_peer,     free};
+    static const ovl_engine blind = {.strategies = {"blind", "quitter"},
+                                     .create = create_blind_peer,
+                                     .step = step_blind_peer,
+                                     .destroy = free};
     session run = planned(short_plan("uniform:200"));
-    run.trials.items->recipe.peer = &blind;
+    run.trials.items->recipe.peer = &(peer){"blind", &blind};
     run.trials.items->recipe.id_limit = 200;
     measure(&run);
     assert_string_equal(run.results.rows->kernel, "blind");
@@ -144,12 +146,46 @@ static void a_peer_that_misses_events_is_caught(void **state)
     free_session(&run);
 }
 
+static ovl_engine_pair careless_pairs[] = {{1, 0}, {0, 1}, {0, 0}, {1, 2}, {0, 3}};
+
+static bool step_careless_peer(void *peer, const flat_frame *frame, double seconds_allowed,
+                               ovl_engine_found *found)
+{
+    (void)peer;
+    (void)frame;
+    (void)seconds_allowed;
+    static const ovl_engine_pairs list = {careless_pairs, COUNT_OF(careless_pairs), false};
+    *found = (ovl_engine_found){.lists = &list, .list_count = 1};
+    return true;
+}
+
+static void a_modules_pairs_are_sifted(void **state)
+{
+    (void)state;
+    static const ovl_engine careless = {
+        .create = create_blind_peer, .step = step_careless_peer, .destroy = free};
+    const flat_box boxes[] = {{.id = 0}, {.id = 1, .resting = true}, {.id = 2, .resting = true}};
+    const flat_frame frame = {.added = boxes, .added_count = COUNT_OF(boxes)};
+    problem why;
+    peer_events events;
+    peer_world *world =
+        create_peer_world(&(peer){"careless", &careless}, &(ovl_engine_setup){.id_limit = 4}, &why);
+    assert_true(step_peer_world(world, &frame, INFINITY, &events, &why));
+    assert_int_equal(events.begins.count, 1);
+    assert_int_equal(events.begins.pairs[0], 1);
+    careless_pairs[0].first = 4;
+    assert_false(step_peer_world(world, &(flat_frame){0}, INFINITY, &events, &why));
+    assert_string_equal(why.text, "careless found a pair with id 4, but ids are below 4");
+    destroy_peer_world(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(repetitions_are_interleaved_after_a_warm_up),
         cmocka_unit_test(every_combination_gets_a_row_and_a_name),
         cmocka_unit_test(instances_pool_their_frames),
+        cmocka_unit_test(a_modules_pairs_are_sifted),
         cmocka_unit_test(a_peer_that_misses_events_is_caught),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

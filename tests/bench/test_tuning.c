@@ -74,6 +74,47 @@ static void the_fewest_within_noise_is_chosen(void **state)
         assert_int_equal(recommend(cases[i].machine, NAN).recommended_threads, cases[i].expected);
 }
 
+static void reasons_follow_from_the_figures(void **state)
+{
+    (void)state;
+    static const struct {
+        double two_ms, spread, two_spike; // one thread takes 10 ms
+        uint32_t expected;
+        const char *reason;
+    } cases[] = {
+        {6, 0.01, 1, 2, "67% slower, and their intervals are apart"},
+        {6, 0.01, 3, 2, "a p99 of 17.3 ms"},
+        {6, 0.01, 5, 1, "is over twice one thread's"},
+        {9, 0.3, 1, 1, "cannot be told apart from the lowest"},
+        {9.8, 0.001, 1, 1, "is within 3% of the lowest"},
+        {8, 0.5, 1, 2, "it is not proved"},
+        {11, 0.3, 1, 1, "cannot be told apart from the best of more"},
+        {20, 0.01, 1, 1, "more threads are slower"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        results all = {0};
+        add_sample_row(&all, "overlap", 1, 9, 10, cases[i].spread, 1);
+        add_sample_row(&all, "overlap", 2, 9, cases[i].two_ms, cases[i].spread, cases[i].two_spike);
+        tuning choice = describe_choice(all.rows, 2, choose_threads(all.rows, 2, NAN), NAN, 1);
+        assert_int_equal(choice.recommended_threads, cases[i].expected);
+        assert_contains(choice.reason, cases[i].reason);
+        free_results(&all);
+    }
+}
+
+// Most repetitions on two threads are fast, so the median would choose them.
+static void a_few_stalled_repetitions_count(void **state)
+{
+    (void)state;
+    results all = {0};
+    add_sample_row(&all, "overlap", 1, 9, 10, 0.01, 1);
+    result_row *two = add_sample_row(&all, "overlap", 2, 9, 6, 0.01, 1);
+    two->repetitions[0].figures.mean_ms = two->repetitions[1].figures.mean_ms = 40;
+    summarise_row(two);
+    assert_int_equal(choose_threads(all.rows, 2, NAN), 0);
+    free_results(&all);
+}
+
 static void a_budget_is_judged_by_p99(void **state)
 {
     (void)state;
@@ -98,7 +139,8 @@ static void fresh_runs_can_overturn_a_choice(void **state)
     size_t chosen = choose_threads(first.rows, count, NAN);
     for (size_t i = 0; i < count; i++) {
         uint32_t threads = first.rows[i].threads;
-        assert_int_equal(is_rival(first.rows, count, chosen, i), threads >= 12 && threads <= 24);
+        assert_int_equal(is_rival(first.rows, count, chosen, i),
+                         threads == 1 || (threads >= 12 && threads <= 24));
         if (!is_rival(first.rows, count, chosen, i))
             clear_repetitions(&scaling.rows[i]);
     }
@@ -125,6 +167,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_stay_within_the_cores),
         cmocka_unit_test(the_fewest_within_noise_is_chosen),
+        cmocka_unit_test(reasons_follow_from_the_figures),
+        cmocka_unit_test(a_few_stalled_repetitions_count),
         cmocka_unit_test(a_budget_is_judged_by_p99),
         cmocka_unit_test(fresh_runs_can_overturn_a_choice),
         cmocka_unit_test(the_projection_starts_past_what_was_measured),

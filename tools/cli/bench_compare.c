@@ -19,8 +19,8 @@ bool check_compare_options(const verdict_job *job, problem *why)
     return true;
 }
 
-// The shared twin of the linked build. Loaded as the old build is, it has the same allocator and the
-// same cost for a call, so that neither can pass for a change.
+// The shared twin of the linked build. Loaded as the old build is, it has the same cost for a call, which
+// could otherwise pass for a change.
 static library *load_own_library(problem *why)
 {
     char *path = beside_program(OVERLAP_INSTALLED_LIBRARY);

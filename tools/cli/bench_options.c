@@ -25,17 +25,27 @@ static bool is_all(const char *item)
     return strcasecmp(item, "all") == 0;
 }
 
+static bool add_peer(const char *item, axis *list, problem *why)
+{
+    uint32_t number = load_peer(item, why);
+    return number != 0 && add_value(list, number, why);
+}
+
 static bool parse_engine(const char *item, axis *list, problem *why)
 {
-    int index = ENGINE_OVERLAP;
-    if (!is_all(item))
-        return parse_choice_option("--engines", item, engine_names, ENGINE_COUNT, &index, why) &&
-               (index == ENGINE_OVERLAP || load_peer(engine_names[index], why)) &&
-               add_value(list, index, why);
-    for (; index < ENGINE_COUNT; index++)
-        if (index == ENGINE_OVERLAP || load_peer(engine_names[index], why))
-            add_to_axis(list, (uint32_t)index);
-    return true;
+    if (is_module_path(item))
+        return add_peer(item, list, why);
+    if (is_all(item)) {
+        add_to_axis(list, ENGINE_OVERLAP);
+        for (size_t i = 0; i < COUNT_OF(bundled_peers); i++)
+            add_peer(bundled_peers[i], list, why);
+        return true;
+    }
+    const char *const names[] = {"overlap", bundled_peers[0], bundled_peers[1]};
+    int index;
+    if (!parse_choice_option("--engines", item, names, COUNT_OF(names), &index, why))
+        return fail(why, "%s (name a module of your own by its path, as in ./mine.so)", why->text);
+    return index == 0 ? add_value(list, ENGINE_OVERLAP, why) : add_peer(names[index], list, why);
 }
 
 static bool parse_thread_count(const char *item, axis *list, problem *why)

@@ -5,7 +5,11 @@ include(CMakePackageConfigHelpers)
 
 set_target_properties(overlap_shared PROPERTIES EXPORT_NAME shared)
 set_target_properties(overlap_static PROPERTIES EXPORT_NAME static)
-install(TARGETS overlap_shared overlap_static EXPORT overlap INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# overlap::headers is for engine modules, which do not link to the library.
+add_library(overlap_headers INTERFACE)
+set_target_properties(overlap_headers PROPERTIES EXPORT_NAME headers)
+install(TARGETS overlap_shared overlap_static overlap_headers
+    EXPORT overlap INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/overlap TYPE INCLUDE)
 
 # For find_package(overlap).

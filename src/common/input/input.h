@@ -6,6 +6,7 @@
 //         if (!input->apply(input, world, &sink, &problem)) ...
 #pragma once
 
+#include "input/flat.h"
 #include "support/problem.h"
 
 #include <overlap/overlap.h>
@@ -39,11 +40,7 @@ typedef struct input_options {
 
 static inline input_options default_input_options(void)
 {
-    input_options options; // in a spelling that C++ shares
-    memset(&options, 0, sizeof options);
-    options.seed = 1;
-    options.radius = -1;
-    return options;
+    return (input_options){.seed = 1, .radius = -1};
 }
 
 typedef struct probe {
@@ -89,23 +86,6 @@ typedef struct event_sink {
     void *context;
 } event_sink;
 
-// A batch as unrotated boxes, each its own actor, for engines that know nothing else.
-// A box's id is the user data that its component has under `apply`, and is below `id_limit`.
-typedef struct flat_box {
-    uint32_t id;
-    bool resting; // never moves, and ignores other resting boxes
-    double centre[3], half[3];
-} flat_box;
-
-typedef struct flat_frame {
-    int64_t frame;
-    uint32_t id_limit;
-    const uint32_t *removed; // first these go,
-    const flat_box *added;   // then these come,
-    const flat_box *moved;   // and these move or change size
-    size_t removed_count, added_count, moved_count;
-} flat_frame;
-
 typedef enum input_state {
     INPUT_READY,
     INPUT_DONE,
@@ -128,7 +108,7 @@ struct input {
     bool (*apply)(input *self, ovl_world *world, const event_sink *sink, problem *why);
 
     // In place of `apply`: the prepared batch as boxes, valid until the next `prepare`.
-    // Fails, saying what stands in the way, unless the input is flat unrotated boxes.
+    // Fails, saying what stands in the way, unless an engine module could play the input.
     bool (*flatten)(input *self, flat_frame *frame, problem *why);
 
     // The id, in UTF-8, behind the user data of a component or an actor. It is written in `room`

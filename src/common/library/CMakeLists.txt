@@ -32,6 +32,15 @@ if(OVERLAP_SANITIZE)
     target_compile_definitions(overlap_library PRIVATE OVERLAP_SANITIZED)
 endif()
 
+# library.c looks for this from the program's own folder.
+add_library(overlap_bridge MODULE bridge.c)
+set_target_properties(overlap_bridge PROPERTIES
+    PREFIX "" OUTPUT_NAME bridge LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/overlap)
+add_dependencies(overlap_library overlap_bridge)
+if(OVERLAP_INSTALL)
+    install(TARGETS overlap_bridge LIBRARY DESTINATION lib/overlap)
+endif()
+
 # A target that links this privately makes its calls to the build that use_library has chosen.
 add_library(overlap_routed INTERFACE)
 target_compile_options(overlap_routed INTERFACE "SHELL:-include \"${CMAKE_CURRENT_BINARY_DIR}/renames.h\"")

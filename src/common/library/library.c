@@ -1,5 +1,6 @@
 #include "library/library.h"
 
+#include "support/machine.h"
 #include "support/memory.h"
 
 #include <overlap/overlap.h>
@@ -8,15 +9,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
-
-// Each build gets a namespace of its own. In a shared one, a wrapper would be bound to whichever build
-// with the right soname came first, and both builds would share one OpenMP runtime and its threads.
-// A sanitizer's runtime exists only in the program's namespace.
-#ifdef OVERLAP_SANITIZED
-#define NAMESPACE LM_ID_BASE
-#else
-#define NAMESPACE LM_ID_NEWLM
-#endif
 
 typedef enum call {
 #define CALL(result, name, parameters, arguments) CALL_##name,
@@ -34,7 +26,6 @@ static const char *const call_names[CALL_COUNT] = {
 struct library {
     char *path; // null for the linked build
     const char *version;
-    int (*trim_heap)(size_t kept_bytes);
     void *calls[CALL_COUNT]; // those that a loaded build has, or that were made to a watched one
 };
 
@@ -63,15 +54,42 @@ static void *route(call which, void *own)
 #undef CALL
 // NOLINTEND(bugprone-macro-parentheses)
 
+#ifdef OVERLAP_SANITIZED
+// A sanitizer's runtime exists only in the program's namespace.
+static bool choose_namespace(Lmid_t *space, problem *why)
+{
+    (void)why;
+    *space = LM_ID_BASE;
+    return true;
+}
+#else
+// Each build gets a namespace of its own. In a shared one, a wrapper would be bound to whichever build
+// with the right soname came first, and the OpenMP runtime would count both builds' threads as one crowd.
+static bool choose_namespace(Lmid_t *space, problem *why)
+{
+    char *path = beside_program("../lib/overlap/bridge.so");
+    void *bridge = dlmopen(LM_ID_NEWLM, path, RTLD_NOW);
+    free(path);
+    void *connect = bridge ? dlsym(bridge, "connect_bridge") : NULL;
+    if (!connect || dlinfo(bridge, RTLD_DI_LMID, space) != 0)
+        return fail(why, "cannot prepare to load a build: %s", dlerror());
+    ((void (*)(__typeof__(&dlsym), void *))connect)(dlsym, dlopen(NULL, RTLD_NOW));
+    return true;
+}
+#endif
+
 static void *open_file(const char *path, problem *why)
 {
     if (access(path, R_OK) != 0) {
         fail(why, "%s: %s", path, strerror(errno));
         return NULL;
     }
+    Lmid_t space;
+    if (!choose_namespace(&space, why))
+        return NULL;
     // A name without a slash would be looked for among the system's libraries.
     char *spelt = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
-    void *handle = dlmopen(NAMESPACE, spelt, RTLD_NOW | RTLD_LOCAL);
+    void *handle = dlmopen(space, spelt, RTLD_NOW | RTLD_LOCAL);
     free(spelt);
     if (!handle)
         fail(why, "cannot load %s as a shared build of the library: %s", path, dlerror());
@@ -96,7 +114,6 @@ library *load_library(const char *path, problem *why)
         build->calls[each] = dlsym(handle, call_names[each]);
     build->path = copy_text(path);
     build->version = ((__typeof__(&ovl_version))build->calls[CALL_ovl_version])();
-    build->trim_heap = (int (*)(size_t))dlsym(handle, "malloc_trim");
     return build;
 }
 
@@ -135,10 +152,4 @@ const char *library_path(const library *build)
 const char *library_version(const library *build)
 {
     return build->version;
-}
-
-void trim_library_heap(const library *build)
-{
-    if (build->trim_heap)
-        build->trim_heap(0);
 }

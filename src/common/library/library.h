@@ -26,6 +26,3 @@ const char *first_missing_call(const library *build, const library *watched);
 
 const char *library_path(const library *build);
 const char *library_version(const library *build);
-
-// Hands the free memory of the build's heap back to the system, so that its next world gets new pages.
-void trim_library_heap(const library *build);

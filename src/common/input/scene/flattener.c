@@ -247,10 +247,14 @@ flat_frame take_flat_frame(flattener *flat, bool complete)
         show_change(flat, flat->changed.items[i]);
     if (complete)
         flat->changed.count = 0;
-    flat_frame frame = {flat->frame,         (uint32_t)flat->components.count,
-                        flat->removed.items, flat->added.items,
-                        flat->moved.items,   flat->removed.count,
-                        flat->added.count,   flat->moved.count};
+    flat_frame frame = {.frame = flat->frame,
+                        .id_limit = (uint32_t)flat->components.count,
+                        .removed = flat->removed.items,
+                        .added = flat->added.items,
+                        .moved = flat->moved.items,
+                        .removed_count = flat->removed.count,
+                        .added_count = flat->added.count,
+                        .moved_count = flat->moved.count};
     flat->frame += flat->stepped;
     flat->stepped = false;
     return frame;

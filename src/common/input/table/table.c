@@ -191,14 +191,14 @@ static bool flatten_table(input *base, flat_frame *frame, problem *why)
         ovl_vec3 at = row->position, half = shape->size;
         self->boxes.items[i] = (flat_box){row->object, false, {at.x, at.y, at.z}, {half.x, half.y, half.z}};
     }
-    *frame = (flat_frame){self->frame,
-                          id_table_count(&self->data.ids),
-                          self->removed.items,
-                          self->boxes.items,
-                          self->boxes.items + added,
-                          self->removed.count,
-                          added,
-                          self->moves.count};
+    *frame = (flat_frame){.frame = self->frame,
+                          .id_limit = id_table_count(&self->data.ids),
+                          .removed = self->removed.items,
+                          .added = self->boxes.items,
+                          .moved = self->boxes.items + added,
+                          .removed_count = self->removed.count,
+                          .added_count = added,
+                          .moved_count = self->moves.count};
     return true;
 }
 
