@@ -6,6 +6,9 @@ cd "$root"
 out=$root/build-ci
 mkdir -p "$out"
 
+# libomp 14 leaks when it resizes a team that it has kept. A suppression would hide our helpers' leaks too.
+export KMP_HOT_TEAMS_MAX_LEVEL=0
+
 # With llvm, the sanitizers' reports have function names.
 need_clang() {
     need_for_tests clang llvm libclang-rt-dev libomp-dev "$@"
