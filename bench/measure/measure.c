@@ -97,6 +97,7 @@ bool warm_up(recipe *how, problem *why)
     for (uint32_t i = 0; i < count; i++) {
         all[i].recipe = *how;
         all[i].recipe.strategy = i;
+        all[i].recipe.discounts_preemption = how->threads == 1;
         all[i].state =
             start_replay(&all[i].run, &all[i].recipe, i == 0 ? why : &ignored) ? INPUT_READY : INPUT_FAILED;
     }

@@ -91,12 +91,22 @@ static bool boxes_intersect(const flat_box *first, const flat_box *second)
     return all;
 }
 
+static bool shapes_overlap(const flat_frame *frame, const flat_box *first, const flat_box *second)
+{
+    const ovl_engine_shape *one = &frame->shapes[first->id], *other = &frame->shapes[second->id];
+    if (one->actor == other->actor || !(frame->meets[one->channel] >> other->channel & 1))
+        return false;
+    ovl_placed_shape asking = unflatten(first, one), asked = unflatten(second, other);
+    ovl_gap gap;
+    return ovl_measure_gap(&asking, &asked, &gap) == OVL_OK && gap.distance <= 0;
+}
+
 static bool pair_overlaps(const peer_world *world, const flat_frame *frame, uint32_t low, uint32_t high)
 {
     if (low == high || (world->flags[low] & world->flags[high] & (PRESENT | RESTING)) != PRESENT)
         return false;
     const flat_box *first = &world->boxes[low], *second = &world->boxes[high];
-    return !frame->shapes && boxes_intersect(first, second);
+    return frame->shapes ? shapes_overlap(frame, first, second) : boxes_intersect(first, second);
 }
 
 static bool keep_overlapping(peer_world *world, const flat_frame *frame, const ovl_engine_pairs *list,

@@ -18,6 +18,10 @@ typedef struct characters {
     walkers walkers;
     ovl_component *meshes;
     ovl_transform stride[STRIDE_FRAMES][BONES];
+
+    // For engine modules.
+    flat_box *boxes;
+    ovl_engine_shape *shapes;
 } characters;
 
 // Two arms and two legs, each swinging against its neighbours.
@@ -49,6 +53,8 @@ static void destroy(void *state)
     characters *owned = state;
     free_walkers(&owned->walkers);
     free(owned->meshes);
+    free(owned->boxes);
+    free(owned->shapes);
     free(owned);
 }
 
@@ -70,6 +76,32 @@ static ovl_component_def part(ovl_actor actor, int32_t id, ovl_shape shape, uint
     return def;
 }
 
+static ovl_component_def reach_part(ovl_actor actor, int32_t id)
+{
+    return part(actor, id, ovl_sphere(150), REACH_CHANNEL, 1U << OVL_CHANNEL_PAWN);
+}
+
+static ovl_component_def weapon_part(ovl_actor actor, int32_t id)
+{
+    ovl_component_def weapon = part(actor, id, ovl_box(50, 4, 4), WEAPON_CHANNEL, 1U << LIMB_CHANNEL);
+    weapon.transform.position = ovl_vec(70, 25, 20);
+    return weapon;
+}
+
+static ovl_component_def limb_part(ovl_actor actor, int32_t id)
+{
+    return part(actor, id, ovl_capsule(10, 40), LIMB_CHANNEL,
+                1U << OVL_CHANNEL_WORLD_STATIC | 1U << WEAPON_CHANNEL);
+}
+
+static ovl_component_def random_trigger(workload *self, int32_t id)
+{
+    const characters *state = self->state;
+    ovl_component_def trigger = random_scenery(self, OVL_PROFILE_TRIGGER, state->walkers.side, 100, 200);
+    trigger.user_data = (uint64_t)id;
+    return trigger;
+}
+
 static const ovl_transform *pose_of(const workload *self, int32_t index)
 {
     const characters *state = self->state;
@@ -78,17 +110,15 @@ static const ovl_transform *pose_of(const workload *self, int32_t index)
 
 static ovl_status make_character(workload *self, ovl_world *world, int32_t index)
 {
-    const uint32_t triggers = 1U << OVL_CHANNEL_WORLD_STATIC;
     characters *state = self->state;
     int32_t id = index * COMPONENTS_EACH;
     ovl_actor actor;
     TRY(spawn_walker(&state->walkers, world, index, id++, &actor));
 
-    ovl_component_def reach = part(actor, id++, ovl_sphere(150), REACH_CHANNEL, 1U << OVL_CHANNEL_PAWN);
+    ovl_component_def reach = reach_part(actor, id++);
     TRY(ovl_create_component(world, &reach, NULL));
 
-    ovl_component_def weapon = part(actor, id++, ovl_box(50, 4, 4), WEAPON_CHANNEL, 1U << LIMB_CHANNEL);
-    weapon.transform.position = ovl_vec(70, 25, 20);
+    ovl_component_def weapon = weapon_part(actor, id++);
     TRY(ovl_create_component(world, &weapon, NULL));
 
     ovl_component_def mesh = part(actor, id++, (ovl_shape){0}, OVL_CHANNEL_PAWN, 0);
@@ -97,8 +127,7 @@ static ovl_status make_character(workload *self, ovl_world *world, int32_t index
     TRY(ovl_create_component(world, &mesh, &state->meshes[index]));
 
     for (int32_t bone = 0; bone < BONES; bone++) {
-        ovl_component_def limb =
-            part(actor, id++, ovl_capsule(10, 40), LIMB_CHANNEL, triggers | 1U << WEAPON_CHANNEL);
+        ovl_component_def limb = limb_part(actor, id++);
         limb.parent = state->meshes[index];
         limb.socket = bone;
         limb.kinematic = true;
@@ -112,11 +141,8 @@ static ovl_status build(workload *self, ovl_world *world)
     const walkers *group = &((characters *)self->state)->walkers;
     for (int32_t i = 0; i < group->count; i++)
         TRY(make_character(self, world, i));
-    for (int32_t id = group->count * COMPONENTS_EACH; id < self->count; id++) {
-        ovl_component_def trigger = random_scenery(self, OVL_PROFILE_TRIGGER, group->side, 100, 200);
-        trigger.user_data = (uint64_t)id;
-        TRY(spawn(world, trigger, NULL, NULL));
-    }
+    for (int32_t id = group->count * COMPONENTS_EACH; id < self->count; id++)
+        TRY(spawn(world, random_trigger(self, id), NULL, NULL));
     return OVL_OK;
 }
 
@@ -133,4 +159,64 @@ static ovl_status submit(workload *self, ovl_world *world)
     return OVL_OK;
 }
 
-const workload_kind characters_workload = {create, advance, submit, NULL, destroy};
+// Takes a part from the space of a capsule, which turns only about z, into the world's.
+static ovl_component_def carried(ovl_component_def def, const ovl_transform *capsule)
+{
+    ovl_quat yaw = capsule->rotation, turn = def.transform.rotation;
+    ovl_vec3 local = def.transform.position;
+    ovl_vec3 forward = ahead(ovl_vec(0, 0, 0), yaw, 1);
+    def.transform.position = ovl_vec(capsule->position.x + forward.x * local.x - forward.y * local.y,
+                                     capsule->position.y + forward.y * local.x + forward.x * local.y,
+                                     capsule->position.z + local.z);
+    def.transform.rotation = (ovl_quat){yaw.w * turn.x - yaw.z * turn.y, yaw.w * turn.y + yaw.z * turn.x,
+                                        yaw.w * turn.z + yaw.z * turn.w, yaw.w * turn.w - yaw.z * turn.z};
+    return def;
+}
+
+// Returns the end of the boxes that it wrote.
+static flat_box *flatten_character(workload *self, int32_t index, flat_box *boxes)
+{
+    const ovl_actor none = {0};
+    characters *state = self->state;
+    int32_t id = index * COMPONENTS_EACH;
+    ovl_component_def parts[COMPONENTS_EACH - 1] = {walker_def(&state->walkers, index, id),
+                                                    reach_part(none, id + 1), weapon_part(none, id + 2)};
+    for (int32_t bone = 0; bone < BONES; bone++) {
+        parts[3 + bone] = limb_part(none, id + 4 + bone);
+        parts[3 + bone].transform = pose_of(self, index)[bone];
+    }
+    for (int32_t i = 0; i < COMPONENTS_EACH - 1; i++) {
+        ovl_component_def placed = i == 0 ? parts[0] : carried(parts[i], &parts[0].transform);
+        *boxes++ = flatten_part(&placed, (uint32_t)id, false, state->shapes);
+    }
+    return boxes;
+}
+
+// A module is spared the hierarchy: it gets each shape where it ends up.
+static void flatten(workload *self, flat_frame *frame)
+{
+    static const uint32_t meets[OVL_CHANNEL_COUNT] = {
+        [OVL_CHANNEL_WORLD_STATIC] = 1U << OVL_CHANNEL_PAWN | 1U << LIMB_CHANNEL,
+        [OVL_CHANNEL_PAWN] = 1U << OVL_CHANNEL_WORLD_STATIC | 1U << REACH_CHANNEL,
+        [WEAPON_CHANNEL] = 1U << LIMB_CHANNEL,
+        [LIMB_CHANNEL] = 1U << OVL_CHANNEL_WORLD_STATIC | 1U << WEAPON_CHANNEL,
+        [REACH_CHANNEL] = 1U << OVL_CHANNEL_PAWN};
+    characters *state = self->state;
+    if (self->frame == 0) {
+        state->boxes = allocate((size_t)self->count, sizeof *state->boxes);
+        state->shapes = allocate((size_t)self->count, sizeof *state->shapes);
+    }
+    flat_box *end = state->boxes;
+    for (int32_t i = 0; i < state->walkers.count; i++)
+        end = flatten_character(self, i, end);
+    for (int32_t id = state->walkers.count * COMPONENTS_EACH; self->frame == 0 && id < self->count; id++) {
+        ovl_component_def trigger = random_trigger(self, id);
+        *end++ = flatten_part(&trigger, (uint32_t)id, true, state->shapes);
+    }
+    frame->added = frame->moved = state->boxes;
+    *(self->frame == 0 ? &frame->added_count : &frame->moved_count) = (size_t)(end - state->boxes);
+    frame->shapes = state->shapes;
+    frame->meets = meets;
+}
+
+const workload_kind characters_workload = {create, advance, submit, flatten, destroy};

@@ -46,15 +46,20 @@ void advance_walkers(workload *self, walkers *group, double speed)
     }
 }
 
-ovl_status spawn_walker(walkers *group, ovl_world *world, int32_t index, int32_t id, ovl_actor *actor)
+ovl_component_def walker_def(const walkers *group, int32_t index, int32_t id)
 {
     ovl_component_def def = ovl_default_component_def();
-    TRY(ovl_apply_profile(&def.filter, OVL_PROFILE_PAWN));
+    ovl_apply_profile(&def.filter, OVL_PROFILE_PAWN);
     def.user_data = (uint64_t)id;
     def.shape = ovl_capsule(CAPSULE_RADIUS, CAPSULE_HALF_HEIGHT);
     def.transform.position = group->positions[index];
     def.transform.rotation = group->rotations[index];
-    return spawn(world, def, &group->components[index], actor);
+    return def;
+}
+
+ovl_status spawn_walker(walkers *group, ovl_world *world, int32_t index, int32_t id, ovl_actor *actor)
+{
+    return spawn(world, walker_def(group, index, id), &group->components[index], actor);
 }
 
 ovl_status submit_walkers(const workload *self, const walkers *group, ovl_world *world)

@@ -30,6 +30,8 @@ void create_walkers(workload *self, walkers *group, int32_t count, int32_t side)
 void advance_walkers(workload *self, walkers *group, double speed);
 void free_walkers(walkers *group);
 
+ovl_component_def walker_def(const walkers *group, int32_t index, int32_t id);
+
 // Makes one walker's capsule, as the root of a new actor. `actor` may be null.
 ovl_status spawn_walker(walkers *group, ovl_world *world, int32_t index, int32_t id, ovl_actor *actor);
 

@@ -27,6 +27,8 @@ static void expect_agreement(recipe how)
     assert_string_equal(why.text, "");
     for (size_t i = 0; i < peer_count; i++) {
         how.peer = peers[i];
+        if (how.features & ~how.peer->module->features)
+            continue;
         for (how.strategy = 0; how.strategy < count_strategies(how.peer->module); how.strategy++) {
             for (how.threads = 1; how.threads <= 3; how.threads += 2) {
                 event_tally found = replay_through(&how);
@@ -36,12 +38,13 @@ static void expect_agreement(recipe how)
     }
 }
 
-static void peers_agree_on_the_flat_workloads(void **state)
+static void peers_agree_on_the_workloads(void **state)
 {
     (void)state;
-    static char *const specs[] = {"uniform:1000", "crowd:1000",   "sleepy:2000",    "clusters:300",
-                                  "mixed:1000",   "teleport:600", "irregular:1000", "still:500",
-                                  "exodus:300",   "shuttle:2",    "demolition:300", "straggler:500"};
+    static char *const specs[] = {"uniform:1000",   "crowd:1000",   "sleepy:2000",    "clusters:300",
+                                  "mixed:1000",     "teleport:600", "irregular:1000", "still:500",
+                                  "exodus:300",     "shuttle:2",    "demolition:300", "straggler:500",
+                                  "characters:2000"};
     recipe how = {.open = open_workload, .options = default_input_options()};
     how.options.frames = 20;
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
@@ -124,7 +127,7 @@ int main(void)
             puts(why.text);
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(peers_agree_on_the_flat_workloads),
+        cmocka_unit_test(peers_agree_on_the_workloads),
         cmocka_unit_test(peers_are_exact_on_tables),
         cmocka_unit_test(sleepers_meet_newcomers_and_ids_can_be_reused),
     };

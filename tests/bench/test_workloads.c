@@ -11,15 +11,15 @@ static void the_standard_six_give_their_checksums(void **state)
         char *spec;
         event_tally expected;
     } cases[] = {
-        {"uniform:10000", {29174, 24919, 0, UINT64_C(0x143a04b94c805337)}},
-        {"crowd:10000", {17456, 6549, 0, UINT64_C(0x9b2f36c1626817a0)}},
-        {"sleepy:10000", {851, 684, 0, UINT64_C(0x17f55e678de14291)}},
-        {"clusters:10000", {593022, 504037, 0, UINT64_C(0x3eed782a9fb627d4)}},
-        {"mixed:10000", {12994, 9325, 0, UINT64_C(0x72e99c6bf74a8d8a)}},
-        {"teleport:10000", {294946, 290779, 0, UINT64_C(0xace37ebf72c52eda)}},
+        {"uniform:10000", {29174, 24919, 0, UINT64_C(0x143a04b94c805337), 0, 0}},
+        {"crowd:10000", {17456, 6549, 0, UINT64_C(0x9b2f36c1626817a0), 0, 0}},
+        {"sleepy:10000", {851, 684, 0, UINT64_C(0x17f55e678de14291), 0, 0}},
+        {"clusters:10000", {593022, 504037, 0, UINT64_C(0x3eed782a9fb627d4), 0, 0}},
+        {"mixed:10000", {12994, 9325, 0, UINT64_C(0x72e99c6bf74a8d8a), 0, 0}},
+        {"teleport:10000", {294946, 290779, 0, UINT64_C(0xace37ebf72c52eda), 0, 0}},
         // Jolt and Bullet agree on these.
-        {"irregular:10000", {29861, 26324, 0, UINT64_C(0x3cd64dab55f3ee4e)}},
-        {"straggler:10000", {17453, 6547, 0, UINT64_C(0xc49c86ef01a6d4b6)}},
+        {"irregular:10000", {29861, 26324, 0, UINT64_C(0x3cd64dab55f3ee4e), 0, 0}},
+        {"straggler:10000", {17453, 6547, 0, UINT64_C(0xc49c86ef01a6d4b6), 0, 0}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         recipe how = {
