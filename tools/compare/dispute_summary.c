@@ -58,7 +58,13 @@ void print_disputes(const comparison *compared, FILE *out)
     if (!totals->counts[UNEXPLAINED] && !totals->counts[A_FRAME_APART] && !totals->counts[WITHIN_MARGIN])
         return;
     fputs("\nDifferences in links\n", out);
-    print_heading(totals->counts[UNEXPLAINED], "unexplained\n", out);
+    print_heading(totals->counts[UNEXPLAINED], "unexplained", out);
+    if (compared->traces[EXPECTED].one_sided) {
+        fputs(", besides ", out);
+        print_count(out, compared->traces[EXPECTED].one_sided, "begin");
+        fputs(" told to one side only", out);
+    }
+    fputc('\n', out);
     for (int64_t i = 0; i < totals->counts[UNEXPLAINED] && i < MOST_DISPUTES_LISTED; i++)
         print_dispute(compared, &totals->listed[i], out);
     if (totals->counts[UNEXPLAINED] > MOST_DISPUTES_LISTED)

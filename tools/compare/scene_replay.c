@@ -22,7 +22,8 @@ input_state play_batch(scene_replay *played, const event_sink *sink, problem *wh
     static const event_sink deaf = {.on_events = ignore_events};
     input *scene = played->scene;
     int64_t steps = scene->steps;
-    input_state state = scene->prepare(scene, why);
+    input_state state = played->ended ? INPUT_DONE : scene->prepare(scene, why);
+    played->ended = state == INPUT_DONE;
     if (state == INPUT_FAILED || (state == INPUT_DONE && !played->in_frame))
         return state;
     if (state == INPUT_READY && !scene->apply(scene, played->world, sink ? sink : &deaf, why))

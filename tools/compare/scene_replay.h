@@ -33,7 +33,8 @@ typedef struct scene_replay {
 
     bool frame_ended; // with the latest batch
     int64_t frame;    // that ended last
-    bool in_frame;    // something has happened since
+    bool ended;
+    bool in_frame; // something has happened since
 
     // By id, the component of that name, and then any one of the actor's.
     ARRAY(ovl_component) named[2];

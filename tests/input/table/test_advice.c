@@ -11,9 +11,8 @@ typedef struct story {
 static problem first_option(const char *message)
 {
     problem option;
-    const char *start = strstr(message, " --");
-    if (!start)
-        fail_test("no option is offered in: %s", message);
+    assert_contains(message, " --");
+    const char *start = must_have(strstr(message, " --"));
     const char *value = strchr(start + 1, ' ') + 1;
     const char *end = *value == '\'' ? strchr(value + 1, '\'') + 1 : value + strcspn(value, " \n");
     fail(&option, "%.*s", (int)(end - start), start);

@@ -137,7 +137,9 @@ static bool place_columns(table_columns *columns, const key_role keys[KEY_COUNT]
 
 bool open_columns(table_columns *columns, line_reader *lines, const input_options *options, problem *why)
 {
-    *columns = (table_columns){.asked = {"--columns", role_names, ROLE_COUNT}, .radius = options->radius};
+    *columns =
+        (table_columns){.asked = {.option = "--columns", .roles = role_names, .role_count = ROLE_COUNT},
+                        .radius = options->radius};
     if (!parse_mapping(&columns->asked, options->columns, why) || !check_mapping(columns, why))
         return false;
     choose_roles(columns);

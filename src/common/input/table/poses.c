@@ -84,7 +84,7 @@ static bool read_box(reading *reader, double centre[AXIS_COUNT], ovl_shape *shap
     const table_columns *columns = &reader->columns;
     if (has_value(columns, ROLE_RADIUS) || has_value(columns, ROLE_HALF_HEIGHT))
         return fail_for_two_shapes(columns, reader->why);
-    double half[AXIS_COUNT];
+    double half[AXIS_COUNT] = {0};
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         if (!read_span(reader, axis, &centre[axis], &half[axis]))
             return false;
