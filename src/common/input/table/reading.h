@@ -23,6 +23,9 @@ typedef struct reading {
     bool in_labels; // no row has come since the header
     problem *why;
 
+    // For each place in the table's `order`, one more than that of the object's row before; or 0.
+    uint32_t *after_earlier;
+
     // Rows that were passed over.
     uint64_t label_rows, unwanted_rows, lost_rows;
     uint64_t stunted_capsules; // rows whose half height is less than their radius

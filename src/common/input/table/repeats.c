@@ -15,17 +15,16 @@ typedef struct repeats {
     ARRAY(uint32_t) ids;
 } repeats;
 
-static repeats find_repeats(const table_rows *table)
+static repeats find_repeats(const reading *reader)
 {
+    const table_rows *table = reader->table;
     repeats found = {0};
-    uint32_t *after_latest = allocate(table->objects.count, sizeof *after_latest); // places in `order`
     bool *listed = allocate(table->objects.count, sizeof *listed);
     for (size_t i = 0; i < table->frames.count; i++) {
         const table_frame *frame = &table->frames.items[i];
         for (uint32_t place = frame->first; place < frame->first + frame->count; place++) {
             const table_row *row = ordered_row(table, place);
-            uint32_t earlier = after_latest[row->object];
-            after_latest[row->object] = place + 1;
+            uint32_t earlier = reader->after_earlier[place];
             if (earlier <= frame->first || listed[row->object])
                 continue;
             if (!found.ids.count)
@@ -34,7 +33,6 @@ static repeats find_repeats(const table_rows *table)
             array_push(&found.ids, row->object);
         }
     }
-    free(after_latest);
     free(listed);
     return found;
 }
@@ -91,7 +89,7 @@ static void append_remedy(const reading *reader, const repeats *found, problem *
 
 bool check_repeats(const reading *reader)
 {
-    repeats found = find_repeats(reader->table);
+    repeats found = find_repeats(reader);
     if (!found.ids.count)
         return true;
     fail(reader->why, "id \"%.200s\" is in frame %" PRId64 " twice; it is also on line %" PRIu32,

@@ -153,16 +153,15 @@ static double distance(const table_row *a, const table_row *b)
     return hypot(a->position.x - b->position.x, a->position.y - b->position.y);
 }
 
-static motion follow_objects(const table_rows *table)
+static motion follow_objects(const reading *reader)
 {
+    const table_rows *table = reader->table;
     motion seen = {0};
-    uint32_t *after_latest = allocate(table->objects.count, sizeof *after_latest); // places in `order`
     for (size_t i = 0; i < table->frames.count; i++) {
         const table_frame *frame = &table->frames.items[i];
         for (uint32_t place = frame->first; place < frame->first + frame->count; place++) {
             const table_row *row = ordered_row(table, place);
-            uint32_t earlier = after_latest[row->object];
-            after_latest[row->object] = place + 1;
+            uint32_t earlier = reader->after_earlier[place];
             seen.z_differs |= row->position.z != table->rows.items[0].position.z;
             seen.z_reaches_floor |= row->position.z <= 0;
             if (place > frame->first) {
@@ -177,7 +176,6 @@ static motion follow_objects(const table_rows *table)
             }
         }
     }
-    free(after_latest);
     return seen;
 }
 
@@ -272,7 +270,7 @@ void review(const reading *reader)
         append(warn(reader), "the table has no rows");
         return;
     }
-    motion seen = follow_objects(reader->table);
+    motion seen = follow_objects(reader);
     review_lifetimes(reader, &seen);
     review_order(reader, &seen);
     review_stature(reader, &seen);

@@ -257,14 +257,29 @@ static void order_rows(table_rows *table, bool by_time)
     free(next_place);
 }
 
+static uint32_t *link_rows(const table_rows *table)
+{
+    uint32_t *after_earlier = allocate(table->order.count, sizeof *after_earlier);
+    uint32_t *after_latest = allocate(table->objects.count, sizeof *after_latest);
+    for (uint32_t place = 0; place < table->order.count; place++) {
+        uint32_t object = ordered_row(table, place)->object;
+        after_earlier[place] = after_latest[object];
+        after_latest[object] = place + 1;
+    }
+    free(after_latest);
+    return after_earlier;
+}
+
 bool read_table_rows(line_reader *lines, const input_options *options, table_rows *table, problem *why)
 {
     reading reader = {.options = options, .table = table, .why = why};
     bool read = open_columns(&reader.columns, lines, options, why) &&
                 parse_conditions(&reader.conditions, &reader.columns, options, why) && read_rows(&reader);
-    if (read)
+    if (read) {
         order_rows(table, reader.columns.clock == ROLE_TIME);
-    read = read && check_repeats(&reader);
+        reader.after_earlier = link_rows(table);
+        read = check_repeats(&reader);
+    }
     if (read) {
         summarise(&reader);
         review(&reader);
@@ -272,6 +287,7 @@ bool read_table_rows(line_reader *lines, const input_options *options, table_row
     for (size_t i = 0; i < reader.openings.count; i++)
         free(reader.openings.items[i].value);
     array_free(&reader.openings);
+    free(reader.after_earlier);
     id_table_free(&reader.frame_keys);
     free_conditions(&reader.conditions);
     close_columns(&reader.columns);
