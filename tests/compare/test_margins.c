@@ -78,6 +78,10 @@ static void timing_is_told_without_a_scene(void **state)
     assert_contains(said(), "  0 unexplained\n  2 a frame early or late (the expected trace is early in 2 ");
     assert_int_equal(compare_texts(by(BY_STATE), BEGIN(1, "a", "b") END(2, "a", "b"), trace), TRACES_DIFFER);
     assert_contains(said(), "  2 unexplained\n");
+
+    compare_texts(by(BY_STATE), BEGIN(1, "a", "b") END(4, "a", "b") BEGIN(7, "a", "b") END(9, "a", "b"),
+                  BEGIN(0, "a", "b") END(3, "a", "b") BEGIN(6, "a", "b") END(9, "a", "b"));
+    assert_contains(said(), "is mostly a frame late: try --frame-offset 1.");
 }
 
 int main(void)

@@ -139,6 +139,19 @@ static void hint_frame_offset(notebook *book)
     fputs(".\n", out);
 }
 
+// Most of the links change a frame later in one trace than in the other.
+static void hint_lag(notebook *book)
+{
+    const dispute_totals *totals = &book->compared->disputes;
+    int late = totals->late[EXPECTED] > totals->late[ACTUAL] ? EXPECTED : ACTUAL;
+    int64_t offset;
+    if (totals->late[late] >= 3 && 2 * totals->late[late] > book->actual->total &&
+        !__builtin_add_overflow(book->expected->frame_offset, late == EXPECTED ? 1 : -1, &offset))
+        fprintf(start(book, "Hint", book->expected),
+                " is mostly a frame %s: try --frame-offset %" PRId64 ".\n",
+                late == EXPECTED ? "late" : "early", offset);
+}
+
 static unsigned kinds_in(const event_stream *stream)
 {
     unsigned kinds = 0;
@@ -221,6 +234,7 @@ void print_notes(const comparison *compared, FILE *out)
     hint_events(&book);
     if (book.written > notes)
         return;
+    hint_lag(&book);
     hint_looser_comparison(&book);
     hint_early_end(&book);
 }
