@@ -199,7 +199,9 @@ struct jolt_peer {
         if (shape.kind == OVL_ENGINE_MESH)
             return make_mesh(shape);
         JPH::Ref<JPH::Shape> &shared = shared_shapes[{shape.kind, box.half[0], box.half[1], box.half[2]}];
-        return shared = shared ? shared : make_primitive(shape, box.half);
+        if (!shared)
+            shared = make_primitive(shape, box.half);
+        return shared;
     }
 
     void remove(const ovl_engine_frame &frame)

@@ -28,9 +28,7 @@ target_link_libraries(overlap_library PUBLIC overlap_support overlap_static PRIV
 # A program keeps only the routes that it uses.
 target_compile_options(overlap_library PRIVATE -ffunction-sections)
 target_link_options(overlap_library INTERFACE LINKER:--gc-sections)
-if(OVERLAP_SANITIZE)
-    target_compile_definitions(overlap_library PRIVATE OVERLAP_SANITIZED)
-endif()
+target_compile_definitions(overlap_library PRIVATE OVERLAP_SANITIZED=$<BOOL:${OVERLAP_SANITIZE}>)
 
 # library.c looks for this from the program's own folder.
 add_library(overlap_bridge MODULE bridge.c)

@@ -54,18 +54,9 @@ static void *route(call which, void *own)
 #undef CALL
 // NOLINTEND(bugprone-macro-parentheses)
 
-#ifdef OVERLAP_SANITIZED
-// A sanitizer's runtime exists only in the program's namespace.
-static bool choose_namespace(Lmid_t *space, problem *why)
-{
-    (void)why;
-    *space = LM_ID_BASE;
-    return true;
-}
-#else
 // Each build gets a namespace of its own. In a shared one, a wrapper would be bound to whichever build
 // with the right soname came first, and the OpenMP runtime would count both builds' threads as one crowd.
-static bool choose_namespace(Lmid_t *space, problem *why)
+static bool make_namespace(Lmid_t *space, problem *why)
 {
     char *path = beside_program("../lib/overlap/bridge.so");
     void *bridge = dlmopen(LM_ID_NEWLM, path, RTLD_NOW);
@@ -76,7 +67,6 @@ static bool choose_namespace(Lmid_t *space, problem *why)
     ((void (*)(__typeof__(&dlsym), void *))connect)(dlsym, dlopen(NULL, RTLD_NOW));
     return true;
 }
-#endif
 
 static void *open_file(const char *path, problem *why)
 {
@@ -84,8 +74,9 @@ static void *open_file(const char *path, problem *why)
         fail(why, "%s: %s", path, strerror(errno));
         return NULL;
     }
-    Lmid_t space;
-    if (!choose_namespace(&space, why))
+    // A sanitizer's runtime exists only in the program's namespace.
+    Lmid_t space = LM_ID_BASE;
+    if (!OVERLAP_SANITIZED && !make_namespace(&space, why))
         return NULL;
     // A name without a slash would be looked for among the system's libraries.
     char *spelt = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
