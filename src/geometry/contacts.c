@@ -70,10 +70,9 @@ bool ovl_couple_grazes(const ovl_encounter *encounter)
 // The best contact so far. Its time is from the end of the approach, and its vectors are in the frame.
 typedef struct cast {
     const ovl_path *path;
-    bool is_ray;
     bool met;
     bool faceless; // a point met a triangle of no area, which yields to any other that it meets at once
-    ovl_meeting best;
+    ovl_meeting *best;
 } cast;
 
 static bool comes_first(const cast *self, const ovl_couple *couple, double time, bool faceless)
@@ -82,16 +81,16 @@ static bool comes_first(const cast *self, const ovl_couple *couple, double time,
         return true;
     }
     uint64_t rank = ovl_time_rank(time);
-    uint64_t best_rank = ovl_time_rank(self->best.contact.time);
+    uint64_t best_rank = ovl_time_rank(self->best->contact.time);
     if (rank != best_rank) {
         return rank < best_rank;
     }
     return faceless != self->faceless
                ? self->faceless
-               : ovl_has_lower_triangles(couple, self->best.triangle, self->best.own_triangle);
+               : ovl_has_lower_triangles(couple, self->best->triangle, self->best->own_triangle);
 }
 
-// Fills in a contact that a ray's shortcut could not settle. False if there is none that counts.
+// False if the couple has no contact that the path wants, or none before the best.
 static bool search_for_contact(const cast *self, const ovl_encounter *encounter, ovl_meeting *found,
                                bool *faceless)
 {
@@ -123,46 +122,58 @@ static bool search_for_contact(const cast *self, const ovl_encounter *encounter,
            (ovl_heads_into(couple->travel, contact->normal) && (is_point || !ovl_couple_grazes(encounter)));
 }
 
+static void keep(cast *self, ovl_encounter *encounter, bool faceless)
+{
+    self->met = true;
+    self->faceless = faceless;
+    self->best->triangle = encounter->couple.target.triangle;
+    self->best->own_triangle = encounter->couple.mover.triangle;
+    encounter->limit =
+        self->path->any ? -1 : ovl_min(encounter->limit, ovl_latest_tie(self->best->contact.time));
+}
+
 static void try_cast(ovl_encounter *encounter, void *context)
 {
     cast *self = context;
+    ovl_meeting found = {.edge_blur = 0};
+    bool faceless;
+    if (search_for_contact(self, encounter, &found, &faceless)) {
+        *self->best = found;
+        keep(self, encounter, faceless);
+    }
+}
+
+static void try_ray(ovl_encounter *encounter, void *context)
+{
+    cast *self = context;
     const ovl_couple *couple = &encounter->couple;
-    double time = 0;
-    ovl_vec3 normal = {0, 0, 0};
-    ovl_verdict verdict = self->is_ray ? ovl_try_ray(couple, &time, &normal) : OVL_UNSURE;
-    if (verdict == OVL_MISS) {
-        return;
-    }
-    ovl_meeting found = {.triangle = couple->target.triangle, .own_triangle = couple->mover.triangle};
-    bool faceless = false;
-    if (verdict == OVL_HIT) {
-        if (time > encounter->limit || !comes_first(self, couple, time, false) ||
-            (self->path->entering && !ovl_heads_into(couple->travel, normal))) {
-            return;
-        }
-        found.contact = (ovl_contact){
+    double time;
+    ovl_vec3 normal;
+    ovl_verdict verdict = ovl_try_ray(couple, &time, &normal);
+    if (verdict == OVL_UNSURE) {
+        try_cast(encounter, context);
+    } else if (verdict == OVL_HIT && time <= encounter->limit && comes_first(self, couple, time, false) &&
+               (!self->path->entering || ovl_heads_into(couple->travel, normal))) {
+        self->best->contact = (ovl_contact){
             .time = time, .normal = normal, .point = ovl_advance(couple->offset, couple->travel, time)};
-    } else if (!search_for_contact(self, encounter, &found, &faceless)) {
-        return;
+        self->best->edge_blur = 0;
+        keep(self, encounter, false);
     }
-    self->met = true;
-    self->faceless = faceless;
-    self->best = found;
-    encounter->limit = self->path->any ? -1 : ovl_min(encounter->limit, ovl_latest_tie(found.contact.time));
 }
 
 bool ovl_parts_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting)
 {
     ovl_encounter encounter;
     ovl_begin_encounter(&encounter, path->mover, path->travel, target);
-    cast self = {.path = path, .is_ray = encounter.couple.mover.size == 0 && encounter.couple.radius == 0};
+    cast self = {.path = path, .best = meeting};
+    bool is_ray = encounter.couple.mover.size == 0 && encounter.couple.radius == 0;
 
     // The limit leaves room for ties with a contact that is itself only just within it.
-    ovl_visit_couples(&encounter, ovl_latest_tie(path->limit) - encounter.skipped, false, try_cast, &self);
+    ovl_visit_couples(&encounter, ovl_latest_tie(path->limit) - encounter.skipped, false,
+                      is_ray ? try_ray : try_cast, &self);
     if (!self.met) {
         return false;
     }
-    *meeting = self.best;
     ovl_contact *contact = &meeting->contact;
     contact->time = ovl_min(encounter.skipped + contact->time, 1);
     contact->location = ovl_advance(path->mover->position, path->travel, contact->time);

@@ -44,8 +44,8 @@ void ovl_begin_encounter(ovl_encounter *encounter, const ovl_volume *mover, ovl_
     double bound = couple->mover.size + couple->target.size + couple->radius;
     ovl_vec3 offset = ovl_sub(mover->position, target->position);
     encounter->skipped = ovl_approach(mover->position, travel, target->position, bound, &offset);
-    couple->offset = ovl_into_basis(&encounter->frame, offset);
-    couple->travel = ovl_into_basis(&encounter->frame, travel);
+    couple->offset = ovl_is_unrotated(rotation) ? offset : ovl_into_basis(&encounter->frame, offset);
+    couple->travel = ovl_is_unrotated(rotation) ? travel : ovl_into_basis(&encounter->frame, travel);
     couple->end = 1 - encounter->skipped;
 
     encounter->mover_size = largest_half_extent(mover);

@@ -24,6 +24,11 @@ struct ovl_geometry {
     _Alignas(OVL_CACHE_LINE) atomic_size_t holds;
 };
 
+static inline size_t ovl_number_size(ovl_number_type type)
+{
+    return type == OVL_FLOAT ? sizeof(float) : sizeof(double);
+}
+
 static inline double ovl_number_of(const ovl_geometry *geometry, size_t index)
 {
     return geometry->info.number_type == OVL_FLOAT ? (double)((const float *)geometry->numbers)[index]

@@ -8,6 +8,11 @@
 // holds the next triangle. Meshes mostly come in quads, so that nearly halves the tree.
 #define OVL_MESH_LEAF 0x80000000U
 
+static inline uint32_t ovl_first_triangle(uint32_t leaf)
+{
+    return (leaf ^ OVL_MESH_LEAF) >> 1;
+}
+
 // No path from the root passes more nodes than this.
 #define OVL_MESH_DEPTH 56
 
@@ -22,9 +27,16 @@ typedef struct ovl_mesh_node {
     uint32_t children[4]; // 0, which is the root's index, for none
 } ovl_mesh_node;
 
+// For each leaf of a node, the lowest and highest point of its triangles. In a large mesh the indices and the
+// points each miss the cache, and this lets a search wait for both at once.
+typedef struct ovl_point_hints {
+    uint32_t ends[4][2];
+} ovl_point_hints;
+
 // Nodes hold `(point - anchor) / unit`, which is within 1 of zero, so floats serve any mesh anywhere.
 typedef struct ovl_hierarchy {
     const ovl_mesh_node *nodes;
+    const ovl_point_hints *hints; // for each node; null for a height field or a small mesh
     ovl_vec3 anchor;
     double unit;
 } ovl_hierarchy;

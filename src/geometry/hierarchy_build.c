@@ -8,7 +8,9 @@ enum {
     // A run this short is sorted and cut into fours, which fills the lowest nodes, and they are most of all.
     SHORT_RUN = 16,
     // Below this depth runs are just halved, which takes at most 26 more levels.
-    DEEPEST_BINNING = OVL_MESH_DEPTH - 28
+    DEEPEST_BINNING = OVL_MESH_DEPTH - 28,
+    // A mesh with fewer triangles stays in the cache.
+    FEWEST_HINTED = 1 << 15
 };
 
 // A leaf keeps its reference in the fourth lanes, in two halves that floats hold exactly.
@@ -252,6 +254,43 @@ static uint32_t make_leaves(const ovl_geometry *geometry, bounds *leaves)
     return count;
 }
 
+static ovl_point_hints hints_for(const ovl_geometry *mesh, const ovl_mesh_node *node)
+{
+    ovl_point_hints hints = {0};
+    for (int i = 0; i < 4; i++) {
+        uint32_t leaf = node->children[i];
+        if (!(leaf & OVL_MESH_LEAF)) {
+            continue;
+        }
+        const uint32_t *indices = mesh->indices + (size_t)ovl_first_triangle(leaf) * 3;
+        uint32_t *ends = hints.ends[i];
+        ends[0] = UINT32_MAX;
+        for (int j = 0; j < (leaf & 1 ? 6 : 3); j++) {
+            ends[0] = indices[j] < ends[0] ? indices[j] : ends[0];
+            ends[1] = indices[j] > ends[1] ? indices[j] : ends[1];
+        }
+    }
+    return hints;
+}
+
+// Copies the nodes to a block of the right size.
+static void keep_nodes(ovl_memory *memory, ovl_geometry *geometry, const builder *self)
+{
+    bool hinted = geometry->indices && geometry->info.face_count >= FEWEST_HINTED;
+    size_t room = self->node_count + OVL_MESH_LOOKAHEAD;
+    geometry->built_size = room * (sizeof(ovl_mesh_node) + (hinted ? sizeof(ovl_point_hints) : 0));
+    ovl_mesh_node *nodes = geometry->built = ovl_allocate(memory, geometry->built_size);
+    if (!nodes) {
+        return;
+    }
+    geometry->hierarchy.nodes = memcpy(nodes, self->nodes, self->node_count * sizeof *nodes);
+    ovl_point_hints *hints = hinted ? (ovl_point_hints *)(nodes + room) : NULL;
+    for (uint32_t i = 0; hints && i < self->node_count; i++) {
+        hints[i] = hints_for(geometry, &nodes[i]);
+    }
+    geometry->hierarchy.hints = hints;
+}
+
 ovl_status ovl_build_hierarchy(ovl_memory *memory, ovl_geometry *geometry)
 {
     set_frame(geometry);
@@ -269,11 +308,8 @@ ovl_status ovl_build_hierarchy(ovl_memory *memory, ovl_geometry *geometry)
         add_node(&self, &all, 0);
     }
     ovl_release(memory, leaves, leaves_size);
-    geometry->built_size = (self.node_count + OVL_MESH_LOOKAHEAD) * sizeof(ovl_mesh_node);
-    geometry->built = self.nodes ? ovl_allocate(memory, geometry->built_size) : NULL;
-    if (geometry->built) {
-        geometry->hierarchy.nodes =
-            memcpy(geometry->built, self.nodes, self.node_count * sizeof(ovl_mesh_node));
+    if (self.nodes) {
+        keep_nodes(memory, geometry, &self);
     }
     ovl_release(memory, self.nodes, room);
     return geometry->built ? OVL_OK : OVL_ERROR_OUT_OF_MEMORY;

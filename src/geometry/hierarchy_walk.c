@@ -43,8 +43,19 @@ static bool clip_axis(stretch *times, double place, double travel, double reach)
     return true;
 }
 
+// Starting and ending at the mesh's bounds keeps a long cast as precise as a short one.
+static bool clip_to_bounds(const ovl_walk *walk, stretch *times)
+{
+    ovl_extent bounds = ovl_own_extent(walk->mesh, walk->scale);
+    ovl_vec3 apart = ovl_sub(walk->block.centre, bounds.centre);
+    ovl_vec3 reach = ovl_add(bounds.reach, walk->block.reach);
+    return clip_axis(times, apart.x, walk->travel.x, reach.x) &&
+           clip_axis(times, apart.y, walk->travel.y, reach.y) &&
+           clip_axis(times, apart.z, walk->travel.z, reach.z);
+}
+
 // `size` is the length that a node's 1 stands for, and `pace` is the length that the probe's 1 does. All
-// are at most about 1, so that floats hold them.
+// are at most a few, so that floats hold them.
 static void aim(probe *made, ovl_quad size, ovl_quad place, ovl_quad reach, ovl_quad pace)
 {
     ovl_quad per_pace = ovl_splat(1) / pace;
@@ -65,7 +76,7 @@ static ovl_quad narrowed(ovl_vec3 v, double factor)
     return ovl_narrow(v.x * factor, v.y * factor, v.z * factor);
 }
 
-// False if the block never comes within the mesh's bounds.
+// False if the block plainly never comes within the mesh's bounds.
 static bool make_probe(const ovl_walk *walk, probe *made)
 {
     const ovl_geometry *mesh = walk->mesh;
@@ -81,18 +92,15 @@ static bool make_probe(const ovl_walk *walk, probe *made)
         return true;
     }
 
-    // Starting at the bounds keeps a cast from afar as precise as one from near.
-    ovl_extent bounds = ovl_own_extent(mesh, walk->scale);
-    ovl_vec3 apart = ovl_sub(walk->block.centre, bounds.centre);
-    ovl_vec3 reach = ovl_add(bounds.reach, half);
     ovl_vec3 travel = walk->travel;
+    double length = ovl_taxicab_length(size) + ovl_largest(half) + 1e-200;
     stretch times = {0, ovl_min(*walk->limit, 1)};
-    if (!clip_axis(&times, apart.x, travel.x, reach.x) || !clip_axis(&times, apart.y, travel.y, reach.y) ||
-        !clip_axis(&times, apart.z, travel.z, reach.z)) {
+    if (ovl_taxicab_length(place) + ovl_taxicab_length(travel) > 4 * length &&
+        !clip_to_bounds(walk, &times)) {
         return false;
     }
     double span = ovl_max(times.high - times.low, 1e-100);
-    double factor = 1 / (ovl_taxicab_length(size) + ovl_largest(half) + 1e-200);
+    double factor = 1 / length;
     ovl_quad pace = narrowed(travel, span * factor);
 
     // A block that hardly moves along an axis is taken to move a little, which keeps times finite.
@@ -168,18 +176,42 @@ static ovl_extent child_bounds(const ovl_walk *walk, const ovl_mesh_node *node, 
     return (ovl_extent){ovl_mul(middle, walk->scale), ovl_mul(reach, ovl_abs(walk->scale))};
 }
 
-static void prefetch_child(const ovl_geometry *mesh, uint32_t child)
+static void prefetch_ahead(const ovl_hierarchy *hierarchy, uint32_t index)
 {
-    if (!(child & OVL_MESH_LEAF)) {
-        ovl_prefetch(&mesh->hierarchy.nodes[child]);
-    } else if (mesh->indices) {
-        ovl_prefetch(&mesh->indices[(size_t)((child ^ OVL_MESH_LEAF) >> 1) * 3]);
+    for (uint32_t i = 1; i <= OVL_MESH_LOOKAHEAD; i++) {
+        ovl_prefetch(&hierarchy->nodes[index + i]);
     }
+    for (uint32_t i = 0; hierarchy->hints && i <= OVL_MESH_LOOKAHEAD; i += 2) {
+        ovl_prefetch(&hierarchy->hints[index + i]);
+    }
+}
+
+// Returns the child.
+OVL_SPECIALISED uint32_t prefetch_child(const ovl_geometry *mesh, uint32_t index, unsigned lane)
+{
+    const ovl_hierarchy *hierarchy = &mesh->hierarchy;
+    uint32_t child = hierarchy->nodes[index].children[lane];
+    if (!(child & OVL_MESH_LEAF)) {
+        ovl_prefetch(&hierarchy->nodes[child]);
+    } else if (hierarchy->hints) {
+        ovl_prefetch(&mesh->indices[(size_t)ovl_first_triangle(child) * 3]);
+
+        // The point after the lowest and the one before the highest are often the other two.
+        const uint32_t *ends = hierarchy->hints[index].ends[lane];
+        size_t size = 3 * ovl_number_size(mesh->info.number_type);
+        const char *lowest = (const char *)mesh->numbers + ends[0] * size;
+        const char *highest = (const char *)mesh->numbers + ends[1] * size;
+        ovl_prefetch(lowest);
+        ovl_prefetch(lowest + 2 * size - 1);
+        ovl_prefetch(highest - size);
+        ovl_prefetch(highest + size - 1);
+    }
+    return child;
 }
 
 static void visit_leaf(const ovl_walk *walk, uint32_t leaf)
 {
-    uint32_t triangle = (leaf ^ OVL_MESH_LEAF) >> 1;
+    uint32_t triangle = ovl_first_triangle(leaf);
     walk->visit(walk->context, triangle);
     if (leaf & 1 && *walk->limit >= 0) {
         walk->visit(walk->context, triangle + 1);
@@ -187,13 +219,12 @@ static void visit_leaf(const ovl_walk *walk, uint32_t leaf)
 }
 
 // Pushes the children in `met`, the nearest last. Returns the new top.
-OVL_SPECIALISED entry *push_children(const ovl_geometry *mesh, const ovl_mesh_node *node, uint32_t met,
-                                     ovl_quad keys, entry *top)
+OVL_SPECIALISED entry *push_children(const ovl_geometry *mesh, uint32_t index, uint32_t met, ovl_quad keys,
+                                     entry *top)
 {
     for (const entry *first = top; met; met &= met - 1) {
         unsigned lane = ovl_trailing_zeros(met);
-        entry added = {node->children[lane], keys[lane]};
-        prefetch_child(mesh, added.child);
+        entry added = {prefetch_child(mesh, index, lane), keys[lane]};
         entry *at = top++;
         for (; at > first && at[-1].key < added.key; at--) {
             *at = at[-1];
@@ -225,17 +256,15 @@ OVL_SPECIALISED void descend(const ovl_walk *walk, const probe *aimed, bool by_d
             largest = largest_key(walk, aimed);
         } else {
             const ovl_mesh_node *node = &nodes[child];
-            for (int i = 1; i <= OVL_MESH_LOOKAHEAD; i++) {
-                ovl_prefetch(node + i);
-            }
+            prefetch_ahead(&walk->mesh->hierarchy, child);
             ovl_quad keys;
             uint32_t met = test_node(node, aimed, by_distance, largest, &keys);
             met = OVL_UNLIKELY(walk->admit) ? keep_admitted(walk, node, met) : met;
             if (met && !(met & (met - 1))) {
-                child = node->children[ovl_trailing_zeros(met)];
+                child = prefetch_child(walk->mesh, child, ovl_trailing_zeros(met));
                 continue;
             }
-            top = push_children(walk->mesh, node, met, keys, top);
+            top = push_children(walk->mesh, child, met, keys, top);
         }
         do {
             if (top == stack) {

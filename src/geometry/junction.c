@@ -27,7 +27,7 @@ static void try_part(ovl_encounter *encounter, void *context)
 static void visit_parts_at(const ovl_volume *volume, ovl_vec3 point, double blur, part_visitor *visit,
                            void *context)
 {
-    ovl_volume dot = {OVL_SHAPE_SPHERE, point, {0, 0, 0, 1}, {0, 0, 0}, NULL};
+    ovl_volume dot = ovl_point_volume(point);
     ovl_encounter encounter;
     ovl_begin_encounter(&encounter, &dot, (ovl_vec3){0, 0, 0}, volume);
     blur += 0x1p-50 * ovl_largest(ovl_abs(point));

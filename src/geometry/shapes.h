@@ -26,6 +26,11 @@ static inline ovl_volume ovl_make_volume(const ovl_shape *shape, const ovl_trans
                         ovl_scaled_size(shape, transform->scale), NULL};
 }
 
+static inline ovl_volume ovl_point_volume(ovl_vec3 point)
+{
+    return (ovl_volume){OVL_SHAPE_SPHERE, point, {0, 0, 0, 1}, {0, 0, 0}, NULL};
+}
+
 static inline bool ovl_is_aligned_box(const ovl_volume *volume)
 {
     return volume->kind == OVL_SHAPE_BOX && ovl_is_unrotated(volume->rotation);

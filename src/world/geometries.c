@@ -24,14 +24,9 @@ typedef struct table {
     size_t rows, columns, row_stride, column_stride;
 } table;
 
-static size_t number_size(ovl_number_type type)
-{
-    return type == OVL_FLOAT ? sizeof(float) : sizeof(double);
-}
-
 static table table_of(const ovl_geometry_def *def)
 {
-    size_t size = number_size(def->number_type);
+    size_t size = ovl_number_size(def->number_type);
     bool floats = def->number_type == OVL_FLOAT;
     if (def->kind != OVL_GEOMETRY_HEIGHT_FIELD)
         return (table){
@@ -194,7 +189,7 @@ static ovl_geometry *allocate(ovl_memory *memory, const ovl_geometry_def *def, o
         number_count = info.point_count = info.columns * info.rows;
         info.face_count = 2 * (info.columns - 1) * (info.rows - 1);
     }
-    size_t numbers_size = number_count * number_size(type);
+    size_t numbers_size = number_count * ovl_number_size(type);
     size_t size = sizeof(ovl_geometry) + numbers_size + index_count * sizeof(uint32_t);
     ovl_geometry *geometry = ovl_allocate(memory, size);
     if (!geometry)
