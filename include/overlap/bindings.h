@@ -17,6 +17,7 @@ OVL_API ovl_status ovl_init_world_def(ovl_world_def *def, size_t size);
 OVL_API ovl_status ovl_init_callbacks(ovl_callbacks *def, size_t size);
 OVL_API ovl_status ovl_init_actor_def(ovl_actor_def *def, size_t size);
 OVL_API ovl_status ovl_init_component_def(ovl_component_def *def, size_t size);
+OVL_API ovl_status ovl_init_change_def(ovl_change_def *def, size_t size);
 OVL_API ovl_status ovl_init_move_def(ovl_move_def *def, size_t size);
 OVL_API ovl_status ovl_init_bulk_move_def(ovl_bulk_move_def *def, size_t size);
 OVL_API ovl_status ovl_init_update_def(ovl_update_def *def, size_t size);

@@ -73,6 +73,9 @@ static inline ovl_actor_def ovl_default_actor_def(void)
     return def;
 }
 
+/// The most actors in one component's `ignores`.
+#define OVL_MAX_IGNORES 65536
+
 /// Attaches to the parent itself. Any other socket is the index of one of the parent's bones.
 #define OVL_NO_SOCKET (-1)
 
@@ -88,8 +91,11 @@ typedef struct ovl_component_def {
     ovl_shape shape;
     ovl_filter filter;
     uint32_t bone_count;
-    const ovl_transform *bones; ///< copied into both buffers
-    uint64_t user_data;         ///< carried in its events
+    const ovl_transform *bones;   ///< copied into both buffers
+    uint64_t user_data;           ///< carried in its events
+    const ovl_geometry *geometry; ///< in place of `shape`, if not null; the component retains it
+    const ovl_actor *ignores;     ///< actors that it ignores, and that ignore it; stale ones are harmless
+    size_t ignore_count;
 } ovl_component_def;
 
 /// No shape, at the origin, in an actor of its own.
@@ -134,7 +140,29 @@ typedef struct ovl_component_info {
     ovl_shape shape; ///< before scaling
     ovl_filter filter;
     uint64_t user_data;
+    const ovl_geometry
+        *geometry; ///< null unless the shape's kind is OVL_SHAPE_GEOMETRY; retain it to keep it
 } ovl_component_info;
+
+/// A change to what a component is, or to what it meets. Null keeps a part as it is.
+typedef struct ovl_change_def {
+    uint32_t size;
+    const ovl_shape *shape;
+    const ovl_geometry *geometry; ///< in place of `shape`; the component retains it
+    const ovl_filter *filter;
+    bool set_ignores;         ///< replace the list of actors that it ignores, even with an empty one
+    const ovl_actor *ignores; ///< stale ones are harmless
+    size_t ignore_count;
+} ovl_change_def;
+
+/// No change.
+static inline ovl_change_def ovl_default_change_def(void)
+{
+    ovl_change_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    return def;
+}
 
 /// A component's transforms. All but the first are in world space, and usually equal.
 typedef enum ovl_transform_kind {
@@ -172,6 +200,9 @@ OVL_API ovl_status ovl_set_actor_user_data(ovl_world *world, ovl_actor actor, ui
 /// Replaces the shape, the filter or both (null keeps one), then updates once.
 OVL_API ovl_status ovl_set_component(ovl_world *world, ovl_component component, const ovl_shape *shape,
                                      const ovl_filter *filter);
+
+/// The same, for any of its shape, geometry, filter and ignored actors.
+OVL_API ovl_status ovl_change_component(ovl_world *world, ovl_component component, const ovl_change_def *def);
 
 /// Chooses whether the body waits for the next step when the component moves, and updates it.
 OVL_API ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kinematic);
@@ -218,6 +249,10 @@ OVL_API ovl_status ovl_get_overlaps(const ovl_world *world, ovl_component compon
 /// A component's children, in attachment order.
 OVL_API ovl_status ovl_get_children(const ovl_world *world, ovl_component component, ovl_component *list,
                                     size_t capacity, size_t *count);
+
+/// The actors that a component ignores, as they were given.
+OVL_API ovl_status ovl_get_ignores(const ovl_world *world, ovl_component component, ovl_actor *list,
+                                   size_t capacity, size_t *count);
 
 /// An actor's components, in creation order.
 OVL_API ovl_status ovl_get_actor_components(const ovl_world *world, ovl_actor actor, ovl_component *list,

@@ -45,6 +45,8 @@ typedef struct ovl_world_def {
     int64_t frame;                      ///< the frame counter's first value
     ovl_allocator allocator;
     ovl_scheduler scheduler;
+    double centimetres_per_unit; ///< scales the pull-back: 1 by default, and 100 for a world in metres
+    uint64_t max_links;          ///< see ovl_set_max_links
 } ovl_world_def;
 
 /// One thread, the best kernel and the C library's allocator.
@@ -57,6 +59,7 @@ static inline ovl_world_def ovl_default_world_def(void)
     def.max_cascade_depth = 64;
     def.max_cascade_notifications = 1000000;
     def.pull_back = true;
+    def.centimetres_per_unit = 1;
     return def;
 }
 
@@ -98,7 +101,7 @@ OVL_API void ovl_destroy_world(ovl_world *world);
 /// Refused inside a callback and while any scope is open.
 OVL_API ovl_status ovl_step(ovl_world *world);
 
-/// OVL_OK, or OVL_ERROR_WORLD_FAILED once an allocation has failed in the middle of a change.
+/// OVL_OK, or OVL_ERROR_WORLD_FAILED once a change has run out of memory or of links half way.
 /// A failed world refuses every call until it is restored from a snapshot or destroyed.
 OVL_API ovl_status ovl_world_status(const ovl_world *world);
 
@@ -113,6 +116,18 @@ OVL_API ovl_status ovl_set_frame(ovl_world *world, int64_t frame);
 
 /// Chooses whether blocked sweeps stop short of the contact.
 OVL_API ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back);
+
+/// Says how long the world's unit is, which scales the pull-back.
+OVL_API ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centimetres);
+
+/// Unless told otherwise, a world holds this many links, and OVL_DEFAULT_LINKS_EACH more for each component.
+#define OVL_DEFAULT_LINKS 8000000
+#define OVL_DEFAULT_LINKS_EACH 32
+
+/// Limits the links, so that bodies piled up at one spot are refused before they take all the memory; 0 means
+/// the default. A call that would pass it gives OVL_ERROR_LIMIT, and fails the world. Refused inside a
+/// callback.
+OVL_API ovl_status ovl_set_max_links(ovl_world *world, uint64_t max_links);
 
 /// Changes the thread count. Events do not depend on it. Refused inside a callback.
 OVL_API ovl_status ovl_set_threads(ovl_world *world, uint32_t threads);

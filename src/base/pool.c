@@ -8,7 +8,9 @@ static uint32_t take_lines(ovl_memory *memory, ovl_pool *pool, unsigned size_cla
         return line;
     }
     size_t line = pool->lines.count, end = line + ((size_t)1 << size_class);
-    return end < OVL_NONE && OVL_RESIZE(memory, pool->lines, end) ? (uint32_t)line : OVL_NONE;
+    bool grown = end < OVL_NONE && ovl_extend_history(memory, &pool->history, end) &&
+                 OVL_RESIZE(memory, pool->lines, end);
+    return grown ? (uint32_t)line : OVL_NONE;
 }
 
 bool ovl_block_reserve(ovl_memory *memory, ovl_pool *pool, ovl_block *block, size_t needed, size_t item_size)
@@ -23,8 +25,9 @@ bool ovl_block_reserve(ovl_memory *memory, ovl_pool *pool, ovl_block *block, siz
         return false;
     }
     ovl_block grown = {line, 1U << size_class, block->count};
+    void *items = ovl_edit_block(pool, &grown);
     if (block->count)
-        memcpy(pool->lines.items + line, pool->lines.items + block->line, block->count * item_size);
+        memcpy(items, pool->lines.items + block->line, block->count * item_size);
     ovl_block_free(pool, block);
     *block = grown;
     return true;
@@ -37,7 +40,7 @@ bool ovl_block_append(ovl_memory *memory, ovl_pool *pool, ovl_block *block, cons
         return true;
     if (!ovl_block_reserve(memory, pool, block, block->count + count, item_size))
         return false;
-    memcpy((char *)(pool->lines.items + block->line) + block->count * item_size, items, count * item_size);
+    memcpy((char *)ovl_edit_block(pool, block) + block->count * item_size, items, count * item_size);
     block->count += (uint32_t)count;
     return true;
 }
@@ -46,6 +49,7 @@ void ovl_block_free(ovl_pool *pool, ovl_block *block)
 {
     if (block->line_count) {
         unsigned size_class = ovl_bit_width(block->line_count - 1);
+        ovl_will_write(&pool->history, block->line);
         memcpy(pool->lines.items[block->line].bytes, &pool->spare[size_class], sizeof(uint32_t));
         pool->spare[size_class] = block->line + 1;
     }

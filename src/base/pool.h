@@ -1,7 +1,7 @@
 // Many small lists in one array. They are found by offset, so a snapshot copies them as they lie.
 #pragma once
 
-#include "base/memory.h"
+#include "base/history.h"
 
 enum {
     OVL_POOL_CLASSES = 28
@@ -14,6 +14,7 @@ typedef struct ovl_pool_line {
 // All zeros is empty. Growing any block may move them all.
 typedef struct ovl_pool {
     OVL_ARRAY(ovl_pool_line) lines;
+    ovl_history history;
     uint32_t spare[OVL_POOL_CLASSES]; // per size, one more than the line of a free block
 } ovl_pool;
 
@@ -24,8 +25,15 @@ typedef struct ovl_block {
     uint32_t count;      // items
 } ovl_block;
 
-static inline void *ovl_block_items(const ovl_pool *pool, const ovl_block *block)
+static inline const void *ovl_block_items(const ovl_pool *pool, const ovl_block *block)
 {
+    return block->line_count ? pool->lines.items + block->line : NULL;
+}
+
+// The same, for writing any of them.
+static inline void *ovl_edit_block(ovl_pool *pool, const ovl_block *block)
+{
+    ovl_will_write_range(&pool->history, block->line, block->line_count);
     return block->line_count ? pool->lines.items + block->line : NULL;
 }
 

@@ -1,6 +1,8 @@
 // The operations of base/quad_sse2.h for any other processor. Include base/quad.h.
 #pragma once
 
+#include <math.h>
+
 static inline ovl_quad ovl_quad_min(ovl_quad a, ovl_quad b)
 {
     return ovl_select(a < b, a, b);
@@ -9,6 +11,16 @@ static inline ovl_quad ovl_quad_min(ovl_quad a, ovl_quad b)
 static inline ovl_quad ovl_quad_max(ovl_quad a, ovl_quad b)
 {
     return ovl_select(a > b, a, b);
+}
+
+static inline ovl_quad ovl_quad_sqrt(ovl_quad quad)
+{
+    return (ovl_quad){sqrtf(quad[0]), sqrtf(quad[1]), sqrtf(quad[2]), sqrtf(quad[3])};
+}
+
+static inline ovl_int_quad ovl_truncate(ovl_quad quad)
+{
+    return (ovl_int_quad){(int32_t)quad[0], (int32_t)quad[1], (int32_t)quad[2], (int32_t)quad[3]};
 }
 
 // A bit for each lane in which a comparison holds.

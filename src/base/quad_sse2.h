@@ -13,6 +13,16 @@ static inline ovl_quad ovl_quad_max(ovl_quad a, ovl_quad b)
     return _mm_max_ps(a, b);
 }
 
+static inline ovl_quad ovl_quad_sqrt(ovl_quad quad)
+{
+    return _mm_sqrt_ps(quad);
+}
+
+static inline ovl_int_quad ovl_truncate(ovl_quad quad)
+{
+    return (ovl_int_quad)_mm_cvttps_epi32(quad);
+}
+
 static inline uint32_t ovl_mask_bits(ovl_int_quad mask)
 {
     return (uint32_t)_mm_movemask_ps((ovl_quad)mask);

@@ -12,31 +12,13 @@
 #define TRIAL_SHARE 0.02
 #define TRIAL_CREDIT 200e-6
 
-enum {
-    SLOTS_PER_LANE = 128
-};
-
 void ovl_workers_init(ovl_workers *workers, ovl_memory *memory, const ovl_world_def *def)
 {
     *workers = (ovl_workers){.threads = def->threads,
-                             .lanes = 1,
                              .grain = def->parallel_grain,
                              .scheduler = def->scheduler,
                              .largest_team = 1,
                              .memory = memory};
-}
-
-// A power of two until every thread has one, so that a growing world seldom changes it.
-uint32_t ovl_lanes_for_world(const ovl_workers *workers, size_t slots)
-{
-    size_t worthwhile = (size_t)1 << ovl_bit_width(slots / ovl_grain(workers, SLOTS_PER_LANE) / 2);
-    return (uint32_t)ovl_smaller(worthwhile, workers->threads);
-}
-
-uint32_t ovl_lane_count(const ovl_workers *workers, size_t count, size_t grain)
-{
-    size_t lanes = ovl_smaller(count / ovl_grain(workers, grain), workers->lanes);
-    return lanes ? (uint32_t)lanes : 1;
 }
 
 typedef struct hosted_loop {
@@ -155,30 +137,4 @@ void ovl_for_ranges(ovl_workers *workers, size_t count, size_t grain, ovl_range_
 void ovl_for_tasks(ovl_workers *workers, size_t count, bool split, ovl_range_body *body, void *job)
 {
     run(workers, &(ovl_loop){body, job, count, 1, true}, split);
-}
-
-typedef struct lane_loop {
-    ovl_loop_body *body;
-    void *job;
-    size_t count;
-    uint32_t lanes;
-} lane_loop;
-
-static void run_lane(void *context, ovl_range range)
-{
-    const lane_loop *self = context;
-    size_t begin = self->count * range.begin / self->lanes, end = self->count * range.end / self->lanes;
-    self->body(self->job, (ovl_share){(uint32_t)range.begin, begin, end});
-}
-
-void ovl_parallel_for(ovl_workers *workers, size_t count, size_t grain, ovl_loop_body *body, void *job)
-{
-    lane_loop self = {body, job, count, ovl_lane_count(workers, count, grain)};
-    ovl_for_tasks(workers, self.lanes, ovl_worth_splitting(workers, count, grain), run_lane, &self);
-}
-
-void ovl_for_each_lane(ovl_workers *workers, size_t work, size_t grain, ovl_loop_body *body, void *job)
-{
-    lane_loop self = {body, job, work, workers->lanes};
-    ovl_for_tasks(workers, self.lanes, ovl_worth_splitting(workers, work, grain), run_lane, &self);
 }

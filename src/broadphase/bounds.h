@@ -1,28 +1,45 @@
 // Axis-aligned boxes in floats. They round outwards, so they may cull but never decide wrongly.
+// No value is infinite, since hosts may trap the invalid operations that infinities lead to.
 #pragma once
 
 #include "base/memory.h"
 #include "base/quad.h"
+#include "geometry/vector.h"
 
-#include <math.h>
+// Beyond every coordinate, and small enough that its square is finite.
+#define OVL_FARTHEST 1e18F
 
 // The fourth lanes are spare. Records that keep something there are unions with this.
 typedef struct ovl_aabb {
     ovl_quad low, high;
 } ovl_aabb;
 
-// A body's own bounds. Intersecting two also gives the later stamp and the larger doubt, since the
-// stamp's bits are ordered as a float's and the doubt is kept negated.
+// A body's own bounds. Intersecting two, lane by lane, also gives the later stamp and the weaker inset.
 typedef union ovl_bounds {
     ovl_aabb box;
     struct {
         float low[3];
-        uint32_t stamp; // see OVL_STAMP_ROUND
+        uint32_t stamp; // see stamps.h
         float high[3];
-        // Bounds that overlap by more than the doubt prove that the shapes do. Infinite if nothing does.
-        float negated_doubt;
+        // Negative. Two unrotated boxes intersect if their bounds still do with this added to the high faces.
+        // Any other body has one of the three values below.
+        float inset;
     };
 } ovl_bounds;
+
+#define OVL_SHAPE_DECIDES (-4 * OVL_FARTHEST) // its float shape may settle what its bounds cannot
+#define OVL_ONLY_EXACT (-8 * OVL_FARTHEST)    // it has no float shape
+#define OVL_IN_GAP (-16 * OVL_FARTHEST)       // float space has not kept its true offsets from others
+
+static inline bool ovl_is_unrotated_box(float inset)
+{
+    return inset > OVL_SHAPE_DECIDES / 2;
+}
+
+static inline bool ovl_has_float_shape(float inset)
+{
+    return inset > (OVL_SHAPE_DECIDES + OVL_ONLY_EXACT) / 2;
+}
 
 static inline float ovl_minf(float a, float b)
 {
@@ -37,7 +54,7 @@ static inline float ovl_maxf(float a, float b)
 // Meets nothing, and adds nothing to a union.
 static inline ovl_aabb ovl_empty_aabb(void)
 {
-    return (ovl_aabb){ovl_splat(INFINITY), ovl_splat(-INFINITY)};
+    return (ovl_aabb){ovl_splat(8 * OVL_FARTHEST), ovl_splat(-8 * OVL_FARTHEST)};
 }
 
 // Clears the spare lanes, which arithmetic must not see: as floats they may be slow denormals.
@@ -99,4 +116,14 @@ static inline bool ovl_surely_intersect(const ovl_bounds *a, const ovl_bounds *b
 static inline bool ovl_bounds_confirm(const ovl_bounds *a, const ovl_bounds *b, bool intersecting)
 {
     return intersecting ? ovl_surely_intersect(a, b) : ovl_surely_apart(a, b);
+}
+
+// Bounds with a stamp of 0 around `centre`, which is already in float space. The padding covers the rounding
+// here and in the exact tests. `inset` is 0 for an unrotated box, which gets its own.
+static inline ovl_bounds ovl_measure(ovl_vec3 centre, ovl_vec3 reach, float inset)
+{
+    ovl_quad at = ovl_narrow(centre.x, centre.y, centre.z), half = ovl_narrow(reach.x, reach.y, reach.z);
+    ovl_quad padding = (ovl_spread_largest(ovl_quad_abs(at) + half) + 1e-20F) * 0x1p-21F;
+    half += padding * (ovl_quad){1, 1, 1, -4} + (ovl_quad){0, 0, 0, inset};
+    return (ovl_bounds){.box = {ovl_with_payload(at - half, 0), at + half}};
 }

@@ -1,140 +1,100 @@
-// Bounds in, candidates out. Proxies are numbered by the caller; nothing here knows what they are.
+// All that makes the engine fast: the trees, the margins and the cached pairs. It hears which bodies have
+// changed, and answers with the pairs that have, or with what lies near a place.
 //
-// The tree holds each body's bounds with a margin, so a body that stays inside its margin keeps the
-// same candidates. Steps use that to cache candidate pairs: a *round* is one step's batch of moves,
-// and a proxy is *refreshed* in a round if its candidates must be looked up again.
+// It holds nothing that cannot be worked out from the scene, which it only reads, so it can be thrown away at
+// any moment without a change in events. This is the only header of this folder that others include.
 #pragma once
 
-#include "broadphase/tree.h"
-#include "geometry/vector.h"
+#include "base/workers.h"
+#include "scene/scene.h"
 
-// A proxy's stamp is the last round that concerned it, and how. Rounds are numbered so that the
-// stamps are the bits of ordinary floats; 0 is never.
+typedef struct ovl_broadphase ovl_broadphase;
+
+// `simd` must be available. Null if memory ran out.
+ovl_broadphase *ovl_create_broadphase(const ovl_scene *scene, ovl_workers *workers, ovl_simd simd);
+void ovl_destroy_broadphase(ovl_broadphase *self);
+
+// Forgets everything, and starts again from the scene. Not between the calls of a batch.
+void ovl_broadphase_reset(ovl_broadphase *self);
+
+// Takes in the entries of ovl_scene.changed. `rewound` says that the bodies have gone back to where they were
+// some steps ago, and so will probably come the same way again.
+void ovl_broadphase_update(ovl_broadphase *self, const uint32_t *changed, size_t count, bool rewound);
+
+// Says that a component's links have changed other than as ovl_broadphase_find_changes reported.
+void ovl_broadphase_relink(ovl_broadphase *self, uint32_t component);
+
+// Appends to `found`, in any order, every component that is overlapping a tracked one. Returns false, having
+// done nothing, if it is not tracked.
+bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, ovl_indices *found);
+
+// ---- A step's batch of moves. The four calls come in this order. ----
+
+// `expected` is about how many components are due.
+void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected);
+
+// Takes in bodies that have moved, or whose links may be wrong. Workers may give different ones at once.
+void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count);
+
+void ovl_broadphase_end_batch(ovl_broadphase *self);
+
+typedef struct ovl_component_pair {
+    uint32_t first, second;
+} ovl_component_pair;
+
+// Receives, on any worker, pairs whose link must begin or end. Returns false to stop the search.
+typedef bool ovl_pair_sink(void *context, uint32_t worker, const ovl_component_pair *pairs, size_t count,
+                           bool begin);
+
+// Reports, once each, every pair with a side in the batch that is linked but not overlapping, or the reverse.
+// It may report other such pairs too. The caller must make each change, or relink one of the pair's sides.
+// Returns false, having reported none, if the batch is so small that asking for each body's overlaps is
+// quicker.
+bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void *context);
+
+// ---- Searches. They allocate nothing, and any number of threads may make them at once. ----
+
+// An axis-aligned box on its way along a line, which may have no length.
+typedef struct ovl_search {
+    ovl_vec3 centre, reach, travel;
+    uint32_t channels; // a bit for each channel whose bodies are wanted
+    uint32_t meeting;  // if not 0, bodies that ignore all of these channels are not
+} ovl_search;
+
+// Returns the fraction of the travel that is still of interest: 1 for all of it, and less than 0 to stop.
+typedef double ovl_visitor(void *context, uint32_t component);
+
+// Visits, once each and the nearer ones first as a rule, every wanted solid component that the box meets
+// within the fraction of interest. It may visit others too, so the visitor applies the filter again.
+void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
+                           void *context);
+
 enum {
-    OVL_STAMP_VISITED = 1,
-    OVL_STAMP_REFRESHED = 2, // its pairs are found again, but for those that intersect: they stay
-    OVL_STAMP_RELINKED = 4,  // those go as well, as their state may be wrong
-    OVL_STAMP_ROUND = 8,
-    OVL_FIRST_ROUND = 0x01000000,
-    OVL_LAST_ROUND = 0x7E000000
+    OVL_SEARCH_BATCH = 64,
+    OVL_MOST_CANDIDATES = 15
 };
 
-// A pair is forgotten once both sides have rested for longer, so that cost follows what moves.
+// What one search would visit. A count of OVL_NONE means too many, or too long a way: make that search alone.
+typedef struct ovl_candidates {
+    uint32_t count;
+    uint32_t components[OVL_MOST_CANDIDATES];
+} ovl_candidates;
+
+// Makes up to OVL_SEARCH_BATCH short searches together, which is several times quicker than one by one. Each
+// is for one of `movers`, which it leaves out.
+void ovl_broadphase_search_together(const ovl_broadphase *self, const ovl_search *searches,
+                                    const uint32_t *movers, size_t count, ovl_candidates *candidates);
+
+// A key for a solid component, below 2^OVL_LOCALITY_BITS. Searches made in its order share more of the cache.
 enum {
-    OVL_RESTING_ROUNDS = 8
+    OVL_LOCALITY_BITS = 11
 };
+uint32_t ovl_broadphase_locality(const ovl_broadphase *self, uint32_t component);
 
-typedef struct ovl_broadphase {
-    ovl_tree tree;
-    OVL_ARRAY(ovl_bounds) bounds;
-    ovl_vec3 origin;   // of the floats
-    uint32_t now;      // the present round, as a stamp
-    ovl_indices stale; // proxies to refresh in the next round
-} ovl_broadphase;
+// ---- Inspection ----
 
-// Marks a refreshed proxy that only needs its leaf refitted.
-#define OVL_NOT_ASKING 0x80000000U
+// Fills in `simd` and `cached_pairs`, and the totals so far of `queries`, `exact_tests` and `rebuilds`.
+void ovl_broadphase_read_stats(const ovl_broadphase *self, ovl_stats *stats);
 
-// What one lane gathers during a round.
-typedef struct ovl_round_lists {
-    _Alignas(OVL_CACHE_LINE) ovl_indices refreshed; // with OVL_NOT_ASKING
-    ovl_indices relinked;                           // those that ask
-    ovl_indices strays;                             // those that their leaves could not keep
-    size_t escapes;                                 // how many have a new margin
-} ovl_round_lists;
-
-// Bounds around a point at `offset` from the origin. The padding covers the rounding here and in the
-// exact tests. If the shape fills its bounds, those that overlap by more than the padding can hide
-// prove an intersection.
-static inline ovl_bounds ovl_measure(ovl_vec3 offset, ovl_vec3 reach, bool filled)
-{
-    // The fourth lanes come out as a stamp of 0 and the negated doubt.
-    static const ovl_quad weights[2] = {{1, 1, 1, -INFINITY}, {1, 1, 1, -4}};
-    ovl_quad at = ovl_narrow(offset.x, offset.y, offset.z), half = ovl_narrow(reach.x, reach.y, reach.z);
-    ovl_quad padding = (ovl_spread_largest(ovl_quad_abs(at) + half) + 1e-20F) * 0x1p-21F;
-    half += padding * weights[filled];
-    return (ovl_bounds){.box = {ovl_with_payload(at - half, 0), at + half}};
-}
-
-// The same around `centre`, for values that chains of scales may have driven out of range, or to NaN.
-ovl_bounds ovl_measure_safely(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 reach, bool filled);
-
-static inline void ovl_store_bounds(ovl_broadphase *self, uint32_t proxy, ovl_aabb box, uint32_t stamp)
-{
-    self->bounds.items[proxy].box = (ovl_aabb){ovl_with_payload(box.low, stamp), box.high};
-}
-
-// Adds one more proxy, absent.
-bool ovl_broadphase_extend(ovl_broadphase *self);
-void ovl_broadphase_free(ovl_broadphase *self);
-
-// Edits between rounds.
-void ovl_broadphase_place(ovl_broadphase *self, uint32_t proxy, ovl_bounds bounds);
-void ovl_broadphase_remove(ovl_broadphase *self, uint32_t proxy);
-void ovl_broadphase_mark_stale(ovl_broadphase *self, uint32_t proxy);
-
-// Gives a proxy bounds measured from a new origin. Rebuild the tree once all have theirs.
-void ovl_broadphase_replace(ovl_broadphase *self, uint32_t proxy, ovl_bounds bounds);
-
-// Starts a round. With `forget`, the caller drops every pair, so every visited proxy is refreshed.
-// Returns whether the caller must drop them: stamps also start again when they run out.
-bool ovl_begin_round(ovl_broadphase *self, bool forget);
-
-static inline uint32_t ovl_oldest_cached_stamp(const ovl_broadphase *self)
-{
-    return self->now - OVL_RESTING_ROUNDS * OVL_STAMP_ROUND;
-}
-
-// The slow half of ovl_round_place.
-void ovl_round_refresh(ovl_broadphase *self, ovl_round_lists *lists, uint32_t proxy, ovl_quad low,
-                       ovl_quad high);
-
-// What a loop over many proxies needs of the round, copied so that it stays in registers.
-typedef struct ovl_round {
-    ovl_broadphase *broadphase;
-    ovl_round_lists *lists;
-    ovl_bounds *bounds;
-    const ovl_proxy *proxies;
-    uint32_t oldest_stamp;
-    ovl_int_quad visit; // the stamp, in its lane
-} ovl_round;
-
-static inline ovl_round ovl_join_round(ovl_broadphase *self, ovl_round_lists *lists)
-{
-    return (ovl_round){self,
-                       lists,
-                       self->bounds.items,
-                       self->tree.proxies.items,
-                       ovl_oldest_cached_stamp(self),
-                       {0, 0, 0, (int32_t)(self->now | OVL_STAMP_VISITED)}};
-}
-
-// Visits a proxy, giving it bounds from ovl_measure. Threads may place different proxies at once.
-static inline void ovl_round_place(const ovl_round *round, size_t proxy, ovl_bounds bounds)
-{
-    ovl_bounds *held = &round->bounds[proxy];
-    if (ovl_aabb_contains(round->proxies[proxy].box, bounds.box) && held->stamp >= round->oldest_stamp)
-        held->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)bounds.box.low | round->visit), bounds.box.high};
-    else
-        ovl_round_refresh(round->broadphase, round->lists, (uint32_t)proxy, bounds.box.low, bounds.box.high);
-}
-
-static inline bool ovl_is_visit(uint32_t stamp, uint32_t now)
-{
-    return (stamp & ~(uint32_t)(OVL_STAMP_REFRESHED | OVL_STAMP_RELINKED)) == (now | OVL_STAMP_VISITED);
-}
-
-// Brings the tree up to date with what `lists`, one for each lane, have gathered. Leaves the
-// refreshed proxies, the stale ones too, in `tree.sorter`. Each is keyed by a place in the tree,
-// which is nearly always still its own.
-void ovl_end_round(ovl_broadphase *self, ovl_round_lists *lists);
-
-// Receives a proxy whose own bounds meet the query.
-typedef void ovl_candidate(void *context, uint32_t proxy);
-
-// Finds, once each, the proxies whose bounds a box may meet as it goes from `centre` by `travel`.
-void ovl_broadphase_sweep(const ovl_broadphase *self, ovl_vec3 centre, ovl_vec3 reach, ovl_vec3 travel,
-                          ovl_candidate *candidate, void *context);
-
-// Finds the proxies whose bounds meet `box`.
-void ovl_broadphase_query(const ovl_broadphase *self, ovl_aabb box, ovl_candidate *candidate, void *context);
+// Checks every invariant, slowly. Returns null, or what is wrong.
+const char *ovl_broadphase_check(const ovl_broadphase *self);

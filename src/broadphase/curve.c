@@ -2,8 +2,7 @@
 
 enum {
     CURVE_GRAIN = 2048,
-    CLASS_BITS = 3, // four classes of size, and one for absent proxies
-    ABSENT_CLASS = 4,
+    CLASS_BITS = 2, // four classes of size
     MOST_CELL_BITS = 32 - CLASS_BITS,
     MOST_AXIS_BITS = 16,
     CROWDED = 32, // a cell with more proxies than this is ordered again on a finer grid
@@ -15,14 +14,13 @@ typedef struct survey {
     ovl_aabb corners;  // around the doubled centres
     uint64_t size_sum; // of the sizes' bit patterns, which are close to logarithms
     uint32_t largest_size;
-    size_t present;
 } survey;
 
 typedef struct curve {
-    ovl_tree *tree;
+    ovl_forest *forest;
     size_t first, count;
     unsigned zoom;
-    survey surveys[OVL_MAX_THREADS];
+    survey surveys[OVL_MAX_THREADS]; // one for each worker
 
     ovl_quad origin, cells_per_unit, last_cell;
     uint32_t spread[3][2][256]; // each byte of each cell coordinate, as bits of the key
@@ -40,41 +38,35 @@ static uint32_t size_pattern(ovl_aabb box)
     return pattern;
 }
 
-static void survey_share(void *job, ovl_share share)
+static survey both_surveys(survey a, survey b)
+{
+    return (survey){ovl_aabb_union(a.corners, b.corners), a.size_sum + b.size_sum,
+                    a.largest_size > b.largest_size ? a.largest_size : b.largest_size};
+}
+
+static void survey_range(void *job, ovl_range range)
 {
     curve *self = job;
-    const ovl_proxy *proxies = self->tree->proxies.items;
-    uint64_t *items = self->tree->sorter.keyed.items + self->first;
-    survey seen = {ovl_empty_aabb(), 0, 0, 0};
-    if (self->zoom == 0)
-        for (size_t i = share.begin; i < share.end; i++)
-            items[i] = i;
-    for (size_t i = share.begin; i < share.end; i++) {
-        const ovl_proxy *proxy = &proxies[ovl_value_of(items[i])];
-        if (proxy->place == OVL_ABSENT)
-            continue;
-        ovl_aabb box = ovl_bare(proxy->box);
+    const ovl_proxy *proxies = self->forest->proxies.items;
+    const uint64_t *items = self->forest->sorter.keyed.items + self->first;
+    survey seen = self->surveys[range.worker];
+    for (size_t i = range.begin; i < range.end; i++) {
+        ovl_aabb box = ovl_bare(proxies[ovl_value_of(items[i])].box);
         uint32_t size = size_pattern(box);
-        seen.corners = ovl_aabb_union(seen.corners, (ovl_aabb){box.low + box.high, box.low + box.high});
-        seen.size_sum += size;
-        seen.largest_size = size > seen.largest_size ? size : seen.largest_size;
-        seen.present++;
+        seen = both_surveys(seen, (survey){{box.low + box.high, box.low + box.high}, size, size});
     }
-    self->surveys[share.lane] = seen;
+    self->surveys[range.worker] = seen;
 }
 
 static survey take_survey(curve *self)
 {
-    ovl_workers *workers = self->tree->workers;
-    ovl_parallel_for(workers, self->count, CURVE_GRAIN, survey_share, self);
-    survey whole = self->surveys[0];
-    for (uint32_t lane = 1; lane < ovl_lane_count(workers, self->count, CURVE_GRAIN); lane++) {
-        whole.corners = ovl_aabb_union(whole.corners, self->surveys[lane].corners);
-        whole.size_sum += self->surveys[lane].size_sum;
-        if (self->surveys[lane].largest_size > whole.largest_size)
-            whole.largest_size = self->surveys[lane].largest_size;
-        whole.present += self->surveys[lane].present;
-    }
+    ovl_workers *workers = self->forest->workers;
+    survey whole = {ovl_empty_aabb(), 0, 0};
+    for (uint32_t worker = 0; worker < workers->threads; worker++)
+        self->surveys[worker] = whole;
+    ovl_for_ranges(workers, self->count, CURVE_GRAIN, survey_range, self);
+    for (uint32_t worker = 0; worker < workers->threads; worker++)
+        whole = both_surveys(whole, self->surveys[worker]);
     return whole;
 }
 
@@ -116,92 +108,95 @@ static uint32_t size_class(const curve *self, uint32_t size)
 {
     uint32_t pattern = size + (1U << (FLOAT_MANTISSA_BITS - 1));
     uint32_t above = pattern > self->typical_size ? pattern - self->typical_size : 0;
-    return (uint32_t)ovl_smaller(above >> (FLOAT_MANTISSA_BITS + 1), ABSENT_CLASS - 1);
+    return (uint32_t)ovl_smaller(above >> (FLOAT_MANTISSA_BITS + 1), (1 << CLASS_BITS) - 1);
 }
 
 static uint32_t key_of(const curve *self, const ovl_proxy *proxy)
 {
-    if (proxy->place == OVL_ABSENT)
-        return (uint32_t)ABSENT_CLASS << self->cell_bits;
     ovl_aabb box = ovl_bare(proxy->box);
     ovl_quad scaled = (box.low + box.high - self->origin) * self->cells_per_unit;
-    ovl_int_quad cell = __builtin_convertvector(ovl_quad_min(scaled, self->last_cell), ovl_int_quad);
+    ovl_int_quad cell = ovl_truncate(ovl_quad_min(scaled, self->last_cell));
     uint32_t key = self->one_class ? 0 : size_class(self, size_pattern(box)) << self->cell_bits;
     for (int axis = 0; axis < 3; axis++)
         key |= self->spread[axis][0][cell[axis] & 255] | self->spread[axis][1][(uint32_t)cell[axis] >> 8];
     return key;
 }
 
-static void key_share(void *job, ovl_share share)
+static void key_range(void *job, ovl_range range)
 {
     const curve *self = job;
-    const ovl_proxy *proxies = self->tree->proxies.items;
-    uint64_t *items = self->tree->sorter.keyed.items + self->first;
-    for (size_t i = share.begin; i < share.end; i++)
+    const ovl_proxy *proxies = self->forest->proxies.items;
+    uint64_t *items = self->forest->sorter.keyed.items + self->first;
+    for (size_t i = range.begin; i < range.end; i++)
         items[i] = ovl_keyed(key_of(self, &proxies[ovl_value_of(items[i])]), ovl_value_of(items[i]));
 }
 
-// A rift at a finer zoom is narrower than any at a coarser one.
-static void rift_share(void *job, ovl_share share)
+// A split at a finer zoom is lower than any at a coarser one.
+static void split_range(void *job, ovl_range range)
 {
     curve *self = job;
-    const uint64_t *items = self->tree->sorter.keyed.items + self->first;
-    uint8_t *rifts = self->tree->rifts.items + self->first;
+    const uint64_t *items = self->forest->sorter.keyed.items + self->first;
+    uint8_t *splits = self->forest->splits.items + self->first;
     unsigned base = 32 * (MOST_ZOOMS - 1 - self->zoom);
     bool crowded = false;
-    for (size_t i = share.begin ? share.begin : 1; i < share.end; i++)
-        rifts[i] = (uint8_t)(base + ovl_bit_width((items[i] ^ items[i - 1]) | UINT32_MAX) - 32);
-    for (size_t i = share.begin; i < share.end; i += CROWDED / 4)
+    for (size_t i = range.begin ? range.begin : 1; i < range.end; i++)
+        splits[i] = (uint8_t)(base + ovl_bit_width((items[i] ^ items[i - 1]) | UINT32_MAX) - 32);
+    for (size_t i = range.begin; i < range.end; i += CROWDED / 4)
         crowded |= i >= CROWDED && ovl_key_of(items[i] ^ items[i - CROWDED]) == 0;
     if (crowded)
         self->crowded = true;
 }
 
-// Returns how many of the range are present. One curve serves every zoom, to spare the stack.
-static size_t order_range(curve *self, size_t first, size_t count, unsigned zoom)
+// Returns the typical size of the range's proxies. One curve serves every zoom, to spare the stack.
+static float order_range(curve *self, size_t first, size_t count, unsigned zoom)
 {
-    ovl_tree *tree = self->tree;
+    ovl_forest *forest = self->forest;
     self->first = first;
     self->count = count;
     self->zoom = zoom;
     survey whole = take_survey(self);
-    if (whole.present == 0)
-        return 0;
-    self->typical_size = (uint32_t)(whole.size_sum / whole.present);
-    if (zoom == 0)
-        memcpy(&tree->typical_size, &self->typical_size, sizeof tree->typical_size);
-    else if (ovl_aabb_size(whole.corners) == 0)
-        return count;
+    float typical_size;
+    self->typical_size = (uint32_t)(whole.size_sum / count);
+    memcpy(&typical_size, &self->typical_size, sizeof typical_size);
+    if (zoom > 0 && ovl_aabb_size(whole.corners) == 0)
+        return typical_size;
 
-    self->one_class = size_class(self, whole.largest_size) == 0;
+    uint32_t last_class = size_class(self, whole.largest_size);
+    self->one_class = last_class == 0;
     lay_grid(self, whole.corners);
-    ovl_parallel_for(tree->workers, count, CURVE_GRAIN, key_share, self);
-    uint32_t last_class = whole.present < count ? ABSENT_CLASS : size_class(self, whole.largest_size);
-    ovl_sort(tree->workers, &tree->sorter, first, count, self->cell_bits + ovl_bit_width(last_class));
+    ovl_for_ranges(forest->workers, count, CURVE_GRAIN, key_range, self);
+    ovl_sort(forest->workers, &forest->sorter, first, count, self->cell_bits + ovl_bit_width(last_class));
     self->crowded = false;
-    ovl_parallel_for(tree->workers, whole.present, CURVE_GRAIN, rift_share, self);
+    ovl_for_ranges(forest->workers, count, CURVE_GRAIN, split_range, self);
     if (!self->crowded || zoom + 1 == MOST_ZOOMS)
-        return whole.present;
+        return typical_size;
 
     // A far straggler, or crowds far apart, left many proxies in one cell.
-    for (size_t begin = first, end; begin < first + whole.present; begin = end) {
-        const uint64_t *items = tree->sorter.keyed.items;
-        for (end = begin + 1; end < first + whole.present && ovl_key_of(items[end] ^ items[begin]) == 0;)
+    for (size_t begin = first, end; begin < first + count; begin = end) {
+        const uint64_t *items = forest->sorter.keyed.items;
+        for (end = begin + 1; end < first + count && ovl_key_of(items[end] ^ items[begin]) == 0;)
             end++;
         if (end - begin > CROWDED)
             order_range(self, begin, end - begin, zoom + 1);
     }
-    return whole.present;
+    return typical_size;
 }
 
-size_t ovl_order_along_curve(ovl_tree *tree)
+bool ovl_order_along_curve(ovl_tree *tree)
 {
-    size_t count = tree->proxies.count;
-    if (count == 0 || !ovl_sorter_reset(tree->memory, tree->workers, &tree->sorter, count) ||
-        !OVL_RESERVE(tree->memory, tree->rifts, count))
-        return 0;
+    ovl_forest *forest = tree->forest;
+    if (!ovl_sorter_reset(forest->memory, forest->workers, &forest->sorter, tree->count) ||
+        !OVL_RESERVE(forest->memory, forest->splits, tree->count))
+        return false;
+    uint64_t *item = forest->sorter.keyed.items;
+    for (size_t word = 0; word < tree->members.count; word++)
+        for (uint64_t bits = tree->members.items[word]; bits; bits &= bits - 1)
+            *item++ = 64 * word + ovl_trailing_zeros(bits);
+    OVL_ASSERT(item == forest->sorter.keyed.items + tree->count);
+
     curve self;
-    self.tree = tree;
-    tree->rifts.items[0] = UINT8_MAX;
-    return order_range(&self, 0, count, 0);
+    self.forest = forest;
+    forest->splits.items[0] = UINT8_MAX;
+    tree->typical_size = order_range(&self, 0, tree->count, 0);
+    return true;
 }

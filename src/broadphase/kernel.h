@@ -1,4 +1,4 @@
-// The two inner loops of the broadphase, once for each instruction set. All give the same output.
+// The inner loops of the broadphase, once for each instruction set. All give the same output.
 #pragma once
 
 #include "broadphase/bounds.h"
@@ -6,21 +6,31 @@
 enum {
     OVL_FAN = 8, // children of a node
     OVL_QUERY_BITS = 6,
-    OVL_QUERY_BATCH = 1 << OVL_QUERY_BITS // boxes that go down the tree together
+    OVL_QUERY_BATCH = 1 << OVL_QUERY_BITS // boxes that go down a tree together
 };
 
-// Four cache lines. A vacant place holds an empty box.
-typedef struct ovl_node {
-    float low[3][OVL_FAN], high[3][OVL_FAN];
+// Four cache lines. A vacant place holds an empty box and no groups.
+typedef struct ovl_tree_node {
+    _Alignas(OVL_CACHE_LINE) float low[3][OVL_FAN];
+    float high[3][OVL_FAN];
     uint32_t children[OVL_FAN]; // nodes, or proxies in a leaf; OVL_NONE where vacant
-    union {
-        ovl_aabb home; // a leaf keeps a moving proxy while it stays in here
-        struct {
-            float home_low[3];
-            uint32_t place; // in its parent, as node * OVL_FAN + child; OVL_NONE for the root
-        };
-    };
-} ovl_node;
+    uint32_t groups[OVL_FAN];   // at least those at or below each child
+} ovl_tree_node;
+
+typedef struct ovl_tree_query {
+    float low[3];
+    uint32_t groups; // that it wants
+    float high[3];
+    uint32_t asker; // for the caller
+} ovl_tree_query;
+
+static inline ovl_tree_query ovl_make_query(ovl_aabb box, uint32_t groups, uint32_t asker)
+{
+    ovl_aabb lanes = {ovl_with_payload(box.low, groups), ovl_with_payload(box.high, asker)};
+    ovl_tree_query query;
+    memcpy(&query, &lanes, sizeof query);
+    return query;
+}
 
 // A visit is a node or a proxy, with the query of the batch that has reached it.
 static inline uint32_t ovl_visit(uint32_t target, uint32_t query)
@@ -39,13 +49,13 @@ static inline uint32_t ovl_visit_query(uint32_t visit)
 }
 
 // Two proxies that may intersect, as the byte offsets of their bounds.
-typedef struct ovl_pair {
+typedef struct ovl_cached_pair {
     uint32_t first, second;
-} ovl_pair;
+} ovl_cached_pair;
 
-static inline ovl_pair ovl_make_pair(uint32_t first, uint32_t second)
+static inline ovl_cached_pair ovl_pair_of_proxies(uint32_t first, uint32_t second)
 {
-    return (ovl_pair){first * (uint32_t)sizeof(ovl_bounds), second * (uint32_t)sizeof(ovl_bounds)};
+    return (ovl_cached_pair){first * (uint32_t)sizeof(ovl_bounds), second * (uint32_t)sizeof(ovl_bounds)};
 }
 
 static inline uint32_t ovl_proxy_at(uint32_t offset)
@@ -58,25 +68,26 @@ static inline const ovl_bounds *ovl_bounds_at(const ovl_bounds *bounds, uint32_t
     return (const ovl_bounds *)((const char *)bounds + offset);
 }
 
-// One pass over pairs that were all last known to intersect, or all not to. It drops those whose
-// later stamp is outside [oldest_stamp, stamp_limit), and appends each of the rest to one of two lists.
+// One pass over pairs that were all last known to intersect, or all not to. It drops those whose later stamp
+// is outside [oldest_stamp, stamp_limit), and appends each of the rest to one of two lists.
 typedef struct ovl_retest {
     const ovl_bounds *bounds;
     bool intersecting;
-    uint32_t oldest_stamp, stamp_limit;
-    ovl_pair *confirmed; // the bounds prove it still so; this may be the input, or lie before it
-    ovl_pair *doubted;
+    uint32_t oldest_stamp, now, stamp_limit;
+    // Neither side has moved, or the bounds prove it still so. This may be the input, or lie before it.
+    ovl_cached_pair *unchanged;
+    ovl_cached_pair *undecided;
 } ovl_retest;
 
-// Kernels take pairs in blocks. They read up to OVL_RETEST_PADDING valid pairs past the input, and
-// write up to a block past the end of each output.
+// Kernels take pairs in blocks. They read up to OVL_RETEST_PADDING valid pairs past the input, and write up
+// to a block past the end of each output.
 enum {
-    OVL_RETEST_BLOCK = 8,
+    OVL_BLOCK_PAIRS = 8,
     OVL_RETEST_LOOKAHEAD = 32,
-    OVL_RETEST_PADDING = OVL_RETEST_BLOCK + OVL_RETEST_LOOKAHEAD
+    OVL_RETEST_PADDING = OVL_BLOCK_PAIRS + OVL_RETEST_LOOKAHEAD
 };
 
-static inline void ovl_prefetch_pairs(const ovl_bounds *bounds, const ovl_pair *pairs, size_t count)
+static inline void ovl_prefetch_pairs(const ovl_bounds *bounds, const ovl_cached_pair *pairs, size_t count)
 {
     for (size_t i = OVL_RETEST_LOOKAHEAD; i < OVL_RETEST_LOOKAHEAD + count; i++) {
         ovl_prefetch(ovl_bounds_at(bounds, pairs[i].first));
@@ -84,15 +95,40 @@ static inline void ovl_prefetch_pairs(const ovl_bounds *bounds, const ovl_pair *
     }
 }
 
+// A primitive in floats, about the centre of its bounds: a turned box, grown by a radius. A sphere's box is a
+// point, and a capsule's a segment along z.
+typedef struct ovl_float_shape {
+    ovl_quad rotation; // a unit quaternion
+    ovl_quad size;     // the box's half extents, then the radius
+} ovl_float_shape;
+
+// Two shapes whose bounds meet. If either has a radius, the second does; if neither, it is the smaller.
+typedef struct ovl_shape_pair {
+    ovl_quad offset; // from the first to the second, and then how wrong that may be
+    const ovl_float_shape *first, *second;
+} ovl_shape_pair;
+
+// For a block of pairs, a bit for each that is surely apart, and for each that surely intersects. A pair that
+// floats cannot tell has neither.
+typedef struct ovl_verdicts {
+    uint8_t apart, intersecting;
+} ovl_verdicts;
+
+// Reads whole blocks, so the pairs past `count` must be valid too.
+typedef void ovl_shape_test(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts);
+
 typedef struct ovl_kernel {
     ovl_simd simd;
 
-    // Turns visits to nodes into visits to those of their children that meet the query. `next` has
-    // room for OVL_FAN times `count`.
-    size_t (*descend)(const ovl_node *nodes, const ovl_aabb *queries, const uint32_t *visits, size_t count,
-                      uint32_t *next);
+    // Turns visits to nodes into visits to those of their children that meet the query. `next` has room for
+    // OVL_FAN times `count`.
+    size_t (*descend)(const ovl_tree_node *nodes, const ovl_tree_query *queries, const uint32_t *visits,
+                      size_t count, uint32_t *next);
 
-    void (*retest)(ovl_retest *retest, const ovl_pair *pairs, size_t count);
+    void (*retest)(ovl_retest *retest, const ovl_cached_pair *pairs, size_t count);
+
+    ovl_shape_test *test_boxes;   // neither has a radius
+    ovl_shape_test *test_rounded; // the second has
 } ovl_kernel;
 
 // Each is false if this build or processor cannot run the kernel.
@@ -100,24 +136,3 @@ bool ovl_scalar_kernel(ovl_kernel *kernel);
 bool ovl_avx2_kernel(ovl_kernel *kernel);
 bool ovl_neon_kernel(ovl_kernel *kernel);
 bool ovl_choose_kernel(ovl_simd simd, ovl_kernel *kernel);
-
-// The retest for kernels that take one pair at a time, around their own ovl_bounds_confirm.
-OVL_SPECIALISED void ovl_retest_singly(ovl_retest *retest, const ovl_pair *pairs, size_t count,
-                                       bool (*confirm)(const ovl_bounds *a, const ovl_bounds *b,
-                                                       bool intersecting))
-{
-    ovl_retest in = *retest;
-    for (size_t i = 0; i < count; i++) {
-        ovl_prefetch_pairs(in.bounds, pairs + i, 1);
-        ovl_pair pair = pairs[i];
-        const ovl_bounds *a = ovl_bounds_at(in.bounds, pair.first),
-                         *b = ovl_bounds_at(in.bounds, pair.second);
-        uint32_t stamp = a->stamp > b->stamp ? a->stamp : b->stamp;
-        size_t keep = stamp - in.oldest_stamp < in.stamp_limit - in.oldest_stamp;
-        size_t confirmed = confirm(a, b, in.intersecting);
-        *in.confirmed = *in.doubted = pair;
-        in.confirmed += keep & confirmed;
-        in.doubted += keep & ~confirmed;
-    }
-    *retest = in;
-}

@@ -1,14 +1,14 @@
 // Compiled for any x86-64; only these functions use AVX2, and only once the processor has said so.
 #include "broadphase/kernel.h"
 
-#ifdef __x86_64__
+#ifdef OVL_X86_64
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,popcnt")))
+#define AVX2 OVL_TARGET_AVX2
 
 // For each set of lanes, their numbers packed to the front, four bits each.
-#define PACK_1(set, lane) \
-    (((set) >> (lane)&1U) * (lane) << 4 * __builtin_popcount((set) & ((1U << (lane)) - 1)))
+#define COUNT_BITS(byte) ((unsigned)(((byte)*0x08040201ULL >> 3 & 0x11111111U) % 15))
+#define PACK_1(set, lane) (((set) >> (lane)&1U) * (lane) << 4 * COUNT_BITS((set) & ((1U << (lane)) - 1)))
 #define PACK(set)                                                                              \
     (PACK_1(set, 1U) | PACK_1(set, 2U) | PACK_1(set, 3U) | PACK_1(set, 4U) | PACK_1(set, 5U) | \
      PACK_1(set, 6U) | PACK_1(set, 7U))
@@ -25,39 +25,42 @@ AVX2 static inline __m256i pack(__m256i lanes, unsigned set)
                                        _mm256_srlv_epi32(_mm256_set1_epi32((int)packed_lanes[set]), nibbles));
 }
 
-AVX2 static inline __m256 meet_on_axis(const ovl_node *node, const ovl_aabb *box, int axis)
+AVX2 static inline __m256 meet_on_axis(const ovl_tree_node *node, const ovl_tree_query *box, int axis)
 {
-    __m256 low = _mm256_cmp_ps(_mm256_broadcast_ss((const float *)&box->high + axis),
-                               _mm256_load_ps(node->low[axis]), _CMP_GE_OQ);
-    __m256 high = _mm256_cmp_ps(_mm256_broadcast_ss((const float *)&box->low + axis),
-                                _mm256_load_ps(node->high[axis]), _CMP_LE_OQ);
+    __m256 low =
+        _mm256_cmp_ps(_mm256_broadcast_ss(&box->high[axis]), _mm256_load_ps(node->low[axis]), _CMP_GE_OQ);
+    __m256 high =
+        _mm256_cmp_ps(_mm256_broadcast_ss(&box->low[axis]), _mm256_load_ps(node->high[axis]), _CMP_LE_OQ);
     return _mm256_and_ps(low, high);
 }
 
-AVX2 static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint32_t *visits,
+AVX2 static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *queries, const uint32_t *visits,
                            size_t count, uint32_t *next)
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        const ovl_node *node = &nodes[ovl_visit_target(visits[i])];
+        const ovl_tree_node *node = &nodes[ovl_visit_target(visits[i])];
         uint32_t query = ovl_visit_query(visits[i]);
-        const ovl_aabb *box = &queries[query];
+        const ovl_tree_query *box = &queries[query];
         __m256 meets = _mm256_and_ps(_mm256_and_ps(meet_on_axis(node, box, 0), meet_on_axis(node, box, 1)),
                                      meet_on_axis(node, box, 2));
-        unsigned set = (unsigned)_mm256_movemask_ps(meets);
+        __m256i wanted = _mm256_and_si256(_mm256_load_si256((const __m256i *)node->groups),
+                                          _mm256_set1_epi32((int)box->groups));
+        __m256 unwanted = _mm256_castsi256_ps(_mm256_cmpeq_epi32(wanted, _mm256_setzero_si256()));
+        unsigned set = (unsigned)_mm256_movemask_ps(_mm256_andnot_ps(unwanted, meets));
 
         __m256i children = _mm256_load_si256((const __m256i *)node->children);
         children =
             _mm256_or_si256(_mm256_slli_epi32(children, OVL_QUERY_BITS), _mm256_set1_epi32((int)query));
         _mm256_storeu_si256((__m256i *)(next + found), pack(children, set));
-        found += (size_t)__builtin_popcount(set);
+        found += ovl_popcount(set);
     }
     return found;
 }
 
 // The intersections of eight pairs, a lane each.
 typedef struct shared {
-    __m256 low[4], high[4]; // x, y, z, then the stamps and the negated doubts
+    __m256 low[4], high[4]; // x, y, z, then the stamps and the insets
 } shared;
 
 AVX2 static inline void transpose_halves(__m256 rows[4])
@@ -75,7 +78,7 @@ AVX2 static inline __m256 load_bounds(const ovl_bounds *bounds, uint32_t offset)
     return _mm256_load_ps((const float *)ovl_bounds_at(bounds, offset));
 }
 
-AVX2 static inline shared intersect_eight(const ovl_bounds *bounds, const ovl_pair *pairs)
+AVX2 static inline shared intersect_eight(const ovl_bounds *bounds, const ovl_cached_pair *pairs)
 {
     shared out;
     for (size_t i = 0; i < 4; i++) {
@@ -110,20 +113,20 @@ static const _Alignas(32) uint32_t packed_pairs[16][8] = {
     {PAIR(0), PAIR(1), PAIR(2), PAIR(3)},
 };
 
-AVX2 static inline ovl_pair *append_some(ovl_pair *list, const __m256i pairs[2], unsigned set)
+AVX2 static inline ovl_cached_pair *append_some(ovl_cached_pair *list, const __m256i pairs[2], unsigned set)
 {
     for (int half = 0; half < 2; half++, set >>= 4) {
         __m256i order = _mm256_load_si256((const __m256i *)packed_pairs[set & 15]);
         _mm256_storeu_si256((__m256i *)list, _mm256_permutevar8x32_epi32(pairs[half], order));
-        list += __builtin_popcount(set & 15);
+        list += ovl_popcount(set & 15);
     }
     return list;
 }
 
-AVX2 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
+AVX2 static void retest(ovl_retest *pass, const ovl_cached_pair *pairs, size_t count)
 {
     ovl_retest in = *pass;
-    const __m256i oldest = _mm256_set1_epi32((int)in.oldest_stamp),
+    const __m256i oldest = _mm256_set1_epi32((int)in.oldest_stamp), now = _mm256_set1_epi32((int)in.now),
                   limit = _mm256_set1_epi32((int)in.stamp_limit);
     const __m256 state = _mm256_castsi256_ps(_mm256_set1_epi32(-(int)in.intersecting));
     for (size_t at = 0; at < count; at += 8) {
@@ -133,27 +136,60 @@ AVX2 static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
         for (int axis = 0; axis < 3; axis++)
             share[axis] =
                 _mm256_cmp_ps(boxes.low[axis], _mm256_add_ps(boxes.high[axis], shrinking), _CMP_LE_OQ);
-        __m256 doubts = _mm256_xor_ps(_mm256_and_ps(_mm256_and_ps(share[0], share[1]), share[2]), state);
+        __m256 unproved = _mm256_xor_ps(_mm256_and_ps(_mm256_and_ps(share[0], share[1]), share[2]), state);
         __m256i stamps = _mm256_castps_si256(boxes.low[3]);
         __m256i keeps =
             _mm256_andnot_si256(_mm256_cmpgt_epi32(oldest, stamps), _mm256_cmpgt_epi32(limit, stamps));
 
-        unsigned doubt = (unsigned)_mm256_movemask_ps(doubts);
+        __m256 resting = _mm256_castsi256_ps(_mm256_cmpgt_epi32(now, stamps));
+        unsigned undecided = (unsigned)_mm256_movemask_ps(_mm256_andnot_ps(resting, unproved));
         unsigned keep = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(keeps)) &
                         ((1U << ovl_smaller(count - at, 8)) - 1);
         const __m256i eight[2] = {_mm256_loadu_si256((const __m256i *)(pairs + at)),
                                   _mm256_loadu_si256((const __m256i *)(pairs + at + 4))};
-        in.confirmed = append_some(in.confirmed, eight, keep & ~doubt);
-        in.doubted = append_some(in.doubted, eight, keep & doubt);
+        in.unchanged = append_some(in.unchanged, eight, keep & ~undecided);
+        in.undecided = append_some(in.undecided, eight, keep & undecided);
     }
     *pass = in;
 }
 
+typedef __m256 wide;
+typedef __v8si wide_mask;
+
+#define LANES 8
+#define KERNEL_FUNCTION AVX2 OVL_SPECIALISED
+#define wide_min _mm256_min_ps
+#define wide_max _mm256_max_ps
+#define wide_sqrt _mm256_sqrt_ps
+
+KERNEL_FUNCTION unsigned lane_bits(wide_mask mask)
+{
+    return (unsigned)_mm256_movemask_ps((wide)mask);
+}
+
+KERNEL_FUNCTION void load_lanes(const ovl_quad *const quads[LANES], wide rows[4])
+{
+    for (int row = 0; row < 4; row++)
+        rows[row] = _mm256_set_m128(*quads[row + 4], *quads[row]);
+    transpose_halves(rows);
+}
+
+#include "broadphase/kernel_shapes.h"
+
+AVX2 static void test_boxes(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
+{
+    test_blocks(pairs, count, verdicts, true);
+}
+
+AVX2 static void test_rounded(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
+{
+    test_blocks(pairs, count, verdicts, false);
+}
+
 bool ovl_avx2_kernel(ovl_kernel *kernel)
 {
-    __builtin_cpu_init();
-    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, retest};
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
+    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, retest, test_boxes, test_rounded};
+    return ovl_cpu_has_avx2();
 }
 
 #else

@@ -1,47 +1,70 @@
 // The portable kernel, and the definition of what the others must give.
-#include "broadphase/kernel.h"
+#include "broadphase/tree.h"
 
-static size_t descend(const ovl_node *nodes, const ovl_aabb *queries, const uint32_t *visits, size_t count,
-                      uint32_t *next)
+static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *queries, const uint32_t *visits,
+                      size_t count, uint32_t *next)
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        const ovl_node *node = &nodes[ovl_visit_target(visits[i])];
-        uint32_t query = ovl_visit_query(visits[i]), meets[OVL_FAN];
-        const ovl_aabb box = queries[query];
-        // Left as a loop, this is one that compilers vectorise with whatever the target always has.
-#pragma GCC unroll 1
-        for (int child = 0; child < OVL_FAN; child++) {
-            int meet = 1;
-            for (int axis = 0; axis < 3; axis++)
-                meet &=
-                    (node->low[axis][child] <= box.high[axis]) & (box.low[axis] <= node->high[axis][child]);
-            meets[child] = (uint32_t)meet;
-        }
+        const ovl_tree_node *node = &nodes[ovl_visit_target(visits[i])];
+        uint32_t query = ovl_visit_query(visits[i]), meeting = ovl_children_meeting(node, &queries[query]);
         for (int child = 0; child < OVL_FAN; child++) {
             next[found] = ovl_visit(node->children[child], query);
-            found += meets[child];
+            found += meeting >> child & 1;
         }
     }
     return found;
 }
 
-static inline bool confirm(const ovl_bounds *a, const ovl_bounds *b, bool intersecting)
+static void retest(ovl_retest *pass, const ovl_cached_pair *pairs, size_t count)
 {
-    float shrinking = intersecting ? ovl_minf(a->negated_doubt, b->negated_doubt) : 0;
-    int share = 1;
-    for (int axis = 0; axis < 3; axis++)
-        share &= ovl_maxf(a->low[axis], b->low[axis]) <= ovl_minf(a->high[axis], b->high[axis]) + shrinking;
-    return share == intersecting;
+    ovl_retest in = *pass;
+    for (size_t i = 0; i < count; i++) {
+        ovl_prefetch_pairs(in.bounds, pairs + i, 1);
+        ovl_cached_pair pair = pairs[i];
+        const ovl_bounds *a = ovl_bounds_at(in.bounds, pair.first),
+                         *b = ovl_bounds_at(in.bounds, pair.second);
+        uint32_t stamp = a->stamp > b->stamp ? a->stamp : b->stamp;
+        size_t keep = stamp - in.oldest_stamp < in.stamp_limit - in.oldest_stamp;
+        size_t unchanged = (size_t)(stamp < in.now) | ovl_bounds_confirm(a, b, in.intersecting);
+        *in.unchanged = *in.undecided = pair;
+        in.unchanged += keep & unchanged;
+        in.undecided += keep & ~unchanged;
+    }
+    *pass = in;
 }
 
-static void retest(ovl_retest *pass, const ovl_pair *pairs, size_t count)
+typedef ovl_quad wide;
+typedef ovl_int_quad wide_mask;
+
+#define LANES 4
+#define KERNEL_FUNCTION OVL_SPECIALISED
+#define wide_min ovl_quad_min
+#define wide_max ovl_quad_max
+#define wide_sqrt ovl_quad_sqrt
+#define lane_bits ovl_mask_bits
+
+KERNEL_FUNCTION void load_lanes(const ovl_quad *const quads[LANES], wide rows[4])
 {
-    ovl_retest_singly(pass, pairs, count, confirm);
+    for (int row = 0; row < 4; row++)
+        rows[row] = *quads[row];
+    ovl_transpose(rows);
+}
+
+#include "broadphase/kernel_shapes.h"
+
+static void test_boxes(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
+{
+    test_blocks(pairs, count, verdicts, true);
+}
+
+static void test_rounded(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
+{
+    test_blocks(pairs, count, verdicts, false);
 }
 
 bool ovl_scalar_kernel(ovl_kernel *kernel)
 {
-    *kernel = (ovl_kernel){OVL_SIMD_SCALAR, descend, retest};
+    *kernel = (ovl_kernel){OVL_SIMD_SCALAR, descend, retest, test_boxes, test_rounded};
     return true;
 }

@@ -1,52 +1,61 @@
-// Builds the tree from the leaves up. Each level cuts the one below into groups at the widest rifts
-// of the curve, as in Lauterbach et al., "Fast BVH Construction on GPUs", 2009, but eight ways.
+// Builds the tree from the leaves up. Each level cuts the one below into nodes where the highest bits of the
+// curve's keys change, as in Lauterbach et al., "Fast BVH Construction on GPUs", 2009, but eight ways.
 #include "broadphase/curve.h"
 
 enum {
-    BUILD_GRAIN = 384,
+    BUILD_GRAIN = 512,
+    MOST_CHUNKS = 256,
+    CHUNKS_PER_THREAD = 8,
     LOOKAHEAD = 32,
-    // Above this height groups are simply full, so that no spacing of proxies makes a tall tree.
+    // Above this height nodes are simply full, so that no spacing of proxies makes a tall tree.
     MOST_UNEVEN_HEIGHT = 12
 };
 
+// A level's children are cut into chunks, and each chunk makes nodes of its own.
 typedef struct level {
     ovl_tree *tree;
     uint32_t height;
-    size_t count;       // children to group: proxies at height 0, else nodes
+    size_t count;       // children: proxies at height 0, else nodes
     size_t first_child; // of nodes
-    size_t first_node[OVL_MAX_THREADS], node_count[OVL_MAX_THREADS]; // that each lane makes
-    uint8_t *rifts, *next_rifts;
+    size_t chunks;
+    uint32_t first_node[MOST_CHUNKS], node_count[MOST_CHUNKS];
+    uint8_t *splits, *next_splits;
 } level;
 
-static size_t end_of_group(const level *self, size_t begin, size_t limit)
+static size_t start_of_chunk(const level *self, size_t chunk)
+{
+    return self->count * chunk / self->chunks;
+}
+
+static size_t end_of_node(const level *self, size_t begin, size_t limit)
 {
     if (limit - begin <= OVL_FAN)
         return limit;
     if (self->height > MOST_UNEVEN_HEIGHT)
         return begin + OVL_FAN;
-    unsigned best = 0; // the rift, and below it the length, so that ties go to the longer group
+    unsigned best = 0; // the split, and below it the length, so that ties go to the fuller node
     for (unsigned length = 1; length <= OVL_FAN; length++) {
-        unsigned score = (unsigned)self->rifts[begin + length] << 4 | length;
+        unsigned score = (unsigned)self->splits[begin + length] << 4 | length;
         best = score > best ? score : best;
     }
     return begin + (best & 15);
 }
 
-// Writes the end of each group from `groups[share.begin]` on.
-static void cut_share(void *job, ovl_share share)
+// Writes where each node's children end, from the chunk's own start in `node_ends` on.
+static void cut_chunk(void *job, ovl_range chunk)
 {
     level *self = job;
-    uint32_t *ends = self->tree->groups.items + share.begin;
-    size_t count = 0;
-    for (size_t at = share.begin; at < share.end; count++) {
-        at = end_of_group(self, at, share.end);
+    size_t at = start_of_chunk(self, chunk.begin), end = start_of_chunk(self, chunk.end);
+    uint32_t *ends = self->tree->forest->node_ends.items + at, count = 0;
+    for (; at < end; count++) {
+        at = end_of_node(self, at, end);
         ends[count] = (uint32_t)at;
     }
-    self->node_count[share.lane] = count;
+    self->node_count[chunk.begin] = count;
 }
 
 // Returns the box around them. Vacant places are given as empty boxes, so that nothing branches.
-static inline ovl_aabb set_child_boxes(ovl_node *node, const ovl_aabb *const boxes[OVL_FAN])
+static inline ovl_aabb set_child_boxes(ovl_tree_node *node, const ovl_aabb *const boxes[OVL_FAN])
 {
     ovl_aabb whole = ovl_empty_aabb();
     for (int first = 0; first < OVL_FAN; first += 4) {
@@ -66,84 +75,84 @@ static inline ovl_aabb set_child_boxes(ovl_node *node, const ovl_aabb *const box
     return whole;
 }
 
-// Until a node has a parent, its `home` holds its plain box.
-static void fill_leaf(const level *self, uint32_t index, size_t begin, size_t end)
+// Until a node has a parent, its home holds its plain box, and its groups in place of its place.
+static void fill_node(const level *self, uint32_t index, size_t begin, uint32_t count)
 {
-    ovl_node *leaf = &self->tree->nodes.items[index];
-    ovl_proxy *proxies = self->tree->proxies.items;
-    uint64_t *items = self->tree->sorter.keyed.items + begin;
+    ovl_tree *tree = self->tree;
+    ovl_tree_node *node = &tree->nodes.items[index];
+    ovl_node_home *homes = tree->homes.items;
+    ovl_proxy *proxies = tree->forest->proxies.items;
     const ovl_aabb empty = ovl_empty_aabb(), *boxes[OVL_FAN];
     for (int child = 0; child < OVL_FAN; child++) {
         boxes[child] = &empty;
-        leaf->children[child] = OVL_NONE;
+        node->children[child] = OVL_NONE;
+        node->groups[child] = 0;
     }
-    for (uint32_t child = 0; child < end - begin; child++) {
-        uint32_t proxy = ovl_value_of(items[child]);
-        leaf->children[child] = proxy;
+    uint32_t groups = 0;
+    for (uint32_t child = 0; self->height == 0 && child < count; child++) {
+        uint32_t proxy = node->children[child] =
+            ovl_value_of(tree->forest->sorter.keyed.items[begin + child]);
+        groups |= node->groups[child] = 1U << proxies[proxy].group;
         boxes[child] = &proxies[proxy].box;
-        proxies[proxy].place = index * OVL_FAN + child;
-        items[child] = ovl_keyed(index * OVL_FAN + child, proxy);
     }
-    leaf->home = set_child_boxes(leaf, boxes);
-}
+    for (uint32_t child = 0; self->height > 0 && child < count; child++) {
+        uint32_t below = node->children[child] = (uint32_t)(self->first_child + begin + child);
+        groups |= node->groups[child] = homes[below].place;
+        homes[below].place = 0;
+        boxes[child] = &homes[below].box;
+    }
+    homes[index].box = set_child_boxes(node, boxes);
+    homes[index].place = groups;
 
-static void fill_branch(const level *self, uint32_t index, size_t begin, size_t end)
-{
-    ovl_node *nodes = self->tree->nodes.items, *children = nodes + self->first_child + begin;
-    const ovl_aabb empty = ovl_empty_aabb(), *boxes[OVL_FAN];
-    for (uint32_t child = 0; child < OVL_FAN; child++) {
-        bool present = child < end - begin;
-        boxes[child] = present ? &children[child].home : &empty;
-        nodes[index].children[child] = present ? (uint32_t)(children - nodes) + child : OVL_NONE;
-    }
-    nodes[index].home = set_child_boxes(&nodes[index], boxes);
-    for (uint32_t child = 0; child < end - begin; child++) {
-        children[child].home = ovl_home_around(children[child].home);
-        children[child].place = index * OVL_FAN + child;
+    for (uint32_t child = 0; self->height == 0 && child < count; child++)
+        proxies[node->children[child]].place = index * OVL_FAN + child;
+    for (uint32_t child = 0; self->height > 0 && child < count; child++) {
+        homes[node->children[child]].box = ovl_home_around(homes[node->children[child]].box);
+        homes[node->children[child]].place = index * OVL_FAN + child;
     }
 }
 
-static void fill_share(void *job, ovl_share share)
+static void fill_chunk(void *job, ovl_range chunk)
 {
     const level *self = job;
-    const ovl_tree *tree = self->tree;
-    const uint32_t *ends = tree->groups.items + share.begin;
-    size_t begin = share.begin, fetched = share.begin;
-    for (size_t group = 0; group < self->node_count[share.lane]; begin = ends[group++]) {
-        uint32_t index = (uint32_t)(self->first_node[share.lane] + group);
-        self->next_rifts[index - self->first_node[0]] = self->rifts[begin];
-        if (self->height > 0) {
-            fill_branch(self, index, begin, ends[group]);
-            continue;
-        }
-        if (fetched < begin + LOOKAHEAD)
-            for (size_t end = ovl_smaller(fetched + LOOKAHEAD, share.end); fetched < end; fetched++)
-                ovl_prefetch(&tree->proxies.items[ovl_value_of(tree->sorter.keyed.items[fetched])]);
-        fill_leaf(self, index, begin, ends[group]);
+    const ovl_forest *forest = self->tree->forest;
+    size_t begin = start_of_chunk(self, chunk.begin), end = start_of_chunk(self, chunk.end), fetched = begin;
+    const uint32_t *ends = forest->node_ends.items + begin;
+    for (uint32_t made = 0; made < self->node_count[chunk.begin]; begin = ends[made++]) {
+        uint32_t index = self->first_node[chunk.begin] + made;
+        self->next_splits[index - self->first_node[0]] = self->splits[begin];
+        if (self->height == 0 && fetched < begin + LOOKAHEAD)
+            for (size_t last = ovl_smaller(fetched + LOOKAHEAD, end); fetched < last; fetched++)
+                ovl_prefetch(&forest->proxies.items[ovl_value_of(forest->sorter.keyed.items[fetched])]);
+        fill_node(self, index, begin, (uint32_t)(ends[made] - begin));
     }
 }
 
-// Groups a level's children under new nodes, which become the children of the next.
+// Puts a level's children under new nodes, which become the children of the next.
 static bool build_level(level *self)
 {
     ovl_tree *tree = self->tree;
-    // A lane always makes a node, so lanes must be fewer than children for the levels to shrink.
-    ovl_workers alone = {.threads = 1, .lanes = 1};
-    ovl_workers *workers = self->count > (size_t)OVL_FAN * tree->workers->lanes ? tree->workers : &alone;
+    ovl_workers *workers = tree->forest->workers;
+    // A chunk always makes a node, so it must have several children for the levels to shrink.
+    size_t most = ovl_smaller(MOST_CHUNKS, (size_t)CHUNKS_PER_THREAD * workers->threads);
+    self->chunks =
+        ovl_smaller(self->count / ovl_grain(workers, BUILD_GRAIN), ovl_smaller(self->count / OVL_FAN, most));
+    self->chunks += self->chunks == 0;
 
-    ovl_parallel_for(workers, self->count, BUILD_GRAIN, cut_share, self);
+    ovl_for_tasks(workers, self->chunks, self->chunks > 1, cut_chunk, self);
     size_t first = tree->nodes.count, end = first;
-    for (uint32_t lane = 0; lane < ovl_lane_count(workers, self->count, BUILD_GRAIN); lane++) {
-        self->first_node[lane] = end;
-        end += self->node_count[lane];
+    for (size_t chunk = 0; chunk < self->chunks; chunk++) {
+        self->first_node[chunk] = (uint32_t)end;
+        end += self->node_count[chunk];
     }
-    if (!OVL_RESIZE(tree->memory, tree->nodes, end))
+    if (!OVL_RESIZE(tree->forest->memory, tree->nodes, end) ||
+        !OVL_RESIZE(tree->forest->memory, tree->homes, end))
         return false;
-    ovl_parallel_for(workers, self->count, BUILD_GRAIN, fill_share, self);
+    ovl_for_tasks(workers, self->chunks, self->chunks > 1, fill_chunk, self);
 
-    uint8_t *spent = self->rifts;
-    self->rifts = self->next_rifts;
-    self->next_rifts = spent;
+    uint8_t *spent = self->splits;
+    self->splits = self->next_splits;
+    self->next_splits = spent;
     self->first_child = first;
     self->count = end - first;
     return true;
@@ -151,20 +160,21 @@ static bool build_level(level *self)
 
 void ovl_tree_rebuild(ovl_tree *tree)
 {
-    tree->nodes.count = 0;
+    ovl_forest *forest = tree->forest;
+    tree->nodes.count = tree->homes.count = 0;
     tree->height = 0;
     tree->wear = tree->built_leaves = 0;
-    tree->rebuilds++;
-    size_t count = ovl_order_along_curve(tree);
-    tree->sorter.keyed.count = count;
-    if (count == 0 || !OVL_RESERVE(tree->memory, tree->groups, count))
+    if (tree->count == 0 || !OVL_RESERVE(forest->memory, forest->node_ends, tree->count) ||
+        !ovl_order_along_curve(tree))
         return;
+    forest->rebuilds++;
 
-    // The sort is over, so its spare buffer can hold every other level's rifts.
-    level self = {tree, .count = count, .rifts = tree->rifts.items, (uint8_t *)tree->sorter.spare.items};
+    // The sort is over, so its spare buffer can hold every other level's splits.
+    level self = {tree, .count = tree->count, .splits = forest->splits.items,
+                  (uint8_t *)forest->sorter.spare.items};
     for (;; self.height++) {
         if (!build_level(&self)) {
-            tree->nodes.count = 0;
+            tree->nodes.count = tree->homes.count = 0;
             return;
         }
         if (self.height == 0)
@@ -174,7 +184,7 @@ void ovl_tree_rebuild(ovl_tree *tree)
     }
     tree->root = (uint32_t)self.first_child;
     tree->height = self.height;
-    ovl_node *root = &tree->nodes.items[tree->root];
-    root->home = ovl_home_around(root->home);
-    root->place = OVL_NONE;
+    ovl_node_home *root = &tree->homes.items[tree->root];
+    root->box = ovl_home_around(root->box);
+    root->place = OVL_UNPLACED;
 }

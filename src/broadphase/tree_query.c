@@ -1,5 +1,5 @@
-// Queries go down the tree a level at a time and many together, so the kernel runs long loops with
-// no branches, and the cache misses of different queries overlap.
+// Queries go down the tree a level at a time and many together, so the kernel runs long loops with no
+// branches, and the cache misses of different queries overlap.
 #include "broadphase/tree.h"
 
 enum {
@@ -9,8 +9,8 @@ enum {
 
 typedef struct search {
     const ovl_tree *tree;
-    const ovl_aabb *boxes;
-    ovl_found *found;
+    const ovl_tree_query *queries;
+    ovl_visits_sink *sink;
     void *context;
 } search;
 
@@ -22,50 +22,54 @@ static void prefetch_nodes(const ovl_tree *tree, uint32_t height, const uint32_t
             ovl_prefetch_node(&tree->nodes.items[ovl_visit_target(visits[i])]);
 }
 
-static void descend(const search *self, uint32_t height, const uint32_t *visits, size_t count)
+static bool descend(const search *self, uint32_t height, const uint32_t *visits, size_t count)
 {
+    const ovl_tree *tree = self->tree;
     uint32_t next[SLICE * OVL_FAN];
     for (size_t done = 0; done < count; done += SLICE) {
         size_t taken = ovl_smaller(SLICE, count - done);
-        prefetch_nodes(self->tree, height, visits + done, taken);
+        prefetch_nodes(tree, height, visits + done, taken);
         size_t reached =
-            self->tree->kernel.descend(self->tree->nodes.items, self->boxes, visits + done, taken, next);
-        if (height > 0)
-            descend(self, height - 1, next, reached);
-        else if (reached > 0)
-            self->found(self->context, next, reached);
+            tree->forest->kernel.descend(tree->nodes.items, self->queries, visits + done, taken, next);
+        if (reached > 0 && !(height > 0 ? descend(self, height - 1, next, reached)
+                                        : self->sink(self->context, next, reached)))
+            return false;
     }
+    return true;
 }
 
-void ovl_tree_query(const ovl_tree *tree, const ovl_aabb *boxes, size_t count, ovl_found *found,
-                    void *context)
+bool ovl_tree_search(const ovl_tree *tree, const ovl_tree_query *queries, size_t count, ovl_visits_sink *sink,
+                     void *context)
 {
+    OVL_ASSERT(count <= OVL_QUERY_BATCH);
     if (tree->nodes.count == 0 || count == 0)
-        return;
+        return true;
     uint32_t visits[OVL_QUERY_BATCH];
     for (uint32_t query = 0; query < count; query++)
         visits[query] = ovl_visit(tree->root, query);
-    descend(&(search){tree, boxes, found, context}, tree->height, visits, count);
+    return descend(&(search){tree, queries, sink, context}, tree->height, visits, count);
 }
 
 static bool is_sound_below(const ovl_tree *tree, uint32_t index, uint32_t height, size_t *proxies)
 {
-    const ovl_node *node = &tree->nodes.items[index];
+    const ovl_tree_node *node = &tree->nodes.items[index];
     for (uint32_t child = 0; child < OVL_FAN; child++) {
         uint32_t target = node->children[child], place = index * OVL_FAN + child;
         ovl_aabb box = ovl_child_box(node, child);
         if (target == OVL_NONE) {
-            if (box.low[0] <= box.high[0])
+            if (node->groups[child] != 0)
                 return false;
         } else if (height == 0) {
-            const ovl_proxy *proxy = &tree->proxies.items[target];
+            const ovl_proxy *proxy = &tree->forest->proxies.items[target];
             ++*proxies;
-            if (proxy->place != place || !ovl_aabb_contains(box, proxy->box) ||
-                !ovl_aabb_contains(proxy->box, box))
+            if (proxy->place != place || node->groups[child] != 1U << proxy->group ||
+                !(tree->members.items[target / 64] >> target % 64 & 1) ||
+                !ovl_aabb_contains(box, proxy->box) || !ovl_aabb_contains(proxy->box, box))
                 return false;
         } else {
-            const ovl_node *below = &tree->nodes.items[target];
-            if (below->place != place || !ovl_aabb_contains(box, ovl_node_box(below)) ||
+            const ovl_tree_node *below = &tree->nodes.items[target];
+            if (tree->homes.items[target].place != place || !ovl_aabb_contains(box, ovl_node_box(below)) ||
+                ovl_node_groups(below) & ~node->groups[child] ||
                 !is_sound_below(tree, target, height - 1, proxies))
                 return false;
         }
@@ -75,9 +79,7 @@ static bool is_sound_below(const ovl_tree *tree, uint32_t index, uint32_t height
 
 bool ovl_tree_is_sound(const ovl_tree *tree)
 {
-    size_t reached = 0, wanted = 0;
-    for (size_t i = 0; i < tree->proxies.count; i++)
-        wanted += tree->proxies.items[i].place != OVL_ABSENT;
+    size_t reached = 0;
     return (tree->nodes.count == 0 || is_sound_below(tree, tree->root, tree->height, &reached)) &&
-           reached == wanted;
+           reached == tree->count;
 }

@@ -1,17 +1,21 @@
 #include "scene/bodies.h"
 
-ovl_bounds ovl_bounds_of(const ovl_scene *scene, uint32_t component)
+#include <overlap/geometry.h>
+
+static bool ignores(const ovl_scene *scene, uint32_t component, uint32_t other)
 {
-    unsigned flags = scene->states.items[component].flags;
-    if (!(flags & OVL_RIGGED))
-        return ovl_plain_bounds(scene->broadphase.origin, &scene->bodies.items[component], flags);
-    ovl_volume volume = ovl_volume_of(scene, component);
-    return ovl_measure_safely(&scene->broadphase, volume.position, ovl_reach(&volume),
-                              volume.kind == OVL_SHAPE_BOX && ovl_is_unrotated(volume.rotation));
+    const ovl_block *list = &ovl_extras_of(scene, component)->ignores;
+    return ovl_is_among(scene, ovl_actor_of(scene, other), ovl_block_items(&scene->pool, list), list->count);
 }
 
-bool ovl_test_exactly(const ovl_scene *scene, uint32_t a, uint32_t b)
+bool ovl_either_ignores(const ovl_scene *scene, uint32_t a, uint32_t b)
 {
+    return ignores(scene, a, b) || ignores(scene, b, a);
+}
+
+bool ovl_bodies_intersect(const ovl_scene *scene, uint32_t a, uint32_t b)
+{
+    OVL_ASSERT(ovl_has(scene, a, OVL_SOLID) && ovl_has(scene, b, OVL_SOLID));
     ovl_volume first = ovl_volume_of(scene, a), second = ovl_volume_of(scene, b);
     return ovl_created_before(scene, a, b) ? ovl_intersect(&first, &second) : ovl_intersect(&second, &first);
 }
@@ -28,21 +32,24 @@ ovl_filter ovl_filter_of(const ovl_scene *scene, uint32_t component)
     return filter;
 }
 
-void ovl_store_shape(ovl_scene *scene, uint32_t component, const ovl_shape *shape)
+void ovl_store_shape(ovl_scene *scene, uint32_t component, const ovl_shape *shape,
+                     const ovl_geometry *geometry)
 {
+    OVL_ASSERT((shape->kind == OVL_SHAPE_GEOMETRY) == (geometry != NULL));
     // A capsule wider than it is tall must remember its radius, in case it is stretched later.
     bool squat = shape->kind == OVL_SHAPE_CAPSULE && shape->size.x > shape->size.z;
+    if (squat || geometry || ovl_has(scene, component, OVL_HAS_NODE)) {
+        ovl_node *node = ovl_ensure_node(scene, component);
+        if (!node)
+            return;
+        ovl_retain_geometry(geometry);
+        ovl_release_geometry(node->geometry);
+        node->geometry = geometry;
+        node->shape_size = shape->size;
+    }
     ovl_set_flag(scene, component, OVL_SHAPE_BITS, false);
     ovl_set_flag(scene, component, shape->kind, true);
-    if (!squat && !ovl_has(scene, component, OVL_RIGGED)) {
-        scene->bodies.items[component].size = shape->size;
-        return;
-    }
-    ovl_rig *rig = ovl_ensure_rig(scene, component);
-    if (!rig)
-        return;
-    rig->shape_size = shape->size;
-    scene->bodies.items[component].size = ovl_scaled_size(shape, rig->body_scale);
+    scene->bodies.items[component].size = ovl_scaled_size(shape, ovl_body_transform(scene, component).scale);
 }
 
 void ovl_store_filter(ovl_scene *scene, uint32_t component, const ovl_filter *filter)
@@ -52,15 +59,28 @@ void ovl_store_filter(ovl_scene *scene, uint32_t component, const ovl_filter *fi
         meets |= (uint32_t)(filter->responses[channel] != OVL_IGNORE) << channel;
         blocks |= (uint32_t)(filter->responses[channel] == OVL_BLOCK) << channel;
     }
+    ovl_set_flag(scene, component, OVL_COLLISION, filter->collision);
+    ovl_set_flag(scene, component, OVL_EVENTS, filter->events);
     ovl_pairing *pairing = &scene->pairings.items[component];
     pairing->meets = meets;
     pairing->blocks = blocks;
     pairing->channel = filter->channel % OVL_CHANNEL_COUNT;
-    ovl_set_flag(scene, component, OVL_COLLISION, filter->collision);
-    ovl_set_flag(scene, component, OVL_EVENTS, filter->events);
 }
 
-void ovl_derive_solidity(ovl_scene *scene, uint32_t component)
+void ovl_store_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *actors, size_t count)
+{
+    if (count == 0 && !scene->pairings.items[component].has_ignores)
+        return;
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    if (!extras)
+        return;
+    extras->ignores.count = 0;
+    ovl_block_append(scene->memory, &scene->pool, &extras->ignores, actors, count, sizeof *actors);
+    ovl_edit_state(scene, component);
+    scene->pairings.items[component].has_ignores = extras->ignores.count > 0;
+}
+
+void ovl_collision_changed(ovl_scene *scene, uint32_t component)
 {
     const ovl_actor_record *actor = &scene->actors.items[ovl_actor_of(scene, component)];
     bool solid = ovl_kind_of(scene, component) != OVL_SHAPE_NONE &&
@@ -68,30 +88,5 @@ void ovl_derive_solidity(ovl_scene *scene, uint32_t component)
     ovl_set_flag(scene, component, OVL_SOLID, solid);
     bool tracked = solid && ovl_has(scene, component, OVL_EVENTS);
     scene->pairings.items[component].tracked = (uint32_t)tracked << scene->pairings.items[component].channel;
-    scene->broadphase.tree.proxies.items[component].asks = tracked;
-}
-
-void ovl_body_changed(ovl_scene *scene, uint32_t component)
-{
-    scene->edited.items[component] = ++scene->counts.edits;
-    if (!ovl_has(scene, component, OVL_SOLID) || ovl_failed(scene->memory))
-        return;
-    scene->counts.disturbed = true;
-    if (scene->merging) // its cached pairs may expect changes that this move makes needless
-        ovl_broadphase_mark_stale(&scene->broadphase, component);
-    uint64_t rebuilds = scene->broadphase.tree.rebuilds;
-    ovl_broadphase_place(&scene->broadphase, component, ovl_bounds_of(scene, component));
-    if (scene->broadphase.tree.rebuilds != rebuilds)
-        ovl_follow_crowd(scene);
-}
-
-void ovl_collision_changed(ovl_scene *scene, uint32_t component)
-{
-    scene->counts.disturbed = true;
-    ovl_derive_solidity(scene, component);
-    if (ovl_has(scene, component, OVL_SOLID))
-        ovl_broadphase_mark_stale(&scene->broadphase, component);
-    else
-        ovl_broadphase_remove(&scene->broadphase, component);
-    ovl_body_changed(scene, component);
+    OVL_PUSH(scene->memory, scene->changed, component | OVL_ALTERED);
 }

@@ -3,6 +3,11 @@
 
 #include "scene/scene.h"
 
+static inline ovl_quat ovl_no_rotation(void)
+{
+    return (ovl_quat){0, 0, 0, 1};
+}
+
 static inline ovl_shape_kind ovl_kind_of(const ovl_scene *scene, uint32_t component)
 {
     return (ovl_shape_kind)(scene->states.items[component].flags & OVL_SHAPE_BITS);
@@ -11,83 +16,75 @@ static inline ovl_shape_kind ovl_kind_of(const ovl_scene *scene, uint32_t compon
 // Before scaling.
 static inline ovl_shape ovl_shape_of(const ovl_scene *scene, uint32_t component)
 {
-    return (ovl_shape){ovl_kind_of(scene, component), ovl_has(scene, component, OVL_RIGGED)
-                                                          ? ovl_rig_of(scene, component)->shape_size
+    return (ovl_shape){ovl_kind_of(scene, component), ovl_has(scene, component, OVL_HAS_NODE)
+                                                          ? ovl_node_of(scene, component)->shape_size
                                                           : scene->bodies.items[component].size};
+}
+
+// Null unless its shape is a geometry.
+static inline const ovl_geometry *ovl_geometry_of(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_kind_of(scene, component) == OVL_SHAPE_GEOMETRY ? ovl_node_of(scene, component)->geometry
+                                                               : NULL;
+}
+
+static inline ovl_quat ovl_body_rotation(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_has(scene, component, OVL_TURNED) ? scene->rotations.items[component] : ovl_no_rotation();
+}
+
+static inline ovl_transform ovl_body_transform(const ovl_scene *scene, uint32_t component)
+{
+    bool scaled = ovl_has(scene, component, OVL_SCALED);
+    return (ovl_transform){scene->bodies.items[component].position, ovl_body_rotation(scene, component),
+                           scaled ? ovl_node_of(scene, component)->body_scale : (ovl_vec3){1, 1, 1}};
 }
 
 static inline ovl_volume ovl_volume_of(const ovl_scene *scene, uint32_t component)
 {
     const ovl_body *body = &scene->bodies.items[component];
-    ovl_quat rotation = ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->body_rotation
-                                                              : (ovl_quat){0, 0, 0, 1};
-    return (ovl_volume){ovl_kind_of(scene, component), body->position, rotation, body->size, NULL};
+    return (ovl_volume){ovl_kind_of(scene, component), body->position, ovl_body_rotation(scene, component),
+                        body->size, ovl_geometry_of(scene, component)};
 }
 
-// What ovl_volume_of reads, in two stages: the second needs what the first fetches.
+// Fetches what ovl_volume_of reads of a primitive.
 static inline void ovl_prefetch_body(const ovl_scene *scene, uint32_t component)
 {
     ovl_prefetch(&scene->states.items[component]);
-    ovl_prefetch(&scene->rig_indices.items[component]);
     ovl_prefetch(&scene->bodies.items[component].position.x);
     ovl_prefetch(&scene->bodies.items[component].size.z);
+    ovl_prefetch(&scene->rotations.items[component]);
 }
-
-static inline void ovl_prefetch_rotation(const ovl_scene *scene, uint32_t component)
-{
-    if (ovl_has(scene, component, OVL_RIGGED))
-        ovl_prefetch(&ovl_rig_of(scene, component)->body_rotation);
-}
-
-static inline ovl_bounds ovl_plain_bounds(ovl_vec3 origin, const ovl_body *body, unsigned flags)
-{
-    return ovl_measure(ovl_sub(body->position, origin), body->size,
-                       (flags & OVL_SHAPE_BITS) == OVL_SHAPE_BOX);
-}
-
-ovl_bounds ovl_bounds_of(const ovl_scene *scene, uint32_t component);
 
 static inline ovl_response ovl_response_to(const ovl_pairing *pairing, unsigned channel)
 {
     return (ovl_response)((pairing->meets >> channel & 1) + (pairing->blocks >> channel & 1));
 }
 
+// Whether either component lists the other's actor in its `ignores`.
+bool ovl_either_ignores(const ovl_scene *scene, uint32_t a, uint32_t b);
+
 // The pair's response: the weaker of the two sides'.
-static inline ovl_response ovl_response_of(const ovl_pairing *a, const ovl_pairing *b)
+static inline ovl_response ovl_response_between(const ovl_scene *scene, uint32_t a, uint32_t b)
 {
-    uint32_t meet = a->meets >> b->channel & b->meets >> a->channel & 1;
-    uint32_t block = a->blocks >> b->channel & b->blocks >> a->channel & 1;
+    const ovl_pairing *first = &scene->pairings.items[a], *second = &scene->pairings.items[b];
+    if (OVL_UNLIKELY(first->has_ignores | second->has_ignores) && ovl_either_ignores(scene, a, b))
+        return OVL_IGNORE;
+    uint32_t meet = first->meets >> second->channel & second->meets >> first->channel & 1;
+    uint32_t block = first->blocks >> second->channel & second->blocks >> first->channel & 1;
     return (ovl_response)(meet + block);
 }
 
-// For two different components. It is ovl_response_of and both `tracked` flags in one comparison.
-static inline bool ovl_pairings_overlap(const ovl_pairing *first, const ovl_pairing *second)
-{
-    ovl_int_quad a, b;
-    memcpy(&a, first, sizeof a);
-    memcpy(&b, second, sizeof b);
-    ovl_int_quad responses = (ovl_int_quad){a[0], a[1], a[2], a[2]} & (ovl_int_quad){b[2], b[2], b[0], b[1]};
-    // Both sides meet, so bits 0 and 2 are clear, and not both block, so bit 1 or 3 is set.
-    const uint32_t overlapping = 1 << 0x2 | 1 << 0x8 | 1 << 0xA;
-    return overlapping >> ovl_mask_bits(responses == 0) &
-           ((first->actor != second->actor) | first->self_overlap);
-}
-
+// For two different components.
 static inline bool ovl_may_overlap(const ovl_scene *scene, uint32_t a, uint32_t b)
 {
-    return ovl_pairings_overlap(&scene->pairings.items[a], &scene->pairings.items[b]);
+    const ovl_pairing *first = &scene->pairings.items[a], *second = &scene->pairings.items[b];
+    return (ovl_response_between(scene, a, b) == OVL_OVERLAP) & (first->tracked != 0) &
+           (second->tracked != 0) & ((first->actor != second->actor) | first->self_overlap);
 }
 
-// The exact test, for two solid components.
-bool ovl_test_exactly(const ovl_scene *scene, uint32_t a, uint32_t b);
-
-// The same answer, from the bounds where they prove it.
-static inline bool ovl_bodies_intersect(const ovl_scene *scene, uint32_t a, uint32_t b)
-{
-    const ovl_bounds *bounds = scene->broadphase.bounds.items;
-    return !ovl_surely_apart(&bounds[a], &bounds[b]) &&
-           (ovl_surely_intersect(&bounds[a], &bounds[b]) || ovl_test_exactly(scene, a, b));
-}
+// The one test that decides, for two solid components.
+bool ovl_bodies_intersect(const ovl_scene *scene, uint32_t a, uint32_t b);
 
 static inline bool ovl_overlapping(const ovl_scene *scene, uint32_t a, uint32_t b)
 {
@@ -96,18 +93,18 @@ static inline bool ovl_overlapping(const ovl_scene *scene, uint32_t a, uint32_t 
 
 ovl_filter ovl_filter_of(const ovl_scene *scene, uint32_t component);
 
-// These only store. Call ovl_collision_changed afterwards.
-void ovl_store_shape(ovl_scene *scene, uint32_t component, const ovl_shape *shape);
+// These only store. Call ovl_collision_changed afterwards. `geometry` is null for a primitive.
+void ovl_store_shape(ovl_scene *scene, uint32_t component, const ovl_shape *shape,
+                     const ovl_geometry *geometry);
 void ovl_store_filter(ovl_scene *scene, uint32_t component, const ovl_filter *filter);
+void ovl_store_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *actors, size_t count);
 
-// Works out whether a component is solid and tracked, leaving the broadphase to the caller.
-void ovl_derive_solidity(ovl_scene *scene, uint32_t component);
-
-// Tells the broadphase, outside a step's round, that a body has moved.
-void ovl_body_changed(ovl_scene *scene, uint32_t component);
-
-// Likewise that its shape, its filter or its actor's flags have changed.
+// Works out anew whether a component is solid, after a change to its shape, its filter or its actor's flags.
 void ovl_collision_changed(ovl_scene *scene, uint32_t component);
 
-// Moves the broadphase's origin to the crowd, if that is so far away that floats blur it.
-void ovl_follow_crowd(ovl_scene *scene);
+// Outside a step, notes for the broadphase that a body has been published, even if to where it was.
+static inline void ovl_body_moved(ovl_scene *scene, uint32_t component)
+{
+    if (ovl_has(scene, component, OVL_SOLID))
+        OVL_PUSH(scene->memory, scene->changed, component);
+}

@@ -35,30 +35,31 @@ bool ovl_is_top(const ovl_scene *scene, uint32_t component)
     return parent == OVL_NONE || ovl_actor_of(scene, parent) != ovl_actor_of(scene, component);
 }
 
-static void leave_parent(ovl_scene *scene, ovl_rig *rig)
+static void leave_parent(ovl_scene *scene, ovl_node *node)
 {
-    ovl_rig *parent = ovl_rig_of(scene, rig->parent);
-    ovl_siblings own = rig->siblings;
-    *(own.previous == OVL_NONE ? &parent->first_child : &ovl_rig_of(scene, own.previous)->siblings.next) =
+    ovl_node *parent = ovl_edit_node(scene, node->parent);
+    ovl_siblings own = node->siblings;
+    *(own.previous == OVL_NONE ? &parent->first_child : &ovl_edit_node(scene, own.previous)->siblings.next) =
         own.next;
-    *(own.next == OVL_NONE ? &parent->last_child : &ovl_rig_of(scene, own.next)->siblings.previous) =
+    *(own.next == OVL_NONE ? &parent->last_child : &ovl_edit_node(scene, own.next)->siblings.previous) =
         own.previous;
-    rig->parent = OVL_NONE;
-    rig->socket = OVL_NO_SOCKET;
-    rig->siblings = (ovl_siblings){OVL_NONE, OVL_NONE};
+    node->parent = OVL_NONE;
+    node->socket = OVL_NO_SOCKET;
+    node->siblings = (ovl_siblings){OVL_NONE, OVL_NONE};
 }
 
 void ovl_relink(ovl_scene *scene, uint32_t component, uint32_t parent, int32_t socket)
 {
+    OVL_ASSERT(!ovl_is_at_or_under(scene, parent, component));
     if (ovl_parent_of(scene, component) != OVL_NONE)
-        leave_parent(scene, ovl_rig_of(scene, component));
-    if (parent == OVL_NONE || !ovl_ensure_rig(scene, component) || !ovl_ensure_rig(scene, parent))
+        leave_parent(scene, ovl_edit_node(scene, component));
+    if (parent == OVL_NONE || !ovl_ensure_node(scene, parent) || !ovl_ensure_node(scene, component))
         return;
-    ovl_rig *rig = ovl_rig_of(scene, component), *above = ovl_rig_of(scene, parent);
-    rig->parent = parent;
-    rig->socket = socket;
-    rig->siblings.previous = above->last_child;
+    ovl_node *node = ovl_edit_node(scene, component), *above = ovl_edit_node(scene, parent);
+    node->parent = parent;
+    node->socket = socket;
+    node->siblings.previous = above->last_child;
     *(above->last_child == OVL_NONE ? &above->first_child
-                                    : &ovl_rig_of(scene, above->last_child)->siblings.next) = component;
+                                    : &ovl_edit_node(scene, above->last_child)->siblings.next) = component;
     above->last_child = component;
 }

@@ -5,25 +5,30 @@
 
 static inline uint32_t ovl_parent_of(const ovl_scene *scene, uint32_t component)
 {
-    return ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->parent : OVL_NONE;
+    return ovl_has(scene, component, OVL_HAS_NODE) ? ovl_node_of(scene, component)->parent : OVL_NONE;
+}
+
+static inline int32_t ovl_socket_of(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_has(scene, component, OVL_HAS_NODE) ? ovl_node_of(scene, component)->socket : OVL_NO_SOCKET;
 }
 
 static inline uint32_t ovl_first_child_of(const ovl_scene *scene, uint32_t component)
 {
-    return ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->first_child : OVL_NONE;
+    return ovl_has(scene, component, OVL_HAS_NODE) ? ovl_node_of(scene, component)->first_child : OVL_NONE;
 }
 
 static inline uint32_t ovl_bone_count(const ovl_scene *scene, uint32_t component)
 {
-    return ovl_has(scene, component, OVL_RIGGED) ? ovl_rig_of(scene, component)->bones.count / 2 : 0;
+    return ovl_extras_of(scene, component)->bones.count / 2;
 }
 
 // What follows `component` and its descendants in a walk of `top`'s subtree; OVL_NONE at the end.
 static inline uint32_t ovl_skip_subtree(const ovl_scene *scene, uint32_t top, uint32_t component)
 {
-    for (; component != top; component = ovl_rig_of(scene, component)->parent)
-        if (ovl_rig_of(scene, component)->siblings.next != OVL_NONE)
-            return ovl_rig_of(scene, component)->siblings.next;
+    for (; component != top; component = ovl_node_of(scene, component)->parent)
+        if (ovl_node_of(scene, component)->siblings.next != OVL_NONE)
+            return ovl_node_of(scene, component)->siblings.next;
     return OVL_NONE;
 }
 

@@ -1,29 +1,40 @@
-// Actors, components and their hierarchy: state, and no events.
+// The logical state of a world: actors, components, their hierarchy and their links. It decides all future
+// events, and it is what snapshots and save files hold.
 //
-// A component is a slot in parallel arrays, cut so that each phase of a step streams only what it
-// needs. Most components are *plain*: unrotated, unscaled and unattached, so that one position is
-// their relative, published and body transform at once. The rest also have a *rig*.
+// A component is a slot in parallel arrays, cut so that each phase of a step streams only what it needs.
+// Most components need nothing more, as their relative, published and body transforms are one and the same.
+// One that is attached, scaled, kinematic or a geometry also has a *node*, and a node may have *extras*.
+//
+// Snapshots copy only the pages that were written, so every write goes through an ovl_edit_ function or
+// follows one for the same slot.
 #pragma once
 
 #include "base/pool.h"
-#include "broadphase/broadphase.h"
+#include "base/quad.h"
+#include "base/table.h"
 #include "geometry/shapes.h"
 
 #include <overlap/components.h>
+#include <overlap/events.h>
 
 // Bits of ovl_state.flags.
 enum {
-    OVL_SHAPE_BITS = 3, // an ovl_shape_kind
-    OVL_ALIVE = 1 << 2,
-    OVL_COLLISION = 1 << 3,
-    OVL_EVENTS = 1 << 4,
-    OVL_KINEMATIC = 1 << 5,
-    OVL_SOLID = 1 << 6,
-    OVL_RIGGED = 1 << 7,
+    OVL_SHAPE_BITS = 7, // an ovl_shape_kind
+    OVL_ALIVE = 1 << 3,
+    OVL_COLLISION = 1 << 4,
+    OVL_EVENTS = 1 << 5,
+    OVL_KINEMATIC = 1 << 6,
+    OVL_SOLID = 1 << 7,
     OVL_LAGGING = 1 << 8,
     OVL_DEFERRING = 1 << 9,
     OVL_MISSED_PUBLISH = 1 << 10,
-    OVL_STARTED = 1 << 11 // a top of an actor that this step has started
+    OVL_TRUSTED = 1 << 11, // its list was last updated from a caller's, so it may be wrong
+    OVL_STARTED = 1 << 12, // a top of an actor that this step has started
+
+    // These say only where to look, and stay set when they are no longer needed.
+    OVL_TURNED = 1 << 13, // off: its body's rotation is the identity
+    OVL_SCALED = 1 << 14, // off: its body's scale is 1
+    OVL_HAS_NODE = 1 << 15
 };
 
 // Bits of ovl_state.queued. The lowest are the parts; the next say which are in relative space.
@@ -36,7 +47,7 @@ typedef struct ovl_state {
     uint32_t generation;
     uint16_t flags;
     uint8_t queued;
-    bool listed; // in ovl_scene.pending; outlives the component, as the entry does
+    bool pending; // in ovl_scene.pending; outlives the component, as the entry does
 } ovl_state;
 
 typedef struct ovl_body {
@@ -44,46 +55,45 @@ typedef struct ovl_body {
     ovl_vec3 size; // as in ovl_volume
 } ovl_body;
 
-// All that decides whether a pair may overlap or block.
+// All that decides whether a pair may overlap or block, but for the lists of ignored actors.
 typedef struct ovl_pairing {
     uint32_t meets, blocks; // a bit for each channel that it does not ignore; that it blocks
     uint32_t tracked;       // its own channel's bit if it is solid and has events, else 0
     uint32_t actor : 24;
-    uint32_t channel : 7;
+    uint32_t channel : 6;
     uint32_t self_overlap : 1; // its actor's
+    uint32_t has_ignores : 1;
 } ovl_pairing;
-
-_Static_assert(sizeof(ovl_pairing) == sizeof(ovl_int_quad), "ovl_may_overlap reads it as a quad");
 
 // A component's neighbours in a list.
 typedef struct ovl_siblings {
     uint32_t previous, next;
 } ovl_siblings;
 
-// The first line serves walks and exact tests, and the next few serve publishing.
-typedef struct ovl_rig {
-    _Alignas(OVL_CACHE_LINE) ovl_quat body_rotation;
-    uint32_t parent, first_child, last_child;
+// Walks read the first cache line, publishing the first two, and only scaled bodies need the third.
+typedef struct ovl_node {
+    _Alignas(OVL_CACHE_LINE) uint32_t parent; // in a spare node, the next spare one
+    uint32_t first_child, last_child;
     ovl_siblings siblings;
     int32_t socket;
-
-    // Meaningful only during a step.
-    uint32_t lead;         // the due component whose update reaches this one first
-    uint32_t first_change; // of those planned for it
-    bool republished;
-
-    ovl_transform relative, published;
+    uint32_t extras; // or OVL_NONE
+    ovl_transform relative;
     ovl_vec3 body_scale;
-    ovl_vec3 shape_size; // before scaling
-    ovl_quat queued_rotation;
+    ovl_vec3 shape_size;          // before scaling
+    const ovl_geometry *geometry; // retained, or null
     ovl_vec3 queued_scale;
+} ovl_node;
 
-    ovl_block bones;   // of ovl_transform: the read buffer, then the edit buffer
-    ovl_block ignored; // of ovl_actor, for the queued sweep
-    ovl_block scopes;  // of ovl_scope, outermost first
-    ovl_block touches; // of ovl_hit, gathered by all its scopes
-    ovl_block hits;
-} ovl_rig;
+// What few components have. The blocks are in the scene's pool.
+typedef struct ovl_extras {
+    ovl_transform published; // while it is lagging; otherwise that is its body's transform
+    ovl_block bones;         // of ovl_transform: the read buffer, then the edit buffer
+    ovl_block ignores;       // of ovl_actor: part of its filter
+    ovl_block sweep_ignores; // of ovl_actor, for its queued sweep
+    ovl_block scopes;        // of ovl_scope, outermost first
+    ovl_block touches, hits; // of ovl_hit, gathered by all its scopes
+    uint32_t next_spare;
+} ovl_extras;
 
 typedef struct ovl_scope {
     ovl_transform saved;
@@ -91,24 +101,54 @@ typedef struct ovl_scope {
     bool deferred, require_events, teleport;
 } ovl_scope;
 
+enum {
+    OVL_INLINE_LINKS = 6
+};
+
+// A component's overlap list, and what events say of the component: one cache line with all that the serial
+// merge needs. It stays as it is when the component is destroyed, so that its ends can name it.
+typedef struct ovl_overlap_list {
+    ovl_side self, owner;
+    union {
+        uint32_t inline_items[OVL_INLINE_LINKS];
+        struct {
+            ovl_block items; // in the pool of links
+            ovl_block index; // a hash table of positions in `items`
+        };
+    };
+    uint32_t count;
+    bool is_pooled, is_indexed;
+    bool compound; // its actor has had other components
+    bool destroyed;
+} ovl_overlap_list;
+
 typedef struct ovl_actor_record {
     uint32_t generation;
-    uint32_t first, last; // components, in creation order; the first is the root
+    uint32_t first; // component, which is the root
+    uint32_t last;  // component; in a spare record, the next spare one
     bool alive : 1, playing : 1, collision : 1, self_overlap : 1, sync : 1;
     bool play_queued : 1;
     bool compound : 1; // it has had more than one component
     uint64_t user_data;
 } ovl_actor_record;
 
+// A chain of free slots, the last freed first.
+typedef struct ovl_spares {
+    uint32_t first, count;
+} ovl_spares;
+
 typedef struct ovl_scene_counts {
+    uint64_t links;
     uint32_t actors, components;
     uint32_t next_order;
-    uint32_t open_scopes, deferring;
+    uint32_t open_scopes, deferring, trusted;
+    ovl_spares spare_components, spare_actors, spare_nodes, spare_extras;
     bool sweeps_queued;
-    bool disturbed; // some pair may be linked but not overlapping, or the reverse
-    bool trusted;   // a caller's list has been, so that may last
-    uint64_t edits; // a clock that ticks when anything that decides overlap changes between steps
 } ovl_scene_counts;
+
+// Marks an entry of ovl_scene.changed whose shape, filter, solidity or existence has changed, and not just
+// its place.
+#define OVL_ALTERED 0x80000000U
 
 typedef struct ovl_scene {
     ovl_memory *memory;
@@ -117,26 +157,31 @@ typedef struct ovl_scene {
     // One item for each component slot.
     OVL_ARRAY(ovl_state) states;
     OVL_ARRAY(ovl_body) bodies;
-    OVL_ARRAY(ovl_vec3) goals; // queued positions
+    OVL_ARRAY(ovl_quat) rotations; // of the bodies
+    OVL_ARRAY(ovl_vec3) goals;     // queued positions
+    OVL_ARRAY(ovl_quat) queued_rotations;
     OVL_ARRAY(ovl_pairing) pairings;
     ovl_indices orders; // creation order
-    ovl_indices rig_indices;
-    OVL_ARRAY(ovl_siblings) fellows; // in its actor
-    OVL_ARRAY(uint64_t) edited;      // when it last changed, by counts.edits
+    ovl_indices node_indices;
+    OVL_ARRAY(ovl_siblings) actor_siblings; // in creation order; a spare slot's `next` is the next spare one
+    OVL_ARRAY(ovl_overlap_list) lists;
 
-    OVL_ARRAY(ovl_rig) rigs;
+    OVL_ARRAY(ovl_node) nodes;
+    OVL_ARRAY(ovl_extras) extras;
     OVL_ARRAY(ovl_actor_record) actors;
-    ovl_pool pool;
-    ovl_indices spare_components, spare_rigs, spare_actors;
+    ovl_history slot_history, node_history, extras_history, actor_history;
+    ovl_pool pool, link_pool;
 
-    // Destroyed, but still named by calls in progress.
-    ovl_indices dead_components, dead_actors;
+    // How many links join two actors. Two of one component each are linked just when those are, so only
+    // pairs with a compound actor are here.
+    ovl_table actor_pairs;
 
     ovl_indices pending; // components that may be due in the next step
     OVL_ARRAY(ovl_actor) queued_plays;
 
-    bool merging;              // a step's plan is being carried out
-    ovl_broadphase broadphase; // its proxies are the solid components, by slot
+    // These three are empty between calls.
+    ovl_indices dead_components, dead_actors; // destroyed, but still named by calls in progress
+    ovl_indices changed;                      // bodies that the broadphase has yet to hear of
 } ovl_scene;
 
 static inline bool ovl_has(const ovl_scene *scene, uint32_t component, unsigned flags)
@@ -144,30 +189,66 @@ static inline bool ovl_has(const ovl_scene *scene, uint32_t component, unsigned 
     return scene->states.items[component].flags & flags;
 }
 
+// Also opens the slot's other arrays for writing.
+static inline ovl_state *ovl_edit_state(ovl_scene *scene, uint32_t component)
+{
+    ovl_will_write(&scene->slot_history, component);
+    return &scene->states.items[component];
+}
+
 static inline void ovl_set_flag(ovl_scene *scene, uint32_t component, unsigned flag, bool on)
 {
-    uint16_t *flags = &scene->states.items[component].flags;
+    uint16_t *flags = &ovl_edit_state(scene, component)->flags;
     *flags = (uint16_t)(on ? *flags | flag : *flags & ~flag);
 }
 
-// The component must be rigged. Rigging another may move this one.
-static inline ovl_rig *ovl_rig_of(const ovl_scene *scene, uint32_t component)
+static inline ovl_actor_record *ovl_edit_actor(ovl_scene *scene, uint32_t actor)
 {
-    return &scene->rigs.items[scene->rig_indices.items[component]];
+    ovl_will_write(&scene->actor_history, actor);
+    return &scene->actors.items[actor];
 }
 
-// The rigs of one hierarchy are usually made together, so a walk comes to those that follow.
-static inline void ovl_prefetch_later_rig(const ovl_scene *scene, uint32_t component)
+// Valid until another component gets a node.
+static inline const ovl_node *ovl_node_of(const ovl_scene *scene, uint32_t component)
 {
-    size_t later = scene->rig_indices.items[component] + 3;
-    for (size_t offset = 0; later < scene->rigs.count && offset < offsetof(ovl_rig, ignored);
-         offset += OVL_CACHE_LINE)
-        ovl_prefetch((const char *)&scene->rigs.items[later] + offset);
+    OVL_ASSERT(ovl_has(scene, component, OVL_HAS_NODE));
+    return &scene->nodes.items[scene->node_indices.items[component]];
 }
+
+static inline ovl_node *ovl_edit_node(ovl_scene *scene, uint32_t component)
+{
+    OVL_ASSERT(ovl_has(scene, component, OVL_HAS_NODE));
+    ovl_will_write(&scene->node_history, scene->node_indices.items[component]);
+    return &scene->nodes.items[scene->node_indices.items[component]];
+}
+
+// A component with none reads as having empty ones. Valid until another component gets some.
+static inline const ovl_extras *ovl_extras_of(const ovl_scene *scene, uint32_t component)
+{
+    static const ovl_extras none = {.next_spare = OVL_NONE};
+    uint32_t index =
+        ovl_has(scene, component, OVL_HAS_NODE) ? ovl_node_of(scene, component)->extras : OVL_NONE;
+    return index == OVL_NONE ? &none : &scene->extras.items[index];
+}
+
+// These add what the component lacks, and return it for writing. Null if memory ran out.
+ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component);
+ovl_extras *ovl_ensure_extras(ovl_scene *scene, uint32_t component);
 
 static inline uint32_t ovl_actor_of(const ovl_scene *scene, uint32_t component)
 {
     return scene->pairings.items[component].actor;
+}
+
+// The component of the same actor that was created next, or OVL_NONE.
+static inline uint32_t ovl_next_in_actor(const ovl_scene *scene, uint32_t component)
+{
+    return scene->actor_siblings.items[component].next;
+}
+
+static inline uint64_t ovl_user_data_of(const ovl_scene *scene, uint32_t component)
+{
+    return scene->lists.items[component].self.user_data;
 }
 
 static inline bool ovl_created_before(const ovl_scene *scene, uint32_t a, uint32_t b)
@@ -211,25 +292,33 @@ static inline bool ovl_is_among(const ovl_scene *scene, uint32_t actor, const ov
 }
 
 // Has the next step look at a component.
-static inline void ovl_list_as_pending(ovl_scene *scene, uint32_t component)
+static inline void ovl_make_pending(ovl_scene *scene, uint32_t component)
 {
-    if (scene->states.items[component].listed)
+    if (scene->states.items[component].pending)
         return;
-    scene->states.items[component].listed = true;
+    ovl_edit_state(scene, component)->pending = true;
     OVL_PUSH(scene->memory, scene->pending, component);
 }
 
-// Each returns the new slot, or OVL_NONE if memory ran out.
-uint32_t ovl_add_actor(ovl_scene *scene, const ovl_actor_def *def);
-uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, ovl_vec3 position); // plain and shapeless
+// Whether linked means overlapping for every pair, once the calls in progress have finished.
+static inline bool ovl_links_are_exact(const ovl_scene *scene)
+{
+    return scene->counts.deferring == 0 && scene->counts.trusted == 0;
+}
 
-// Null if memory ran out.
-ovl_rig *ovl_ensure_rig(ovl_scene *scene, uint32_t component);
+static inline void ovl_set_trusted(ovl_scene *scene, uint32_t component, bool trusted)
+{
+    if (trusted == ovl_has(scene, component, OVL_TRUSTED))
+        return;
+    scene->counts.trusted += trusted ? 1 : UINT32_MAX;
+    ovl_set_flag(scene, component, OVL_TRUSTED, trusted);
+}
+
+// Each returns the new slot, or OVL_NONE if memory ran out. A component starts with no shape, at the origin.
+uint32_t ovl_add_actor(ovl_scene *scene, const ovl_actor_def *def);
+uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, uint64_t user_data);
 
 // It ceases to exist, but its slot waits for ovl_reclaim. A component must have left the hierarchy.
 void ovl_retire_component(ovl_scene *scene, uint32_t component);
 void ovl_retire_actor(ovl_scene *scene, uint32_t actor);
 void ovl_reclaim(ovl_scene *scene);
-
-// Sorts components, in place. `sorter` is only borrowed.
-void ovl_sort_by_creation(const ovl_scene *scene, ovl_sorter *sorter, uint32_t *components, size_t count);

@@ -1,21 +1,34 @@
-// Taking and giving back the slots of actors, components and rigs.
-#include "scene/scene.h"
+// Taking and giving back the slots of actors, components, nodes and extras.
+#include "scene/bodies.h"
+#include "scene/links.h"
 
-static uint32_t take_spare(ovl_indices *spare)
+#include <overlap/geometry.h>
+
+// `next` is where the slot keeps its place in the chain.
+static uint32_t take_spare(ovl_spares *spares, uint32_t next)
 {
-    return spare->count ? spare->items[--spare->count] : OVL_NONE;
+    uint32_t slot = spares->first;
+    *spares = (ovl_spares){next, spares->count - 1};
+    return slot;
+}
+
+static void add_spare(ovl_spares *spares, uint32_t slot, uint32_t *next)
+{
+    *next = spares->first;
+    *spares = (ovl_spares){slot, spares->count + 1};
 }
 
 uint32_t ovl_add_actor(ovl_scene *scene, const ovl_actor_def *def)
 {
-    uint32_t actor = take_spare(&scene->spare_actors);
-    if (actor == OVL_NONE) {
-        actor = (uint32_t)scene->actors.count;
+    ovl_spares *spares = &scene->counts.spare_actors;
+    uint32_t actor = (uint32_t)scene->actors.count;
+    if (spares->count > 0)
+        actor = take_spare(spares, scene->actors.items[spares->first].last);
+    else if (ovl_extend_history(scene->memory, &scene->actor_history, actor + 1))
         OVL_PUSH(scene->memory, scene->actors, (ovl_actor_record){.generation = 1});
-    }
     if (ovl_failed(scene->memory))
         return OVL_NONE;
-    ovl_actor_record *record = &scene->actors.items[actor];
+    ovl_actor_record *record = ovl_edit_actor(scene, actor);
     *record = (ovl_actor_record){.generation = record->generation,
                                  .first = OVL_NONE,
                                  .last = OVL_NONE,
@@ -34,119 +47,163 @@ static uint32_t add_slot(ovl_scene *scene)
     ovl_memory *memory = scene->memory;
     OVL_PUSH(memory, scene->states, (ovl_state){.generation = 1});
     OVL_PUSH(memory, scene->bodies, (ovl_body){{0, 0, 0}, {0, 0, 0}});
+    OVL_PUSH(memory, scene->rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->goals, (ovl_vec3){0, 0, 0});
+    OVL_PUSH(memory, scene->queued_rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->pairings, (ovl_pairing){0});
     OVL_PUSH(memory, scene->orders, 0);
-    OVL_PUSH(memory, scene->rig_indices, OVL_NONE);
-    OVL_PUSH(memory, scene->fellows, (ovl_siblings){OVL_NONE, OVL_NONE});
-    OVL_PUSH(memory, scene->edited, 0);
-    ovl_broadphase_extend(&scene->broadphase);
+    OVL_PUSH(memory, scene->node_indices, OVL_NONE);
+    OVL_PUSH(memory, scene->actor_siblings, (ovl_siblings){OVL_NONE, OVL_NONE});
+    OVL_PUSH(memory, scene->lists, (ovl_overlap_list){.count = 0});
+    ovl_extend_history(memory, &scene->slot_history, scene->states.count);
     return (uint32_t)scene->states.count - 1;
 }
 
-// After four thousand million creations, closes the gaps that destroyed components have left.
-static void renumber(ovl_scene *scene)
+static void join_actor(ovl_scene *scene, uint32_t component, uint32_t actor)
 {
-    ovl_tree *tree = &scene->broadphase.tree;
-    size_t count = scene->orders.count;
-    if (!ovl_sorter_reset(scene->memory, tree->workers, &tree->sorter, count))
-        return;
-    for (uint32_t slot = 0; slot < count; slot++)
-        tree->sorter.keyed.items[slot] = ovl_keyed(scene->orders.items[slot], slot);
-    ovl_sort(tree->workers, &tree->sorter, 0, count, 32);
-    for (uint32_t rank = 0; rank < count; rank++)
-        scene->orders.items[ovl_value_of(tree->sorter.keyed.items[rank])] = rank;
-    scene->counts.next_order = (uint32_t)count;
+    ovl_actor_record *owner = ovl_edit_actor(scene, actor);
+    scene->actor_siblings.items[component] = (ovl_siblings){owner->last, OVL_NONE};
+    if (owner->last == OVL_NONE) {
+        owner->first = component;
+    } else {
+        ovl_edit_state(scene, owner->last);
+        scene->actor_siblings.items[owner->last].next = component;
+    }
+    owner->last = component;
 }
 
-uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, ovl_vec3 position)
+static void leave_actor(ovl_scene *scene, uint32_t component)
 {
-    if (scene->counts.next_order == UINT32_MAX)
-        renumber(scene);
-    uint32_t component = take_spare(&scene->spare_components);
-    if (component == OVL_NONE)
-        component = add_slot(scene);
+    ovl_actor_record *owner = ovl_edit_actor(scene, ovl_actor_of(scene, component));
+    ovl_siblings *siblings = scene->actor_siblings.items, own = siblings[component];
+    if (own.previous != OVL_NONE)
+        ovl_edit_state(scene, own.previous);
+    if (own.next != OVL_NONE)
+        ovl_edit_state(scene, own.next);
+    *(own.previous == OVL_NONE ? &owner->first : &siblings[own.previous].next) = own.next;
+    *(own.next == OVL_NONE ? &owner->last : &siblings[own.next].previous) = own.previous;
+}
+
+uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, uint64_t user_data)
+{
+    OVL_ASSERT(scene->counts.next_order < UINT32_MAX);
+    ovl_spares *spares = &scene->counts.spare_components;
+    uint32_t component = spares->count > 0
+                             ? take_spare(spares, scene->actor_siblings.items[spares->first].next)
+                             : add_slot(scene);
     if (ovl_failed(scene->memory))
         return OVL_NONE;
 
-    ovl_actor_record *owner = &scene->actors.items[actor];
-    scene->states.items[component].flags = OVL_ALIVE;
-    scene->bodies.items[component] = (ovl_body){position, {0, 0, 0}};
+    if (ovl_has(scene, component, OVL_TURNED))
+        scene->rotations.items[component] = ovl_no_rotation();
+    ovl_edit_state(scene, component)->flags = OVL_ALIVE;
+    scene->bodies.items[component] = (ovl_body){{0, 0, 0}, {0, 0, 0}};
     scene->pairings.items[component] =
-        (ovl_pairing){.actor = actor & 0xFFFFFF, .self_overlap = owner->self_overlap};
+        (ovl_pairing){.actor = actor & 0xFFFFFF, .self_overlap = scene->actors.items[actor].self_overlap};
     scene->orders.items[component] = scene->counts.next_order++;
-    scene->fellows.items[component] = (ovl_siblings){owner->last, OVL_NONE};
-    *(owner->last == OVL_NONE ? &owner->first : &scene->fellows.items[owner->last].next) = component;
-    owner->last = component;
+    join_actor(scene, component, actor);
+    ovl_start_list(scene, component, user_data);
     scene->counts.components++;
     return component;
 }
 
-ovl_rig *ovl_ensure_rig(ovl_scene *scene, uint32_t component)
+ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component)
 {
-    if (ovl_has(scene, component, OVL_RIGGED))
-        return ovl_rig_of(scene, component);
-    uint32_t index = take_spare(&scene->spare_rigs);
-    if (index == OVL_NONE) {
-        if (!OVL_RESERVE_MORE(scene->memory, scene->rigs, 1))
-            return NULL;
-        index = (uint32_t)scene->rigs.count++;
-    }
-    const ovl_body *body = &scene->bodies.items[component];
-    ovl_transform transform = ovl_identity();
-    transform.position = body->position;
-    scene->rigs.items[index] = (ovl_rig){.parent = OVL_NONE,
-                                         .first_child = OVL_NONE,
-                                         .last_child = OVL_NONE,
-                                         .siblings = {OVL_NONE, OVL_NONE},
-                                         .socket = OVL_NO_SOCKET,
-                                         .lead = component,
-                                         .first_change = OVL_NONE,
-                                         .body_rotation = transform.rotation,
-                                         .relative = transform,
-                                         .published = transform,
-                                         .body_scale = transform.scale,
-                                         .shape_size = body->size};
-    scene->rig_indices.items[component] = index;
-    ovl_set_flag(scene, component, OVL_RIGGED, true);
-    return &scene->rigs.items[index];
+    if (ovl_has(scene, component, OVL_HAS_NODE))
+        return ovl_edit_node(scene, component);
+    ovl_spares *spares = &scene->counts.spare_nodes;
+    uint32_t index = (uint32_t)scene->nodes.count;
+    if (spares->count > 0)
+        index = take_spare(spares, scene->nodes.items[spares->first].parent);
+    else if (!ovl_extend_history(scene->memory, &scene->node_history, index + 1) ||
+             !OVL_RESIZE(scene->memory, scene->nodes, index + 1))
+        return NULL;
+
+    ovl_set_flag(scene, component, OVL_HAS_NODE, true);
+    scene->node_indices.items[component] = index;
+    ovl_node *node = ovl_edit_node(scene, component);
+    *node = (ovl_node){.parent = OVL_NONE,
+                       .first_child = OVL_NONE,
+                       .last_child = OVL_NONE,
+                       .siblings = {OVL_NONE, OVL_NONE},
+                       .socket = OVL_NO_SOCKET,
+                       .extras = OVL_NONE,
+                       .relative = ovl_body_transform(scene, component),
+                       .body_scale = {1, 1, 1},
+                       .shape_size = scene->bodies.items[component].size,
+                       .queued_scale = {1, 1, 1}};
+    return node;
 }
 
-static void release_rig(ovl_scene *scene, uint32_t component)
+static uint32_t add_extras(ovl_scene *scene)
 {
-    ovl_rig *rig = ovl_rig_of(scene, component);
-    scene->counts.open_scopes -= rig->scopes.count;
-    scene->counts.deferring -= ovl_has(scene, component, OVL_DEFERRING);
-    ovl_block *blocks[] = {&rig->bones, &rig->ignored, &rig->scopes, &rig->touches, &rig->hits};
+    ovl_spares *spares = &scene->counts.spare_extras;
+    uint32_t index = (uint32_t)scene->extras.count;
+    if (spares->count > 0)
+        return take_spare(spares, scene->extras.items[spares->first].next_spare);
+    if (ovl_extend_history(scene->memory, &scene->extras_history, index + 1))
+        OVL_PUSH(scene->memory, scene->extras, (ovl_extras){.next_spare = OVL_NONE});
+    return ovl_failed(scene->memory) ? OVL_NONE : index;
+}
+
+ovl_extras *ovl_ensure_extras(ovl_scene *scene, uint32_t component)
+{
+    if (!ovl_has(scene, component, OVL_HAS_NODE) && !ovl_ensure_node(scene, component))
+        return NULL;
+    uint32_t index = ovl_node_of(scene, component)->extras;
+    if (index == OVL_NONE)
+        index = ovl_edit_node(scene, component)->extras = add_extras(scene);
+    if (index == OVL_NONE)
+        return NULL;
+    ovl_will_write(&scene->extras_history, index);
+    return &scene->extras.items[index];
+}
+
+static void release_extras(ovl_scene *scene, uint32_t component, uint32_t index)
+{
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    scene->counts.open_scopes -= extras->scopes.count;
+    ovl_block *blocks[] = {&extras->bones,  &extras->ignores, &extras->sweep_ignores,
+                           &extras->scopes, &extras->touches, &extras->hits};
     for (size_t i = 0; i < sizeof blocks / sizeof(ovl_block *); i++)
         ovl_block_free(&scene->pool, blocks[i]);
-    OVL_PUSH(scene->memory, scene->spare_rigs, scene->rig_indices.items[component]);
+    add_spare(&scene->counts.spare_extras, index, &extras->next_spare);
+}
+
+static void release_node(ovl_scene *scene, uint32_t component)
+{
+    ovl_node *node = ovl_edit_node(scene, component);
+    OVL_ASSERT(node->parent == OVL_NONE && node->first_child == OVL_NONE);
+    if (node->extras != OVL_NONE)
+        release_extras(scene, component, node->extras);
+    ovl_release_geometry(node->geometry);
+    node->geometry = NULL;
+    add_spare(&scene->counts.spare_nodes, scene->node_indices.items[component], &node->parent);
 }
 
 void ovl_retire_component(ovl_scene *scene, uint32_t component)
 {
-    ovl_actor_record *owner = &scene->actors.items[ovl_actor_of(scene, component)];
-    ovl_siblings *fellows = scene->fellows.items, own = fellows[component];
-    *(own.previous == OVL_NONE ? &owner->first : &fellows[own.previous].next) = own.next;
-    *(own.next == OVL_NONE ? &owner->last : &fellows[own.next].previous) = own.previous;
-
-    if (ovl_has(scene, component, OVL_RIGGED))
-        release_rig(scene, component);
-    ovl_state *state = &scene->states.items[component];
-    *state = (ovl_state){.generation = state->generation + 1, .listed = state->listed};
-    scene->pairings.items[component].tracked = 0;
-    scene->broadphase.tree.proxies.items[component].asks = false;
-    scene->edited.items[component] = ++scene->counts.edits;
-    ovl_broadphase_remove(&scene->broadphase, component);
+    leave_actor(scene, component);
+    if (ovl_has(scene, component, OVL_HAS_NODE))
+        release_node(scene, component);
+    scene->counts.deferring -= ovl_has(scene, component, OVL_DEFERRING);
+    scene->counts.trusted -= ovl_has(scene, component, OVL_TRUSTED);
     scene->counts.components--;
-    scene->counts.disturbed = true;
+
+    ovl_state *state = ovl_edit_state(scene, component);
+    *state = (ovl_state){state->generation + 1, state->flags & OVL_TURNED, 0, state->pending};
+    scene->pairings.items[component].tracked = 0;
+    scene->pairings.items[component].has_ignores = false;
+    scene->lists.items[component].destroyed = true;
+    OVL_PUSH(scene->memory, scene->changed, component | OVL_ALTERED);
     OVL_PUSH(scene->memory, scene->dead_components, component);
 }
 
 void ovl_retire_actor(ovl_scene *scene, uint32_t actor)
 {
-    scene->actors.items[actor].alive = false;
-    scene->actors.items[actor].generation++;
+    ovl_actor_record *record = ovl_edit_actor(scene, actor);
+    record->alive = false;
+    record->generation++;
     scene->counts.actors--;
     OVL_PUSH(scene->memory, scene->dead_actors, actor);
 }
@@ -154,23 +211,15 @@ void ovl_retire_actor(ovl_scene *scene, uint32_t actor)
 // A slot whose generations have run out is never used again, so no handle comes back to life.
 void ovl_reclaim(ovl_scene *scene)
 {
-    for (size_t i = 0; i < scene->dead_components.count; i++)
-        if (scene->states.items[scene->dead_components.items[i]].generation != 0)
-            OVL_PUSH(scene->memory, scene->spare_components, scene->dead_components.items[i]);
-    for (size_t i = 0; i < scene->dead_actors.count; i++)
-        if (scene->actors.items[scene->dead_actors.items[i]].generation != 0)
-            OVL_PUSH(scene->memory, scene->spare_actors, scene->dead_actors.items[i]);
+    for (size_t i = 0; i < scene->dead_components.count; i++) {
+        uint32_t slot = scene->dead_components.items[i];
+        if (ovl_edit_state(scene, slot)->generation != 0)
+            add_spare(&scene->counts.spare_components, slot, &scene->actor_siblings.items[slot].next);
+    }
+    for (size_t i = 0; i < scene->dead_actors.count; i++) {
+        ovl_actor_record *record = ovl_edit_actor(scene, scene->dead_actors.items[i]);
+        if (record->generation != 0)
+            add_spare(&scene->counts.spare_actors, scene->dead_actors.items[i], &record->last);
+    }
     scene->dead_components.count = scene->dead_actors.count = 0;
-}
-
-void ovl_sort_by_creation(const ovl_scene *scene, ovl_sorter *sorter, uint32_t *components, size_t count)
-{
-    ovl_workers *workers = scene->broadphase.tree.workers;
-    if (count < 2 || !ovl_sorter_reset(scene->memory, workers, sorter, count))
-        return;
-    for (size_t i = 0; i < count; i++)
-        sorter->keyed.items[i] = ovl_keyed(scene->orders.items[components[i]], components[i]);
-    ovl_sort(workers, sorter, 0, count, ovl_bit_width(scene->counts.next_order));
-    for (size_t i = 0; i < count; i++)
-        components[i] = ovl_value_of(sorter->keyed.items[i]);
 }

@@ -1,100 +1,152 @@
 #include "scene/transforms.h"
 
-#include "scene/bodies.h"
+// Off for a component whose published transform is a position alone.
+enum {
+    MORE_THAN_A_POSITION = OVL_TURNED | OVL_SCALED | OVL_LAGGING
+};
+
+static inline ovl_transform published_of(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_has(scene, component, OVL_LAGGING) ? ovl_extras_of(scene, component)->published
+                                                  : ovl_body_transform(scene, component);
+}
+
+// ovl_place, less its multiplications by 0 and 1 where a part sits right on its parent or socket.
+static inline ovl_transform place(const ovl_transform *frame, const ovl_transform *local)
+{
+    bool identity = ovl_same_vector(local->position, (ovl_vec3){0, 0, 0}) &&
+                    ovl_is_no_rotation(local->rotation) && ovl_is_unit_scale(local->scale);
+    return identity ? *frame : ovl_place(frame, local);
+}
+
+static inline ovl_transform socket_frame(const ovl_scene *scene, uint32_t component, int32_t socket)
+{
+    ovl_transform published = published_of(scene, component);
+    if (socket == OVL_NO_SOCKET)
+        return published;
+    OVL_ASSERT((uint32_t)socket < ovl_bone_count(scene, component));
+    const ovl_transform *bones = ovl_block_items(&scene->pool, &ovl_extras_of(scene, component)->bones);
+    return ovl_place(&published, &bones[socket]);
+}
 
 ovl_transform ovl_socket_frame(const ovl_scene *scene, uint32_t component, int32_t socket)
 {
-    const ovl_rig *rig = ovl_rig_of(scene, component);
-    if (socket == OVL_NO_SOCKET)
-        return rig->published;
-    const ovl_transform *bones = ovl_block_items(&scene->pool, &rig->bones);
-    return ovl_place(&rig->published, &bones[socket]);
+    return socket_frame(scene, component, socket);
 }
 
-static ovl_transform pose_of(const ovl_scene *scene, const ovl_rig *rig)
+// Whether the frame that a node hangs from only shifts it, as a scene's root or a level deck does.
+static inline bool is_only_shifted(const ovl_scene *scene, const ovl_node *node)
 {
-    if (rig->parent == OVL_NONE)
-        return rig->relative;
-    ovl_transform frame = ovl_socket_frame(scene, rig->parent, rig->socket);
-    return ovl_place(&frame, &rig->relative);
+    return node->socket == OVL_NO_SOCKET && !ovl_has(scene, node->parent, MORE_THAN_A_POSITION);
+}
+
+OVL_SPECIALISED ovl_transform pose_of(const ovl_scene *scene, const ovl_node *node)
+{
+    ovl_transform pose = node->relative;
+    if (node->parent == OVL_NONE)
+        return pose;
+    if (is_only_shifted(scene, node)) {
+        pose.position = ovl_add(scene->bodies.items[node->parent].position, pose.position);
+        return pose;
+    }
+    ovl_transform frame = socket_frame(scene, node->parent, node->socket);
+    return place(&frame, &node->relative);
 }
 
 ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_transform_kind kind)
 {
-    ovl_vec3 position = scene->bodies.items[component].position;
-    if (!ovl_has(scene, component, OVL_RIGGED))
-        return (ovl_transform){position, {0, 0, 0, 1}, {1, 1, 1}};
-    const ovl_rig *rig = ovl_rig_of(scene, component);
-    switch (kind) {
-    case OVL_RELATIVE:
-        return rig->relative;
-    case OVL_POSE:
-        return pose_of(scene, rig);
-    case OVL_PUBLISHED:
-        return rig->published;
-    case OVL_BODY:
-        break;
-    }
-    return (ovl_transform){position, rig->body_rotation, rig->body_scale};
+    if (kind == OVL_BODY || !ovl_has(scene, component, OVL_HAS_NODE))
+        return ovl_body_transform(scene, component);
+    if (kind == OVL_PUBLISHED)
+        return published_of(scene, component);
+    const ovl_node *node = ovl_node_of(scene, component);
+    return kind == OVL_POSE ? pose_of(scene, node) : node->relative;
 }
 
-static bool keeps_it_plain(const ovl_transform *given, unsigned parts)
+ovl_volume ovl_volume_at_pose(const ovl_scene *scene, uint32_t component)
 {
-    bool unrotated = !(parts & OVL_ROTATION) || (ovl_is_unrotated(given->rotation) && given->rotation.w == 1);
-    return unrotated &&
-           (!(parts & OVL_SCALE) || (given->scale.x == 1 && given->scale.y == 1 && given->scale.z == 1));
+    ovl_transform pose = ovl_transform_of(scene, component, OVL_POSE);
+    ovl_shape shape = ovl_shape_of(scene, component);
+    ovl_volume volume = ovl_make_volume(&shape, &pose);
+    volume.geometry = ovl_geometry_of(scene, component);
+    return volume;
+}
+
+OVL_SPECIALISED void write_to_node(const ovl_scene *scene, ovl_node *node, const ovl_transform *given,
+                                   unsigned parts, unsigned relative_parts)
+{
+    unsigned world_parts = node->parent == OVL_NONE ? 0 : parts & ~relative_parts;
+    ovl_copy_parts(&node->relative, given, parts);
+    if (world_parts && !is_only_shifted(scene, node)) {
+        ovl_transform frame = socket_frame(scene, node->parent, node->socket);
+        ovl_transform local = ovl_localise(&frame, given);
+        ovl_copy_parts(&node->relative, &local, world_parts);
+    } else if (world_parts & OVL_POSITION) {
+        node->relative.position = ovl_sub(given->position, scene->bodies.items[node->parent].position);
+    }
 }
 
 void ovl_write_parts(ovl_scene *scene, uint32_t component, const ovl_transform *given, unsigned parts,
                      unsigned relative_parts)
 {
-    if (!ovl_has(scene, component, OVL_RIGGED) && keeps_it_plain(given, parts)) {
-        if (parts & OVL_POSITION)
-            scene->bodies.items[component].position = given->position;
+    if (ovl_has(scene, component, OVL_HAS_NODE) || (parts & OVL_SCALE && !ovl_is_unit_scale(given->scale))) {
+        ovl_node *node = ovl_ensure_node(scene, component);
+        if (node)
+            write_to_node(scene, node, given, parts, relative_parts);
         return;
     }
-    ovl_rig *rig = ovl_ensure_rig(scene, component);
-    if (!rig)
-        return;
-    ovl_copy_parts(&rig->relative, given, parts);
-    if (rig->parent != OVL_NONE && parts & ~relative_parts) {
-        ovl_transform frame = ovl_socket_frame(scene, rig->parent, rig->socket);
-        ovl_transform local = ovl_localise(&frame, given);
-        ovl_copy_parts(&rig->relative, &local, parts & ~relative_parts);
-    }
+    ovl_edit_state(scene, component);
+    if (parts & OVL_POSITION)
+        ovl_store_position(scene, component, given->position);
+    if (parts & OVL_ROTATION)
+        ovl_store_rotation(scene, component, given->rotation);
 }
 
-void ovl_catch_up(ovl_scene *scene, uint32_t component)
+static bool store_scale(ovl_scene *scene, uint32_t component, ovl_vec3 scale)
 {
-    ovl_rig *rig = ovl_rig_of(scene, component);
+    if (ovl_same_vector(ovl_node_of(scene, component)->body_scale, scale))
+        return false;
     ovl_shape shape = ovl_shape_of(scene, component);
-    scene->bodies.items[component] =
-        (ovl_body){rig->published.position, ovl_scaled_size(&shape, rig->published.scale)};
-    rig->body_rotation = rig->published.rotation;
-    rig->body_scale = rig->published.scale;
+    ovl_set_flag(scene, component, OVL_SCALED, true);
+    ovl_edit_node(scene, component)->body_scale = scale;
+    scene->bodies.items[component].size = ovl_scaled_size(&shape, scale);
+    return true;
 }
 
-static void publish_rig(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
+// Makes `transform` both the published one and the body's. Returns whether the body was elsewhere.
+OVL_SPECIALISED bool store_body(ovl_scene *scene, uint32_t component, const ovl_transform *transform)
 {
-    ovl_rig *rig = ovl_rig_of(scene, component);
-    ovl_prefetch_later_rig(scene, component);
-    rig->published = pose_of(scene, rig);
+    ovl_set_flag(scene, component, OVL_LAGGING | OVL_MISSED_PUBLISH, false);
+    bool moved = ovl_store_position(scene, component, transform->position);
+    moved |= ovl_store_rotation(scene, component, transform->rotation);
+    if (ovl_has(scene, component, OVL_SCALED) || !ovl_is_unit_scale(transform->scale))
+        moved |= store_scale(scene, component, transform->scale);
+    return moved;
+}
+
+static void publish_one(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
+{
+    ovl_transform pose = pose_of(scene, ovl_node_of(scene, component));
     bool lagging =
         mode == OVL_PUBLISH_LATE || (mode == OVL_PUBLISH_NORMAL && ovl_has(scene, component, OVL_KINEMATIC));
-    ovl_set_flag(scene, component, OVL_MISSED_PUBLISH, false);
-    ovl_set_flag(scene, component, OVL_LAGGING, lagging);
-    if (lagging) {
-        ovl_list_as_pending(scene, component);
-    } else {
-        ovl_catch_up(scene, component);
-        ovl_body_changed(scene, component);
+    if (!lagging) {
+        store_body(scene, component, &pose);
+        ovl_body_moved(scene, component);
+        return;
     }
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    if (!extras)
+        return;
+    extras->published = pose;
+    ovl_set_flag(scene, component, OVL_MISSED_PUBLISH, false);
+    ovl_set_flag(scene, component, OVL_LAGGING, true);
+    ovl_make_pending(scene, component);
 }
 
 void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
 {
-    if (!ovl_has(scene, component, OVL_RIGGED)) {
-        ovl_body_changed(scene, component);
+    if (!ovl_has(scene, component, OVL_HAS_NODE)) {
+        ovl_body_moved(scene, component);
         return;
     }
     for (uint32_t at = component; at != OVL_NONE;) {
@@ -102,8 +154,46 @@ void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
             ovl_set_flag(scene, at, OVL_MISSED_PUBLISH, true);
             at = ovl_skip_subtree(scene, component, at);
         } else {
-            publish_rig(scene, at, mode);
+            publish_one(scene, at, mode);
             at = ovl_next_in_subtree(scene, component, at);
         }
     }
+}
+
+static inline void write_queued(ovl_scene *scene, uint32_t component, unsigned queued)
+{
+    ovl_node *node = ovl_edit_node(scene, component);
+    ovl_transform given = {scene->goals.items[component], ovl_no_rotation(), {1, 1, 1}};
+    if (queued & OVL_ROTATION)
+        given.rotation = scene->queued_rotations.items[component];
+    if (queued & OVL_SCALE)
+        given.scale = node->queued_scale;
+    write_to_node(scene, node, &given, queued & OVL_ALL_PARTS, queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
+}
+
+bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish)
+{
+    OVL_ASSERT(!ovl_has(scene, component, OVL_DEFERRING));
+    unsigned queued = scene->states.items[component].queued;
+    if (queued) {
+        write_queued(scene, component, queued);
+        ovl_edit_state(scene, component)->queued = 0;
+    }
+    if (queued || republish) {
+        ovl_transform pose = pose_of(scene, ovl_node_of(scene, component));
+        return store_body(scene, component, &pose);
+    }
+    return ovl_has(scene, component, OVL_LAGGING) &&
+           store_body(scene, component, &ovl_extras_of(scene, component)->published);
+}
+
+void ovl_store_sweep_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *actors, size_t count)
+{
+    if (count == 0 && ovl_extras_of(scene, component)->sweep_ignores.count == 0)
+        return;
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    if (!extras)
+        return;
+    extras->sweep_ignores.count = 0;
+    ovl_block_append(scene->memory, &scene->pool, &extras->sweep_ignores, actors, count, sizeof *actors);
 }

@@ -39,3 +39,9 @@ static inline void ovl_clear_log(ovl_event_log *log)
 {
     log->events.count = log->contacts.count = 0;
 }
+
+static inline void ovl_free_log(ovl_memory *memory, ovl_event_log *log)
+{
+    ovl_array_free(memory, &log->events.raw);
+    ovl_array_free(memory, &log->contacts.raw);
+}

@@ -23,8 +23,8 @@ static uint32_t drop_own_descendants(const ovl_scene *scene, uint32_t root, uint
 static void apply_root_rule(const ovl_tracker *self, uint32_t component, lists *both)
 {
     const ovl_scene *scene = self->scene;
-    const ovl_party *party = &self->links.parties.items[component];
-    if (!party->compound || scene->actors.items[party->owner.actor.index].first != component ||
+    const ovl_overlap_list *list = &scene->lists.items[component];
+    if (!list->compound || scene->actors.items[list->owner.actor.index].first != component ||
         !scene->pairings.items[component].tracked)
         return;
     both->old_count = drop_own_descendants(scene, component, both->old, both->old_count);
@@ -41,7 +41,7 @@ typedef struct new_list {
 static bool sort_new_list(ovl_tracker *self, const lists *both, new_list *sorted)
 {
     const uint32_t *orders = self->scene->orders.items;
-    ovl_workers *workers = self->scene->broadphase.tree.workers;
+    ovl_workers *workers = self->workers;
     uint32_t first_newcomer = (uint32_t)(both->newcomers - both->old),
              end = first_newcomer + both->newcomer_count;
     if (!ovl_sorter_reset(self->memory, workers, &self->sorter, end))
@@ -114,12 +114,12 @@ bool ovl_close_diff(ovl_tracker *self, const ovl_diff *diff, uint64_t edits)
     // From here on handlers run, and may move the stack.
     for (uint32_t i = 0; i < both.old_count; i++) {
         uint32_t other = self->stack.items[diff->first + i] & ~OVL_GONE;
-        if (!ovl_edited_since(scene, edits, component, other) || !ovl_overlapping(scene, component, other))
+        if (!ovl_edited_since(self, edits, component, other) || !ovl_overlapping(scene, component, other))
             ovl_end(self, component, other);
     }
     for (uint32_t i = 0; i < both.newcomer_count; i++) {
         uint32_t other = self->stack.items[first_newcomer + i];
-        if (!ovl_edited_since(scene, edits, component, other) || ovl_overlapping(scene, component, other))
+        if (!ovl_edited_since(self, edits, component, other) || ovl_overlapping(scene, component, other))
             ovl_begin(self, component, other, NULL);
     }
     self->stack.count = diff->first;

@@ -19,16 +19,16 @@ typedef struct ovl_diff {
 // Starts with every link marked as `mark`, which is 0 or OVL_GONE. False if memory ran out.
 static inline bool ovl_open_diff(ovl_tracker *self, uint32_t component, uint32_t mark, ovl_diff *diff)
 {
-    ovl_party *party = &self->links.parties.items[component];
-    if (!OVL_RESERVE_MORE(self->memory, self->stack, party->count + OVL_NEAR_LINKS))
+    const ovl_overlap_list *list = &self->scene->lists.items[component];
+    if (!OVL_RESERVE_MORE(self->memory, self->stack, list->count + OVL_INLINE_LINKS))
         return false;
-    *diff = (ovl_diff){component, party->count, self->stack.count};
-    const uint32_t *list = ovl_list_of(&self->links, party);
+    *diff = (ovl_diff){component, list->count, self->stack.count};
+    const uint32_t *items = ovl_list_items(self->scene, list);
     uint32_t *copy = self->stack.items + diff->first;
-    for (uint32_t at = 0; at < OVL_NEAR_LINKS; at++) // a fixed count, for the usual short list
-        copy[at] = list[at] | mark;
-    for (uint32_t at = OVL_NEAR_LINKS; at < diff->old_count; at++)
-        copy[at] = list[at] | mark;
+    for (uint32_t at = 0; at < OVL_INLINE_LINKS; at++) // a fixed count, for the usual short list
+        copy[at] = items[at] | mark;
+    for (uint32_t at = OVL_INLINE_LINKS; at < diff->old_count; at++)
+        copy[at] = items[at] | mark;
     self->stack.count += diff->old_count;
     return true;
 }
@@ -36,7 +36,7 @@ static inline bool ovl_open_diff(ovl_tracker *self, uint32_t component, uint32_t
 // Says whether `other` is in the new list. A newcomer must be given only once.
 static inline void ovl_note(ovl_tracker *self, const ovl_diff *diff, uint32_t other, bool overlapping)
 {
-    uint32_t at = ovl_find_link(&self->links, diff->component, other);
+    uint32_t at = ovl_find_link(self->scene, diff->component, other);
     if (at != OVL_NONE)
         self->stack.items[diff->first + at] = overlapping ? other : other | OVL_GONE;
     else if (overlapping)
@@ -44,9 +44,9 @@ static inline void ovl_note(ovl_tracker *self, const ovl_diff *diff, uint32_t ot
 }
 
 // Whether a handler has changed either side since `edits`, so that what was known then is not.
-static inline bool ovl_edited_since(const ovl_scene *scene, uint64_t edits, uint32_t a, uint32_t b)
+static inline bool ovl_edited_since(const ovl_tracker *self, uint64_t edits, uint32_t a, uint32_t b)
 {
-    return scene->counts.edits != edits && (scene->edited.items[a] > edits || scene->edited.items[b] > edits);
+    return self->edits != edits && (self->edited.items[a] > edits || self->edited.items[b] > edits);
 }
 
 // Ends and begins in the behaviour's order, and gives the stack back. What was noted is trusted

@@ -8,48 +8,51 @@ static inline void announce(ovl_tracker *self, ovl_event_kind kind, unsigned fla
     ovl_event_log *log = &self->delivery.pending;
     if (self->silent || !OVL_RESERVE_MORE(self->memory, log->events, 2))
         return;
-    const ovl_party *parties = self->links.parties.items;
+    const ovl_overlap_list *lists = self->scene->lists.items;
     ovl_event *event = &log->events.items[log->events.count];
     event[0] =
-        (ovl_event){(uint16_t)kind, (uint16_t)flags, contact, parties[component].self, parties[other].self};
+        (ovl_event){(uint16_t)kind, (uint16_t)flags, contact, lists[component].self, lists[other].self};
     event[1] = (ovl_event){kind == OVL_EVENT_BEGIN ? OVL_EVENT_ACTOR_BEGIN : OVL_EVENT_ACTOR_END,
-                           flags & OVL_EVENT_DESTROYED, 0, parties[component].owner, parties[other].owner};
+                           flags & OVL_EVENT_DESTROYED, 0, lists[component].owner, lists[other].owner};
     log->events.count += 1 + (size_t)for_actors_too;
     ovl_deliver(self);
 }
 
 void ovl_begin(ovl_tracker *self, uint32_t component, uint32_t other, const ovl_contact *contact)
 {
-    if (ovl_are_linked(&self->links, component, other))
+    if (ovl_are_linked(self->scene, component, other) || ovl_failed(self->memory))
         return;
-    bool linked_actors = ovl_link(&self->links, component, other);
+    OVL_ASSERT(ovl_may_overlap(self->scene, component, other));
+    if (OVL_UNLIKELY(self->scene->counts.links >= ovl_link_limit(self))) {
+        self->piled_up = component;
+        self->memory->failed = true; // the call is half done, just as if memory had run out
+        return;
+    }
+    bool linked_actors = ovl_link(self->scene, component, other);
     uint32_t index = contact && !self->silent ? ovl_post_contact(&self->delivery, contact) : 0;
     announce(self, OVL_EVENT_BEGIN, contact ? OVL_EVENT_SWEPT : 0, index, component, other, linked_actors);
 }
 
 void ovl_end(ovl_tracker *self, uint32_t component, uint32_t other)
 {
-    uint32_t at = ovl_find_link(&self->links, component, other);
+    uint32_t at = ovl_find_link(self->scene, component, other);
     if (at == OVL_NONE)
         return;
-    bool unlinked_actors = ovl_unlink(&self->links, component, at, other);
-    const ovl_party *parties = self->links.parties.items;
-    unsigned flags = (parties[component].destroyed | parties[other].destroyed) ? OVL_EVENT_DESTROYED : 0;
+    bool unlinked_actors = ovl_unlink(self->scene, component, at, other);
+    const ovl_overlap_list *lists = self->scene->lists.items;
+    unsigned flags = (lists[component].destroyed | lists[other].destroyed) ? OVL_EVENT_DESTROYED : 0;
     announce(self, OVL_EVENT_END, flags, 0, component, other, unlinked_actors);
 }
 
-void ovl_begin_touches(ovl_tracker *self, uint32_t component, const ovl_contacts *contacts)
+bool ovl_begin_touch(ovl_tracker *self, uint32_t component, ovl_hit touch)
 {
-    for (size_t i = 0; i < contacts->touch_count; i++) {
-        ovl_hit touch = contacts->array->items[contacts->first + i];
-        uint32_t other = touch.component.index;
-        if (ovl_is_component(self->scene, touch.component) && other != component &&
-            ovl_may_overlap(self->scene, component, other)) {
-            ovl_broadphase_mark_stale(&self->scene->broadphase, component);
-            self->scene->counts.disturbed = true;
-            ovl_begin(self, component, other, &touch.contact);
-        }
-    }
+    uint32_t other = touch.component.index;
+    if (!ovl_is_component(self->scene, touch.component) || other == component ||
+        !ovl_may_overlap(self->scene, component, other) || ovl_are_linked(self->scene, component, other))
+        return false;
+    self->settled = false;
+    ovl_begin(self, component, other, &touch.contact);
+    return true;
 }
 
 void ovl_post_hits(ovl_tracker *self, uint32_t component, const ovl_contacts *contacts)
@@ -58,10 +61,10 @@ void ovl_post_hits(ovl_tracker *self, uint32_t component, const ovl_contacts *co
         ovl_hit hit = contacts->array->items[contacts->first + contacts->touch_count + i];
         if (!ovl_has(self->scene, component, OVL_ALIVE) || !ovl_is_component(self->scene, hit.component))
             continue;
-        const ovl_party *parties = self->links.parties.items;
+        const ovl_overlap_list *lists = self->scene->lists.items;
         uint32_t contact = ovl_post_contact(&self->delivery, &hit.contact);
-        ovl_post(&self->delivery, (ovl_event){OVL_EVENT_HIT, 0, contact, parties[component].self,
-                                              parties[hit.component.index].self});
+        ovl_post(&self->delivery, (ovl_event){OVL_EVENT_HIT, 0, contact, lists[component].self,
+                                              lists[hit.component.index].self});
         ovl_deliver(self);
     }
 }

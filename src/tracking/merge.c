@@ -1,16 +1,17 @@
 // The serial merge: settle, for each due component in creation order, from the plan.
 //
-// A handler's calls update whatever they change, so they never leave a pair wrong that the plan
-// thought right. They can only make a planned change needless, and that is tested again. The two
-// exceptions set ovl_tracker.unsettled, and the rest of the step then queries.
+// A handler's calls update whatever they change, so they never leave a pair wrong that the plan thought
+// right. They can only make a planned change needless, and that is tested again. The two exceptions set
+// ovl_tracker.plan_broken, and the rest of the step then queries.
 #include "scene/hierarchy.h"
+#include "scene/order.h"
 #include "tracking/diff.h"
 #include "tracking/plan.h"
 
 enum {
     LOOKAHEAD = 16,
-    STRETCH = 4,       // changes fetched at once
-    FEW_FAR_LISTS = 16 // under one line in this many parties, far lists are not worth fetching
+    STRETCH = 4,          // changes fetched at once
+    FEW_POOLED_LISTS = 16 // under one line of the pool to this many lists, it is not worth fetching
 };
 
 typedef struct merge {
@@ -19,156 +20,192 @@ typedef struct merge {
     uint64_t edits; // when the plan was made
 } merge;
 
-static bool is_overlapping(const merge *self, const ovl_scene *scene, const ovl_change *change)
-{
-    return ovl_edited_since(scene, self->edits, change->component, change->other)
-               ? ovl_overlapping(scene, change->component, change->other)
-               : change->kind == OVL_CHANGE_BEGIN;
-}
-
-// `first` starts a chain of the component's changes. Its touches are linked by now, wherever they are.
-static void diff_planned(const merge *self, ovl_tracker *tracker, uint32_t component, uint32_t first,
-                         const ovl_contacts *contacts)
-{
-    const ovl_scene *scene = tracker->scene;
-    ovl_diff diff;
-    if (tracker->unsettled) {
-        ovl_diff_by_query(tracker, component, NULL);
-        return;
-    }
-    if ((first == OVL_NONE && contacts->touch_count == 0) || !ovl_open_diff(tracker, component, 0, &diff))
-        return;
-    for (uint32_t at = first; at != OVL_NONE; at = self->changes[at].next)
-        ovl_note(tracker, &diff, self->changes[at].other, is_overlapping(self, scene, &self->changes[at]));
-    for (size_t i = 0; i < contacts->touch_count; i++) {
-        uint32_t other = contacts->array->items[contacts->first + i].component.index;
-        if (!ovl_overlapping(scene, component, other))
-            ovl_note(tracker, &diff, other, false);
-    }
-    ovl_close_diff(tracker, &diff, scene->counts.edits);
-}
-
-static void diff_descendant(ovl_tracker *tracker, uint32_t component, void *context)
-{
-    uint32_t first = OVL_NONE;
-    if (ovl_has(tracker->scene, component, OVL_RIGGED))
-        first = ovl_rig_of(tracker->scene, component)->first_change;
-    diff_planned(context, tracker, component, first, &(ovl_contacts){0});
-}
-
-// What the plan holds for one lead.
+// What the plan holds for one lead. Its ends and begins are in the order of the walk, the lead's own first.
 typedef struct group {
+    const merge *merge;
     uint32_t lead;
-    uint32_t begin, end;
-    uint32_t first_own; // a chain of the lead's own changes; descendants' chains start in their rigs
-    bool reaches_descendants;
+    ovl_change *begin, *end;
     ovl_contacts contacts;
 } group;
 
-static group take_group(const merge *self, const ovl_scene *scene, uint32_t begin)
+static bool is_overlapping(const merge *self, const ovl_tracker *tracker, uint32_t component, uint32_t other,
+                           bool as_planned)
 {
-    group taken = {self->changes[begin].lead, begin, begin, OVL_NONE, false, {0}};
-    for (; self->changes[taken.end].lead == taken.lead; taken.end++) {
-        ovl_change *change = &self->changes[taken.end];
-        uint32_t *chain = &taken.first_own;
-        if (change->kind == OVL_CHANGE_SWEEP) {
-            taken.contacts = self->plan->lanes.items[change->lane].sweeps.items[change->other];
-            continue;
+    return ovl_edited_since(tracker, self->edits, component, other)
+               ? ovl_overlapping(tracker->scene, component, other)
+               : as_planned;
+}
+
+// Diffs one component by the changes from `first` that are its own, and returns their end. Its touches, if it
+// has any, are on the tracker's stack from `first_touch`: the links that they have just made.
+static ovl_change *diff_planned(const group *self, ovl_tracker *tracker, uint32_t component,
+                                ovl_change *first, size_t first_touch)
+{
+    ovl_change *end = first;
+    while (end < self->end && end->component == component)
+        end++;
+    ovl_diff diff;
+    if (tracker->plan_broken) {
+        ovl_diff_by_query(tracker, component, NULL);
+    } else if ((first < end || first_touch < tracker->stack.count) &&
+               ovl_open_diff(tracker, component, 0, &diff)) {
+        // A touch that is still overlapping at the end of its move is also a planned begin.
+        for (size_t at = first_touch; at < diff.first; at++) {
+            uint32_t other = tracker->stack.items[at];
+            if (!is_overlapping(self->merge, tracker, component, other, false))
+                ovl_note(tracker, &diff, other, false);
         }
-        if (change->component != taken.lead) {
-            if (!ovl_has(scene, change->component, OVL_ALIVE))
-                continue;
-            chain = &ovl_rig_of(scene, change->component)->first_change;
-            taken.reaches_descendants = true;
-        }
-        change->next = *chain;
-        *chain = taken.end;
+        for (const ovl_change *change = first; change < end; change++)
+            ovl_note(tracker, &diff, change->other,
+                     is_overlapping(self->merge, tracker, component, change->other,
+                                    change->kind == OVL_CHANGE_BEGIN));
+        ovl_close_diff(tracker, &diff, tracker->edits);
     }
+    return end;
+}
+
+static inline uint32_t rank_of(const ovl_plan *plan, uint32_t component)
+{
+    return plan->lineages.items[component].rank;
+}
+
+// A handler may have changed the hierarchy, so this walk is the live one, and looks each descendant up.
+static void diff_descendant(ovl_tracker *tracker, uint32_t component, void *context)
+{
+    const group *self = context;
+    const ovl_plan *plan = self->merge->plan;
+    bool visited = component < plan->visits.count && plan->visits.items[component].stamp == plan->stamp + 1;
+    ovl_change *low = self->begin, *high = visited ? self->end : low;
+    while (low < high) {
+        ovl_change *middle = low + (high - low) / 2;
+        if (rank_of(plan, middle->component) < rank_of(plan, component))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    diff_planned(self, tracker, component, low, SIZE_MAX);
+}
+
+static void sort_by_rank(const merge *self, const ovl_tracker *tracker, const group *taken)
+{
+    ovl_plan *plan = self->plan;
+    size_t count = (size_t)(taken->end - taken->begin);
+    if (!ovl_sorter_reset(tracker->memory, tracker->workers, &plan->sorter, count))
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        plan->spare.items[i] = taken->begin[i];
+        plan->sorter.keyed.items[i] = ovl_keyed(rank_of(plan, taken->begin[i].component), i);
+    }
+    ovl_sort(tracker->workers, &plan->sorter, 0, count, ovl_bit_width(plan->visits.count));
+    for (size_t i = 0; i < count; i++)
+        taken->begin[i] = plan->spare.items[ovl_value_of(plan->sorter.keyed.items[i])];
+}
+
+static ovl_contacts contacts_of(const ovl_plan *plan, const ovl_change *sweep)
+{
+    return plan->lists.items[sweep->worker].sweeps.items[sweep->other];
+}
+
+static group take_group(const merge *self, const ovl_tracker *tracker, ovl_change *first)
+{
+    group taken = {self, first->lead, first, first, {0}};
+    bool several = false;
+    for (; taken.end->lead == taken.lead; taken.end++) {
+        if (taken.end->kind == OVL_CHANGE_SWEEP) {
+            ovl_change sweep = *taken.end;
+            taken.contacts = contacts_of(self->plan, &sweep);
+            *taken.end = *taken.begin;
+            *taken.begin++ = sweep;
+        } else {
+            several |= taken.end->component != taken.begin->component;
+        }
+    }
+    if (several)
+        sort_by_rank(self, tracker, &taken);
     return taken;
 }
 
-static void drop_chains(const merge *self, const ovl_scene *scene, const group *taken)
+static void settle_group(ovl_tracker *tracker, group *taken)
 {
-    for (uint32_t at = taken->begin; at < taken->end; at++)
-        if (ovl_has(scene, self->changes[at].component, OVL_RIGGED))
-            ovl_rig_of(scene, self->changes[at].component)->first_change = OVL_NONE;
-}
-
-static void settle_group(merge *self, ovl_tracker *tracker, const group *taken)
-{
-    if (taken->contacts.touch_count > 0)
-        ovl_begin_touches(tracker, taken->lead, &taken->contacts);
-    diff_planned(self, tracker, taken->lead, taken->first_own, &taken->contacts);
-    if (taken->reaches_descendants || tracker->unsettled) {
-        ovl_update_children(tracker, taken->lead, diff_descendant, self);
-        drop_chains(self, tracker->scene, taken);
+    size_t first_touch = tracker->stack.count;
+    for (size_t i = 0; i < taken->contacts.touch_count; i++) {
+        const ovl_hit *touch = &taken->contacts.array->items[taken->contacts.first + i];
+        if (ovl_begin_touch(tracker, taken->lead, *touch))
+            OVL_PUSH(tracker->memory, tracker->stack, touch->component.index);
     }
+    ovl_change *next = diff_planned(taken, tracker, taken->lead, taken->begin, first_touch);
+    tracker->stack.count = first_touch;
+    if (tracker->plan_broken || (next < taken->end && tracker->delivery.callbacks.handler))
+        ovl_update_children(tracker, taken->lead, diff_descendant, taken);
+    else
+        while (next < taken->end)
+            next = diff_planned(taken, tracker, next->component, next, SIZE_MAX);
     if (taken->contacts.hit_count > 0)
         ovl_post_hits(tracker, taken->lead, &taken->contacts);
 }
 
-// A lead that is a whole actor, with at most one end and one begin and nothing else, needs no diff to
-// put them in order. Returns how many changes that took: 0 if it is not so simple.
-static inline uint32_t settle_simply(const merge *self, ovl_tracker *tracker, uint32_t at)
+// A lead that is a whole actor, with at most one end and one begin and nothing else, needs no diff to put
+// them in order. Returns how many changes that took: 0 if it is not so simple.
+static inline uint32_t settle_simply(const merge *self, ovl_tracker *tracker, const ovl_change *changes)
 {
-    const ovl_change *changes = &self->changes[at];
     uint32_t lead = changes[0].lead, count = 1U + (changes[1].lead == lead);
     const ovl_change *last = &changes[count - 1];
     bool simple = (changes[count].lead != lead) & (changes[0].component == lead) & (last->component == lead) &
                   ((changes[0].kind | last->kind) <= OVL_CHANGE_BEGIN) &
                   ((count == 1) | (changes[0].kind != last->kind));
-    if (!simple || tracker->links.parties.items[lead].compound || tracker->scene->counts.edits != self->edits)
+    if (!simple || tracker->scene->lists.items[lead].compound || tracker->edits != self->edits)
         return 0;
     const ovl_change *end = &changes[(changes[0].kind != OVL_CHANGE_END) & (count - 1)];
     const ovl_change *begin = &changes[(changes[0].kind == OVL_CHANGE_END) & (count - 1)];
     if (end->kind == OVL_CHANGE_END)
         ovl_end(tracker, lead, end->other);
-    if (begin->kind == OVL_CHANGE_BEGIN && is_overlapping(self, tracker->scene, begin))
+    if (begin->kind == OVL_CHANGE_BEGIN && is_overlapping(self, tracker, lead, begin->other, true))
         ovl_begin(tracker, lead, begin->other, NULL);
-    if (tracker->unsettled)
+    if (tracker->plan_broken)
         ovl_update_children(tracker, lead, ovl_diff_by_query, NULL);
     return count;
 }
 
-// Settles every due component after `last` by query. The plan gives only touches and hits, from `at`.
-static void finish_by_query(const merge *self, ovl_tracker *tracker, uint32_t last, uint32_t at)
+// Settles by query every due component from creation order `first_turn` on. The plan gives only the touches
+// and hits, from `next`.
+static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first_turn, const ovl_change *next)
 {
-    ovl_scene *scene = tracker->scene;
-    ovl_plan *plan = self->plan;
-    for (size_t i = 0; i < plan->changes.count; i++) // their cached pairs expected the change
-        ovl_broadphase_mark_stale(&scene->broadphase, self->changes[i].component);
-    for (uint32_t lane = 0; lane < scene->broadphase.tree.workers->lanes; lane++)
-        OVL_APPEND(scene->memory, plan->due, plan->lanes.items[lane].due_rigs.items,
-                   plan->lanes.items[lane].due_rigs.count);
+    const ovl_scene *scene = tracker->scene;
+    for (size_t i = 0; i < plan->changes.count; i++) // the broadphase expects each change to be made
+        ovl_broadphase_relink(tracker->broadphase, plan->changes.items[i].component);
+    for (size_t i = 0; i < plan->lists.count; i++)
+        OVL_APPEND(scene->memory, plan->due, plan->lists.items[i].due_nodes.items,
+                   plan->lists.items[i].due_nodes.count);
     size_t count = 0;
     for (size_t i = 0; i < plan->due.count; i++)
-        if (plan->due.items[i] != OVL_NONE && ovl_created_before(scene, last, plan->due.items[i]))
+        if (plan->due.items[i] != OVL_NONE && scene->orders.items[plan->due.items[i]] >= first_turn)
             plan->due.items[count++] = plan->due.items[i];
-    ovl_sort_by_creation(scene, &plan->sorter, plan->due.items, count);
+    ovl_sort_by_creation(scene, tracker->workers, &plan->sorter, plan->due.items, count);
 
-    for (size_t i = 0; i < count; i++) {
-        const ovl_contacts *contacts = NULL;
-        for (; at < plan->changes.count && self->changes[at].lead == plan->due.items[i]; at++)
-            if (self->changes[at].kind == OVL_CHANGE_SWEEP)
-                contacts = &plan->lanes.items[self->changes[at].lane].sweeps.items[self->changes[at].other];
-        ovl_settle(tracker, plan->due.items[i], contacts);
+    for (size_t i = 0; i < count && !ovl_failed(scene->memory); i++) {
+        ovl_contacts contacts = {0};
+        for (; next->lead == plan->due.items[i]; next++)
+            if (next->kind == OVL_CHANGE_SWEEP)
+                contacts = contacts_of(plan, next);
+        ovl_settle(tracker, plan->due.items[i], &contacts);
     }
 }
 
-// A party says where its list is, so it is fetched further ahead than the list.
-static void prefetch_stretch(const merge *self, const ovl_links *links, size_t first)
+// A list's record says where its items are, so it is fetched further ahead than they are.
+static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t first)
 {
     if (first + 2 * (size_t)LOOKAHEAD + STRETCH > self->plan->changes.count)
         return;
     const ovl_change *near = self->changes + first + LOOKAHEAD, *far = near + LOOKAHEAD;
     for (int i = 0; i < STRETCH; i++) {
-        ovl_prefetch(&links->parties.items[far[i].component]);
-        ovl_prefetch(&links->parties.items[far[i].other]);
+        ovl_prefetch(&scene->lists.items[far[i].component]);
+        ovl_prefetch(&scene->lists.items[far[i].other]);
     }
-    for (int i = 0; i < STRETCH && links->pool.lines.count >= links->parties.count / FEW_FAR_LISTS; i++) {
+    for (int i = 0; i < STRETCH && scene->link_pool.lines.count >= scene->lists.count / FEW_POOLED_LISTS;
+         i++) {
         if (near[i].kind != OVL_CHANGE_SWEEP) {
-            ovl_prefetch_list(links, near[i].component);
-            ovl_prefetch_list(links, near[i].other);
+            ovl_prefetch_list_items(scene, near[i].component);
+            ovl_prefetch_list_items(scene, near[i].other);
         }
     }
 }
@@ -178,32 +215,42 @@ static bool reserve_events(const ovl_plan *plan, ovl_tracker *tracker)
 {
     ovl_event_log *log = &tracker->delivery.pending;
     size_t contacts = 0;
-    for (uint32_t lane = 0; lane < tracker->scene->broadphase.tree.workers->lanes; lane++)
-        contacts += plan->lanes.items[lane].hits.count;
+    for (size_t i = 0; i < plan->lists.count; i++)
+        contacts += plan->lists.items[i].hits.count;
     return OVL_RESERVE_MORE(tracker->memory, log->events, 2 * (plan->changes.count + contacts)) &&
            OVL_RESERVE_MORE(tracker->memory, log->contacts, contacts);
 }
 
-void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
+static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
-    merge self = {plan, plan->changes.items, tracker->scene->counts.edits};
-    tracker->unsettled = false;
-    if (!reserve_events(plan, tracker))
-        return;
-    for (uint32_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
+    merge self = {plan, plan->changes.items, tracker->edits};
+    for (size_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
         uint32_t lead = self.changes[at].lead;
         for (; fetched <= at; fetched += STRETCH)
-            prefetch_stretch(&self, &tracker->links, fetched);
-        uint32_t settled = settle_simply(&self, tracker, at);
+            prefetch_stretch(&self, tracker->scene, fetched);
+        uint32_t settled = settle_simply(&self, tracker, self.changes + at);
         at += settled;
         if (!settled) {
-            group taken = take_group(&self, tracker->scene, at);
-            settle_group(&self, tracker, &taken);
-            at = taken.end;
+            group taken = take_group(&self, tracker, self.changes + at);
+            settle_group(tracker, &taken);
+            at = (size_t)(taken.end - self.changes);
         }
-        if (tracker->unsettled) {
-            finish_by_query(&self, tracker, lead, at);
+        if (tracker->plan_broken) {
+            finish_by_query(plan, tracker, tracker->scene->orders.items[lead] + 1, self.changes + at);
             return;
         }
     }
+}
+
+void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
+{
+    if (!reserve_events(plan, tracker))
+        return;
+    tracker->merging = true;
+    tracker->plan_broken = tracker->settled = false;
+    if (plan->complete)
+        follow_plan(plan, tracker);
+    else
+        finish_by_query(plan, tracker, 0, plan->changes.items);
+    tracker->merging = false;
 }

@@ -1,135 +1,171 @@
-// The lanes' buffers, and gathering what they found into one order.
 #include "tracking/plan.h"
 
 enum {
-    GATHER_GRAIN = 1024
+    GATHER_GRAIN = 2048
 };
 
-size_t ovl_count_pairs(const ovl_plan *plan, bool linked)
+bool ovl_start_plan(ovl_plan *plan, const ovl_tracker *tracker)
 {
-    size_t count = 0;
-    for (size_t lane = 0; lane < plan->lanes.count; lane++)
-        count += plan->lanes.items[lane].pairs[linked].count;
-    return count;
-}
-
-void ovl_plan_forget_pairs(ovl_plan *plan)
-{
-    for (size_t lane = 0; lane < plan->lanes.count; lane++)
-        plan->lanes.items[lane].pairs[0].count = plan->lanes.items[lane].pairs[1].count = 0;
-}
-
-void ovl_plan_collect_pairs(const ovl_plan *plan, ovl_memory *memory, bool linked, ovl_array *bytes)
-{
-    for (size_t lane = 0; lane < plan->lanes.count; lane++) {
-        const ovl_pairs *pairs = &plan->lanes.items[lane].pairs[linked];
-        ovl_array_append(memory, bytes, pairs->items, pairs->count * sizeof(ovl_pair), 1);
+    ovl_memory *memory = tracker->memory;
+    size_t slots = tracker->scene->states.count;
+    plan->stamp += 2;
+    if (plan->stamp == 0) {
+        plan->visits.count = 0;
+        plan->stamp = 2;
     }
-}
-
-void ovl_plan_deal_pairs(ovl_plan *plan, ovl_memory *memory, uint32_t count, bool linked,
-                         const ovl_pair *pairs, size_t pair_count)
-{
-    for (size_t lane = 0; lane < plan->lanes.count; lane++)
-        plan->lanes.items[lane].pairs[linked].count = 0;
-    for (size_t lane = 0; lane < count && pair_count > 0; lane++) {
-        size_t begin = pair_count * lane / count, end = pair_count * (lane + 1) / count;
-        OVL_APPEND(memory, plan->lanes.items[lane].pairs[linked], pairs + begin, end - begin);
-    }
-}
-
-bool ovl_plan_set_lanes(ovl_plan *plan, ovl_memory *memory, uint32_t count)
-{
-    if (!OVL_RESERVE(memory, plan->lanes, count) || !OVL_RESERVE(memory, plan->round_lists, count))
+    while (plan->lists.count < tracker->workers->threads && !ovl_failed(memory))
+        OVL_PUSH(memory, plan->lists, (ovl_plan_lists){.visited = 0});
+    if (!OVL_RESERVE(memory, plan->visits, slots) ||
+        !OVL_RESERVE(memory, plan->lineages, tracker->scene->nodes.count ? slots : 0))
         return false;
-    for (; plan->lanes.count < count; plan->lanes.count++, plan->round_lists.count++) {
-        memset(&plan->lanes.items[plan->lanes.count], 0, sizeof(ovl_lane));
-        memset(&plan->round_lists.items[plan->lanes.count], 0, sizeof(ovl_round_lists));
-    }
-    for (int linked = 0; linked < 2; linked++) {
-        ovl_array bytes = {0};
-        ovl_plan_collect_pairs(plan, memory, linked, &bytes);
-        ovl_plan_deal_pairs(plan, memory, count, linked, bytes.items, bytes.count / sizeof(ovl_pair));
-        ovl_array_free(memory, &bytes);
+    while (plan->visits.count < slots)
+        plan->visits.items[plan->visits.count++] = (ovl_step_visit){0, 0};
+
+    for (size_t i = 0; i < plan->lists.count; i++) {
+        ovl_plan_lists *lists = &plan->lists.items[i];
+        lists->changes.count = lists->sweeps.count = lists->hits.count = 0;
+        lists->heads.count = lists->due_nodes.count = lists->unplanned.count = 0;
+        lists->visited = lists->untrusted = 0;
     }
     return !ovl_failed(memory);
 }
 
-void ovl_plan_free(ovl_plan *plan, ovl_memory *memory)
+typedef struct planning {
+    ovl_plan *plan;
+    ovl_tracker *tracker;
+    _Atomic uint64_t begins;
+} planning;
+
+// The links only grow by begins, so more of those than the limit is sure to pass it, whatever ends.
+static bool is_within_limit(planning *job, const ovl_component_pair *pairs, size_t count)
 {
-    for (size_t i = 0; i < plan->lanes.count; i++) {
-        ovl_lane *lane = &plan->lanes.items[i];
-        ovl_round_lists *lists = &plan->round_lists.items[i];
-        ovl_array *arrays[] = {&lane->pairs[0].raw,
-                               &lane->pairs[1].raw,
-                               &lane->previous_pairs[0].raw,
-                               &lane->previous_pairs[1].raw,
-                               &lane->region_ends[0].raw,
-                               &lane->region_ends[1].raw,
-                               &lane->changes.raw,
-                               &lane->sweeps.raw,
-                               &lane->hits.raw,
-                               &lane->heads.raw,
-                               &lane->due_rigs.raw,
-                               &lists->refreshed.raw,
-                               &lists->relinked.raw,
-                               &lists->strays.raw};
-        for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
-            ovl_array_free(memory, arrays[array]);
+    uint64_t before = atomic_fetch_add_explicit(&job->begins, count, memory_order_relaxed);
+    uint64_t limit = ovl_link_limit(job->tracker);
+    if (before <= limit && before + count > limit) {
+        job->tracker->piled_up = pairs[0].first;
+        job->tracker->memory->failed = true;
     }
-    ovl_array_free(memory, &plan->lanes.raw);
-    ovl_array_free(memory, &plan->round_lists.raw);
-    ovl_array_free(memory, &plan->due.raw);
-    ovl_array_free(memory, &plan->heads.raw);
-    ovl_array_free(memory, &plan->gathered.raw);
-    ovl_array_free(memory, &plan->changes.raw);
-    ovl_sorter_free(memory, &plan->sorter);
+    return before + count <= limit;
+}
+
+static inline uint32_t lead_of(const ovl_plan *plan, uint32_t component, ovl_step_visit visit)
+{
+    return visit.stamp == plan->stamp + 1 ? plan->lineages.items[component].lead : component;
+}
+
+// Under one lead, both sides get the change, as the root's rule may leave it to the later.
+static bool plan_changes(void *context, uint32_t worker, const ovl_component_pair *pairs, size_t count,
+                         bool begin)
+{
+    planning *job = context;
+    const ovl_plan *plan = job->plan;
+    const ovl_step_visit *visits = plan->visits.items;
+    ovl_plan_lists *lists = &plan->lists.items[worker];
+    for (size_t i = 0; i < count; i++) {
+        ovl_prefetch(&visits[pairs[i].first]);
+        ovl_prefetch(&visits[pairs[i].second]);
+    }
+    if ((begin && !is_within_limit(job, pairs, count)) ||
+        !OVL_RESERVE_MORE(job->tracker->memory, lists->changes, 2 * count))
+        return false;
+    ovl_change *out = lists->changes.items + lists->changes.count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t a = pairs[i].first, b = pairs[i].second;
+        uint32_t turn_a = visits[a].turn | (0 - (uint32_t)(visits[a].stamp < plan->stamp));
+        uint32_t turn_b = visits[b].turn | (0 - (uint32_t)(visits[b].stamp < plan->stamp));
+        uint32_t swap = (a ^ b) & (0 - (uint32_t)(turn_b < turn_a)); // as a branch, it would be a coin toss
+        uint32_t first = a ^ swap, second = b ^ swap, lead = lead_of(plan, first, visits[first]);
+        if (OVL_UNLIKELY((turn_a & turn_b) == UINT32_MAX)) {
+            OVL_PUSH(job->tracker->memory, lists->unplanned, a);
+            continue;
+        }
+        *out++ = (ovl_change){lead, first, second, begin, 0};
+        if (turn_a == turn_b)
+            *out++ = (ovl_change){lead, second, first, begin, 0};
+    }
+    lists->changes.count = (size_t)(out - lists->changes.items);
+    return true;
 }
 
 typedef struct gathering {
     ovl_plan *plan;
     const uint32_t *orders;
+    uint32_t firsts[OVL_MAX_THREADS + 1]; // where each worker's changes go
 } gathering;
 
-static void key_lane(void *context, ovl_share share)
+static void gather_range(void *context, ovl_range range)
 {
     const gathering *job = context;
-    const ovl_lane *lane = &job->plan->lanes.items[share.lane];
-    ovl_change *gathered = job->plan->gathered.items;
+    ovl_change *gathered = job->plan->spare.items;
     uint64_t *keyed = job->plan->sorter.keyed.items;
-    for (size_t i = 0, count = lane->changes.count, to = lane->first_change; i < count; i++, to++) {
-        gathered[to] = lane->changes.items[i];
-        keyed[to] = ovl_keyed(job->orders[gathered[to].lead], (uint32_t)to);
+    for (size_t worker = 0, at = range.begin; at < range.end; worker++) {
+        const ovl_change *found = job->plan->lists.items[worker].changes.items;
+        for (size_t first = job->firsts[worker], end = ovl_smaller(job->firsts[worker + 1], range.end);
+             at < end; at++) {
+            gathered[at] = found[at - first];
+            keyed[at] = ovl_keyed(job->orders[gathered[at].lead], (uint32_t)at);
+        }
     }
 }
 
-static void arrange_share(void *context, ovl_share share)
+static void arrange_range(void *context, ovl_range range)
 {
     const ovl_plan *plan = context;
     const uint64_t *keyed = plan->sorter.keyed.items;
-    const ovl_change *gathered = plan->gathered.items;
+    const ovl_change *gathered = plan->spare.items;
     ovl_change *changes = plan->changes.items;
-    for (size_t i = share.begin; i < share.end; i++)
+    for (size_t i = range.begin; i < range.end; i++)
         changes[i] = gathered[ovl_value_of(keyed[i])];
 }
 
-// Changes with one lead stay in whatever order the lanes found them: the diff does not depend on it.
-void ovl_sort_changes(ovl_plan *plan, const ovl_scene *scene)
+// Changes with one lead stay in whatever order the workers found them: the diff does not depend on it.
+static void sort_changes(ovl_plan *plan, const ovl_tracker *tracker)
 {
-    ovl_workers *workers = scene->broadphase.tree.workers;
+    gathering job;
+    job.plan = plan;
+    job.orders = tracker->scene->orders.items;
+    job.firsts[0] = 0;
     size_t count = 0;
-    for (uint32_t lane = 0; lane < workers->lanes; lane++) {
-        plan->lanes.items[lane].first_change = count;
-        count += plan->lanes.items[lane].changes.count;
+    for (size_t worker = 0; worker < plan->lists.count; worker++) {
+        count += plan->lists.items[worker].changes.count;
+        job.firsts[worker + 1] = (uint32_t)count;
     }
     plan->changes.count = 0;
-    if (!OVL_RESERVE(scene->memory, plan->gathered, count) ||
-        !OVL_RESERVE(scene->memory, plan->changes, count + 1) ||
-        !ovl_sorter_reset(scene->memory, workers, &plan->sorter, count))
+    if (ovl_failed(tracker->memory) || !OVL_RESERVE(tracker->memory, plan->spare, count) ||
+        !OVL_RESERVE(tracker->memory, plan->changes, count + 1) ||
+        !ovl_sorter_reset(tracker->memory, tracker->workers, &plan->sorter, count))
         return;
     plan->changes.count = count;
     plan->changes.items[count] = (ovl_change){.lead = OVL_NONE};
-    ovl_for_each_lane(workers, count, GATHER_GRAIN, key_lane, &(gathering){plan, scene->orders.items});
-    ovl_sort(workers, &plan->sorter, 0, count, ovl_bit_width(scene->counts.next_order));
-    ovl_parallel_for(workers, count, GATHER_GRAIN, arrange_share, plan);
+    ovl_for_ranges(tracker->workers, count, GATHER_GRAIN, gather_range, &job);
+    ovl_sort(tracker->workers, &plan->sorter, 0, count, ovl_bit_width(tracker->scene->counts.next_order));
+    ovl_for_ranges(tracker->workers, count, GATHER_GRAIN, arrange_range, plan);
+}
+
+void ovl_finish_plan(ovl_plan *plan, ovl_tracker *tracker)
+{
+    plan->complete =
+        ovl_broadphase_find_changes(tracker->broadphase, plan_changes, &(planning){plan, tracker, 0});
+    for (size_t worker = 0; worker < plan->lists.count; worker++) {
+        const ovl_indices *unplanned = &plan->lists.items[worker].unplanned;
+        for (size_t i = 0; i < unplanned->count; i++)
+            ovl_broadphase_relink(tracker->broadphase, unplanned->items[i]);
+    }
+    sort_changes(plan, tracker);
+}
+
+void ovl_free_plan(ovl_plan *plan, ovl_memory *memory)
+{
+    for (size_t i = 0; i < plan->lists.count; i++) {
+        ovl_plan_lists *lists = &plan->lists.items[i];
+        ovl_array *arrays[] = {&lists->changes.raw, &lists->sweeps.raw,    &lists->hits.raw,
+                               &lists->heads.raw,   &lists->due_nodes.raw, &lists->unplanned.raw};
+        for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
+            ovl_array_free(memory, arrays[array]);
+    }
+    ovl_array *arrays[] = {&plan->lists.raw,    &plan->due.raw,     &plan->visits.raw,
+                           &plan->lineages.raw, &plan->changes.raw, &plan->spare.raw};
+    for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
+        ovl_array_free(memory, arrays[array]);
+    ovl_sorter_free(memory, &plan->sorter);
 }

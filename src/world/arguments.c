@@ -80,9 +80,27 @@ ovl_status ovl_accept_shape(ovl_world *world, ovl_shape *shape)
         *shape = ovl_sphere(shape->size.x);
     else if (shape->kind == OVL_SHAPE_CAPSULE)
         *shape = ovl_capsule(shape->size.x, shape->size.z);
-    if (shape->size.x < 0 || shape->size.y < 0 || shape->size.z < 0)
+    if (isless(shape->size.x, 0) || isless(shape->size.y, 0) || isless(shape->size.z, 0))
         return ovl_refuse(world, OVL_ERROR_INVALID_NUMBER, "the shape's size is negative");
     return ovl_check_vector(world, shape->size, "the shape's size");
+}
+
+ovl_status ovl_accept_component_shape(ovl_world *world, ovl_shape *shape, const ovl_geometry *geometry)
+{
+    if (!geometry && shape->kind == OVL_SHAPE_GEOMETRY)
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the shape is a geometry, but none is given");
+    if (!geometry)
+        return ovl_accept_shape(world, shape);
+    *shape = (ovl_shape){OVL_SHAPE_GEOMETRY, {0, 0, 0}};
+    return OVL_OK;
+}
+
+ovl_status ovl_check_ignores(ovl_world *world, const ovl_actor *actors, size_t count)
+{
+    if (count > OVL_MAX_IGNORES)
+        return ovl_refuse(world, OVL_ERROR_LIMIT,
+                          "more ignored actors than the limit of %d (OVL_MAX_IGNORES)", OVL_MAX_IGNORES);
+    return ovl_check_list(world, actors, count, "ignores");
 }
 
 ovl_status ovl_check_filter(ovl_world *world, const ovl_filter *filter)

@@ -10,11 +10,11 @@ ovl_status ovl_read_def(ovl_world *world, void *def, const void *given);
 // Gives the caller as much of `full` as fits in `size` bytes, and zeros for what it lacks.
 void ovl_write_sized(void *out, size_t size, const void *full, size_t full_size);
 
-// False for NaN too.
+// False for NaN too. Unlike `<=`, these comparisons do not trap on it.
 static inline bool ovl_is_in_range(ovl_vec3 v)
 {
-    return (fabs(v.x) <= OVL_MAX_COORDINATE) & (fabs(v.y) <= OVL_MAX_COORDINATE) &
-           (fabs(v.z) <= OVL_MAX_COORDINATE);
+    return islessequal(fabs(v.x), OVL_MAX_COORDINATE) & islessequal(fabs(v.y), OVL_MAX_COORDINATE) &
+           islessequal(fabs(v.z), OVL_MAX_COORDINATE);
 }
 
 static inline bool ovl_is_rotation(ovl_quat q)
@@ -34,7 +34,11 @@ ovl_status ovl_accept_transform(ovl_world *world, ovl_transform *transform, unsi
 // Checks a shape, and fills in the sizes that its kind does not read.
 ovl_status ovl_accept_shape(ovl_world *world, ovl_shape *shape);
 
+// The same for a component's, which is the geometry if there is one.
+ovl_status ovl_accept_component_shape(ovl_world *world, ovl_shape *shape, const ovl_geometry *geometry);
+
 ovl_status ovl_check_filter(ovl_world *world, const ovl_filter *filter);
+ovl_status ovl_check_ignores(ovl_world *world, const ovl_actor *actors, size_t count);
 
 // That a list with items is not null.
 ovl_status ovl_check_list(ovl_world *world, const void *items, size_t count, const char *what);

@@ -10,7 +10,7 @@ enum {
 static bool is_attached(const ovl_scene *scene, uint32_t component, uint32_t parent, int32_t socket)
 {
     return ovl_parent_of(scene, component) == parent &&
-           (parent == OVL_NONE || ovl_rig_of(scene, component)->socket == socket);
+           (parent == OVL_NONE || ovl_socket_of(scene, component) == socket);
 }
 
 static ovl_status check_no_scope(ovl_world *world, uint32_t component)
@@ -87,7 +87,12 @@ static bool syncs(ovl_world *world, ovl_actor actor)
 {
     const ovl_callbacks *callbacks = &world->tracker.delivery.callbacks;
     bool sync = world->scene.actors.items[actor.index].sync;
-    return callbacks->should_sync ? callbacks->should_sync(callbacks->context, world, actor, sync) : sync;
+    if (callbacks->should_sync) {
+        world->hook_depth++;
+        sync = callbacks->should_sync(callbacks->context, world, actor, sync);
+        world->hook_depth--;
+    }
+    return sync;
 }
 
 static void call_hook(ovl_world *world, ovl_event_kind kind, ovl_actor actor)
@@ -141,11 +146,11 @@ ovl_status ovl_replicate(ovl_world *world, ovl_actor actor, const ovl_replicate_
 
     ovl_scene *scene = &world->scene;
     bool sync = syncs(world, actor);
-    ovl_rig *rig = ovl_ensure_rig(scene, root);
-    if (!rig)
+    ovl_node *node = ovl_ensure_node(scene, root);
+    if (!node)
         return ovl_leave(world);
     if (sync)
-        rig->relative = def.transform;
+        node->relative = def.transform;
     if (!is_attached(scene, root, parent, def.socket))
         return attach_between_hooks(world, actor, root, ovl_component_handle(scene, parent), def.socket);
     if (sync)

@@ -1,6 +1,11 @@
 // Double-buffered bones.
 #include "world/arguments.h"
 
+static ovl_transform *edit_bones(ovl_scene *scene, uint32_t component)
+{
+    return ovl_edit_block(&scene->pool, &ovl_extras_of(scene, component)->bones);
+}
+
 ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t first, uint32_t count,
                           const ovl_transform *given, uint32_t parts)
 {
@@ -14,8 +19,7 @@ ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t fi
     if (count == 0)
         return OVL_OK;
 
-    ovl_transform *bones =
-        ovl_block_items(&world->scene.pool, &ovl_rig_of(&world->scene, component.index)->bones);
+    ovl_transform *bones = edit_bones(&world->scene, component.index);
     for (uint32_t i = 0; i < count; i++) {
         ovl_transform *edited = &bones[bone_count + first + i];
         ovl_copy_parts(edited, &given[i], parts);
@@ -31,7 +35,7 @@ ovl_status ovl_flip_bones(ovl_world *world, ovl_component component, bool telepo
     ovl_scene *scene = &world->scene;
     uint32_t count = ovl_bone_count(scene, component.index);
     if (count > 0) {
-        ovl_transform *bones = ovl_block_items(&scene->pool, &ovl_rig_of(scene, component.index)->bones);
+        ovl_transform *bones = edit_bones(scene, component.index);
         memcpy(bones, bones + count, count * sizeof *bones);
     }
     ovl_publish(scene, component.index, teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);

@@ -7,20 +7,14 @@ enum {
     BULK_GRAIN = 1024
 };
 
-typedef struct findings {
-    size_t bad_entry; // SIZE_MAX if there is none
-    bool unordered;   // so a component may come twice
-    bool needs_rigs;
-} findings;
-
 typedef struct bulk {
     ovl_scene *scene;
     ovl_bulk_move_def def;
     unsigned parts;
-    uint32_t *listed; // one for each entry: the component if it is newly pending, else OVL_NONE
-    bool unordered;
+    uint32_t *listed;         // one for each entry: the component if it is newly pending, else OVL_NONE
+    _Atomic size_t bad_entry; // the first, or SIZE_MAX
+    atomic_bool unordered;    // so a component may come twice
     atomic_bool has_gaps;
-    findings lanes[OVL_MAX_THREADS];
 } bulk;
 
 // The caller's strides need not keep anything aligned.
@@ -56,19 +50,19 @@ static inline ovl_quat rotation_at(const ovl_bulk_move_def *def, size_t entry)
                       number_at(def, at, 3)};
 }
 
-// Compiles a pass once more for each usual call, positions alone and in order, so that its tests of
-// the definition fold away.
-OVL_SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_def, bool), bulk *job,
-                                ovl_share share)
+typedef void bulk_pass(bulk *job, ovl_range range, ovl_bulk_move_def def, bool positions_only);
+
+// Compiles a pass once more for each usual call, so that its tests of the definition fold away.
+OVL_SPECIALISED void specialise(bulk_pass *pass, bulk *job, ovl_range range)
 {
     ovl_bulk_move_def def = job->def;
-    if (!def.positions || def.rotations || def.sweep || job->unordered) {
-        pass(job, share, def, false);
+    if (!def.positions || def.rotations) {
+        pass(job, range, def, false);
     } else if (def.number_type == OVL_FLOAT) {
-        pass(job, share, def, true);
+        pass(job, range, def, true);
     } else {
         def.number_type = OVL_DOUBLE; // it is already, but now the compiler knows
-        pass(job, share, def, true);
+        pass(job, range, def, true);
     }
 }
 
@@ -76,46 +70,39 @@ OVL_SPECIALISED void specialise(void (*pass)(bulk *, ovl_share, ovl_bulk_move_de
 static inline bool is_position_valid(const ovl_bulk_move_def *def, size_t entry)
 {
     ovl_vec3 size = ovl_abs(position_at(def, entry));
-    return size.x + size.y + size.z < OVL_MAX_COORDINATE || ovl_is_in_range(size);
+    return isless(size.x + size.y + size.z, OVL_MAX_COORDINATE) || ovl_is_in_range(size);
 }
 
-OVL_SPECIALISED void check_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
+static void note_bad_entry(bulk *job, size_t entry)
+{
+    size_t first = atomic_load(&job->bad_entry);
+    while (entry < first && !atomic_compare_exchange_weak(&job->bad_entry, &first, entry))
+        continue;
+}
+
+OVL_SPECIALISED void check_as(bulk *job, ovl_range range, ovl_bulk_move_def def, bool positions_only)
 {
     const ovl_state *states = job->scene->states.items;
     const size_t slot_count = job->scene->states.count;
-    findings found = {SIZE_MAX, false, false};
-    int64_t previous = share.begin ? (int64_t)component_at(&def, share.begin - 1).index : -1, steps = 0;
-    for (size_t entry = share.begin; entry < share.end; entry++) {
+    int64_t previous = range.begin ? (int64_t)component_at(&def, range.begin - 1).index : -1, steps = 0;
+    for (size_t entry = range.begin; entry < range.end; entry++) {
         ovl_component component = component_at(&def, entry);
         if (component.index >= slot_count || !ovl_is_current(&states[component.index], component) ||
-            ((usual || def.positions) && !is_position_valid(&def, entry)) ||
-            (!usual && def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
-            found.bad_entry = entry;
-            break;
+            ((positions_only || def.positions) && !is_position_valid(&def, entry)) ||
+            (!positions_only && def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
+            note_bad_entry(job, entry);
+            return;
         }
-        found.needs_rigs |= !usual && def.rotations && !(states[component.index].flags & OVL_RIGGED);
         steps |= component.index - previous - 1;
         previous = component.index;
     }
-    found.unordered = steps < 0;
-    job->lanes[share.lane] = found;
+    if (steps < 0)
+        job->unordered = true;
 }
 
-static void check_share(void *job, ovl_share share)
+static void check_range(void *job, ovl_range range)
 {
-    specialise(check_as, job, share);
-}
-
-static findings check_entries(ovl_world *world, bulk *job)
-{
-    ovl_parallel_for(&world->workers, job->def.count, BULK_GRAIN, check_share, job);
-    findings found = job->lanes[0];
-    for (uint32_t lane = 1; lane < ovl_lane_count(&world->workers, job->def.count, BULK_GRAIN); lane++) {
-        found.bad_entry = ovl_smaller(found.bad_entry, job->lanes[lane].bad_entry);
-        found.unordered |= job->lanes[lane].unordered;
-        found.needs_rigs |= job->lanes[lane].needs_rigs;
-    }
-    return found;
+    specialise(check_as, job, range);
 }
 
 static ovl_status refuse_entry(ovl_world *world, const ovl_bulk_move_def *def, size_t entry)
@@ -130,58 +117,42 @@ static ovl_status refuse_entry(ovl_world *world, const ovl_bulk_move_def *def, s
                     : ovl_check_rotation(world, rotation_at(def, entry), what);
 }
 
-static void write_to_rig(ovl_rig *rig, const ovl_bulk_move_def *def, size_t entry)
+OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def, bool positions_only)
 {
-    if (def->rotations)
-        rig->queued_rotation = ovl_normalise(rotation_at(def, entry));
-    if (def->sweep)
-        rig->ignored.count = 0;
-}
-
-// If a component may come twice, each lane reads every entry but writes only its own share of the
-// slots. The later entry then wins, as it would one by one.
-OVL_SPECIALISED void write_as(bulk *job, ovl_share share, ovl_bulk_move_def def, bool usual)
-{
-    const ovl_scene *scene = job->scene;
-    ovl_state *states = scene->states.items;
+    ovl_scene *scene = job->scene;
     ovl_vec3 *goals = scene->goals.items;
     uint32_t *listed = job->listed;
-    size_t first_slot = 0, slot_count = scene->states.count;
-    if (job->unordered) {
-        first_slot = slot_count * share.begin / def.count;
-        slot_count = slot_count * share.end / def.count - first_slot;
-        share = (ovl_share){share.lane, 0, def.count};
-    }
     bool has_gaps = false;
     uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
-    for (size_t entry = share.begin; entry < share.end; entry++) {
-        size_t slot = component_at(&def, entry).index;
-        if (!usual && slot - first_slot >= slot_count)
-            continue;
-        if (usual || def.positions)
+    for (size_t entry = range.begin; entry < range.end; entry++) {
+        uint32_t slot = component_at(&def, entry).index;
+        ovl_state *state = ovl_edit_state(scene, slot);
+        if (positions_only || def.positions)
             goals[slot] = position_at(&def, entry);
-        ovl_state *state = &states[slot];
-        if (!usual && state->flags & OVL_RIGGED)
-            write_to_rig(ovl_rig_of(scene, (uint32_t)slot), &def, entry);
-        if (state->listed) {
+        if (!positions_only && def.rotations)
+            scene->queued_rotations.items[slot] = ovl_normalise(rotation_at(&def, entry));
+        if (def.sweep && state->flags & OVL_HAS_NODE)
+            ovl_store_sweep_ignores(scene, slot, NULL, 0);
+        if (state->pending) {
             state->queued = ovl_with_parts(state->queued, job->parts, def.relative, def.sweep);
             listed[entry] = OVL_NONE;
             has_gaps = true;
         } else { // so nothing is queued
             state->queued = given;
-            state->listed = true;
-            listed[entry] = (uint32_t)slot;
+            state->pending = true;
+            listed[entry] = slot;
         }
     }
     if (has_gaps)
         job->has_gaps = true;
 }
 
-static void write_share(void *job, ovl_share share)
+static void write_range(void *job, ovl_range range)
 {
-    specialise(write_as, job, share);
+    specialise(write_as, job, range);
 }
 
+// If a component may come twice, one thread writes them all, so that the later entry wins.
 static void write_entries(ovl_world *world, bulk *job)
 {
     ovl_indices *pending = &world->scene.pending;
@@ -189,8 +160,10 @@ static void write_entries(ovl_world *world, bulk *job)
     if (!OVL_RESERVE_MORE(&world->memory, *pending, count))
         return;
     job->listed = pending->items + pending->count;
-    job->has_gaps = false;
-    ovl_parallel_for(&world->workers, count, BULK_GRAIN, write_share, job);
+    if (job->unordered)
+        write_range(job, (ovl_range){0, 0, count});
+    else
+        ovl_for_ranges(&world->workers, count, BULK_GRAIN, write_range, job);
     if (job->has_gaps) {
         count = 0;
         for (size_t entry = 0; entry < job->def.count; entry++) {
@@ -223,29 +196,24 @@ static ovl_status accept_def(ovl_world *world, const ovl_bulk_move_def *given, o
 
 ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, size_t *bad_entry)
 {
-    bulk job;
+    bulk job = {.bad_entry = SIZE_MAX};
     OVL_TRY(ovl_enter(world));
     OVL_TRY(accept_def(world, given, &job.def));
     if (job.def.count == 0)
         return OVL_OK;
     double start = ovl_seconds(), parallel_before = world->workers.parallel_seconds;
     job.scene = &world->scene;
-    job.unordered = false;
     job.parts = (job.def.positions ? OVL_POSITION : 0U) | (job.def.rotations ? OVL_ROTATION : 0U);
 
-    findings found = check_entries(world, &job);
-    if (found.bad_entry != SIZE_MAX) {
+    ovl_for_ranges(&world->workers, job.def.count, BULK_GRAIN, check_range, &job);
+    if (job.bad_entry != SIZE_MAX) {
         if (bad_entry)
-            *bad_entry = found.bad_entry;
-        return refuse_entry(world, &job.def, found.bad_entry);
+            *bad_entry = job.bad_entry;
+        return refuse_entry(world, &job.def, job.bad_entry);
     }
-    for (size_t entry = 0; found.needs_rigs && entry < job.def.count; entry++)
-        if (!ovl_ensure_rig(&world->scene, component_at(&job.def, entry).index))
-            return ovl_leave(world);
-    job.unordered = found.unordered;
     write_entries(world, &job);
 
-    if (!world->scene.merging) { // else the merge's time has it
+    if (!world->tracker.merging) { // else the merge's time has it
         world->submit_seconds += ovl_seconds() - start;
         world->submit_parallel_seconds += world->workers.parallel_seconds - parallel_before;
     }

@@ -71,14 +71,29 @@ ovl_status ovl_enter_actor(ovl_world *world, ovl_actor actor)
     return OVL_OK;
 }
 
+static ovl_status refuse_failed_call(ovl_world *world)
+{
+    const ovl_scene *scene = &world->scene;
+    unsigned long long links = scene->counts.links;
+    if (world->tracker.piled_up == OVL_NONE)
+        return ovl_refuse(world, OVL_ERROR_OUT_OF_MEMORY, "%s, with %llu links among %u components",
+                          ovl_status_message(OVL_ERROR_OUT_OF_MEMORY), links, scene->counts.components);
+    ovl_vec3 place = scene->bodies.items[world->tracker.piled_up].position;
+    return ovl_refuse(world, OVL_ERROR_LIMIT,
+                      "more links than the limit of %llu (max_links): bodies have piled up near (%g, %g, %g)",
+                      (unsigned long long)ovl_link_limit(&world->tracker), place.x, place.y, place.z);
+}
+
 // Calls in progress hold bare slots and unfinished updates, so only the outermost may let the slots
 // be reused, or say that linked means overlapping again.
 ovl_status ovl_leave(ovl_world *world)
 {
-    ovl_scene_counts *counts = &world->scene.counts;
+    ovl_scene *scene = &world->scene;
+    ovl_catch_up_with_scene(&world->tracker);
     if (!ovl_in_callback(world)) {
-        ovl_reclaim(&world->scene);
-        counts->disturbed &= counts->trusted || counts->deferring > 0;
+        if (scene->dead_components.count + scene->dead_actors.count > 0)
+            ovl_reclaim(scene);
+        world->tracker.settled |= ovl_links_are_exact(scene);
     }
-    return ovl_failed(&world->memory) ? ovl_refuse_plainly(world, OVL_ERROR_OUT_OF_MEMORY) : OVL_OK;
+    return ovl_failed(&world->memory) ? refuse_failed_call(world) : OVL_OK;
 }

@@ -1,4 +1,5 @@
 // Creating actors and components.
+#include "scene/order.h"
 #include "world/arguments.h"
 
 // Slots outnumber what is alive only while calls in progress hold destroyed ones. Several records
@@ -11,8 +12,8 @@ static ovl_status check_room(ovl_world *world, bool for_actor)
 {
     const ovl_scene *scene = &world->scene;
     size_t alive = for_actor ? scene->counts.actors : scene->counts.components;
-    size_t taken = for_actor ? scene->actors.count - scene->spare_actors.count
-                             : scene->states.count - scene->spare_components.count;
+    size_t taken = for_actor ? scene->actors.count - scene->counts.spare_actors.count
+                             : scene->states.count - scene->counts.spare_components.count;
     if (alive < OVL_MAX_COMPONENTS && taken < MOST_SLOTS)
         return OVL_OK;
     return ovl_refuse(world, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)",
@@ -70,12 +71,12 @@ static ovl_status find_place(ovl_world *world, const ovl_component_def *def, uin
 
 static void store_bones(ovl_scene *scene, uint32_t component, const ovl_transform *given, uint32_t count)
 {
-    ovl_rig *rig = ovl_ensure_rig(scene, component);
-    if (!rig ||
-        !ovl_block_reserve(scene->memory, &scene->pool, &rig->bones, 2 * (size_t)count, sizeof *given))
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    if (!extras ||
+        !ovl_block_reserve(scene->memory, &scene->pool, &extras->bones, 2 * (size_t)count, sizeof *given))
         return;
-    ovl_transform *bones = ovl_block_items(&scene->pool, &rig->bones);
-    rig->bones.count = 2 * count;
+    ovl_transform *bones = ovl_edit_block(&scene->pool, &extras->bones);
+    extras->bones.count = 2 * count;
     for (uint32_t bone = 0; bone < count; bone++) {
         bones[bone] = given[bone];
         bones[bone].rotation = ovl_normalise(given[bone].rotation);
@@ -92,15 +93,17 @@ static uint32_t build_component(ovl_world *world, const ovl_component_def *def, 
         own.user_data = def->user_data;
         actor = ovl_add_actor(scene, &own);
     }
+    if (scene->counts.next_order == UINT32_MAX)
+        ovl_renumber(scene, &world->workers, &world->tracker.sorter);
     uint32_t component =
-        actor == OVL_NONE ? OVL_NONE : ovl_add_component(scene, actor, def->transform.position);
+        ovl_failed(scene->memory) ? OVL_NONE : ovl_add_component(scene, actor, def->user_data);
     if (component == OVL_NONE)
         return OVL_NONE;
-    ovl_enrol(&world->tracker.links, scene, component, def->user_data);
-    ovl_store_shape(scene, component, &def->shape);
+    ovl_store_shape(scene, component, &def->shape, def->geometry);
     ovl_store_filter(scene, component, &def->filter);
-    ovl_derive_solidity(scene, component);
-    if (def->kinematic && ovl_ensure_rig(scene, component))
+    ovl_store_ignores(scene, component, def->ignores, def->ignore_count);
+    ovl_collision_changed(scene, component);
+    if (def->kinematic && ovl_ensure_node(scene, component))
         ovl_set_flag(scene, component, OVL_KINEMATIC, true);
     if (def->bone_count > 0)
         store_bones(scene, component, def->bones, def->bone_count);
@@ -118,7 +121,8 @@ ovl_status ovl_create_component(ovl_world *world, const ovl_component_def *given
     OVL_TRY(check_room(world, false));
     OVL_TRY(find_place(world, &def, &actor, &parent));
     OVL_TRY(ovl_accept_transform(world, &def.transform, OVL_ALL_PARTS));
-    OVL_TRY(ovl_accept_shape(world, &def.shape));
+    OVL_TRY(ovl_accept_component_shape(world, &def.shape, def.geometry));
+    OVL_TRY(ovl_check_ignores(world, def.ignores, def.ignore_count));
     OVL_TRY(ovl_check_filter(world, &def.filter));
     OVL_TRY(check_bones(world, &def));
 

@@ -4,11 +4,12 @@
 // Turns a child's transforms into world ones, so that losing its parent does not move it.
 static void detach_in_place(ovl_scene *scene, uint32_t child)
 {
-    ovl_rig *rig = ovl_rig_of(scene, child);
-    ovl_transform frame = ovl_socket_frame(scene, rig->parent, rig->socket);
-    rig->relative = ovl_place(&frame, &rig->relative);
-    ovl_scope *scopes = ovl_block_items(&scene->pool, &rig->scopes);
-    for (uint32_t i = 0; i < rig->scopes.count; i++)
+    ovl_node *node = ovl_edit_node(scene, child);
+    ovl_transform frame = ovl_socket_frame(scene, node->parent, node->socket);
+    node->relative = ovl_place(&frame, &node->relative);
+    const ovl_block *open = &ovl_extras_of(scene, child)->scopes;
+    ovl_scope *scopes = ovl_edit_block(&scene->pool, open);
+    for (uint32_t i = 0; i < open->count; i++)
         scopes[i].saved = ovl_place(&frame, &scopes[i].saved);
     ovl_relink(scene, child, OVL_NONE, OVL_NO_SOCKET);
 }
@@ -27,15 +28,15 @@ static void remove_from_scene(ovl_world *world, size_t first, size_t end)
             OVL_PUSH(scene->memory, *stack, child);
         }
         ovl_retire_component(scene, doomed);
-        world->tracker.links.parties.items[doomed].destroyed = true;
     }
+    ovl_catch_up_with_scene(&world->tracker);
 }
 
 static void end_every_link(ovl_tracker *tracker, uint32_t component)
 {
-    ovl_party *party = &tracker->links.parties.items[component];
+    const ovl_overlap_list *list = &tracker->scene->lists.items[component];
     size_t first = tracker->stack.count;
-    OVL_APPEND(tracker->memory, tracker->stack, ovl_list_of(&tracker->links, party), party->count);
+    OVL_APPEND(tracker->memory, tracker->stack, ovl_list_items(tracker->scene, list), list->count);
     for (size_t i = first; i < tracker->stack.count && !ovl_failed(tracker->memory); i++)
         ovl_end(tracker, component, tracker->stack.items[i]);
     tracker->stack.count = first;
@@ -51,9 +52,7 @@ static ovl_status destroy_stacked(ovl_world *world, size_t first)
     remove_from_scene(world, first, end);
     for (size_t i = first; i < end; i++)
         end_every_link(tracker, tracker->stack.items[i]);
-    if (tracker->stack.count > end)
-        ovl_sort_by_creation(&world->scene, &tracker->sorter, tracker->stack.items + end,
-                             tracker->stack.count - end);
+    ovl_sort_stacked(tracker, end);
     ovl_update_stacked(tracker, end);
     tracker->stack.count = first;
     return ovl_leave(world);
@@ -65,7 +64,7 @@ ovl_status ovl_destroy_actor(ovl_world *world, ovl_actor actor)
     ovl_scene *scene = &world->scene;
     size_t first = world->tracker.stack.count;
     for (uint32_t at = scene->actors.items[actor.index].first; at != OVL_NONE;
-         at = scene->fellows.items[at].next)
+         at = ovl_next_in_actor(scene, at))
         OVL_PUSH(scene->memory, world->tracker.stack, at);
     ovl_retire_actor(scene, actor.index);
     return destroy_stacked(world, first);

@@ -1,26 +1,21 @@
-// The state hash. It reads what the behaviour names, field by field, and nothing that only serves
-// speed: the tree, the cache and the pools differ with the thread count.
+// The state hash. It reads what the behaviour names, field by field, and nothing of how that is stored, so a
+// world that has been through a save file has the same.
+#include "base/mix.h"
+#include "geometry/geometry.h"
 #include "world/world.h"
-
-// A step of SplitMix64's mixer; each is a bijection, so one differing word always shows.
-static void add(uint64_t *hash, uint64_t word)
-{
-    uint64_t mixed = (*hash ^ word) * 0xBF58476D1CE4E5B9U;
-    *hash = mixed ^ mixed >> 29;
-}
 
 static void add_pair(uint64_t *hash, uint32_t first, uint32_t second)
 {
-    add(hash, (uint64_t)first << 32 | second);
+    ovl_mix(hash, (uint64_t)first << 32 | second);
 }
 
 // Zero has two spellings, and NaN has many that differ between processors.
 static void add_number(uint64_t *hash, double number)
 {
     uint64_t bits = isnan(number) ? 1U : 0U;
-    if (number < 0 || number > 0)
+    if (islessgreater(number, 0))
         memcpy(&bits, &number, sizeof bits);
-    add(hash, bits);
+    ovl_mix(hash, bits);
 }
 
 static void add_vector(uint64_t *hash, ovl_vec3 vector)
@@ -45,15 +40,15 @@ static void add_transform(uint64_t *hash, const ovl_transform *transform)
 
 static void add_indices(uint64_t *hash, const uint32_t *indices, size_t count)
 {
-    add(hash, count);
+    ovl_mix(hash, count);
     for (size_t i = 0; i < count; i++)
-        add(hash, indices[i]);
+        ovl_mix(hash, indices[i]);
 }
 
 static void add_hits(uint64_t *hash, const ovl_scene *scene, const ovl_block *block)
 {
     const ovl_hit *hits = ovl_block_items(&scene->pool, block);
-    add(hash, block->count);
+    ovl_mix(hash, block->count);
     for (uint32_t i = 0; i < block->count; i++) {
         add_pair(hash, hits[i].component.index, hits[i].component.generation);
         add_number(hash, hits[i].contact.time);
@@ -62,63 +57,91 @@ static void add_hits(uint64_t *hash, const ovl_scene *scene, const ovl_block *bl
     }
 }
 
-static void add_scopes(uint64_t *hash, const ovl_scene *scene, const ovl_rig *rig)
+static void add_actors(uint64_t *hash, const ovl_scene *scene, const ovl_block *block)
 {
-    const ovl_scope *scopes = ovl_block_items(&scene->pool, &rig->scopes);
-    for (uint32_t i = 0; i < rig->scopes.count; i++) {
+    const ovl_actor *actors = ovl_block_items(&scene->pool, block);
+    ovl_mix(hash, block->count);
+    for (uint32_t i = 0; i < block->count; i++)
+        add_pair(hash, actors[i].index, actors[i].generation);
+}
+
+static void add_scopes(uint64_t *hash, const ovl_scene *scene, const ovl_extras *extras)
+{
+    const ovl_scope *scopes = ovl_block_items(&scene->pool, &extras->scopes);
+    ovl_mix(hash, extras->scopes.count);
+    for (uint32_t i = 0; i < extras->scopes.count; i++) {
         add_transform(hash, &scopes[i].saved);
         add_pair(hash, scopes[i].first_touch, scopes[i].first_hit);
-        add(hash, (uint64_t)(scopes[i].deferred | scopes[i].require_events << 1 | scopes[i].teleport << 2));
+        ovl_mix(hash,
+                (uint64_t)(scopes[i].deferred | scopes[i].require_events << 1 | scopes[i].teleport << 2));
     }
-    add_hits(hash, scene, &rig->touches);
-    add_hits(hash, scene, &rig->hits);
+    add_hits(hash, scene, &extras->touches);
+    add_hits(hash, scene, &extras->hits);
 }
 
-static void add_rig(uint64_t *hash, const ovl_scene *scene, const ovl_rig *rig, unsigned queued)
+// Each part is added only if it is in use, so an empty record counts for the same as none.
+static void add_extras(uint64_t *hash, const ovl_scene *scene, uint32_t slot)
 {
-    add_pair(hash, rig->parent, (uint32_t)rig->socket);
-    add_pair(hash, rig->first_child, rig->siblings.next);
-    add_transform(hash, &rig->relative);
-    add_transform(hash, &rig->published);
-    add_rotation(hash, rig->body_rotation);
-    add_vector(hash, rig->body_scale);
-    add_vector(hash, rig->shape_size);
-    if (queued & OVL_ROTATION)
-        add_rotation(hash, rig->queued_rotation);
-    if (queued & OVL_SCALE)
-        add_vector(hash, rig->queued_scale);
-
-    const ovl_actor *ignored = ovl_block_items(&scene->pool, &rig->ignored);
-    for (uint32_t i = 0; queued & OVL_QUEUED_SWEEP && i < rig->ignored.count; i++)
-        add_pair(hash, ignored[i].index, ignored[i].generation);
-    const ovl_transform *bones = ovl_block_items(&scene->pool, &rig->bones);
-    for (uint32_t i = 0; i < rig->bones.count; i++)
+    const ovl_extras *extras = ovl_extras_of(scene, slot);
+    if (ovl_has(scene, slot, OVL_LAGGING))
+        add_transform(hash, &extras->published);
+    if (extras->ignores.count > 0)
+        add_actors(hash, scene, &extras->ignores);
+    if (scene->states.items[slot].queued & OVL_QUEUED_SWEEP && extras->sweep_ignores.count > 0)
+        add_actors(hash, scene, &extras->sweep_ignores);
+    const ovl_transform *bones = ovl_block_items(&scene->pool, &extras->bones);
+    for (uint32_t i = 0; i < extras->bones.count; i++)
         add_transform(hash, &bones[i]);
-    add_pair(hash, rig->bones.count, rig->scopes.count);
-    if (rig->scopes.count > 0)
-        add_scopes(hash, scene, rig);
+    if (extras->scopes.count > 0)
+        add_scopes(hash, scene, extras);
 }
 
-static uint64_t hash_component(const ovl_world *world, uint32_t slot)
+// Likewise only what differs from a component with no node.
+static void add_node(uint64_t *hash, const ovl_scene *scene, uint32_t slot, const ovl_transform *body)
 {
-    const ovl_scene *scene = &world->scene;
+    const ovl_node *node = ovl_node_of(scene, slot);
+    if (node->parent != OVL_NONE) {
+        add_pair(hash, node->parent, (uint32_t)node->socket);
+        ovl_mix(hash, node->siblings.next);
+    }
+    if (!ovl_same_vector(node->relative.position, body->position) ||
+        !ovl_same_rotation(node->relative.rotation, body->rotation) ||
+        !ovl_same_vector(node->relative.scale, body->scale))
+        add_transform(hash, &node->relative);
+    if (!ovl_is_unit_scale(body->scale))
+        add_vector(hash, body->scale);
+    if (scene->states.items[slot].queued & OVL_SCALE && !ovl_is_unit_scale(node->queued_scale))
+        add_vector(hash, node->queued_scale);
+    if (node->geometry)
+        ovl_mix(hash, node->geometry->info.hash);
+    add_extras(hash, scene, slot);
+}
+
+static uint64_t hash_component(const ovl_scene *scene, uint32_t slot)
+{
+    const unsigned storage = OVL_TRUSTED | OVL_TURNED | OVL_SCALED | OVL_HAS_NODE;
     const ovl_state *state = &scene->states.items[slot];
     uint64_t hash = 1;
-    add_pair(&hash, state->generation, (uint32_t)state->flags << 8 | state->queued);
+    add_pair(&hash, state->generation, (state->flags & ~storage) << 8 | state->queued);
     if (!(state->flags & OVL_ALIVE))
         return hash;
     const ovl_pairing *pairing = &scene->pairings.items[slot];
+    ovl_transform body = ovl_body_transform(scene, slot);
     add_pair(&hash, pairing->meets, pairing->blocks);
     add_pair(&hash, pairing->actor, pairing->channel);
-    add(&hash, scene->orders.items[slot]);
-    add_vector(&hash, scene->bodies.items[slot].position);
-    add_vector(&hash, scene->bodies.items[slot].size);
+    ovl_mix(&hash, scene->orders.items[slot]);
+    add_vector(&hash, body.position);
+    add_vector(&hash, ovl_shape_of(scene, slot).size);
+    if (!ovl_is_no_rotation(body.rotation))
+        add_rotation(&hash, body.rotation);
     if (state->queued & OVL_POSITION)
         add_vector(&hash, scene->goals.items[slot]);
-    if (state->flags & OVL_RIGGED)
-        add_rig(&hash, scene, ovl_rig_of(scene, slot), state->queued);
-    ovl_party *party = &world->tracker.links.parties.items[slot];
-    add_indices(&hash, ovl_list_of(&world->tracker.links, party), party->count);
+    if (state->queued & OVL_ROTATION)
+        add_rotation(&hash, scene->queued_rotations.items[slot]);
+    if (state->flags & OVL_HAS_NODE)
+        add_node(&hash, scene, slot, &body);
+    const ovl_overlap_list *list = &scene->lists.items[slot];
+    add_indices(&hash, ovl_list_items(scene, list), list->count);
     return hash;
 }
 
@@ -136,14 +159,20 @@ uint64_t ovl_state_hash(const ovl_world *world)
         return 0;
     const ovl_scene *scene = &world->scene;
     uint64_t hash = 1;
-    add(&hash, (uint64_t)world->frame);
+    ovl_mix(&hash, (uint64_t)world->frame);
     add_pair(&hash, world->pull_back, (uint32_t)scene->states.count);
+    add_number(&hash, world->centimetres_per_unit);
     // Each component has a chain of its own, so that the processor can work on several at once.
     for (uint32_t slot = 0; slot < scene->states.count; slot++)
-        add(&hash, hash_component(world, slot));
+        ovl_mix(&hash, hash_component(scene, slot));
     for (size_t slot = 0; slot < scene->actors.count; slot++)
         add_pair(&hash, scene->actors.items[slot].generation, flags_of(&scene->actors.items[slot]));
-    add_indices(&hash, scene->spare_components.items, scene->spare_components.count);
-    add_indices(&hash, scene->spare_actors.items, scene->spare_actors.count);
+    // The order of the spare slots decides the handles to come.
+    ovl_spares spare = scene->counts.spare_components;
+    for (; spare.count > 0; spare.count--, spare.first = scene->actor_siblings.items[spare.first].next)
+        ovl_mix(&hash, spare.first);
+    for (spare = scene->counts.spare_actors; spare.count > 0;
+         spare.count--, spare.first = scene->actors.items[spare.first].last)
+        ovl_mix(&hash, spare.first);
     return hash ? hash : 1;
 }

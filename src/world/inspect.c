@@ -39,19 +39,19 @@ ovl_status ovl_read_component(const ovl_world *world, ovl_component component, o
     OVL_TRY(check_read(world, ovl_component_exists(world, component), out));
     const ovl_scene *scene = &world->scene;
     uint32_t slot = component.index;
-    const ovl_rig *rig = ovl_has(scene, slot, OVL_RIGGED) ? ovl_rig_of(scene, slot) : NULL;
     ovl_component_info info = {.actor = ovl_actor_handle(scene, ovl_actor_of(scene, slot)),
                                .parent = ovl_component_handle(scene, ovl_parent_of(scene, slot)),
-                               .socket = rig ? rig->socket : OVL_NO_SOCKET,
+                               .socket = ovl_socket_of(scene, slot),
                                .kinematic = ovl_has(scene, slot, OVL_KINEMATIC),
                                .solid = ovl_has(scene, slot, OVL_SOLID),
                                .lagging = ovl_has(scene, slot, OVL_LAGGING),
                                .deferring = ovl_has(scene, slot, OVL_DEFERRING),
-                               .scope_depth = rig ? rig->scopes.count : 0,
+                               .scope_depth = ovl_extras_of(scene, slot)->scopes.count,
                                .bone_count = ovl_bone_count(scene, slot),
                                .shape = ovl_shape_of(scene, slot),
                                .filter = ovl_filter_of(scene, slot),
-                               .user_data = world->tracker.links.parties.items[slot].self.user_data};
+                               .user_data = ovl_user_data_of(scene, slot),
+                               .geometry = ovl_geometry_of(scene, slot)};
     ovl_write_sized(out, size, &info, sizeof info);
     return OVL_OK;
 }
@@ -93,11 +93,11 @@ static ovl_status start_listing(const listing *list, bool exists)
     return ovl_check_list(NULL, list->items, list->capacity, "the list");
 }
 
-// By the party's handle, which a component keeps while its ends are being delivered.
+// By the handle in its list, which a component keeps while its ends are being delivered.
 static void add_to_listing(const listing *list, uint32_t slot)
 {
     if (*list->count < list->capacity)
-        list->items[*list->count] = list->world->tracker.links.parties.items[slot].self.component;
+        list->items[*list->count] = list->world->scene.lists.items[slot].self.component;
     ++*list->count;
 }
 
@@ -106,10 +106,10 @@ ovl_status ovl_get_overlaps(const ovl_world *world, ovl_component component, ovl
 {
     listing list = {world, items, capacity, count};
     OVL_TRY(start_listing(&list, ovl_component_exists(world, component)));
-    ovl_party *party = &world->tracker.links.parties.items[component.index];
-    for (uint32_t at = 0; at < party->count && at < capacity; at++)
-        add_to_listing(&list, ovl_list_of(&world->tracker.links, party)[at]);
-    *count = party->count;
+    const ovl_overlap_list *overlaps = &world->scene.lists.items[component.index];
+    for (uint32_t at = 0; at < overlaps->count && at < capacity; at++)
+        add_to_listing(&list, ovl_list_items(&world->scene, overlaps)[at]);
+    *count = overlaps->count;
     return OVL_OK;
 }
 
@@ -119,8 +119,21 @@ ovl_status ovl_get_children(const ovl_world *world, ovl_component component, ovl
     listing list = {world, items, capacity, count};
     OVL_TRY(start_listing(&list, ovl_component_exists(world, component)));
     for (uint32_t child = ovl_first_child_of(&world->scene, component.index); child != OVL_NONE;
-         child = ovl_rig_of(&world->scene, child)->siblings.next)
+         child = ovl_node_of(&world->scene, child)->siblings.next)
         add_to_listing(&list, child);
+    return OVL_OK;
+}
+
+ovl_status ovl_get_ignores(const ovl_world *world, ovl_component component, ovl_actor *items, size_t capacity,
+                           size_t *count)
+{
+    OVL_TRY(check_read(world, ovl_component_exists(world, component), count));
+    OVL_TRY(ovl_check_list(NULL, items, capacity, "the list"));
+    const ovl_block *ignores = &ovl_extras_of(&world->scene, component.index)->ignores;
+    const ovl_actor *actors = ovl_block_items(&world->scene.pool, ignores);
+    for (size_t i = 0; i < ignores->count && i < capacity; i++)
+        items[i] = actors[i];
+    *count = ignores->count;
     return OVL_OK;
 }
 
@@ -131,7 +144,7 @@ ovl_status ovl_get_actor_components(const ovl_world *world, ovl_actor actor, ovl
     OVL_TRY(start_listing(&list, ovl_actor_exists(world, actor)));
     const ovl_scene *scene = &world->scene;
     for (uint32_t at = scene->actors.items[actor.index].first; at != OVL_NONE;
-         at = scene->fellows.items[at].next)
+         at = ovl_next_in_actor(scene, at))
         add_to_listing(&list, at);
     return OVL_OK;
 }
@@ -149,11 +162,11 @@ ovl_status ovl_get_components(const ovl_world *world, ovl_component *items, size
 bool ovl_linked(const ovl_world *world, ovl_component first, ovl_component second)
 {
     return ovl_component_exists(world, first) && ovl_component_exists(world, second) &&
-           first.index != second.index && ovl_are_linked(&world->tracker.links, first.index, second.index);
+           first.index != second.index && ovl_are_linked(&world->scene, first.index, second.index);
 }
 
 bool ovl_actors_linked(const ovl_world *world, ovl_actor first, ovl_actor second)
 {
     return ovl_actor_exists(world, first) && ovl_actor_exists(world, second) &&
-           ovl_are_actors_linked(&world->tracker.links, &world->scene, first.index, second.index);
+           ovl_are_actors_linked(&world->scene, first.index, second.index);
 }

@@ -34,8 +34,12 @@ static ovl_status accept_move(ovl_world *world, ovl_component component, const o
 static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def *def)
 {
     const ovl_scope *scope = ovl_innermost_scope(&world->scene, component);
-    ovl_sweep sweep = {component, def->transform.position, def->ignore, def->ignore_count,
-                       scope && scope->deferred && !scope->require_events};
+    ovl_sweep sweep = {component,
+                       def->transform.position,
+                       def->ignore,
+                       def->ignore_count,
+                       scope && scope->deferred && !scope->require_events,
+                       NULL};
     ovl_contacts contacts = ovl_cast_sweep(world, &sweep, &world->tracker.hits);
     def->transform.position = sweep.goal;
     return contacts;
@@ -49,7 +53,8 @@ ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_de
     ovl_hits *hits = &world->tracker.hits;
     uint32_t mover = component.index;
 
-    scene->states.items[mover].queued = ovl_without_parts(scene->states.items[mover].queued, def.parts);
+    ovl_state *state = ovl_edit_state(scene, mover);
+    state->queued = ovl_without_parts(state->queued, def.parts);
     ovl_contacts contacts =
         def.sweep ? sweep_now(world, mover, &def) : (ovl_contacts){hits, hits->count, 0, 0};
     if (hit)
@@ -64,21 +69,15 @@ ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_de
     return ovl_leave(world);
 }
 
-// All but the position waits in the rig.
-static void queue_in_rig(ovl_scene *scene, uint32_t component, const ovl_move_def *def)
+static void queue_rare_parts(ovl_scene *scene, uint32_t component, const ovl_move_def *def)
 {
-    ovl_rig *rig = ovl_ensure_rig(scene, component);
-    if (!rig)
-        return;
-    if (def->parts & OVL_ROTATION)
-        rig->queued_rotation = def->transform.rotation;
-    if (def->parts & OVL_SCALE)
-        rig->queued_scale = def->transform.scale;
-    if (def->sweep) {
-        rig->ignored.count = 0;
-        ovl_block_append(scene->memory, &scene->pool, &rig->ignored, def->ignore, def->ignore_count,
-                         sizeof *def->ignore);
-    }
+    bool scales = def->parts & OVL_SCALE &&
+                  (ovl_has(scene, component, OVL_HAS_NODE) || !ovl_is_unit_scale(def->transform.scale));
+    ovl_node *node = scales ? ovl_ensure_node(scene, component) : NULL;
+    if (node)
+        node->queued_scale = def->transform.scale;
+    if (def->sweep)
+        ovl_store_sweep_ignores(scene, component, def->ignore, def->ignore_count);
 }
 
 ovl_status ovl_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
@@ -88,15 +87,15 @@ ovl_status ovl_queue_move(ovl_world *world, ovl_component component, const ovl_m
     ovl_scene *scene = &world->scene;
     uint32_t mover = component.index;
 
+    ovl_state *state = ovl_edit_state(scene, mover);
     if (def.parts & OVL_POSITION)
         scene->goals.items[mover] = def.transform.position;
-    if (def.parts & (OVL_ROTATION | OVL_SCALE) ||
-        (def.sweep && (def.ignore_count > 0 || ovl_has(scene, mover, OVL_RIGGED))))
-        queue_in_rig(scene, mover, &def);
-    ovl_state *state = &scene->states.items[mover];
+    if (def.parts & OVL_ROTATION)
+        scene->queued_rotations.items[mover] = def.transform.rotation;
+    queue_rare_parts(scene, mover, &def);
     state->queued = ovl_with_parts(state->queued, def.parts, def.relative, def.sweep);
     scene->counts.sweeps_queued |= def.sweep;
-    ovl_list_as_pending(scene, mover);
+    ovl_make_pending(scene, mover);
     return ovl_leave(world);
 }
 

@@ -44,10 +44,12 @@ static bool passes_filter(const query *self, uint32_t component)
            !ovl_is_among(&self->world->scene, pairing->actor, filter->ignore, filter->ignore_count);
 }
 
-static size_t search(query *self, ovl_candidate *candidate)
+static size_t search(query *self, ovl_visitor *visit)
 {
-    ovl_broadphase_sweep(&self->world->scene.broadphase, self->volume.position, ovl_reach(&self->volume),
-                         self->travel, candidate, self);
+    const ovl_query_filter *filter = &self->filter;
+    ovl_search search = {self->volume.position, ovl_reach(&self->volume), self->travel, filter->channels,
+                         filter->least_response > OVL_IGNORE ? 1U << filter->trace_channel : 0};
+    ovl_broadphase_search(self->world->tracker.broadphase, &search, visit, self);
     ovl_heap_sort(&self->results);
     return self->count;
 }
@@ -57,15 +59,16 @@ static bool created_before(const void *scene, const void *a, const void *b)
     return ovl_created_before(scene, ((const ovl_component *)a)->index, ((const ovl_component *)b)->index);
 }
 
-static void try_overlap(void *context, uint32_t component)
+static double try_overlap(void *context, uint32_t component)
 {
     query *self = context;
     ovl_volume body = ovl_volume_of(&self->world->scene, component);
     if (!passes_filter(self, component) || !ovl_intersect(&self->volume, &body))
-        return;
+        return 1;
     ovl_component found = ovl_component_handle(&self->world->scene, component);
     ovl_heap_offer(&self->results, &found);
     self->count++;
+    return 1;
 }
 
 ovl_status ovl_overlap_shape(const ovl_world *world, const ovl_shape *shape, const ovl_transform *transform,
@@ -78,15 +81,16 @@ ovl_status ovl_overlap_shape(const ovl_world *world, const ovl_shape *shape, con
     return OVL_OK;
 }
 
-static void try_cast(void *context, uint32_t component)
+static double try_cast(void *context, uint32_t component)
 {
     query *self = context;
     ovl_hit hit;
     if (!passes_filter(self, component) ||
         !ovl_cast_at(self->world, &self->volume, self->travel, component, &hit))
-        return;
+        return 1;
     ovl_heap_offer(&self->results, &hit);
     self->count++;
+    return 1;
 }
 
 ovl_status ovl_cast_shape(const ovl_world *world, const ovl_shape *shape, const ovl_transform *transform,

@@ -1,28 +1,43 @@
 // Changing shapes, filters and flags, and starting actors.
 #include "world/arguments.h"
 
+ovl_status ovl_change_component(ovl_world *world, ovl_component component, const ovl_change_def *given)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    ovl_change_def def = ovl_default_change_def();
+    OVL_TRY(ovl_read_def(world, &def, given));
+    ovl_shape shape = def.shape ? *def.shape : (ovl_shape){0};
+    OVL_TRY(ovl_accept_component_shape(world, &shape, def.geometry));
+    if (def.filter)
+        OVL_TRY(ovl_check_filter(world, def.filter));
+    if (def.set_ignores)
+        OVL_TRY(ovl_check_ignores(world, def.ignores, def.ignore_count));
+
+    ovl_scene *scene = &world->scene;
+    if (def.shape || def.geometry)
+        ovl_store_shape(scene, component.index, &shape, def.geometry);
+    if (def.filter)
+        ovl_store_filter(scene, component.index, def.filter);
+    if (def.set_ignores)
+        ovl_store_ignores(scene, component.index, def.ignores, def.ignore_count);
+    ovl_collision_changed(scene, component.index);
+    ovl_settle(&world->tracker, component.index, NULL);
+    return ovl_leave(world);
+}
+
 ovl_status ovl_set_component(ovl_world *world, ovl_component component, const ovl_shape *shape,
                              const ovl_filter *filter)
 {
-    OVL_TRY(ovl_enter_component(world, component));
-    ovl_shape accepted = shape ? *shape : (ovl_shape){0};
-    OVL_TRY(ovl_accept_shape(world, &accepted));
-    if (filter)
-        OVL_TRY(ovl_check_filter(world, filter));
-
-    if (shape)
-        ovl_store_shape(&world->scene, component.index, &accepted);
-    if (filter)
-        ovl_store_filter(&world->scene, component.index, filter);
-    ovl_collision_changed(&world->scene, component.index);
-    ovl_settle(&world->tracker, component.index, NULL);
-    return ovl_leave(world);
+    ovl_change_def def = ovl_default_change_def();
+    def.shape = shape;
+    def.filter = filter;
+    return ovl_change_component(world, component, &def);
 }
 
 ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kinematic)
 {
     OVL_TRY(ovl_enter_component(world, component));
-    if (!kinematic || ovl_ensure_rig(&world->scene, component.index))
+    if (!kinematic || ovl_ensure_node(&world->scene, component.index))
         ovl_set_flag(&world->scene, component.index, OVL_KINEMATIC, kinematic);
     ovl_settle(&world->tracker, component.index, NULL);
     return ovl_leave(world);
@@ -31,7 +46,7 @@ ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kin
 ovl_status ovl_set_user_data(ovl_world *world, ovl_component component, uint64_t user_data)
 {
     OVL_TRY(ovl_enter_component(world, component));
-    world->tracker.links.parties.items[component.index].self.user_data = user_data;
+    ovl_edit_list(&world->scene, component.index)->self.user_data = user_data;
     return OVL_OK;
 }
 
@@ -39,21 +54,21 @@ ovl_status ovl_set_actor_user_data(ovl_world *world, ovl_actor actor, uint64_t u
 {
     OVL_TRY(ovl_enter_actor(world, actor));
     ovl_scene *scene = &world->scene;
-    scene->actors.items[actor.index].user_data = user_data;
+    ovl_edit_actor(scene, actor.index)->user_data = user_data;
     for (uint32_t at = scene->actors.items[actor.index].first; at != OVL_NONE;
-         at = scene->fellows.items[at].next)
-        world->tracker.links.parties.items[at].owner.user_data = user_data;
+         at = ovl_next_in_actor(scene, at))
+        ovl_edit_list(scene, at)->owner.user_data = user_data;
     // Those being destroyed may still have ends to post.
     for (size_t i = 0; i < scene->dead_components.count; i++)
         if (ovl_actor_of(scene, scene->dead_components.items[i]) == actor.index)
-            world->tracker.links.parties.items[scene->dead_components.items[i]].owner.user_data = user_data;
+            ovl_edit_list(scene, scene->dead_components.items[i])->owner.user_data = user_data;
     return OVL_OK;
 }
 
 ovl_status ovl_set_actor_sync(ovl_world *world, ovl_actor actor, bool sync)
 {
     OVL_TRY(ovl_enter_actor(world, actor));
-    world->scene.actors.items[actor.index].sync = sync;
+    ovl_edit_actor(&world->scene, actor.index)->sync = sync;
     return OVL_OK;
 }
 
@@ -62,7 +77,7 @@ static void update_tops(ovl_world *world, uint32_t actor)
 {
     ovl_scene *scene = &world->scene;
     size_t first = world->tracker.stack.count;
-    for (uint32_t at = scene->actors.items[actor].first; at != OVL_NONE; at = scene->fellows.items[at].next) {
+    for (uint32_t at = scene->actors.items[actor].first; at != OVL_NONE; at = ovl_next_in_actor(scene, at)) {
         ovl_collision_changed(scene, at);
         if (ovl_is_top(scene, at))
             OVL_PUSH(scene->memory, world->tracker.stack, at);
@@ -73,7 +88,7 @@ static void update_tops(ovl_world *world, uint32_t actor)
 ovl_status ovl_set_actor_collision(ovl_world *world, ovl_actor actor, bool collision)
 {
     OVL_TRY(ovl_enter_actor(world, actor));
-    world->scene.actors.items[actor.index].collision = collision;
+    ovl_edit_actor(&world->scene, actor.index)->collision = collision;
     update_tops(world, actor.index);
     return ovl_leave(world);
 }
@@ -83,7 +98,7 @@ ovl_status ovl_play(ovl_world *world, ovl_actor actor, ovl_play_mode mode)
     OVL_TRY(ovl_enter_actor(world, actor));
     if ((unsigned)mode > OVL_PLAY_QUEUED)
         return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the play mode is unknown");
-    ovl_actor_record *record = &world->scene.actors.items[actor.index];
+    ovl_actor_record *record = ovl_edit_actor(&world->scene, actor.index);
     if (record->playing || (mode == OVL_PLAY_QUEUED && record->play_queued))
         return OVL_OK;
 

@@ -6,6 +6,6 @@
 // Casts each queued sweep against the world as it stands, and shortens the blocked ones' goals.
 void ovl_cast_queued_sweeps(ovl_world *world);
 
-// Writes and publishes the moves of `plan.due`, lets lagging bodies catch up, and gives every
-// visited body its bounds. Each rig learns its lead.
+// Writes and publishes the moves of `plan.due`, and lets lagging bodies catch up. It records every visit in
+// the plan, and gives the bodies that moved to the broadphase's batch.
 void ovl_publish_due(ovl_world *world);

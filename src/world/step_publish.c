@@ -1,142 +1,180 @@
-// Plain components are independent, and go in one streaming pass. Rigs go by subtree, from each due
-// one that has no due ancestor, so ancestors come before descendants and lanes never meet.
+// Components with no node are independent, and go in one streaming pass. The rest go by subtree, from each
+// due one that has no due ancestor, so ancestors come before descendants and workers never meet.
 #include "world/step.h"
 
 enum {
     PLAIN_GRAIN = 512,
-    SUBTREE_GRAIN = 32,
-    LOOKAHEAD = 12
+    SUBTREE_GRAIN = 64,
+    MOVED_TOGETHER = 128, // few enough to be in the nearest cache still when the broadphase reads them
+    LOOKAHEAD = 8
 };
 
-static inline bool is_due(ovl_state state)
+// One worker's part of the publishing.
+typedef struct publisher {
+    ovl_scene *scene;
+    ovl_plan *plan;
+    ovl_plan_lists *lists;
+    ovl_broadphase *broadphase;
+    uint32_t worker;
+    // A body that stays where it was keeps its links, unless a caller's list has made some wrong.
+    bool test_all;
+    size_t moved_count;
+    uint32_t moved[MOVED_TOGETHER];
+} publisher;
+
+static void start_publisher(publisher *self, ovl_world *world, uint32_t worker)
 {
-    return state.queued || state.flags & (OVL_LAGGING | OVL_STARTED);
+    self->scene = &world->scene;
+    self->plan = &world->plan;
+    self->lists = &world->plan.lists.items[worker];
+    self->broadphase = world->tracker.broadphase;
+    self->worker = worker;
+    self->test_all = !ovl_links_are_exact(&world->scene);
+    self->moved_count = 0;
 }
 
-// Other lanes are writing `listed` meanwhile, so states are read a field at a time.
-static bool is_head(const ovl_scene *scene, uint32_t component)
+static void hand_over(publisher *self)
 {
-    for (uint32_t at = component; at != OVL_NONE; at = ovl_rig_of(scene, at)->parent) {
-        const ovl_state *state = &scene->states.items[at];
-        if (is_due((ovl_state){.flags = state->flags, .queued = state->queued}) != (at == component))
-            return false;
-    }
-    return true;
+    ovl_broadphase_move(self->broadphase, self->worker, self->moved, self->moved_count);
+    self->moved_count = 0;
 }
 
-static void place(ovl_scene *scene, ovl_round_lists *lists, uint32_t component)
+static inline bool is_due(const ovl_state *state)
 {
-    ovl_round round = ovl_join_round(&scene->broadphase, lists);
-    if (ovl_has(scene, component, OVL_SOLID))
-        ovl_round_place(&round, component, ovl_bounds_of(scene, component));
+    return state->queued || state->flags & (OVL_LAGGING | OVL_STARTED);
 }
 
-// Returns whether it is a due plain component. A rig is left to its head.
-__attribute__((noinline)) static bool publish_unusual(ovl_scene *scene, ovl_lane *lane,
-                                                      ovl_round_lists *lists, uint32_t component)
+static bool has_due_ancestor(const ovl_scene *scene, uint32_t component)
 {
-    ovl_state *state = &scene->states.items[component];
-    state->listed = false;
-    if (state->flags & OVL_RIGGED && is_head(scene, component))
-        OVL_PUSH(scene->memory, lane->heads, component);
-    if (state->flags & OVL_RIGGED || !is_due(*state))
-        return false;
-    if (state->queued)
-        scene->bodies.items[component].position = scene->goals.items[component];
-    state->queued = 0;
-    ovl_set_flag(scene, component, OVL_STARTED, false);
-    place(scene, lists, component);
-    return true;
+    for (uint32_t at = ovl_node_of(scene, component)->parent; at != OVL_NONE;
+         at = ovl_node_of(scene, at)->parent)
+        if (is_due(&scene->states.items[at]))
+            return true;
+    return false;
 }
 
-// The loop itself takes only the usual case, a solid plain component that has moved.
-static void publish_plain_share(void *context, ovl_share share)
+// The step is about to make its list right.
+static inline void clear_marks(const publisher *self, uint32_t component)
 {
-    ovl_world *world = context;
-    ovl_scene *scene = &world->scene;
-    ovl_lane *lane = &world->plan.lanes.items[share.lane];
-    const ovl_round round = ovl_join_round(&scene->broadphase, &world->plan.round_lists.items[share.lane]);
-    const ovl_vec3 origin = scene->broadphase.origin, *goals = scene->goals.items;
-    ovl_state *states = scene->states.items;
-    ovl_body *bodies = scene->bodies.items;
-    lane->visited += share.end - share.begin;
-    for (size_t i = share.begin; i < share.end; i++) {
-        size_t component = world->plan.due.items[i];
-        ovl_state *state = &states[component];
-        unsigned flags = state->flags;
-        if ((flags & (OVL_RIGGED | OVL_STARTED | OVL_SOLID)) == OVL_SOLID && state->queued) {
-            ovl_body body = {goals[component], bodies[component].size};
-            state->queued = 0;
-            state->listed = false;
-            bodies[component].position = body.position;
-            ovl_round_place(&round, component, ovl_plain_bounds(origin, &body, flags));
-            continue;
+    self->lists->untrusted += ovl_has(self->scene, component, OVL_TRUSTED);
+    ovl_set_flag(self->scene, component, OVL_STARTED | OVL_TRUSTED, false);
+}
+
+static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
+{
+    ovl_scene *scene = self->scene;
+    ovl_step_visit *visits = self->plan->visits.items;
+    const uint32_t stamp = self->plan->stamp;
+    size_t moved_count = 0, visited = count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t component = due[i];
+        ovl_state *state = ovl_edit_state(scene, component);
+        unsigned queued = state->queued, flags = state->flags;
+        bool moved = self->test_all;
+        state->pending = false;
+        if (flags & (OVL_HAS_NODE | OVL_STARTED | OVL_TRUSTED) || !queued) {
+            if (flags & OVL_HAS_NODE || !is_due(state)) {
+                if (is_due(state) && !has_due_ancestor(scene, component))
+                    OVL_PUSH(scene->memory, self->lists->heads, component);
+                due[i] = OVL_NONE;
+                visited--;
+                continue;
+            }
+            clear_marks(self, component);
+            moved = true;
         }
-        if (i + LOOKAHEAD < share.end)
-            ovl_prefetch_rotation(scene, world->plan.due.items[i + LOOKAHEAD]); // and so its links
-        if (!publish_unusual(scene, lane, round.lists, (uint32_t)component)) {
-            world->plan.due.items[i] = OVL_NONE;
-            lane->visited--;
+        state->queued = 0;
+        if (queued & OVL_POSITION)
+            moved |= ovl_store_position(scene, component, scene->goals.items[component]);
+        if (queued & OVL_ROTATION)
+            moved |= ovl_store_rotation(scene, component, scene->queued_rotations.items[component]);
+        visits[component] = (ovl_step_visit){scene->orders.items[component], stamp};
+        self->moved[moved_count] = component;
+        moved_count += moved;
+    }
+    self->lists->visited += visited;
+    self->moved_count = moved_count;
+    hand_over(self);
+}
+
+static void publish_plain_range(void *context, ovl_range range)
+{
+    publisher self;
+    start_publisher(&self, context, range.worker);
+    for (size_t at = range.begin; at < range.end; at += MOVED_TOGETHER)
+        publish_plain_block(&self, self.plan->due.items + at, ovl_smaller(MOVED_TOGETHER, range.end - at));
+}
+
+// The nodes of one hierarchy are usually made together, so a walk soon comes to those that follow.
+static inline void prefetch_later_node(const ovl_scene *scene, uint32_t component)
+{
+    size_t later = scene->node_indices.items[component] + LOOKAHEAD;
+    if (later < scene->nodes.count) {
+        ovl_prefetch(&scene->nodes.items[later]);
+        ovl_prefetch(&scene->nodes.items[later].relative.rotation);
+    }
+}
+
+static void publish_subtree(publisher *self, uint32_t head)
+{
+    ovl_scene *scene = self->scene;
+    ovl_plan *plan = self->plan;
+    bool test_all = self->test_all;
+    uint32_t rank = 0;
+    for (uint32_t at = head; at != OVL_NONE; at = ovl_next_in_subtree(scene, head, at), rank++) {
+        prefetch_later_node(scene, at);
+        ovl_state state = scene->states.items[at];
+        uint32_t parent = at == head ? OVL_NONE : ovl_node_of(scene, at)->parent, turn = UINT32_MAX;
+        ovl_lineage lineage = {at, 0, false};
+        if (parent != OVL_NONE) {
+            lineage = plan->lineages.items[parent];
+            turn = plan->visits.items[parent].turn;
         }
-    }
-}
-
-static void write_queued(ovl_scene *scene, uint32_t component)
-{
-    const ovl_rig *rig = ovl_rig_of(scene, component);
-    unsigned queued = scene->states.items[component].queued;
-    ovl_transform given = {scene->goals.items[component], rig->queued_rotation, rig->queued_scale};
-    ovl_write_parts(scene, component, &given, queued & OVL_ALL_PARTS,
-                    queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
-}
-
-// `parent` is null for the head. Returns whether the component is due in its own right.
-static bool publish_rig(ovl_scene *scene, uint32_t component, const ovl_rig *parent)
-{
-    ovl_state *state = &scene->states.items[component];
-    ovl_rig *rig = ovl_rig_of(scene, component);
-    ovl_prefetch_later_rig(scene, component);
-    if (state->queued)
-        write_queued(scene, component);
-    rig->republished = state->queued || (parent && parent->republished);
-    if (rig->republished) {
-        rig->published = ovl_transform_of(scene, component, OVL_POSE);
-        ovl_set_flag(scene, component, OVL_LAGGING, state->flags & OVL_KINEMATIC);
-    }
-    if (rig->republished || state->flags & OVL_LAGGING)
-        ovl_catch_up(scene, component);
-
-    bool due = is_due(*state);
-    state->queued = 0;
-    ovl_set_flag(scene, component, OVL_LAGGING | OVL_STARTED, false);
-    rig->lead =
-        !parent || (due && ovl_created_before(scene, component, parent->lead)) ? component : parent->lead;
-    return due;
-}
-
-static void publish_subtree_share(void *context, ovl_share share)
-{
-    ovl_world *world = context;
-    ovl_scene *scene = &world->scene;
-    ovl_lane *lane = &world->plan.lanes.items[share.lane];
-    for (size_t i = share.begin; i < share.end; i++) {
-        uint32_t head = world->plan.heads.items[i];
-        for (uint32_t at = head; at != OVL_NONE; at = ovl_next_in_subtree(scene, head, at)) {
-            if (publish_rig(scene, at, at == head ? NULL : ovl_rig_of(scene, ovl_parent_of(scene, at))))
-                OVL_PUSH(scene->memory, lane->due_rigs, at);
-            place(scene, &world->plan.round_lists.items[share.lane], at);
-            lane->visited++;
+        bool republished = lineage.republished || state.queued;
+        // A body that is republished lags just if it is kinematic, and one that lags is due by catching up.
+        if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
+            OVL_PUSH(scene->memory, self->lists->due_nodes, at);
+            lineage.lead = scene->orders.items[at] < turn ? at : lineage.lead;
+            turn = scene->orders.items[lineage.lead];
         }
+        plan->lineages.items[at] = (ovl_lineage){lineage.lead, rank & INT32_MAX, republished};
+        plan->visits.items[at] = (ovl_step_visit){turn, plan->stamp + 1};
+
+        if (state.flags & (OVL_STARTED | OVL_TRUSTED)) {
+            clear_marks(self, at);
+            test_all = true;
+        }
+        self->moved[self->moved_count] = at;
+        self->moved_count += ovl_publish_in_step(scene, at, republished) | test_all;
+        if (self->moved_count == MOVED_TOGETHER)
+            hand_over(self);
     }
+    self->lists->visited += rank;
+}
+
+static void publish_subtree_range(void *context, ovl_range range)
+{
+    publisher self;
+    start_publisher(&self, context, range.worker);
+    for (size_t i = range.begin; i < range.end; i++)
+        publish_subtree(&self, self.plan->lists.items[0].heads.items[i]);
+    hand_over(&self);
 }
 
 void ovl_publish_due(ovl_world *world)
 {
     ovl_plan *plan = &world->plan;
-    ovl_parallel_for(&world->workers, plan->due.count, PLAIN_GRAIN, publish_plain_share, world);
-    plan->heads.count = 0;
-    for (uint32_t lane = 0; lane < world->workers.lanes; lane++)
-        OVL_APPEND(&world->memory, plan->heads, plan->lanes.items[lane].heads.items,
-                   plan->lanes.items[lane].heads.count);
-    ovl_parallel_for(&world->workers, plan->heads.count, SUBTREE_GRAIN, publish_subtree_share, world);
+    ovl_broadphase_begin_batch(world->tracker.broadphase, plan->due.count);
+    if (ovl_failed(&world->memory))
+        return;
+    ovl_for_ranges(&world->workers, plan->due.count, PLAIN_GRAIN, publish_plain_range, world);
+    ovl_indices *heads = &plan->lists.items[0].heads;
+    for (size_t i = 1; i < plan->lists.count; i++)
+        OVL_APPEND(&world->memory, *heads, plan->lists.items[i].heads.items,
+                   plan->lists.items[i].heads.count);
+    ovl_for_ranges(&world->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, world);
+    for (size_t i = 0; i < plan->lists.count; i++) {
+        world->stats.visited += plan->lists.items[i].visited;
+        world->scene.counts.trusted -= (uint32_t)plan->lists.items[i].untrusted;
+    }
 }

@@ -1,68 +1,118 @@
+// A step's queued sweeps. They only read the world, so they are cast in parallel, and many look for their
+// candidates together.
 #include "world/step.h"
 #include "world/sweep.h"
 
 enum {
-    SWEEP_GRAIN = 32,
-
-    LOOKAHEAD = 4
+    KEY_GRAIN = 4096
 };
 
-static void prefetch_mover(const ovl_world *world, uint32_t mover)
+static void prefetch_mover(const ovl_scene *scene, uint32_t mover)
 {
-    const ovl_scene *scene = &world->scene;
     ovl_prefetch_body(scene, mover);
     ovl_prefetch(&scene->goals.items[mover]);
     ovl_prefetch(&scene->pairings.items[mover]);
-    ovl_prefetch(&scene->broadphase.bounds.items[mover]);
-    ovl_prefetch(&world->tracker.links.parties.items[mover]);
 }
 
-static void cast_share(void *context, ovl_share share)
+static ovl_sweep queued_sweep(const ovl_scene *scene, uint32_t mover)
 {
-    ovl_world *world = context;
+    const ovl_block *ignored = &ovl_extras_of(scene, mover)->sweep_ignores;
+    return (ovl_sweep){.mover = mover,
+                       .goal = scene->goals.items[mover],
+                       .ignore = ovl_block_items(&scene->pool, ignored),
+                       .ignore_count = ignored->count};
+}
+
+static void cast(ovl_world *world, uint32_t worker, uint32_t mover, const ovl_candidates *candidates)
+{
     ovl_scene *scene = &world->scene;
-    ovl_lane *lane = &world->plan.lanes.items[share.lane];
-    const uint64_t *movers = world->plan.sorter.keyed.items;
-    for (size_t i = share.begin; i < share.end; i++) {
-        if (i + LOOKAHEAD < share.end)
-            prefetch_mover(world, ovl_value_of(movers[i + LOOKAHEAD]));
-        uint32_t mover = ovl_value_of(movers[i]);
-        ovl_sweep sweep = {.mover = mover, .goal = scene->goals.items[mover]};
-        if (ovl_has(scene, mover, OVL_RIGGED)) {
-            const ovl_block *ignored = &ovl_rig_of(scene, mover)->ignored;
-            sweep.ignore = ovl_block_items(&scene->pool, ignored);
-            sweep.ignore_count = ignored->count;
+    ovl_plan_lists *lists = &world->plan.lists.items[worker];
+    ovl_sweep sweep = queued_sweep(scene, mover);
+    sweep.candidates = candidates->count == OVL_NONE ? NULL : candidates;
+    ovl_contacts contacts = ovl_cast_sweep(world, &sweep, &lists->hits);
+    if (contacts.touch_count + contacts.hit_count == 0)
+        return;
+    ovl_edit_state(scene, mover);
+    scene->goals.items[mover] = sweep.goal;
+    OVL_PUSH(scene->memory, lists->changes,
+             (ovl_change){mover, mover, (uint32_t)lists->sweeps.count, OVL_CHANGE_SWEEP, (uint16_t)worker});
+    OVL_PUSH(scene->memory, lists->sweeps, contacts);
+}
+
+// A sweep that starts in a trigger is usually linked to it already, which rules out a touch before any cast.
+static void drop_linked(const ovl_scene *scene, uint32_t mover, ovl_candidates *candidates)
+{
+    uint32_t count = candidates->count;
+    if (count == OVL_NONE)
+        return;
+    candidates->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = candidates->components[i];
+        if (!ovl_are_linked(scene, mover, other)) {
+            candidates->components[candidates->count++] = other;
+            ovl_prefetch_body(scene, other);
+            ovl_prefetch(&scene->pairings.items[other]);
+            ovl_prefetch(&scene->lists.items[other]);
         }
-        ovl_contacts contacts = ovl_cast_sweep(world, &sweep, &lane->hits);
-        scene->goals.items[mover] = sweep.goal;
-        if (contacts.touch_count + contacts.hit_count == 0)
-            continue;
-        OVL_PUSH(
-            scene->memory, lane->changes,
-            (ovl_change){
-                .lead = mover, mover, (uint32_t)lane->sweeps.count, OVL_CHANGE_SWEEP, (uint16_t)share.lane});
-        OVL_PUSH(scene->memory, lane->sweeps, contacts);
     }
 }
 
-// In the order of their leaves, one sweep finds in the cache much of what the last one met.
+static void cast_together(ovl_world *world, uint32_t worker, const uint64_t *keyed, size_t count)
+{
+    const ovl_scene *scene = &world->scene;
+    if (count == 0)
+        return;
+    uint32_t movers[OVL_SEARCH_BATCH];
+    ovl_search searches[OVL_SEARCH_BATCH];
+    ovl_candidates candidates[OVL_SEARCH_BATCH];
+    for (size_t i = 0; i < count; i++)
+        prefetch_mover(scene, movers[i] = ovl_value_of(keyed[i]));
+    for (size_t i = 0; i < count; i++)
+        searches[i] = ovl_search_for_sweep(scene, movers[i], scene->goals.items[movers[i]]);
+    ovl_broadphase_search_together(world->tracker.broadphase, searches, movers, count, candidates);
+
+    for (size_t i = 0; i < count; i++)
+        if (candidates[i].count > 0)
+            ovl_prefetch(&scene->lists.items[movers[i]]);
+    for (size_t i = 0; i < count; i++)
+        drop_linked(scene, movers[i], &candidates[i]);
+    for (size_t i = 0; i < count; i++)
+        if (candidates[i].count > 0)
+            cast(world, worker, movers[i], &candidates[i]);
+}
+
+static void cast_range(void *context, ovl_range range)
+{
+    ovl_world *world = context;
+    for (size_t at = range.begin; at < range.end && !ovl_failed(&world->memory); at += OVL_SEARCH_BATCH)
+        cast_together(world, range.worker, world->plan.sorter.keyed.items + at,
+                      ovl_smaller(OVL_SEARCH_BATCH, range.end - at));
+}
+
+static void key_range(void *context, ovl_range range)
+{
+    const ovl_world *world = context;
+    uint64_t *keyed = world->plan.sorter.keyed.items;
+    for (size_t i = range.begin; i < range.end; i++)
+        keyed[i] = ovl_keyed(ovl_broadphase_locality(world->tracker.broadphase, (uint32_t)keyed[i]),
+                             (uint32_t)keyed[i]);
+}
+
 void ovl_cast_queued_sweeps(ovl_world *world)
 {
     ovl_scene *scene = &world->scene;
-    const ovl_tree *tree = &scene->broadphase.tree;
     ovl_sorter *movers = &world->plan.sorter;
-    if (!scene->counts.sweeps_queued ||
-        !ovl_sorter_reset(scene->memory, &world->workers, movers, scene->pending.count))
+    if (!ovl_sorter_reset(scene->memory, &world->workers, movers, scene->pending.count))
         return;
     scene->counts.sweeps_queued = false;
     size_t count = 0;
     for (size_t i = 0; i < scene->pending.count; i++) {
-        uint32_t mover = scene->pending.items[i];
-        const ovl_state *state = &scene->states.items[mover];
-        if (state->queued & OVL_QUEUED_SWEEP && state->flags & OVL_SOLID)
-            movers->keyed.items[count++] = ovl_keyed(tree->proxies.items[mover].place / OVL_FAN, mover);
+        const ovl_state *state = &scene->states.items[scene->pending.items[i]];
+        movers->keyed.items[count] = scene->pending.items[i];
+        count += state->queued & OVL_QUEUED_SWEEP && state->flags & OVL_SOLID;
     }
     world->stats.sweeps = movers->keyed.count = count;
-    ovl_sort(&world->workers, movers, 0, count, ovl_bit_width(tree->nodes.count));
-    ovl_parallel_for(&world->workers, count, SWEEP_GRAIN, cast_share, world);
+    ovl_for_ranges(&world->workers, count, KEY_GRAIN, key_range, world);
+    ovl_sort(&world->workers, movers, 0, count, OVL_LOCALITY_BITS);
+    ovl_for_ranges(&world->workers, count, OVL_SEARCH_BATCH, cast_range, world);
 }

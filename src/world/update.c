@@ -1,16 +1,21 @@
 // An update that the caller asks for, with its own touches or list.
 #include "world/arguments.h"
 
+static bool is_finite(ovl_vec3 v)
+{
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
 static ovl_status check_update(ovl_world *world, const ovl_update_def *def)
 {
     OVL_TRY(ovl_check_list(world, def->touches, def->touch_count, "touches"));
     OVL_TRY(ovl_check_list(world, def->overlaps, def->overlap_count, "overlaps"));
     for (size_t i = 0; i < def->touch_count; i++) {
         const ovl_contact *contact = &def->touches[i].contact;
-        ovl_vec3 sum = ovl_add(ovl_add(contact->location, contact->normal), contact->point);
         if (!ovl_is_component(&world->scene, def->touches[i].component))
             return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "touch %zu is null or destroyed", i);
-        if (!isfinite(contact->time + sum.x + sum.y + sum.z))
+        if (!isfinite(contact->time) || !is_finite(contact->location) || !is_finite(contact->normal) ||
+            !is_finite(contact->point))
             return ovl_refuse(world, OVL_ERROR_INVALID_NUMBER, "the contact of touch %zu is not finite", i);
     }
     for (size_t i = 0; i < def->overlap_count; i++)

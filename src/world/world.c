@@ -11,23 +11,33 @@ static ovl_status check_threads(ovl_world *world, uint32_t threads)
     return OVL_OK;
 }
 
-static void connect_parts(ovl_world *world, const ovl_world_def *def, ovl_kernel kernel)
+static ovl_status check_centimetres_per_unit(ovl_world *world, double centimetres)
+{
+    if (isgreaterequal(centimetres, 1 / OVL_MAX_COORDINATE) && islessequal(centimetres, OVL_MAX_COORDINATE))
+        return OVL_OK;
+    return ovl_refuse(world, OVL_ERROR_INVALID_NUMBER, "centimetres_per_unit is not between 1e-15 and 1e15");
+}
+
+static void connect_parts(ovl_world *world, const ovl_world_def *def)
 {
     ovl_memory *memory = &world->memory;
     ovl_workers_init(&world->workers, memory, def);
     world->scene.memory = memory;
-    world->scene.broadphase.tree.memory = memory;
-    world->scene.broadphase.tree.workers = &world->workers;
-    world->scene.broadphase.tree.kernel = kernel;
-    world->tracker.memory = memory;
-    world->tracker.scene = &world->scene;
-    world->tracker.links.memory = memory;
-    world->tracker.delivery = (ovl_delivery){.memory = memory,
-                                             .world = world,
-                                             .max_depth = def->max_cascade_depth,
-                                             .max_notifications = def->max_cascade_notifications};
+    world->tracker =
+        (ovl_tracker){.memory = memory,
+                      .workers = &world->workers,
+                      .scene = &world->scene,
+                      .broadphase = ovl_create_broadphase(&world->scene, &world->workers, def->simd),
+                      .delivery = {.memory = memory,
+                                   .world = world,
+                                   .max_depth = def->max_cascade_depth,
+                                   .max_notifications = def->max_cascade_notifications},
+                      .max_links = def->max_links,
+                      .piled_up = OVL_NONE};
     world->frame = world->finished_frame = def->frame;
     world->pull_back = def->pull_back;
+    world->centimetres_per_unit = def->centimetres_per_unit;
+    world->born = ovl_seconds();
     world->stats.threads = 1;
 }
 
@@ -40,11 +50,11 @@ ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
     if (given)
         OVL_TRY(ovl_read_def(NULL, &def, given));
     OVL_TRY(check_threads(NULL, def.threads));
+    OVL_TRY(check_centimetres_per_unit(NULL, def.centimetres_per_unit));
     ovl_memory memory;
     if (!ovl_simd_name(def.simd) || def.max_cascade_depth == 0 || !ovl_memory_init(&memory, &def.allocator))
         return OVL_ERROR_INVALID_ARGUMENT;
-    ovl_kernel kernel;
-    if (!ovl_choose_kernel(def.simd, &kernel))
+    if (!ovl_simd_available(def.simd))
         return OVL_ERROR_UNSUPPORTED;
 
     ovl_world *world = ovl_allocate(&memory, sizeof *world);
@@ -52,8 +62,8 @@ ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
         return OVL_ERROR_OUT_OF_MEMORY;
     memset(world, 0, sizeof *world);
     world->memory = memory;
-    connect_parts(world, &def, kernel);
-    if (!ovl_plan_set_lanes(&world->plan, &world->memory, 1)) {
+    connect_parts(world, &def);
+    if (!world->tracker.broadphase) {
         ovl_destroy_world(world);
         return OVL_ERROR_OUT_OF_MEMORY;
     }
@@ -67,14 +77,10 @@ void ovl_destroy_world(ovl_world *world)
         return;
     ovl_memory *memory = &world->memory;
     ovl_workers_free(&world->workers);
-    ovl_free_state(world);
-    ovl_broadphase_free(&world->scene.broadphase);
-    ovl_plan_free(&world->plan, memory);
-    ovl_sorter_free(memory, &world->tracker.sorter);
-    ovl_array_free(memory, &world->tracker.stack.raw);
-    ovl_array_free(memory, &world->tracker.hits.raw);
-    ovl_array_free(memory, &world->finished.events.raw);
-    ovl_array_free(memory, &world->finished.contacts.raw);
+    ovl_free_tracker(&world->tracker);
+    ovl_free_plan(&world->plan, memory);
+    ovl_free_scene(&world->scene);
+    ovl_free_log(memory, &world->finished);
     ovl_memory last = *memory;
     ovl_release(&last, world, sizeof *world);
 }
@@ -98,11 +104,19 @@ ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back)
     return OVL_OK;
 }
 
-void ovl_fit_lanes(ovl_world *world)
+ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centimetres)
 {
-    uint32_t lanes = ovl_lanes_for_world(&world->workers, world->scene.states.count);
-    if (lanes != world->workers.lanes && ovl_plan_set_lanes(&world->plan, &world->memory, lanes))
-        world->workers.lanes = lanes;
+    OVL_TRY(ovl_enter(world));
+    OVL_TRY(check_centimetres_per_unit(world, centimetres));
+    world->centimetres_per_unit = centimetres;
+    return OVL_OK;
+}
+
+ovl_status ovl_set_max_links(ovl_world *world, uint64_t max_links)
+{
+    OVL_TRY(ovl_enter_from_outside(world));
+    world->tracker.max_links = max_links;
+    return OVL_OK;
 }
 
 ovl_status ovl_set_threads(ovl_world *world, uint32_t threads)
@@ -110,8 +124,7 @@ ovl_status ovl_set_threads(ovl_world *world, uint32_t threads)
     OVL_TRY(ovl_enter_from_outside(world));
     OVL_TRY(check_threads(world, threads));
     world->workers.threads = threads;
-    ovl_fit_lanes(world);
-    return ovl_leave(world);
+    return OVL_OK;
 }
 
 ovl_status ovl_set_callbacks(ovl_world *world, const ovl_callbacks *given)
@@ -154,11 +167,13 @@ void ovl_read_stats(const ovl_world *world, ovl_stats *out, size_t size)
     ovl_stats stats = {0};
     if (world) {
         stats = world->stats;
-        stats.simd = world->scene.broadphase.tree.kernel.simd;
-        stats.cached_pairs = ovl_cached_pair_count(&world->plan);
+        ovl_stats held;
+        ovl_broadphase_read_stats(world->tracker.broadphase, &held);
+        stats.simd = held.simd;
+        stats.cached_pairs = held.cached_pairs;
         stats.actors = world->scene.counts.actors;
         stats.components = world->scene.counts.components;
-        stats.links = world->tracker.links.count;
+        stats.links = world->scene.counts.links;
         stats.bytes = world->memory.bytes;
         stats.allocations = world->memory.allocations;
     }

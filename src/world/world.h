@@ -1,6 +1,7 @@
 // The world, and the frame that every public call shares.
 #pragma once
 
+#include "scene/copy.h"
 #include "scene/transforms.h"
 #include "tracking/plan.h"
 
@@ -15,14 +16,13 @@ struct ovl_world {
 
     int64_t frame;
     bool pull_back;
+    double centimetres_per_unit;
     ovl_event_log finished; // the last step's frame
     int64_t finished_frame;
 
-    uint32_t hook_depth; // attach hooks in progress
+    uint32_t hook_depth; // hooks in progress
 
-    // The most components due in any recent step, and how many steps ago that was.
-    size_t busiest_step;
-    uint32_t steps_since_busiest;
+    double born; // tells it from an earlier world at the same address
 
     ovl_stats stats;       // of the last step
     double submit_seconds; // since then
@@ -41,11 +41,10 @@ struct ovl_world {
 
 // Records why for ovl_last_error, and returns `status`. A null world records nothing, which is how
 // read-only calls share the checks.
-__attribute__((cold, format(printf, 3, 4))) ovl_status ovl_refuse(ovl_world *world, ovl_status status,
-                                                                  const char *format, ...);
+OVL_COLD OVL_PRINTF(3, 4) ovl_status ovl_refuse(ovl_world *world, ovl_status status, const char *format, ...);
 
 // The same, with the status's own message.
-__attribute__((cold)) ovl_status ovl_refuse_plainly(ovl_world *world, ovl_status status);
+OVL_COLD ovl_status ovl_refuse_plainly(ovl_world *world, ovl_status status);
 
 // Whether the world may be changed now.
 ovl_status ovl_enter(ovl_world *world);
@@ -65,8 +64,14 @@ static inline bool ovl_in_callback(const ovl_world *world)
     return world->tracker.delivery.depth > 0 || world->hook_depth > 0;
 }
 
-// Suits the lanes to the threads and the world's size. Not during a step.
-void ovl_fit_lanes(ovl_world *world);
+// What a snapshot holds besides the scene and the pending events.
+typedef struct ovl_settings {
+    int64_t frame;
+    bool pull_back;
+    double centimetres_per_unit;
+} ovl_settings;
 
-// Frees the arrays that a snapshot saves.
-void ovl_free_state(ovl_world *world);
+// Replaces all the logical state of a world, even a failed one, with copies of these, and ends the call.
+// `moment` is when the world's scene was last equal to `scene`, or null.
+ovl_status ovl_adopt_state(ovl_world *world, const ovl_scene *scene, const ovl_moment *moment,
+                           const ovl_event_log *pending, const ovl_settings *settings);

@@ -27,9 +27,8 @@ static inline void run_backwards(void *context, ovl_task *task, void *job, uint3
         task(job, count);
 }
 
-// Splits every loop, and runs its lanes last first.
+// Splits every loop, and runs its tasks last first.
 static inline ovl_workers eager_workers(uint32_t threads)
 {
-    return (ovl_workers){
-        .threads = threads, .lanes = threads, .grain = 1, .scheduler = {run_backwards, NULL}};
+    return (ovl_workers){.threads = threads, .grain = 1, .scheduler = {run_backwards, NULL}};
 }

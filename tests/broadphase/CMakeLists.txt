@@ -1,1 +1,0 @@
-overlap_add_test(broadphase SOURCES test_broadphase.c)

@@ -66,15 +66,6 @@ static void creation_order_survives_its_counter_running_out(void **state)
     assert_int_equal(run_crowd(old, 0, &stats), run_crowd(new_world(), 0, &stats));
 }
 
-static void cached_pairs_survive_the_stamps_running_out(void **state)
-{
-    (void)state;
-    ovl_stats stats;
-    ovl_world *old = new_world();
-    old->scene.broadphase.now = OVL_LAST_ROUND - 20 * OVL_STAMP_ROUND;
-    assert_int_equal(run_crowd(old, 0, &stats), run_crowd(new_world(), 0, &stats));
-}
-
 static void a_far_crowd_has_as_few_candidates_as_a_near_one(void **state)
 {
     (void)state;
@@ -107,12 +98,12 @@ static void creation_stops_at_the_limit_and_names_it(void **state)
     ovl_destroy_world(world);
 }
 
-static void validation_notices_a_lost_pair_and_a_moved_body(void **state)
+static void validation_notices_a_lost_link_and_a_moved_body(void **state)
 {
     (void)state;
     ovl_world *world = new_world();
     ovl_component box = add_box(world, ovl_vec(0, 0, 0), 0);
-    add_box(world, ovl_vec(5, 0, 0), 1);
+    ovl_component other = add_box(world, ovl_vec(5, 0, 0), 1);
     assert_int_equal(ovl_queue_move_to(world, box, ovl_vec(1, 0, 0)), OVL_OK);
     assert_int_equal(ovl_step(world), OVL_OK);
 
@@ -120,7 +111,7 @@ static void validation_notices_a_lost_pair_and_a_moved_body(void **state)
     assert_int_equal(ovl_validate(world), OVL_ERROR_CORRUPT);
     world->scene.bodies.items[box.index].position.x = 1;
     assert_int_equal(ovl_validate(world), OVL_OK);
-    ovl_plan_forget_pairs(&world->plan);
+    ovl_unlink(&world->scene, box.index, 0, other.index);
     assert_int_equal(ovl_validate(world), OVL_ERROR_CORRUPT);
     ovl_destroy_world(world);
 }
@@ -129,11 +120,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(creation_order_survives_its_counter_running_out),
-        cmocka_unit_test(cached_pairs_survive_the_stamps_running_out),
         cmocka_unit_test(a_far_crowd_has_as_few_candidates_as_a_near_one),
         cmocka_unit_test(a_slot_with_no_generations_left_is_not_reused),
         cmocka_unit_test(creation_stops_at_the_limit_and_names_it),
-        cmocka_unit_test(validation_notices_a_lost_pair_and_a_moved_body),
+        cmocka_unit_test(validation_notices_a_lost_link_and_a_moved_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,306 @@
+// A step's batch of moves: new bounds and margins on every worker, and then the trees.
+#include "broadphase/measure.h"
+
+enum {
+    MOVE_GRAIN = 512,
+    LIST_GRAIN = 2048,
+    REFIT_GRAIN = 256,
+    LOOKAHEAD = 8,
+    PAIRS_PER_LOOKUP = 256,       // asking for one body's overlaps costs about as much as retesting this many
+    SMALL_BATCHES_PER_CACHE = 4,  // in units of the cache's own cost, after which it is taken to be disused
+    MOVES_PER_IMMEDIATE_MOVE = 8, // past this, keeping the neighbours right costs a batch more than they save
+    IDLE_WEAR_SHARE = 4
+};
+
+// A level that has been loaded one body at a time gets a good tree as soon as the loading stops.
+static void tidy_resting_tree(ovl_broadphase *self)
+{
+    ovl_tree *resting = &self->trees[OVL_RESTING_TREE];
+    if (resting->wear == self->resting_wear && resting->wear * IDLE_WEAR_SHARE > resting->count)
+        ovl_tree_rebuild(resting);
+    self->resting_wear = resting->wear;
+}
+
+static void restart_stamps(ovl_broadphase *self)
+{
+    ovl_forget_pairs(self);
+    for (size_t i = 0; i < self->bounds.count; i++)
+        self->bounds.items[i].stamp = 0;
+    self->now = OVL_FIRST_STAMP;
+}
+
+static bool clear_lists(ovl_broadphase *self)
+{
+    while (self->lists.count < self->forest.workers->threads && !ovl_failed(self->forest.memory))
+        OVL_PUSH(self->forest.memory, self->lists, (ovl_batch_lists){.escapes = 0});
+    for (size_t i = 0; i < self->lists.count; i++) {
+        ovl_batch_lists *lists = &self->lists.items[i];
+        lists->moved.count = lists->renewed.count = lists->woken.count = lists->strays.count = 0;
+        lists->escapes = lists->misfits = lists->exact_tests = 0;
+    }
+    return !ovl_failed(self->forest.memory);
+}
+
+static bool is_small(const ovl_broadphase *self, size_t count)
+{
+    return count * PAIRS_PER_LOOKUP < self->cached_pairs;
+}
+
+// Keeping the cache costs in proportion to all that has moved lately. Dropping it costs a query for each body
+// in this batch.
+static bool is_cache_a_burden(const ovl_broadphase *self, size_t count)
+{
+    return is_small(self, count) || self->stale.count > 2 * count;
+}
+
+static void start_stamping(ovl_broadphase *self, size_t count)
+{
+    if (is_cache_a_burden(self, count))
+        ovl_forget_pairs(self);
+    if (self->now > OVL_LAST_STAMP)
+        restart_stamps(self);
+    self->now += OVL_STAMP_BATCH;
+    self->only_listing = false;
+    self->small_work = 0;
+    if (self->immediate_moves * MOVES_PER_IMMEDIATE_MOVE < count)
+        ovl_forget_neighbours(self);
+    self->immediate_moves = 0;
+}
+
+// One due component may bring thousands of descendants, so a batch that looks small is counted before it is
+// judged.
+void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected)
+{
+    if (!clear_lists(self))
+        return;
+    tidy_resting_tree(self);
+    self->only_listing = true;
+    if (!is_cache_a_burden(self, expected))
+        start_stamping(self, expected);
+}
+
+static inline uint32_t renewed_entry(const ovl_proxy *proxy, uint32_t index, bool relinks)
+{
+    return index | (relinks ? OVL_RENEWED_RELINKS : 0) |
+           (proxy->flags & OVL_PROXY_TRACKED ? 0 : OVL_RENEWED_UNTRACKED);
+}
+
+// For a body that has left its margin, or has rested for so long that its pairs have been dropped.
+OVL_NOINLINE static void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index, ovl_quad low,
+                               ovl_quad high)
+{
+    ovl_aabb box = {low, high};
+    ovl_bounds *held = &self->bounds.items[index];
+    const ovl_proxy *proxy = ovl_proxy_of(self, index);
+    bool forgotten = held->stamp < ovl_oldest_cached_stamp(self->now);
+    if (!ovl_aabb_contains(proxy->box, box)) {
+        ovl_renew_margin(self, index, box);
+        lists->escapes++;
+        lists->misfits += ovl_is_misfit(self, index, box);
+        if (!(proxy->flags & OVL_PROXY_MOVING))
+            OVL_PUSH(self->forest.memory, lists->woken, index);
+    }
+    // A stale proxy is listed now, so that it is listed only once.
+    bool relinks = forgotten || proxy->flags & OVL_PROXY_STALE;
+    ovl_store_bounds(held, box, self->now | (relinks ? OVL_STAMP_RELINK : OVL_STAMP_REQUERY));
+    OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(proxy, index, relinks));
+}
+
+void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count)
+{
+    ovl_batch_lists *lists = &self->lists.items[worker];
+    if (self->only_listing) {
+        OVL_APPEND(self->forest.memory, lists->moved, components, count);
+        return;
+    }
+    const ovl_state *states = self->scene->states.items;
+    const ovl_proxy *proxies = self->forest.proxies.items;
+    const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
+    const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
+    ovl_bounds *all_bounds = self->bounds.items;
+    ovl_float_shape *shapes = self->shapes.items;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = components[i];
+        unsigned flags = states[index].flags;
+        if (!(flags & OVL_SOLID))
+            continue;
+        OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && all_bounds[index].stamp < self->now);
+        ovl_aabb box = ovl_measure_body(self, index, flags, &shapes[index]).box;
+        if (ovl_aabb_contains(proxies[index].box, box) && all_bounds[index].stamp >= oldest)
+            all_bounds[index].box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
+        else
+            renew(self, lists, index, box.low, box.high);
+    }
+}
+
+static void renew_stale_range(void *context, ovl_range range)
+{
+    ovl_broadphase *self = context;
+    for (size_t i = range.begin; i < range.end; i++) {
+        uint32_t index = self->stale.items[i], *stamp = &self->bounds.items[index].stamp;
+        ovl_proxy *proxy = ovl_proxy_of(self, index);
+        proxy->flags &= (uint8_t)~OVL_PROXY_STALE;
+        if (proxy->flags & OVL_PROXY_TRACKED && *stamp <= self->now)
+            OVL_PUSH(self->forest.memory, self->lists.items[range.worker].renewed,
+                     renewed_entry(proxy, index, true));
+        *stamp = self->now | OVL_STAMP_RELINK;
+    }
+}
+
+typedef struct keying {
+    ovl_broadphase *broadphase;
+    const uint32_t *entries;
+    uint64_t *keyed;
+} keying;
+
+static void key_range(void *context, ovl_range range)
+{
+    const keying *job = context;
+    const ovl_proxy *proxies = job->broadphase->forest.proxies.items;
+    uint32_t resting = (uint32_t)job->broadphase->trees[OVL_MOVING_TREE].nodes.count * OVL_FAN;
+    for (size_t i = range.begin; i < range.end; i++) {
+        const ovl_proxy *proxy = &proxies[job->entries[i] & OVL_RENEWED_PROXY];
+        uint32_t place = proxy->place == OVL_UNPLACED ? 0 : proxy->place;
+        job->keyed[i] = ovl_keyed(proxy->flags & OVL_PROXY_MOVING ? place : resting + place, job->entries[i]);
+    }
+}
+
+// Leaves lie along the curve, so in the order of places, refits and queries share their nodes.
+static bool sort_renewed(ovl_broadphase *self)
+{
+    ovl_workers *workers = self->forest.workers;
+    size_t count = 0;
+    for (size_t i = 0; i < self->lists.count; i++)
+        count += self->lists.items[i].renewed.count;
+    if (ovl_failed(self->forest.memory) ||
+        !ovl_sorter_reset(self->forest.memory, workers, &self->renewed, count))
+        return false;
+    for (size_t i = 0, first = 0; first < count; first += self->lists.items[i++].renewed.count) {
+        const ovl_indices *renewed = &self->lists.items[i].renewed;
+        keying job = {self, renewed->items, self->renewed.keyed.items + first};
+        ovl_for_ranges(workers, renewed->count, 4 * (size_t)LIST_GRAIN, key_range, &job);
+    }
+    size_t nodes = self->trees[OVL_MOVING_TREE].nodes.count + self->trees[OVL_RESTING_TREE].nodes.count;
+    ovl_sort(workers, &self->renewed, 0, count, ovl_bit_width(nodes * OVL_FAN));
+    return true;
+}
+
+// A leaf's home names its parent, so it is fetched further ahead.
+static inline void prefetch_refit(const ovl_tree *tree, const uint64_t *next)
+{
+    uint64_t far = next[2 * (size_t)LOOKAHEAD];
+    uint32_t far_leaf = ovl_key_of(far) / OVL_FAN, near_leaf = ovl_key_of(next[LOOKAHEAD]) / OVL_FAN;
+    if (far_leaf >= tree->nodes.count)
+        return;
+    ovl_prefetch(&tree->forest->proxies.items[ovl_value_of(far) & OVL_RENEWED_PROXY]);
+    ovl_prefetch(&tree->homes.items[far_leaf]);
+    ovl_prefetch_node(&tree->nodes.items[far_leaf]);
+    uint32_t above = tree->homes.items[near_leaf].place;
+    if (above != OVL_UNPLACED)
+        ovl_prefetch_node(&tree->nodes.items[above / OVL_FAN]);
+}
+
+static void refit_range(void *context, ovl_range range)
+{
+    ovl_broadphase *self = context;
+    ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
+    const uint64_t *renewed = self->renewed.keyed.items;
+    for (size_t i = range.begin; i < range.end; i++) {
+        if (i + 2 * (size_t)LOOKAHEAD < range.end)
+            prefetch_refit(tree, renewed + i);
+        uint32_t index = ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY;
+        if (ovl_proxy_of(self, index)->flags & OVL_PROXY_MOVING && !ovl_tree_refit(tree, index))
+            OVL_PUSH(self->forest.memory, self->lists.items[range.worker].strays, index);
+    }
+}
+
+static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
+{
+    ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
+    bool rebuilds =
+        escapes > 0 && (2 * escapes > tree->count + OVL_QUERY_BATCH || ovl_tree_is_due(tree, woken, escapes));
+    if (rebuilds)
+        ovl_tree_rebuild(tree);
+    if (!sort_renewed(self) || rebuilds || escapes == 0)
+        return;
+    ovl_for_ranges(self->forest.workers, self->renewed.keyed.count, REFIT_GRAIN, refit_range, self);
+    ovl_indices *strays = &self->lists.items[0].strays;
+    for (size_t i = 1; i < self->lists.count; i++)
+        OVL_APPEND(self->forest.memory, *strays, self->lists.items[i].strays.items,
+                   self->lists.items[i].strays.count);
+    ovl_tree_insert(tree, strays->items, strays->count, escapes);
+}
+
+// After float space has been fitted anew, every body of the batch, whose stamp was `now`, starts afresh.
+static void renew_all(ovl_broadphase *self, uint32_t now)
+{
+    clear_lists(self);
+    for (uint32_t index = 0; index < self->bounds.count; index++) {
+        uint32_t *stamp = &self->bounds.items[index].stamp;
+        if (*stamp < now)
+            continue;
+        *stamp = self->now | OVL_STAMP_RELINK;
+        OVL_PUSH(self->forest.memory, self->lists.items[0].renewed,
+                 renewed_entry(ovl_proxy_of(self, index), index, true));
+    }
+}
+
+static void move_listed_range(void *context, ovl_range range)
+{
+    ovl_broadphase *self = context;
+    ovl_broadphase_move(self, range.worker, self->lists.items[0].moved.items + range.begin,
+                        range.end - range.begin);
+}
+
+// A small batch leaves the cache alone, unless there have been so many that the cache seems to be disused.
+static void move_listed(ovl_broadphase *self)
+{
+    ovl_indices *moved = &self->lists.items[0].moved;
+    for (size_t i = 1; i < self->lists.count; i++)
+        OVL_APPEND(self->forest.memory, *moved, self->lists.items[i].moved.items,
+                   self->lists.items[i].moved.count);
+    self->small_work += moved->count;
+    if (is_small(self, moved->count) && is_small(self, self->small_work / SMALL_BATCHES_PER_CACHE)) {
+        ovl_broadphase_update(self, moved->items, moved->count, false);
+        return;
+    }
+    start_stamping(self, moved->count);
+    ovl_for_ranges(self->forest.workers, moved->count, MOVE_GRAIN, move_listed_range, self);
+}
+
+void ovl_broadphase_end_batch(ovl_broadphase *self)
+{
+    if (self->only_listing)
+        move_listed(self);
+    if (self->only_listing)
+        return;
+    ovl_for_ranges(self->forest.workers, self->stale.count, LIST_GRAIN, renew_stale_range, self);
+    self->stale.count = 0;
+
+    size_t escapes = 0, woken = 0;
+    for (size_t i = 0; i < self->lists.count; i++) {
+        const ovl_batch_lists *lists = &self->lists.items[i];
+        for (size_t at = 0; at < lists->woken.count; at++)
+            ovl_wake_proxy(self, lists->woken.items[at]);
+        woken += lists->woken.count;
+        escapes += lists->escapes;
+        self->misfits += lists->misfits;
+    }
+    uint32_t now = self->now;
+    if (ovl_sharpen(self)) {
+        renew_all(self, now);
+        escapes = 0;
+    } else if (woken > 0) {
+        ovl_tree_insert(&self->trees[OVL_RESTING_TREE], NULL, 0, 0);
+    }
+    edit_moving_tree(self, escapes, woken);
+}
+
+uint32_t ovl_broadphase_locality(const ovl_broadphase *self, uint32_t component)
+{
+    const ovl_proxy *proxy = ovl_proxy_of(self, component);
+    const ovl_tree *tree = &self->trees[proxy->flags & OVL_PROXY_MOVING];
+    OVL_ASSERT(proxy->place != OVL_UNPLACED);
+    return (uint32_t)((uint64_t)proxy->place << OVL_LOCALITY_BITS >>
+                      ovl_bit_width(tree->nodes.count * OVL_FAN));
+}

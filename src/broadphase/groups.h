@@ -1,0 +1,57 @@
+// Bodies with the same filter form a group, and each node of a tree knows which groups lie below it. A search
+// thus passes over whole subtrees that its filter would reject, such as a pool of bullets that ignore each
+// other.
+//
+// There is a bit for each group, so past 32 different filters, some share a group. It then stands for
+// anything that a member might do, which costs candidates and never loses one.
+#pragma once
+
+#include "scene/scene.h"
+
+enum {
+    OVL_MOST_GROUPS = 32
+};
+
+typedef struct ovl_group {
+    uint32_t channels, meets; // of any member
+    uint32_t blocks;          // of every member
+    bool tracked;             // any member
+    uint32_t partners;        // the groups whose members may overlap its own
+    uint32_t members[2];      // in each tree
+} ovl_group;
+
+// All zeros is empty.
+typedef struct ovl_groups {
+    uint32_t count;
+    uint32_t occupied[2]; // the groups with members in each tree
+    ovl_group items[OVL_MOST_GROUPS];
+} ovl_groups;
+
+// The group for a filter. Count a member in it before asking for another.
+uint8_t ovl_group_for(ovl_groups *groups, const ovl_pairing *pairing);
+
+static inline void ovl_count_member(ovl_groups *groups, unsigned group, unsigned tree)
+{
+    groups->items[group].members[tree]++;
+    groups->occupied[tree] |= 1U << group;
+}
+
+static inline void ovl_uncount_member(ovl_groups *groups, unsigned group, unsigned tree)
+{
+    OVL_ASSERT(groups->items[group].members[tree] > 0);
+    if (--groups->items[group].members[tree] == 0)
+        groups->occupied[tree] &= ~(1U << group);
+}
+
+// The groups with a body on one of `channels` that does not ignore all of `meeting`, unless that is 0.
+static inline uint32_t ovl_wanted_groups(const ovl_groups *groups, uint32_t channels, uint32_t meeting)
+{
+    uint32_t wanted = 0;
+    for (uint32_t i = 0; i < groups->count; i++) {
+        const ovl_group *group = &groups->items[i];
+        wanted |= (uint32_t)(((group->channels & channels) != 0) &
+                             ((meeting == 0) | ((group->meets & meeting) != 0)))
+                  << i;
+    }
+    return wanted;
+}

@@ -1,0 +1,219 @@
+// The pair cache: each shard retests the pairs that it has, and finds those of its share of the renewed
+// proxies.
+//
+// Slots have no spatial order, so a pair's bounds are two cache misses unless its neighbours were tested just
+// before. The renewed proxies are shared out in the order of the tree, so each shard keeps to one region.
+#include "broadphase/pair_tests.h"
+#include "scene/links.h"
+
+enum {
+    PROXIES_PER_SHARD = 512,
+    MOST_SHARDS = 256,
+    PAIR_GRAIN = 2048,
+    PAIRS_PER_QUERY = 32, // a query costs about as much as retesting this many
+    PAIRS_TESTED_TOGETHER = 512
+};
+
+void ovl_forget_pairs(ovl_broadphase *self)
+{
+    for (size_t i = 0; i < self->shards_in_use; i++)
+        self->shards.items[i].linked.count = self->shards.items[i].unlinked.count = 0;
+    for (size_t i = 0; i < self->stale.count; i++)
+        ovl_proxy_of(self, self->stale.items[i])->flags &= (uint8_t)~OVL_PROXY_STALE;
+    self->shards_in_use = self->cached_pairs = self->stale.count = self->small_work = 0;
+    self->now += (OVL_RESTING_BATCHES + 1) * OVL_STAMP_BATCH;
+}
+
+// When both sides look for a pair, each finds it, and the lower slot keeps it. `looking` is the least stamp
+// of a side that does.
+static inline bool keeps_pair(const ovl_bounds *bounds, ovl_cached_pair pair, uint32_t looking)
+{
+    return (pair.second > pair.first) | (ovl_bounds_at(bounds, pair.second)->stamp < looking);
+}
+
+// A shard's queries, on their way to being tested.
+typedef struct finder {
+    ovl_pair_tester tester;
+    ovl_tree_query queries[OVL_QUERY_BATCH];
+    size_t first_untested; // of the unlinked pairs
+} finder;
+
+static void test_candidates(finder *self)
+{
+    const ovl_broadphase *broadphase = self->tester.broadphase;
+    const ovl_bounds *bounds = broadphase->bounds.items;
+    ovl_cached_pairs *list = &self->tester.shard->unlinked;
+    if (self->first_untested == list->count || !ovl_pad_pairs(broadphase->forest.memory, list))
+        return;
+    ovl_cached_pair *kept = list->items + self->first_untested, *end = list->items + list->count;
+    for (const ovl_cached_pair *at = kept; at < end; at++) {
+        ovl_prefetch_pairs(bounds, at, 1);
+        ovl_cached_pair pair = *kept = *at;
+        kept += keeps_pair(bounds, pair, broadphase->now | OVL_STAMP_REQUERY);
+    }
+    list->count = (size_t)(kept - list->items);
+    ovl_test_pairs(&self->tester, OVL_FROM_QUERY, self->first_untested);
+    self->first_untested = list->count;
+}
+
+static bool add_candidates(void *context, const uint32_t *visits, size_t count)
+{
+    finder *self = context;
+    const ovl_broadphase *broadphase = self->tester.broadphase;
+    ovl_cached_pairs *list = &self->tester.shard->unlinked;
+    if (!OVL_RESERVE_MORE(broadphase->forest.memory, *list, count))
+        return false;
+    ovl_cached_pair *out = list->items + list->count;
+    for (size_t i = 0; i < count; i++) {
+        ovl_cached_pair pair =
+            ovl_pair_of_proxies(self->queries[ovl_visit_query(visits[i])].asker, ovl_visit_target(visits[i]));
+        *out = pair;
+        out += pair.first != pair.second;
+    }
+    list->count = (size_t)(out - list->items);
+
+    // Whatever a new margin meets has a new neighbour.
+    for (size_t i = 0; broadphase->keeps_neighbours && i < count; i++)
+        ovl_drop_neighbours(broadphase, ovl_visit_target(visits[i]));
+    if (list->count >= self->first_untested + PAIRS_TESTED_TOGETHER)
+        test_candidates(self);
+    return !ovl_is_stopped(&self->tester);
+}
+
+// The box is read from the leaf, which the query is about to need in any case, if the key still leads there.
+static ovl_tree_query query_for(const ovl_broadphase *broadphase, uint32_t index, uint32_t place)
+{
+    const ovl_tree *moving = &broadphase->trees[OVL_MOVING_TREE];
+    const ovl_tree_node *leaf =
+        moving->nodes.items + (place / OVL_FAN < moving->built_leaves ? place / OVL_FAN : 0);
+    if (place / OVL_FAN < moving->built_leaves && leaf->children[place % OVL_FAN] == index)
+        return ovl_partner_query(broadphase, index, ovl_trailing_zeros(leaf->groups[place % OVL_FAN]),
+                                 ovl_child_box(leaf, place % OVL_FAN));
+    const ovl_proxy *proxy = ovl_proxy_of(broadphase, index);
+    return ovl_partner_query(broadphase, index, proxy->group, proxy->box);
+}
+
+static void find_candidates(finder *self, const uint64_t *renewed, size_t count)
+{
+    const ovl_broadphase *broadphase = self->tester.broadphase;
+    for (size_t at = 0; at < count && !ovl_is_stopped(&self->tester);) {
+        size_t batch = 0;
+        uint32_t groups = 0;
+        for (; at < count && batch < OVL_QUERY_BATCH; at++) {
+            uint32_t entry = ovl_value_of(renewed[at]);
+            if (entry & OVL_RENEWED_UNTRACKED)
+                continue;
+            if (broadphase->keeps_neighbours)
+                ovl_drop_neighbours(broadphase, entry & OVL_RENEWED_PROXY);
+            self->queries[batch] = query_for(broadphase, entry & OVL_RENEWED_PROXY, ovl_key_of(renewed[at]));
+            groups |= self->queries[batch++].groups;
+        }
+        ovl_search_trees(broadphase, self->queries, batch, groups, add_candidates, self);
+    }
+    test_candidates(self);
+}
+
+static inline bool relinks(uint64_t renewed)
+{
+    return (ovl_value_of(renewed) & (OVL_RENEWED_RELINKS | OVL_RENEWED_UNTRACKED)) == OVL_RENEWED_RELINKS;
+}
+
+// A linked pair is cached wherever its sides now are, so that its end is found.
+static void cache_links(const ovl_pair_tester *self, const uint64_t *renewed, size_t count)
+{
+    const ovl_broadphase *broadphase = self->broadphase;
+    const ovl_scene *scene = broadphase->scene;
+    ovl_cached_pairs *linked = &self->shard->linked;
+    size_t first = linked->count, relinking = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (relinks(renewed[i])) {
+            ovl_prefetch(&scene->lists.items[ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY]);
+            relinking++;
+        }
+    }
+    for (size_t i = 0; relinking > 0 && i < count; i++) {
+        uint32_t index = ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY;
+        const ovl_overlap_list *list = &scene->lists.items[index];
+        if (!relinks(renewed[i]) || !OVL_RESERVE_MORE(scene->memory, *linked, list->count))
+            continue;
+        const uint32_t *others = ovl_list_items(scene, list);
+        for (uint32_t at = 0; at < list->count; at++) {
+            ovl_cached_pair pair = linked->items[linked->count] = ovl_pair_of_proxies(index, others[at]);
+            linked->count += keeps_pair(broadphase->bounds.items, pair, broadphase->now | OVL_STAMP_RELINK);
+        }
+    }
+    ovl_test_pairs(self, OVL_FROM_LIST, first);
+}
+
+typedef struct finding {
+    ovl_pair_tester tester; // but for its shard and worker
+    size_t querying_shards;
+} finding;
+
+// Pairs that end are added to the unlinked ones before those are tested, which drops any that a query will
+// find.
+static void find_in_shard(void *context, ovl_range task)
+{
+    const finding *job = context;
+    const ovl_broadphase *broadphase = job->tester.broadphase;
+    finder self;
+    self.tester = job->tester;
+    self.tester.shard = &broadphase->shards.items[task.begin];
+    self.tester.worker = task.worker;
+    ovl_test_pairs(&self.tester, OVL_CACHED_LINKED, 0);
+    ovl_test_pairs(&self.tester, OVL_CACHED_UNLINKED, 0);
+
+    size_t count = broadphase->renewed.keyed.count, shards = job->querying_shards;
+    size_t begin = count * ovl_smaller(task.begin, shards) / shards,
+           end = count * ovl_smaller(task.end, shards) / shards;
+    if (begin == end)
+        return;
+    self.first_untested = self.tester.shard->unlinked.count;
+    cache_links(&self.tester, broadphase->renewed.keyed.items + begin, end - begin);
+    find_candidates(&self, broadphase->renewed.keyed.items + begin, end - begin);
+}
+
+// A power of two, so that the regions seldom change as the world does.
+static size_t count_querying_shards(const ovl_broadphase *self)
+{
+    size_t moving = self->trees[OVL_MOVING_TREE].count, renewed = self->renewed.keyed.count;
+    size_t shards =
+        (moving > renewed ? moving : renewed) / ovl_grain(self->forest.workers, PROXIES_PER_SHARD);
+    return ovl_smaller((size_t)1 << ovl_bit_width(shards / 2), MOST_SHARDS);
+}
+
+static void tally(ovl_broadphase *self)
+{
+    size_t in_use = 0;
+    self->cached_pairs = 0;
+    for (size_t i = 0; i < self->shards_in_use; i++) {
+        size_t count = self->shards.items[i].linked.count + self->shards.items[i].unlinked.count;
+        self->cached_pairs += count;
+        in_use = count > 0 ? i + 1 : in_use;
+    }
+    self->shards_in_use = in_use;
+    self->queries += self->renewed.keyed.count;
+    for (size_t i = 0; i < self->lists.count; i++)
+        self->exact_tests += self->lists.items[i].exact_tests;
+}
+
+bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void *context)
+{
+    if (self->only_listing)
+        return false;
+    ovl_memory *memory = self->forest.memory;
+    atomic_bool stopped = false;
+    finding job = {{self, NULL, 0, sink, context, &stopped}, count_querying_shards(self)};
+    while (self->shards.count < job.querying_shards && !ovl_failed(memory))
+        OVL_PUSH(memory, self->shards, (ovl_shard){.linked = {.count = 0}});
+    if (ovl_failed(memory))
+        return true;
+    self->shards_in_use =
+        self->shards_in_use > job.querying_shards ? self->shards_in_use : job.querying_shards;
+
+    size_t work = self->cached_pairs + PAIRS_PER_QUERY * self->renewed.keyed.count;
+    ovl_for_tasks(self->forest.workers, self->shards_in_use,
+                  ovl_worth_splitting(self->forest.workers, work, PAIR_GRAIN), find_in_shard, &job);
+    tally(self);
+    return true;
+}

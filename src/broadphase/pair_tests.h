@@ -1,0 +1,36 @@
+// Testing a shard's pairs, and reporting those that have changed.
+//
+// Each pair goes only as far as it must: its bounds, then its shapes in floats, then the exact test.
+#pragma once
+
+#include "broadphase/state.h"
+
+// One worker's view of a batch. It writes only to its shard and its own lists.
+typedef struct ovl_pair_tester {
+    ovl_broadphase *broadphase;
+    ovl_shard *shard;
+    uint32_t worker;
+    ovl_pair_sink *sink;
+    void *context;
+    atomic_bool *stopped; // by the sink, or for lack of memory
+} ovl_pair_tester;
+
+typedef enum ovl_pair_origin {
+    OVL_CACHED_LINKED,
+    OVL_CACHED_UNLINKED,
+    OVL_FROM_LIST, // a link of a proxy that is relinking
+    OVL_FROM_QUERY // may in truth be linked, and so cached already, or be a pair that may not overlap
+} ovl_pair_origin;
+
+// Follows a list with the pairs that the kernels read past its end. False if memory ran out.
+bool ovl_pad_pairs(ovl_memory *memory, ovl_cached_pairs *list);
+
+// Tests the pairs from `first` on in the shard's list for that origin. Each stays, goes to the end of the
+// other list, or is dropped because it is too old or will be found again.
+void ovl_test_pairs(const ovl_pair_tester *self, ovl_pair_origin origin, size_t first);
+
+static inline bool ovl_is_stopped(const ovl_pair_tester *self)
+{
+    return atomic_load_explicit(self->stopped, memory_order_relaxed) ||
+           ovl_failed(self->broadphase->forest.memory);
+}

@@ -1,0 +1,155 @@
+// What the files of this folder share.
+//
+// A solid body has *bounds*, and a *proxy* that holds them with a margin. Bodies that have never moved are in
+// the resting tree, with no margin, and the rest in the moving tree. While a body stays within its margin it
+// keeps the same candidates, so they are cached: as pairs for steps, and as neighbours for immediate moves.
+#pragma once
+
+#include "broadphase/broadphase.h"
+#include "broadphase/float_space.h"
+#include "broadphase/groups.h"
+#include "broadphase/stamps.h"
+#include "broadphase/tree.h"
+
+enum {
+    OVL_RESTING_TREE,
+    OVL_MOVING_TREE
+};
+
+// Bits of ovl_proxy.flags.
+enum {
+    OVL_PROXY_MOVING = OVL_MOVING_TREE, // which tree it is in
+    OVL_PROXY_PRESENT = 2,              // its component is solid
+    OVL_PROXY_TRACKED = 4,              // and has events
+    OVL_PROXY_STALE = 8,                // listed as one whose cached pairs no longer hold
+    OVL_PROXY_DRIFTED = 16              // its last change outside a step was a move
+};
+
+// An entry in a batch's list of renewed proxies is one of them with these bits.
+#define OVL_RENEWED_PROXY 0x00FFFFFFU
+#define OVL_RENEWED_RELINKS 0x40000000U
+#define OVL_RENEWED_UNTRACKED 0x80000000U // so it only needs its leaf refitted
+
+// What one worker gathers during a batch.
+typedef struct ovl_batch_lists {
+    _Alignas(OVL_CACHE_LINE) ovl_indices moved; // while the batch is only listing
+    ovl_indices renewed;                        // those with a new margin, or whose pairs must be found again
+    ovl_indices woken;                          // of them, those that are still in the resting tree
+    ovl_indices strays;                         // and those that their leaves could not keep
+    size_t escapes, misfits, exact_tests;
+} ovl_batch_lists;
+
+typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
+
+// A share of the pair cache, which one worker has to itself for a while. Between them the shards hold, for
+// every body with a recent stamp, each pair that is linked, or whose margins meet and that may overlap. A
+// pair is in the list that says whether it is linked, unless one of its sides is stale.
+typedef struct ovl_shard {
+    _Alignas(OVL_CACHE_LINE) ovl_cached_pairs unlinked;
+    ovl_cached_pairs linked;
+} ovl_shard;
+
+enum {
+    OVL_MOST_NEIGHBOURS = 14
+};
+
+// At least the proxies that meet one proxy's margin and are in its group's partners.
+typedef struct ovl_neighbours {
+    _Atomic uint32_t epoch; // it holds only if this is the broadphase's
+    uint32_t count;         // OVL_NONE if there are too many
+    uint32_t proxies[OVL_MOST_NEIGHBOURS];
+} ovl_neighbours;
+
+struct ovl_broadphase {
+    const ovl_scene *scene;
+    ovl_forest forest;
+    OVL_ARRAY(ovl_bounds) bounds;
+    OVL_ARRAY(ovl_float_shape) shapes;
+    ovl_tree trees[2];
+    ovl_indices strays[2];  // members of each that an update has yet to place
+    size_t resting_wear;    // at the last batch
+    size_t misfits;         // bodies placed where floats blur them, since the space was fitted
+    size_t misfit_patience; // grows when fitting does not help
+
+    uint32_t now;      // the present batch, as a stamp
+    ovl_indices stale; // proxies to relink in the next batch
+    bool only_listing; // the present batch is small so far, and has not touched the pair cache
+    size_t small_work; // bodies in small batches since the last large one
+    OVL_ARRAY(ovl_batch_lists) lists;
+    ovl_sorter renewed; // of all workers, keyed by their places in the moving tree and then the resting one
+    OVL_ARRAY(ovl_shard) shards;
+    size_t shards_in_use, cached_pairs;
+
+    OVL_ARRAY(ovl_neighbours) neighbours; // for the first so many proxies
+    ovl_indices unannounced;              // proxies that an update has yet to tell their neighbours of
+    uint32_t neighbour_epoch;
+    bool keeps_neighbours;
+    size_t immediate_moves; // since the last batch
+
+    uint64_t queries, exact_tests;
+    ovl_groups groups;
+    ovl_float_space space;
+};
+
+static inline ovl_proxy *ovl_proxy_of(const ovl_broadphase *self, uint32_t component)
+{
+    OVL_ASSERT(component < self->forest.proxies.count);
+    return &self->forest.proxies.items[component];
+}
+
+// A query for the proxies that may overlap one and meet `box`.
+static inline ovl_tree_query ovl_partner_query(const ovl_broadphase *self, uint32_t proxy, unsigned group,
+                                               ovl_aabb box)
+{
+    return ovl_make_query(box, self->groups.items[group].partners, proxy);
+}
+
+// ovl_tree_search, in each tree that has any of `groups`.
+static inline bool ovl_search_trees(const ovl_broadphase *self, const ovl_tree_query *queries, size_t count,
+                                    uint32_t groups, ovl_visits_sink *sink, void *context)
+{
+    for (int tree = 0; tree < 2; tree++)
+        if (self->groups.occupied[tree] & groups &&
+            !ovl_tree_search(&self->trees[tree], queries, count, sink, context))
+            return false;
+    return true;
+}
+
+// ---- proxies.c ----
+
+// Has the next batch find a proxy's pairs again.
+void ovl_mark_stale(ovl_broadphase *self, uint32_t proxy);
+
+// Moves a proxy from the resting tree to the moving one, where it is as yet unplaced.
+void ovl_wake_proxy(ovl_broadphase *self, uint32_t proxy);
+
+// Fits float space anew and measures every body in it, if enough have been blurred. Returns whether it did.
+bool ovl_sharpen(ovl_broadphase *self);
+
+// ---- pair_cache.c ----
+
+// Drops every cached pair, and makes every stamp too old to have any.
+void ovl_forget_pairs(ovl_broadphase *self);
+
+// ---- neighbours.c ----
+
+void ovl_forget_neighbours(ovl_broadphase *self);
+
+// Null if the proxy has none that still holds.
+static inline ovl_neighbours *ovl_neighbours_of(const ovl_broadphase *self, uint32_t proxy)
+{
+    if (proxy >= self->neighbours.count)
+        return NULL;
+    ovl_neighbours *list = &self->neighbours.items[proxy];
+    return atomic_load_explicit(&list->epoch, memory_order_relaxed) == self->neighbour_epoch ? list : NULL;
+}
+
+// Forgets one proxy's. Workers may do so at once.
+static inline void ovl_drop_neighbours(const ovl_broadphase *self, uint32_t proxy)
+{
+    if (proxy < self->neighbours.count)
+        atomic_store_explicit(&self->neighbours.items[proxy].epoch, 0, memory_order_relaxed);
+}
+
+// Brings the neighbours up to date after a proxy has got a new margin or group, outside a batch.
+void ovl_announce_proxy(ovl_broadphase *self, uint32_t proxy);
