@@ -84,8 +84,8 @@ OVL_API ovl_status ovl_cast_all(const ovl_world *world, const ovl_cast_def *def,
                                 size_t capacity, size_t *count);
 
 /// ovl_cast_nearest for each of `count` casts, on the world's threads. It changes nothing, but counts as a
-/// change in that one thread at a time may call it. One bad entry refuses them all: the first is named in
-/// ovl_last_error, and stored in `bad_entry` unless that is null.
+/// change in that one thread at a time may call it. After a bad entry the results mean nothing: the first is
+/// named in ovl_last_error, and stored in `bad_entry` unless that is null.
 OVL_API ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
                                           ovl_cast_hit *hits, size_t *bad_entry);
 

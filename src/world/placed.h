@@ -21,3 +21,14 @@ static inline ovl_status ovl_accept_placed(const ovl_placed_shape *given, ovl_vo
     volume->geometry = placed.geometry;
     return OVL_OK;
 }
+
+// For the calls that take the two apart. If either is null, ovl_accept_placed refuses the result.
+static inline ovl_placed_shape ovl_placed_from(const ovl_shape *shape, const ovl_transform *transform)
+{
+    return shape && transform ? (ovl_placed_shape){*shape, NULL, *transform} : (ovl_placed_shape){0};
+}
+
+static inline ovl_status ovl_check_results(const void *results, size_t capacity, const size_t *count)
+{
+    return count ? ovl_check_list(NULL, results, capacity, "the results") : OVL_ERROR_INVALID_ARGUMENT;
+}

@@ -1,70 +1,43 @@
 #include "world/sweep.h"
 
 #include "base/heap.h"
+#include "world/caster.h"
 
-// A move that heads into a surface by less than this slides along it.
-static const double sliding = 1e-6;
-
-typedef struct caster {
-    const ovl_world *world;
+typedef struct sweeper {
+    ovl_caster blockers;
     const ovl_sweep *sweep;
-    ovl_volume volume;
-    ovl_vec3 travel;
-    double length;
     ovl_hits *touches;
-    bool blocked;
-    ovl_hit hit;
-} caster;
+} sweeper;
 
-bool ovl_hit_comes_before(const void *scene, const void *a, const void *b)
+static bool can_touch(const ovl_scene *scene, const ovl_sweep *sweep, uint32_t other)
 {
-    const ovl_hit *first = a, *second = b;
-    if (first->contact.time != second->contact.time)
-        return first->contact.time < second->contact.time;
-    return ovl_created_before(scene, first->component.index, second->component.index);
-}
-
-bool ovl_cast_at(const ovl_world *world, const ovl_volume *mover, ovl_vec3 travel, uint32_t target,
-                 ovl_hit *hit)
-{
-    ovl_volume body = ovl_volume_of(&world->scene, target);
-    if (!ovl_cast(mover, travel, &body, &hit->contact))
-        return false;
-    hit->component = ovl_component_handle(&world->scene, target);
-    hit->user_data = ovl_user_data_of(&world->scene, target);
-    return true;
-}
-
-static bool can_touch(const caster *self, uint32_t other)
-{
-    const ovl_pairing *pairings = self->world->scene.pairings.items;
-    uint32_t mover = self->sweep->mover;
-    return (self->sweep->ignore_events_flags || (pairings[mover].tracked && pairings[other].tracked)) &&
-           !ovl_are_linked(&self->world->scene, mover, other);
+    const ovl_pairing *pairings = scene->pairings.items;
+    return (sweep->ignore_events_flags || (pairings[sweep->mover].tracked && pairings[other].tracked)) &&
+           !ovl_are_linked(scene, sweep->mover, other);
 }
 
 static double meet(void *context, uint32_t other)
 {
-    caster *self = context;
-    const ovl_scene *scene = &self->world->scene;
-    const ovl_pairing *own = &scene->pairings.items[self->sweep->mover],
-                      *theirs = &scene->pairings.items[other];
-    ovl_response response = ovl_response_between(scene, self->sweep->mover, other);
-    ovl_hit met;
-    if (own->actor == theirs->actor || response == OVL_IGNORE ||
-        (response == OVL_OVERLAP && !can_touch(self, other)) ||
-        ovl_is_among(scene, theirs->actor, self->sweep->ignore, self->sweep->ignore_count) ||
-        !ovl_cast_at(self->world, &self->volume, self->travel, other, &met))
-        return 1;
+    sweeper *self = context;
+    const ovl_sweep *sweep = self->sweep;
+    const ovl_scene *scene = &self->blockers.view.world->scene;
+    ovl_path path = self->blockers.path;
+    ovl_response response = ovl_response_between(scene, sweep->mover, other);
+    uint32_t actor = ovl_actor_of(scene, other);
+    if (response == OVL_IGNORE || actor == ovl_actor_of(scene, sweep->mover) ||
+        ovl_is_among(scene, actor, sweep->ignore, sweep->ignore_count))
+        return path.limit;
+    if (response == OVL_BLOCK)
+        return ovl_cast_for_nearest(&self->blockers, other);
 
-    if (response == OVL_OVERLAP) {
-        OVL_PUSH(scene->memory, *self->touches, met);
-    } else if (ovl_dot(self->travel, met.contact.normal) / self->length < -sliding &&
-               (!self->blocked || ovl_hit_comes_before(scene, &met, &self->hit))) {
-        self->blocked = true;
-        self->hit = met;
+    if (can_touch(scene, sweep, other)) {
+        ovl_volume body = ovl_volume_of(scene, other);
+        ovl_meeting touch;
+        path.entering = false;
+        if (ovl_meet(&path, &body, &touch))
+            OVL_PUSH(scene->memory, *self->touches, ovl_make_hit(scene, other, &touch.contact));
     }
-    return self->blocked ? self->hit.contact.time : 1;
+    return path.limit;
 }
 
 static double pull_back(double time, double length, double centimetres_per_unit)
@@ -77,7 +50,7 @@ static void drop_touches_after(ovl_hits *touches, size_t first, double time)
 {
     size_t kept = first;
     for (size_t i = first; i < touches->count; i++)
-        if (touches->items[i].contact.time <= time)
+        if (ovl_time_rank(touches->items[i].contact.time) <= ovl_time_rank(time))
             touches->items[kept++] = touches->items[i];
     touches->count = kept;
 }
@@ -88,10 +61,16 @@ ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *
     ovl_contacts contacts = {found, found->count, 0, 0};
     ovl_volume pose = ovl_volume_at_pose(scene, sweep->mover);
     ovl_vec3 travel = ovl_sub(sweep->goal, pose.position);
-    caster self = {world, sweep, pose, travel, ovl_length(travel), .touches = found};
-    if (!ovl_has(scene, sweep->mover, OVL_SOLID) || self.length == 0)
+    double length = ovl_length(travel);
+    if (!ovl_has(scene, sweep->mover, OVL_SOLID) || length == 0)
         return contacts;
 
+    sweeper self = {
+        .blockers = {.view = ovl_view_of_blockers(world, sweep->mover, sweep->ignore, sweep->ignore_count),
+                     .path = {.mover = &pose, .travel = travel, .limit = 1, .entering = true},
+                     .nearest = OVL_NONE},
+        .sweep = sweep,
+        .touches = found};
     if (sweep->candidates) {
         for (uint32_t i = 0; i < sweep->candidates->count; i++)
             meet(&self, sweep->candidates->components[i]);
@@ -99,18 +78,20 @@ ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *
         ovl_search search = ovl_search_for_sweep(scene, sweep->mover, sweep->goal);
         ovl_broadphase_search(world->tracker.broadphase, &search, meet, &self);
     }
-    if (self.blocked)
-        drop_touches_after(found, contacts.first, self.hit.contact.time);
+
+    bool blocked = ovl_finish_cast(&self.blockers);
+    ovl_contact *hit = &self.blockers.first.contact;
+    if (blocked)
+        drop_touches_after(found, contacts.first, hit->time);
     contacts.touch_count = found->count - contacts.first;
     if (contacts.touch_count > 1)
         ovl_heap_sort(&(ovl_heap){found->items + contacts.first, contacts.touch_count, contacts.touch_count,
                                   sizeof(ovl_hit), ovl_hit_comes_before, scene});
-    if (self.blocked) {
+    if (blocked) {
         if (world->pull_back)
-            self.hit.contact.time =
-                pull_back(self.hit.contact.time, self.length, world->centimetres_per_unit);
-        sweep->goal = ovl_add(pose.position, ovl_scale(travel, self.hit.contact.time));
-        OVL_PUSH(scene->memory, *found, self.hit);
+            hit->time = pull_back(hit->time, length, world->centimetres_per_unit);
+        sweep->goal = ovl_add(pose.position, ovl_scale(travel, hit->time));
+        OVL_PUSH(scene->memory, *found, ovl_make_hit(scene, self.blockers.nearest, hit));
         contacts.hit_count = found->count - contacts.first - contacts.touch_count;
     }
     return contacts;

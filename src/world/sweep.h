@@ -26,10 +26,3 @@ static inline ovl_search ovl_search_for_sweep(const ovl_scene *scene, uint32_t m
 
 // Appends the touches in order, then the hit if there is one, to `found`. It only reads the world.
 ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *found);
-
-// Orders two ovl_hit by time, then by creation. The context is the scene.
-bool ovl_hit_comes_before(const void *scene, const void *a, const void *b);
-
-// Casts `mover` at a solid component's body. Fills `hit` if they meet.
-bool ovl_cast_at(const ovl_world *world, const ovl_volume *mover, ovl_vec3 travel, uint32_t target,
-                 ovl_hit *hit);

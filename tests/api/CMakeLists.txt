@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 add_library(api_fixture STATIC fixture.c crowd.c)
 target_link_libraries(api_fixture PUBLIC overlap_static deps::cmocka Threads::Threads m)
 
-foreach(topic bulk callbacks components events growth handlers limits memory movement queries refusals
+foreach(topic bulk callbacks casts components events geometries growth handlers limits memory movement queries refusals
               replication scheduler snapshots updates)
     overlap_add_test(api_${topic} SOURCES test_${topic}.c LIBRARIES api_fixture)
 endforeach()

@@ -131,7 +131,6 @@ void update_each(model *m, ident_list components, bool silent);
 void settle(model *m, model_component *c, const gathered *met);
 
 // model_moves.c
-void insert_by_time(model *m, meeting_list *list, meeting item);
 meeting_list move_now(model *m, model_component *c, const operation *op);
 void queue_move(model *m, model_component *c, const operation *op);
 void queue_moves(model *m, const operation *op);
@@ -158,3 +157,8 @@ void replicate(model *m, const operation *op);
 // model_queries.c
 component_view view_component(model *m, const model_component *c);
 meeting_list query(model *m, const operation *op);
+
+// The contacts with `seen`, which is in creation order, by time. The second also gives a point's nearest hit
+// the normal that the parts there share.
+meeting_list meet_each(model *m, const ovl_path *path, const ident_list *seen);
+meeting_list cast_among(model *m, const ovl_path *path, const ident_list *seen);

@@ -6,40 +6,28 @@ static scope *innermost_scope(const model_component *c)
     return &c->scopes.items[c->scopes.count - 1];
 }
 
-// Ties stay in the order that they were inserted.
-void insert_by_time(model *m, meeting_list *list, meeting item)
-{
-    size_t at = list->count;
-    APPEND(m->memory, *list, item);
-    for (; at > 0 && list->items[at - 1].contact.time > item.contact.time; at--)
-        list->items[at] = list->items[at - 1];
-    list->items[at] = item;
-}
-
 // Every touch and every blocker along the way, each by time.
 static gathered cast(model *m, const model_component *c, const ovl_volume *mover, ovl_vec3 travel,
                      const ident_list *ignored)
 {
     bool require_events = !is_deferring(c) || innermost_scope(c)->require_events;
-    double length = ovl_length(travel);
-    double radius = clear_radius(mover) + length;
-    gathered met = {0};
+    double radius = clear_radius(mover) + ovl_length(travel);
+    ident_list touchable = {0}, blocking = {0};
     for (ident id = 0; id < m->component_count; id++) {
         const model_component *other = &m->components[id];
         if (is_clear_of(other, mover->position, radius) || other->actor == c->actor || !is_solid(m, other) ||
             contains(ignored, other->actor))
             continue;
-        ovl_volume target = ovl_make_volume(&other->shape, &other->body);
-        meeting found = {.other = id, .user_data = other->user_data};
-        if (!ovl_cast(mover, travel, &target, &found.contact))
-            continue;
         ovl_response response = pair_response(c, other);
         bool events = !require_events || (c->filter.events && other->filter.events);
         if (response == OVL_OVERLAP && events && !contains(&c->overlaps, id))
-            insert_by_time(m, &met.touches, found);
-        if (response == OVL_BLOCK && ovl_dot(travel, found.contact.normal) / length < -1e-6)
-            insert_by_time(m, &met.hits, found);
+            APPEND(m->memory, touchable, id);
+        if (response == OVL_BLOCK)
+            APPEND(m->memory, blocking, id);
     }
+    gathered met = {0};
+    met.touches = meet_each(m, &(ovl_path){mover, travel, 1, false, false}, &touchable);
+    met.hits = cast_among(m, &(ovl_path){mover, travel, 1, true, false}, &blocking);
     return met;
 }
 
@@ -60,7 +48,8 @@ static gathered sweep(model *m, const model_component *c, move *wanted)
 
     met.hits.count = 1;
     ovl_contact *hit = &met.hits.items[0].contact;
-    while (met.touches.count > 0 && met.touches.items[met.touches.count - 1].contact.time > hit->time)
+    while (met.touches.count > 0 &&
+           ovl_time_rank(met.touches.items[met.touches.count - 1].contact.time) > ovl_time_rank(hit->time))
         met.touches.count--;
     if (m->pull_back)
         hit->time = ovl_max(0, hit->time - ovl_min(ovl_max(0.1 * length, 0.1), 1) / length - 0.001);

@@ -32,6 +32,66 @@ component_view view_component(model *m, const model_component *c)
     };
 }
 
+// Ties stay in the order that they were inserted.
+static void insert_by_time(model *m, meeting_list *list, meeting item)
+{
+    size_t at = list->count;
+    APPEND(m->memory, *list, item);
+    for (; at > 0 && ovl_time_rank(list->items[at - 1].contact.time) > ovl_time_rank(item.contact.time); at--)
+        list->items[at] = list->items[at - 1];
+    list->items[at] = item;
+}
+
+static ovl_volume body_volume(const model_component *c)
+{
+    return ovl_make_volume(&c->shape, &c->body);
+}
+
+// The normal for a point that met an edge of `target`, given all the others there.
+static ovl_vec3 junction_normal(const model *m, const ovl_path *path, const ovl_volume *target,
+                                const ovl_meeting *met, const ident_list *seen)
+{
+    ovl_junction junction;
+    ovl_begin_junction(&junction, path->travel, target, met);
+    for (size_t i = 0; i < seen->count; i++) {
+        ovl_volume other = body_volume(&m->components[seen->items[i]]);
+        ovl_join(&junction, &other);
+    }
+    return ovl_junction_normal(&junction);
+}
+
+meeting_list meet_each(model *m, const ovl_path *path, const ident_list *seen)
+{
+    meeting_list all = {0};
+    for (size_t i = 0; i < seen->count; i++) {
+        const model_component *c = &m->components[seen->items[i]];
+        ovl_volume target = body_volume(c);
+        ovl_meeting met;
+        if (!ovl_meet(path, &target, &met))
+            continue;
+        if (path->entering && met.edge_blur > 0) {
+            ovl_vec3 normal = junction_normal(m, path, &target, &met, seen);
+            if (!ovl_heads_into(path->travel, normal))
+                continue;
+            met.contact.normal = met.contact.penetrating ? normal : met.contact.normal;
+        }
+        insert_by_time(m, &all, (meeting){.other = c->id, .user_data = c->user_data, .contact = met.contact});
+    }
+    return all;
+}
+
+meeting_list cast_among(model *m, const ovl_path *path, const ident_list *seen)
+{
+    meeting_list all = meet_each(m, path, seen);
+    if (all.count == 0 || all.items[0].contact.penetrating)
+        return all;
+    ovl_volume nearest = body_volume(&m->components[all.items[0].other]);
+    ovl_meeting met;
+    if (ovl_meet(path, &nearest, &met) && met.edge_blur > 0)
+        all.items[0].contact.normal = junction_normal(m, path, &nearest, &met, seen);
+    return all;
+}
+
 static bool is_visible(const model *m, const model_component *c, const operation *op)
 {
     return is_solid(m, c) && (op->channels >> c->filter.channel & 1U) &&
@@ -44,16 +104,19 @@ meeting_list query(model *m, const operation *op)
     ovl_transform start = normalised(&op->transform, op->parts);
     ovl_volume probe = ovl_make_volume(&shape, &start);
     ovl_vec3 travel = ovl_sub(op->goal, start.position);
+    ident_list seen = {0};
+    for (ident id = 0; id < m->component_count; id++)
+        if (is_visible(m, &m->components[id], op))
+            APPEND(m->memory, seen, id);
+    if (op->kind != OP_OVERLAP_SHAPE)
+        return cast_among(m, &(ovl_path){&probe, travel, 1, false, false}, &seen);
+
     meeting_list all = {0};
-    for (ident id = 0; id < m->component_count; id++) {
-        const model_component *c = &m->components[id];
-        if (!is_visible(m, c, op))
-            continue;
-        ovl_volume target = ovl_make_volume(&c->shape, &c->body);
-        meeting found = {.other = id, .user_data = c->user_data};
-        if (op->kind == OP_OVERLAP_SHAPE ? ovl_intersect(&probe, &target)
-                                         : ovl_cast(&probe, travel, &target, &found.contact))
-            insert_by_time(m, &all, found);
+    for (size_t i = 0; i < seen.count; i++) {
+        const model_component *c = &m->components[seen.items[i]];
+        ovl_volume target = body_volume(c);
+        if (ovl_intersect(&probe, &target))
+            APPEND(m->memory, all, ((meeting){.other = c->id, .user_data = c->user_data}));
     }
     return all;
 }
