@@ -9,12 +9,18 @@
 
 #include <omp.h>
 
-// How long a thread with nothing to do stays awake: past most of the gaps between a step's loops.
-#define SPIN_SECONDS 200e-6
+// How long a thread with nothing to do stays awake: past most of the gaps between a step's loops. Waking
+// costs as much as a small loop, so a helper that was woken soon after it slept waits longer the next time.
+#define SPIN_SECONDS 100e-6
+#define LONG_SPIN_SECONDS 1e-3
 
 // A helper offers its core this often, between ranges. On a shared core it then loses its turn while it
 // holds nothing, where the end of its time slice would have come in the middle of a range.
 #define SHIFT_SECONDS 250e-6
+
+// Sharing a loop moves its data between cores, which slows the caller's own part and the code after it. The
+// caller's pace cannot show that, so a loop that was helped is taken to have cost this much more.
+#define SHARING_SECONDS 10e-6
 
 // A helper takes more address space than its stack of 8 MiB: glibc's malloc reserves 64 for each thread. Two
 // probes cover that with room to spare. Their stacks are never touched, and so cost no memory.
@@ -101,13 +107,15 @@ static bool work_shift(ovl_team *team, uint32_t worker, double shift_end)
 
 static void help(ovl_team *team, uint32_t worker)
 {
-    double shift_end = 0;
+    // It begins by sleeping: a new thread often shares the caller's core, and waking finds it a free one.
+    double shift_end = 0, patience = 0;
     for (uint64_t seen = 0; !reached(&team->closing, 1);) {
-        double bedtime = ovl_seconds() + SPIN_SECONDS;
-        while (!reached(&team->posted, seen + 1) && ovl_seconds() < bedtime)
+        double idle_since = ovl_seconds();
+        while (!reached(&team->posted, seen + 1) && ovl_seconds() < idle_since + patience)
             offer_core(&shift_end);
         if (!reached(&team->posted, seen + 1)) {
             sleep_until(&team->beds[worker], &team->posted, seen + 1);
+            patience = ovl_seconds() < idle_since + LONG_SPIN_SECONDS ? LONG_SPIN_SECONDS : SPIN_SECONDS;
             offer_core(&shift_end); // it may have been woken on the caller's
         }
         seen = atomic_load(&team->posted.value);
@@ -223,6 +231,7 @@ bool ovl_team_left_behind(const ovl_team *team)
 
 ovl_teamwork ovl_team_run(ovl_team *team, const ovl_loop *loop)
 {
+    double entry = ovl_seconds();
     team->loop = *loop;
     team->float_mode = ovl_float_mode();
     uint32_t workers = ovl_deal_slices(loop, team->slices, team->size);
@@ -239,10 +248,11 @@ ovl_teamwork ovl_team_run(ovl_team *team, const ovl_loop *loop)
 
     // The caller does not offer its core, which a busy neighbour would keep for a whole time slice.
     team->awaited += all - own;
-    while (!reached(&team->finished, team->awaited) && ovl_seconds() < end + SPIN_SECONDS)
+    while (!reached(&team->finished, team->awaited) && ovl_seconds() < end + SHIFT_SECONDS)
         ovl_spin_pause();
     sleep_until(&team->beds[0], &team->finished, team->awaited);
-    return (ovl_teamwork){workers, own ? (end - start) * (double)all / (double)own : 0};
+    double if_alone = own ? (end - start) * (double)all / (double)own : 0;
+    return (ovl_teamwork){workers, if_alone - (ovl_seconds() - entry) - (own < all ? SHARING_SECONDS : 0)};
 }
 
 void ovl_team_stop(ovl_memory *memory, ovl_team *team)

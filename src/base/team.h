@@ -5,8 +5,8 @@
 
 // What came of one loop.
 typedef struct ovl_teamwork {
-    uint32_t workers;        // that were dealt a slice
-    double seconds_if_alone; // an estimate, from the caller's pace on its own part
+    uint32_t workers;     // that were dealt a slice
+    double seconds_saved; // an estimate; negative if the caller would have been quicker alone
 } ovl_teamwork;
 
 // The cores that this thread's helpers could run on.

@@ -4,13 +4,15 @@
 
 #include <math.h>
 
-// Help is used while it is in credit. The credit is small, so that a host that turns busy is soon noticed.
+// Help is used while it is in credit: the seconds that it has saved, less those that it has cost. The limits
+// are small, so that a host that turns busy or idle is soon noticed.
 #define MOST_CREDIT 4e-3
-#define MOST_DEBT 4e-3
+#define MOST_DEBT 2e-3
 
-// Working alone earns this share of its time towards another trial, so trials that fail cost no more.
+// Working alone earns this share of its time, until there is the credit for another trial. So trials that
+// fail cost no more than that share.
 #define TRIAL_SHARE 0.02
-#define TRIAL_CREDIT 200e-6
+#define TRIAL_CREDIT 500e-6
 
 void ovl_workers_init(ovl_workers *workers, ovl_memory *memory, const ovl_world_def *def)
 {
@@ -69,8 +71,7 @@ static void muster_team(ovl_workers *workers)
     uint32_t most = always_splits(workers) ? OVL_MAX_THREADS : ovl_available_cores();
     workers->team = ovl_team_start(workers->memory, (uint32_t)ovl_smaller(workers->threads, most));
     workers->team_threads = workers->threads;
-    workers->credit = MOST_CREDIT;
-    workers->resting = false;
+    workers->credit = TRIAL_CREDIT;
 }
 
 static void add_credit(ovl_workers *workers, double seconds)
@@ -81,7 +82,8 @@ static void add_credit(ovl_workers *workers, double seconds)
 
 static uint32_t run_on_team(ovl_workers *workers, const ovl_loop *loop)
 {
-    muster_team(workers);
+    if (!workers->resting)
+        muster_team(workers);
     double start = ovl_seconds();
     if (!workers->team || workers->resting) {
         ovl_run_alone(loop);
@@ -89,7 +91,7 @@ static uint32_t run_on_team(ovl_workers *workers, const ovl_loop *loop)
         return 1;
     }
     ovl_teamwork done = ovl_team_run(workers->team, loop);
-    add_credit(workers, done.seconds_if_alone - (ovl_seconds() - start));
+    add_credit(workers, done.seconds_saved);
     return done.workers;
 }
 

@@ -16,7 +16,7 @@ typedef struct ovl_workers {
     ovl_memory *memory;
     ovl_team *team;        // null until a loop needs it, and if no helper could be had
     uint32_t team_threads; // what `threads` was when the team was last asked for
-    double credit;         // seconds that help has lately saved, less those that it has cost
+    double credit;         // in seconds
     bool resting;          // the caller works alone until the credit is made up
 } ovl_workers;
 

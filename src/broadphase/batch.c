@@ -4,7 +4,7 @@
 enum {
     MOVE_GRAIN = 512,
     LIST_GRAIN = 2048,
-    REFIT_GRAIN = 256,
+    REFIT_GRAIN = 64,
     LOOKAHEAD = 8,
     PAIRS_PER_LOOKUP = 256,       // asking for one body's overlaps costs about as much as retesting this many
     SMALL_BATCHES_PER_CACHE = 4,  // in units of the cache's own cost, after which it is taken to be disused

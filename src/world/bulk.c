@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 enum {
-    BULK_GRAIN = 1024
+    BULK_GRAIN = 256
 };
 
 typedef struct bulk {

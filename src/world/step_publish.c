@@ -3,7 +3,7 @@
 #include "world/step.h"
 
 enum {
-    PLAIN_GRAIN = 512,
+    PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
     MOVED_TOGETHER = 128, // few enough to be in the nearest cache still when the broadphase reads them
     LOOKAHEAD = 8
