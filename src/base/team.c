@@ -79,16 +79,43 @@ static void sleep_until(bed *own, counter *count, uint64_t target)
 
 // A helper's side.
 
-static void offer_core(double *shift_end)
+typedef struct helper {
+    ovl_team *team;
+    uint32_t worker;
+    double shift_end;
+    double patience; // how long it will spin for the next loop
+} helper;
+
+// If somebody takes the core, the helper sleeps at its next chance. Only waking moves it promptly to a free
+// core, and it may well be sharing the caller's.
+static void offer_core(helper *self)
 {
+    double offered = ovl_seconds();
     ovl_thread_yield();
-    *shift_end = ovl_seconds() + SHIFT_SECONDS;
+    double now = ovl_seconds();
+    self->shift_end = now + SHIFT_SECONDS;
+    if (now > offered + SHIFT_SECONDS)
+        self->patience = 0;
+}
+
+static void await_loop(helper *self, uint64_t number)
+{
+    counter *posted = &self->team->posted;
+    double idle_since = ovl_seconds();
+    while (!reached(posted, number) && ovl_seconds() < idle_since + self->patience)
+        offer_core(self);
+    if (reached(posted, number))
+        return;
+    sleep_until(&self->team->beds[self->worker], posted, number);
+    self->patience = ovl_seconds() < idle_since + LONG_SPIN_SECONDS ? LONG_SPIN_SECONDS : SPIN_SECONDS;
+    offer_core(self);
 }
 
 // Runs ranges until none is left or the shift is over, and returns whether there may be more.
-static bool work_shift(ovl_team *team, uint32_t worker, double shift_end)
+static bool work_shift(const helper *self)
 {
-    ovl_claimant claimant = {.slices = team->slices, .slice_count = team->size, .worker = worker};
+    ovl_team *team = self->team;
+    ovl_claimant claimant = {.slices = team->slices, .slice_count = team->size, .worker = self->worker};
     uint64_t grains = 0;
     bool shift_over = false;
     while (!shift_over && ovl_claim(&claimant)) {
@@ -96,7 +123,7 @@ static bool work_shift(ovl_team *team, uint32_t worker, double shift_end)
             ovl_set_float_mode(team->float_mode);
         ovl_run_claim(&team->loop, &claimant);
         grains += claimant.grains;
-        shift_over = ovl_seconds() > shift_end;
+        shift_over = ovl_seconds() > self->shift_end;
     }
     if (grains > 0) {
         atomic_fetch_add(&team->finished.value, grains);
@@ -107,20 +134,12 @@ static bool work_shift(ovl_team *team, uint32_t worker, double shift_end)
 
 static void help(ovl_team *team, uint32_t worker)
 {
-    // It begins by sleeping: a new thread often shares the caller's core, and waking finds it a free one.
-    double shift_end = 0, patience = 0;
+    helper self = {.team = team, .worker = worker};
     for (uint64_t seen = 0; !reached(&team->closing, 1);) {
-        double idle_since = ovl_seconds();
-        while (!reached(&team->posted, seen + 1) && ovl_seconds() < idle_since + patience)
-            offer_core(&shift_end);
-        if (!reached(&team->posted, seen + 1)) {
-            sleep_until(&team->beds[worker], &team->posted, seen + 1);
-            patience = ovl_seconds() < idle_since + LONG_SPIN_SECONDS ? LONG_SPIN_SECONDS : SPIN_SECONDS;
-            offer_core(&shift_end); // it may have been woken on the caller's
-        }
+        await_loop(&self, seen + 1);
         seen = atomic_load(&team->posted.value);
-        while (work_shift(team, worker, shift_end))
-            offer_core(&shift_end);
+        while (work_shift(&self))
+            offer_core(&self);
     }
 }
 
