@@ -30,6 +30,7 @@ typedef union ovl_bounds {
 #define OVL_SHAPE_DECIDES (-4 * OVL_FARTHEST) // its float shape may settle what its bounds cannot
 #define OVL_ONLY_EXACT (-8 * OVL_FARTHEST)    // it has no float shape
 #define OVL_IN_GAP (-16 * OVL_FARTHEST)       // float space has not kept its true offsets from others
+#define OVL_NO_SHAPE_BELOW ((OVL_SHAPE_DECIDES + OVL_ONLY_EXACT) / 2)
 
 static inline bool ovl_is_unrotated_box(float inset)
 {
@@ -38,7 +39,7 @@ static inline bool ovl_is_unrotated_box(float inset)
 
 static inline bool ovl_has_float_shape(float inset)
 {
-    return inset > (OVL_SHAPE_DECIDES + OVL_ONLY_EXACT) / 2;
+    return inset > OVL_NO_SHAPE_BELOW;
 }
 
 static inline float ovl_minf(float a, float b)
@@ -118,12 +119,17 @@ static inline bool ovl_bounds_confirm(const ovl_bounds *a, const ovl_bounds *b, 
     return intersecting ? ovl_surely_intersect(a, b) : ovl_surely_apart(a, b);
 }
 
+static inline ovl_quad ovl_narrow_vector(ovl_vec3 vector)
+{
+    return ovl_narrow(vector.x, vector.y, vector.z);
+}
+
 // Bounds with a stamp of 0 around `centre`, which is already in float space. The padding covers the rounding
 // here and in the exact tests. `inset` is 0 for an unrotated box, which gets its own.
-static inline ovl_bounds ovl_measure(ovl_vec3 centre, ovl_vec3 reach, float inset)
+static inline ovl_bounds ovl_measure(ovl_vec3 centre, ovl_quad reach, float inset)
 {
-    ovl_quad at = ovl_narrow(centre.x, centre.y, centre.z), half = ovl_narrow(reach.x, reach.y, reach.z);
-    ovl_quad padding = (ovl_spread_largest(ovl_quad_abs(at) + half) + 1e-20F) * 0x1p-21F;
-    half += padding * (ovl_quad){1, 1, 1, -4} + (ovl_quad){0, 0, 0, inset};
-    return (ovl_bounds){.box = {ovl_with_payload(at - half, 0), at + half}};
+    ovl_quad at = ovl_narrow_vector(centre);
+    ovl_quad padding = (ovl_spread_largest(ovl_quad_abs(at) + reach) + 1e-20F) * 0x1p-21F;
+    reach += padding * (ovl_quad){1, 1, 1, -4} + (ovl_quad){0, 0, 0, inset};
+    return (ovl_bounds){.box = {ovl_with_payload(at - reach, 0), at + reach}};
 }

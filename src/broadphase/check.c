@@ -23,7 +23,7 @@ static const char *check_proxy(const ovl_broadphase *self, uint32_t index)
         group->blocks & ~pairing->blocks || (pairing->tracked && !group->tracked))
         return "a proxy's group does not stand for its filter";
 
-    ovl_float_shape shape = ovl_make_float_shape((ovl_core){{0, 0, 0}, 0}, ovl_no_rotation());
+    ovl_float_shape shape = {{0, 0, 0, 1}, {0, 0, 0, 0}};
     ovl_bounds right = ovl_measure_body(self, index, scene->states.items[index].flags | OVL_TURNED, &shape);
     const ovl_bounds *held = &self->bounds.items[index];
     const ovl_float_shape *held_shape = &self->shapes.items[index];

@@ -60,7 +60,7 @@ static inline bool ovl_is_inside_cell(ovl_aabb cell, ovl_aabb box)
 }
 
 // ovl_measure, for a centre in the world. Bounds that touch a gap prove nothing but separation.
-static inline ovl_bounds ovl_measure_in_space(const ovl_float_space *space, ovl_vec3 centre, ovl_vec3 reach,
+static inline ovl_bounds ovl_measure_in_space(const ovl_float_space *space, ovl_vec3 centre, ovl_quad reach,
                                               float inset)
 {
     if (!space->has_gaps)

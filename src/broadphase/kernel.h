@@ -95,6 +95,13 @@ static inline void ovl_prefetch_pairs(const ovl_bounds *bounds, const ovl_cached
     }
 }
 
+// Fills the rest of the last block with valid pairs.
+static inline void ovl_fill_block(ovl_cached_pair *pairs, size_t count)
+{
+    for (size_t i = 0; count > 0 && i < OVL_BLOCK_PAIRS - 1; i++)
+        pairs[count + i] = pairs[count - 1];
+}
+
 // A primitive in floats, about the centre of its bounds: a turned box, grown by a radius. A sphere's box is a
 // point, and a capsule's a segment along z.
 typedef struct ovl_float_shape {
@@ -102,20 +109,24 @@ typedef struct ovl_float_shape {
     ovl_quad size;     // the box's half extents, then the radius
 } ovl_float_shape;
 
-// Two shapes whose bounds meet. If either has a radius, the second does; if neither, it is the smaller.
-typedef struct ovl_shape_pair {
-    ovl_quad offset; // from the first to the second, and then how wrong that may be
-    const ovl_float_shape *first, *second;
-} ovl_shape_pair;
+// Bodies by number. A pair's offsets serve for both arrays.
+typedef struct ovl_float_bodies {
+    const ovl_bounds *bounds;
+    const ovl_float_shape *shapes;
+} ovl_float_bodies;
+
+_Static_assert(sizeof(ovl_float_shape) == sizeof(ovl_bounds), "a pair's offsets must serve for both");
+
+static inline const ovl_float_shape *ovl_shape_at_offset(const ovl_float_shape *shapes, uint32_t offset)
+{
+    return (const ovl_float_shape *)((const char *)shapes + offset);
+}
 
 // For a block of pairs, a bit for each that is surely apart, and for each that surely intersects. A pair that
 // floats cannot tell has neither.
 typedef struct ovl_verdicts {
     uint8_t apart, intersecting;
 } ovl_verdicts;
-
-// Reads whole blocks, so the pairs past `count` must be valid too.
-typedef void ovl_shape_test(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts);
 
 typedef struct ovl_kernel {
     ovl_simd simd;
@@ -127,8 +138,10 @@ typedef struct ovl_kernel {
 
     void (*retest)(ovl_retest *retest, const ovl_cached_pair *pairs, size_t count);
 
-    ovl_shape_test *test_boxes;   // neither has a radius
-    ovl_shape_test *test_rounded; // the second has
+    // Decides what it can of pairs whose sides are in `firsts` and `seconds`, by their bounds and then by
+    // their shapes. It reads whole blocks, so the pairs past `count` must be valid too.
+    void (*classify)(ovl_float_bodies firsts, ovl_float_bodies seconds, const ovl_cached_pair *pairs,
+                     size_t count, ovl_verdicts *verdicts);
 } ovl_kernel;
 
 // Each is false if this build or processor cannot run the kernel.

@@ -161,6 +161,7 @@ typedef __v8si wide_mask;
 #define wide_min _mm256_min_ps
 #define wide_max _mm256_max_ps
 #define wide_sqrt _mm256_sqrt_ps
+#define wide_select(mask, chosen, otherwise) _mm256_blendv_ps(otherwise, chosen, (wide)(mask))
 
 KERNEL_FUNCTION unsigned lane_bits(wide_mask mask)
 {
@@ -176,19 +177,15 @@ KERNEL_FUNCTION void load_lanes(const ovl_quad *const quads[LANES], wide rows[4]
 
 #include "broadphase/kernel_shapes.h"
 
-AVX2 static void test_boxes(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
+AVX2 static void classify(ovl_float_bodies firsts, ovl_float_bodies seconds, const ovl_cached_pair *pairs,
+                          size_t count, ovl_verdicts *verdicts)
 {
-    test_blocks(pairs, count, verdicts, true);
-}
-
-AVX2 static void test_rounded(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
-{
-    test_blocks(pairs, count, verdicts, false);
+    classify_blocks(firsts, seconds, pairs, count, verdicts);
 }
 
 bool ovl_avx2_kernel(ovl_kernel *kernel)
 {
-    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, retest, test_boxes, test_rounded};
+    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, retest, classify};
     return ovl_cpu_has_avx2();
 }
 

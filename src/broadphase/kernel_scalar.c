@@ -42,6 +42,7 @@ typedef ovl_int_quad wide_mask;
 #define wide_min ovl_quad_min
 #define wide_max ovl_quad_max
 #define wide_sqrt ovl_quad_sqrt
+#define wide_select ovl_select
 #define lane_bits ovl_mask_bits
 
 KERNEL_FUNCTION void load_lanes(const ovl_quad *const quads[LANES], wide rows[4])
@@ -53,18 +54,14 @@ KERNEL_FUNCTION void load_lanes(const ovl_quad *const quads[LANES], wide rows[4]
 
 #include "broadphase/kernel_shapes.h"
 
-static void test_boxes(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
+static void classify(ovl_float_bodies firsts, ovl_float_bodies seconds, const ovl_cached_pair *pairs,
+                     size_t count, ovl_verdicts *verdicts)
 {
-    test_blocks(pairs, count, verdicts, true);
-}
-
-static void test_rounded(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts)
-{
-    test_blocks(pairs, count, verdicts, false);
+    classify_blocks(firsts, seconds, pairs, count, verdicts);
 }
 
 bool ovl_scalar_kernel(ovl_kernel *kernel)
 {
-    *kernel = (ovl_kernel){OVL_SIMD_SCALAR, descend, retest, test_boxes, test_rounded};
+    *kernel = (ovl_kernel){OVL_SIMD_SCALAR, descend, retest, classify};
     return true;
 }

@@ -1,8 +1,9 @@
-// The shape tests, a lane for each pair. A kernel includes this after it has defined, for its own vectors:
+// The kernel's `classify`, with a lane for each pair. A kernel includes this after it has defined, for its
+// own vectors:
 //
 //     wide, wide_mask, LANES       a vector of floats, what comparing two gives, and their length
 //     KERNEL_FUNCTION              the attributes that its functions need
-//     wide_min, wide_max, wide_sqrt, lane_bits
+//     wide_min, wide_max, wide_sqrt, wide_select, lane_bits
 //     load_lanes                   which turns a quad from each of LANES addresses into four vectors
 //
 // Each verdict has a proof that allows for all rounding, so it is what the exact test would say.
@@ -15,7 +16,8 @@ typedef struct wide_vector {
     wide v[3];
 } wide_vector;
 
-// Both shapes in the frame of the first.
+// Both shapes in the frame of the first. If either has a radius, the second does; if neither, it is the
+// smaller.
 typedef struct relation {
     wide_vector offset, axes[3]; // of the second
     wide first_size[4], second_size[4];
@@ -52,68 +54,82 @@ KERNEL_FUNCTION wide_vector into_frame(const wide_vector frame[3], const wide ve
     return (wide_vector){{dot(frame[0].v, vector), dot(frame[1].v, vector), dot(frame[2].v, vector)}};
 }
 
-KERNEL_FUNCTION void relate(const ovl_shape_pair *pairs, relation *out)
+// Loads the quad that is `offset` bytes into each lane's record of one side.
+KERNEL_FUNCTION void load_side(const void *records, const ovl_cached_pair *pairs, bool second, size_t offset,
+                               wide rows[4])
 {
-    const ovl_quad *quads[5][LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-        quads[0][lane] = &pairs[lane].offset;
-        quads[1][lane] = &pairs[lane].first->rotation;
-        quads[2][lane] = &pairs[lane].second->rotation;
-        quads[3][lane] = &pairs[lane].first->size;
-        quads[4][lane] = &pairs[lane].second->size;
-    }
-    wide offset[4], rotation[4];
-    wide_vector frame[3], axes[3];
-    load_lanes(quads[0], offset);
-    load_lanes(quads[1], rotation);
-    axes_of(rotation, frame);
-    load_lanes(quads[2], rotation);
-    axes_of(rotation, axes);
-    load_lanes(quads[3], out->first_size);
-    load_lanes(quads[4], out->second_size);
+    const ovl_quad *quads[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        quads[lane] = (const ovl_quad *)((const char *)records +
+                                         (second ? pairs[lane].second : pairs[lane].first) + offset);
+    load_lanes(quads, rows);
+}
 
+KERNEL_FUNCTION void exchange(wide_mask swapped, wide a[4], wide b[4])
+{
+    for (int row = 0; row < 4; row++) {
+        wide held = a[row];
+        a[row] = wide_select(swapped, b[row], held);
+        b[row] = wide_select(swapped, held, b[row]);
+    }
+}
+
+// Both shapes are symmetrical about their centres, so it does not matter which way `offset` points.
+KERNEL_FUNCTION void relate(const ovl_float_shape *firsts, const ovl_float_shape *seconds,
+                            const ovl_cached_pair *pairs, const wide offset[3], wide offset_error,
+                            relation *out)
+{
+    wide first_rotation[4], second_rotation[4], *a = out->first_size, *b = out->second_size;
+    load_side(firsts, pairs, false, offsetof(ovl_float_shape, rotation), first_rotation);
+    load_side(seconds, pairs, true, offsetof(ovl_float_shape, rotation), second_rotation);
+    load_side(firsts, pairs, false, offsetof(ovl_float_shape, size), a);
+    load_side(seconds, pairs, true, offsetof(ovl_float_shape, size), b);
+    wide first_span = a[0] + a[1] + a[2], second_span = b[0] + b[1] + b[2];
+    out->tolerance = offset_error + (first_span + a[3] + second_span + b[3]) * ROUNDING;
+    wide_mask swapped = (b[3] == 0) & ((a[3] > 0) | (first_span < second_span));
+    exchange(swapped, first_rotation, second_rotation);
+    exchange(swapped, a, b);
+
+    wide_vector frame[3], axes[3];
+    axes_of(first_rotation, frame);
+    axes_of(second_rotation, axes);
     out->offset = into_frame(frame, offset);
     for (int axis = 0; axis < 3; axis++)
         out->axes[axis] = into_frame(frame, axes[axis].v);
-    out->tolerance = offset[3];
-    for (int part = 0; part < 4; part++)
-        out->tolerance += (out->first_size[part] + out->second_size[part]) * ROUNDING;
 }
 
 // Separating axes, as in Gottschalk et al., "OBBTree", 1996. The axis of two edges that are parallel to
 // within `parallel` bounds only a sliver, so it is left out, and an intersection must be deeper than that
 // sliver.
-KERNEL_FUNCTION ovl_verdicts test_box_lanes(const ovl_shape_pair *pairs)
+KERNEL_FUNCTION ovl_verdicts test_boxes(const relation *r, unsigned wanted)
 {
     const float parallel = 1e-4F;
-    relation r;
-    relate(pairs, &r);
-    const wide *a = r.first_size, *b = r.second_size, *offset = r.offset.v;
+    const wide *a = r->first_size, *b = r->second_size, *offset = r->offset.v;
     wide spread[3][3]; // each axis of the second along each of the first, without its sign
     for (int j = 0; j < 3; j++)
         for (int i = 0; i < 3; i++)
-            spread[j][i] = wide_abs(r.axes[j].v[i]);
+            spread[j][i] = wide_abs(r->axes[j].v[i]);
 
     wide widest = -(a[0] + b[0] + b[1] + b[2]);
     for (int i = 0; i < 3; i++) {
         wide across[3] = {spread[0][i], spread[1][i], spread[2][i]};
         widest = wide_max(widest, wide_abs(offset[i]) - a[i] - dot(b, across));
-        widest = wide_max(widest, wide_abs(dot(offset, r.axes[i].v)) - b[i] - dot(a, spread[i]));
+        widest = wide_max(widest, wide_abs(dot(offset, r->axes[i].v)) - b[i] - dot(a, spread[i]));
     }
-    wide_mask apart = widest > r.tolerance;
-    if (lane_bits(apart) == (1U << LANES) - 1)
-        return (ovl_verdicts){(1U << LANES) - 1, 0};
+    wide_mask apart = widest > r->tolerance;
+    if ((lane_bits(apart) & wanted) == wanted)
+        return (ovl_verdicts){(uint8_t)wanted, 0};
 
-    wide second_size = b[0] + b[1] + b[2], depth = r.tolerance + 2 * parallel * second_size;
+    wide second_size = b[0] + b[1] + b[2], depth = r->tolerance + 2 * parallel * second_size;
     wide_mask intersecting = widest < -depth;
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
             int i1 = (i + 1) % 3, i2 = (i + 2) % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
-            wide gap = wide_abs(offset[i2] * r.axes[j].v[i1] - offset[i1] * r.axes[j].v[i2]) -
+            wide gap = wide_abs(offset[i2] * r->axes[j].v[i1] - offset[i1] * r->axes[j].v[i2]) -
                        (a[i1] * spread[j][i2] + a[i2] * spread[j][i1]) -
                        (b[j1] * spread[j2][i] + b[j2] * spread[j1][i]);
             wide length = spread[j][i1] + spread[j][i2];
-            apart |= gap > r.tolerance;
+            apart |= gap > r->tolerance;
             intersecting &= (gap < -(depth * length + ROUNDING * second_size)) | (length < parallel);
         }
     }
@@ -123,12 +139,10 @@ KERNEL_FUNCTION ovl_verdicts test_box_lanes(const ovl_shape_pair *pairs)
 // Newton's method looks for the point of the second's segment that is nearest to the first's box. Any point
 // near enough proves an intersection, and the way from the box to any point may be a separating axis, so
 // neither proof needs the search to have converged.
-KERNEL_FUNCTION ovl_verdicts test_rounded_lanes(const ovl_shape_pair *pairs)
+KERNEL_FUNCTION ovl_verdicts test_rounded(const relation *r)
 {
-    relation r;
-    relate(pairs, &r);
-    const wide *half = r.first_size, *offset = r.offset.v, *direction = r.axes[2].v;
-    wide half_length = r.second_size[2], along = clamp(-dot(offset, direction), half_length), gap[3];
+    const wide *half = r->first_size, *offset = r->offset.v, *direction = r->axes[2].v;
+    wide half_length = r->second_size[2], along = clamp(-dot(offset, direction), half_length), gap[3];
     for (int step = 0;; step++) {
         wide curvature = half_length * 0 + 1e-6F;
         for (int axis = 0; axis < 3; axis++) {
@@ -141,8 +155,8 @@ KERNEL_FUNCTION ovl_verdicts test_rounded_lanes(const ovl_shape_pair *pairs)
         along = clamp(along - dot(gap, direction) / curvature, half_length);
     }
 
-    wide radius = r.first_size[3] + r.second_size[3], inner = radius - r.tolerance,
-         outer = radius + r.tolerance;
+    wide radius = r->first_size[3] + r->second_size[3], inner = radius - r->tolerance,
+         outer = radius + r->tolerance;
     wide squared = dot(gap, gap), sizes[3] = {wide_abs(gap[0]), wide_abs(gap[1]), wide_abs(gap[2])};
     wide clearance = dot(gap, offset) - wide_abs(dot(gap, direction)) * half_length - dot(sizes, half);
     wide_mask apart = (squared > 1e-12F) & (clearance > outer * wide_sqrt(squared));
@@ -150,14 +164,47 @@ KERNEL_FUNCTION ovl_verdicts test_rounded_lanes(const ovl_shape_pair *pairs)
                           (uint8_t)lane_bits((inner > 0) & (squared < inner * inner))};
 }
 
-KERNEL_FUNCTION void test_blocks(const ovl_shape_pair *pairs, size_t count, ovl_verdicts *verdicts,
-                                 bool boxes)
+KERNEL_FUNCTION ovl_verdicts classify_lanes(ovl_float_bodies firsts, ovl_float_bodies seconds,
+                                            const ovl_cached_pair *pairs)
+{
+    wide low[2][4], high[2][4], offset[3];
+    load_side(firsts.bounds, pairs, false, offsetof(ovl_aabb, low), low[0]);
+    load_side(firsts.bounds, pairs, false, offsetof(ovl_aabb, high), high[0]);
+    load_side(seconds.bounds, pairs, true, offsetof(ovl_aabb, low), low[1]);
+    load_side(seconds.bounds, pairs, true, offsetof(ovl_aabb, high), high[1]);
+    wide inset = wide_min(high[0][3], high[1][3]), magnitude = {0};
+    wide_mask apart = {0}, intersecting = ~apart;
+    for (int axis = 0; axis < 3; axis++) {
+        wide shared_low = wide_max(low[0][axis], low[1][axis]),
+             shared_high = wide_min(high[0][axis], high[1][axis]);
+        apart |= shared_low > shared_high;
+        intersecting &= shared_low <= shared_high + inset;
+        wide from = low[0][axis] + high[0][axis], to = low[1][axis] + high[1][axis]; // the centres, doubled
+        offset[axis] = (to - from) * 0.5F;
+        magnitude = wide_max(magnitude, wide_abs(from) + wide_abs(to));
+    }
+    ovl_verdicts verdicts = {(uint8_t)lane_bits(apart), (uint8_t)lane_bits(intersecting)};
+    unsigned shaped = lane_bits(~apart & (inset < OVL_SHAPE_DECIDES / 2) & (inset > OVL_NO_SHAPE_BELOW));
+    if (shaped == 0)
+        return verdicts;
+
+    relation r;
+    relate(firsts.shapes, seconds.shapes, pairs, offset, magnitude * 0x1p-21F + 1e-6F, &r);
+    unsigned rounded = shaped & lane_bits(r.second_size[3] > 0), boxes = shaped & ~rounded;
+    ovl_verdicts of_rounded = rounded ? test_rounded(&r) : verdicts,
+                 of_boxes = boxes ? test_boxes(&r, boxes) : verdicts;
+    verdicts.apart |= (uint8_t)((of_rounded.apart & rounded) | (of_boxes.apart & boxes));
+    verdicts.intersecting |= (uint8_t)((of_rounded.intersecting & rounded) | (of_boxes.intersecting & boxes));
+    return verdicts;
+}
+
+KERNEL_FUNCTION void classify_blocks(ovl_float_bodies firsts, ovl_float_bodies seconds,
+                                     const ovl_cached_pair *pairs, size_t count, ovl_verdicts *verdicts)
 {
     for (size_t at = 0; at < count; at += OVL_BLOCK_PAIRS, verdicts++) {
         *verdicts = (ovl_verdicts){0, 0};
         for (unsigned lane = 0; lane < OVL_BLOCK_PAIRS && at + lane < count; lane += LANES) {
-            ovl_verdicts some =
-                boxes ? test_box_lanes(pairs + at + lane) : test_rounded_lanes(pairs + at + lane);
+            ovl_verdicts some = classify_lanes(firsts, seconds, pairs + at + lane);
             verdicts->apart |= (uint8_t)(some.apart << lane);
             verdicts->intersecting |= (uint8_t)(some.intersecting << lane);
         }

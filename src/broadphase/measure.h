@@ -8,40 +8,37 @@
 // For what the inline functions below do not cover: geometries, and whatever is vast or not finite.
 ovl_bounds ovl_measure_any_body(const ovl_broadphase *self, uint32_t component);
 
-// A primitive as a box grown by a radius.
-typedef struct ovl_core {
-    ovl_vec3 half;
-    double radius;
-} ovl_core;
-
-static inline ovl_core ovl_core_of(unsigned kind, ovl_vec3 size)
+static inline ovl_quad ovl_narrow_rotation(ovl_quat q)
 {
-    return kind == OVL_SHAPE_BOX ? (ovl_core){size, 0} : (ovl_core){{0, 0, size.z - size.x}, size.x};
+    return (ovl_quad){(float)q.x, (float)q.y, (float)q.z, (float)q.w};
 }
 
-static inline ovl_quad ovl_narrow_four(double x, double y, double z, double w)
+// The `size` of a primitive's float shape.
+static inline ovl_quad ovl_float_size(unsigned kind, ovl_vec3 size)
 {
-    return (ovl_quad){(float)x, (float)y, (float)z, (float)w};
+    return kind == OVL_SHAPE_BOX ? ovl_narrow_vector(size)
+                                 : (ovl_quad){0, 0, (float)(size.z - size.x), (float)size.x};
 }
 
-static inline ovl_float_shape ovl_make_float_shape(ovl_core core, ovl_quat q)
+static inline ovl_quad ovl_yzx(ovl_quad quad)
 {
-    return (ovl_float_shape){ovl_narrow_four(q.x, q.y, q.z, q.w),
-                             ovl_narrow_four(core.half.x, core.half.y, core.half.z, core.radius)};
+    return (ovl_quad){quad[1], quad[2], quad[0], quad[3]};
 }
 
-// ovl_reach to within the padding of bounds, for a rotation of unit length.
-static inline ovl_vec3 ovl_turned_reach(ovl_core core, ovl_quat q)
+static inline ovl_quad ovl_zxy(ovl_quad quad)
 {
-    double x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
-    double xx = q.x * x2, yy = q.y * y2, zz = q.z * z2, xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
-    double wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
-    ovl_vec3 rows[3] = {{1 - (yy + zz), xy - wz, xz + wy},
-                        {xy + wz, 1 - (xx + zz), yz - wx},
-                        {xz - wy, yz + wx, 1 - (xx + yy)}};
-    return (ovl_vec3){ovl_dot(ovl_abs(rows[0]), core.half) + core.radius,
-                      ovl_dot(ovl_abs(rows[1]), core.half) + core.radius,
-                      ovl_dot(ovl_abs(rows[2]), core.half) + core.radius};
+    return (ovl_quad){quad[2], quad[0], quad[1], quad[3]};
+}
+
+// At least ovl_reach. The three terms are the diagonals of the rotation's matrix.
+static inline ovl_quad ovl_turned_reach(ovl_float_shape shape)
+{
+    ovl_quad q = shape.rotation, twice = q + q, squares = q * twice, half = ovl_with_payload(shape.size, 0);
+    ovl_quad products = q * ovl_yzx(twice), turns = q[3] * ovl_zxy(twice);
+    ovl_quad reach = ovl_quad_abs(1 - ovl_yzx(squares) - ovl_zxy(squares)) * half +
+                     ovl_quad_abs(products - turns) * ovl_yzx(half) +
+                     ovl_zxy(ovl_quad_abs(products + turns) * half);
+    return ovl_with_payload(reach + shape.size[3] + ovl_spread_largest(shape.size) * 0x1p-18F, 0);
 }
 
 // The bounds of a solid body. It also writes `shape` if the body may have turned or changed size.
@@ -51,19 +48,21 @@ OVL_SPECIALISED ovl_bounds ovl_measure_body(const ovl_broadphase *self, uint32_t
     const ovl_body *body = &self->scene->bodies.items[component];
     unsigned kind = flags & OVL_SHAPE_BITS;
     float inset = kind == OVL_SHAPE_BOX ? 0 : OVL_SHAPE_DECIDES;
-    ovl_vec3 reach = body->size;
-    if (kind == OVL_SHAPE_GEOMETRY || (flags & OVL_HAS_NODE && !ovl_is_measurable(body->position, reach)))
+    if (flags & OVL_HAS_NODE &&
+        (kind == OVL_SHAPE_GEOMETRY || !ovl_is_measurable(body->position, body->size)))
         return ovl_measure_any_body(self, component);
-    if (flags & (OVL_TURNED | OVL_SCALED)) {
-        ovl_quat q = ovl_body_rotation(self->scene, component);
-        if (!isless(fabs((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1), 1e-9))
-            return ovl_measure_any_body(self, component);
-        ovl_core core = ovl_core_of(kind, reach);
-        *shape = ovl_make_float_shape(core, q);
-        reach = ovl_turned_reach(core, q);
-        inset = ovl_is_unrotated(q) ? inset : OVL_SHAPE_DECIDES;
-    }
-    return ovl_measure_in_space(&self->space, body->position, reach, inset);
+    if (!(flags & (OVL_TURNED | OVL_SCALED)))
+        return ovl_measure_in_space(&self->space, body->position, ovl_narrow_vector(body->size), inset);
+
+    // Only a very long chain of compositions drifts from unit length.
+    ovl_quat q = ovl_body_rotation(self->scene, component);
+    if (!isless(fabs((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1), 1e-9))
+        return ovl_measure_any_body(self, component);
+    ovl_float_shape turned = *shape =
+        (ovl_float_shape){ovl_narrow_rotation(q), ovl_float_size(kind, body->size)};
+    if (ovl_is_unrotated(q))
+        return ovl_measure_in_space(&self->space, body->position, ovl_narrow_vector(body->size), inset);
+    return ovl_measure_in_space(&self->space, body->position, ovl_turned_reach(turned), OVL_SHAPE_DECIDES);
 }
 
 static inline void ovl_store_bounds(ovl_bounds *held, ovl_aabb box, uint32_t stamp)
@@ -94,15 +93,4 @@ static inline void ovl_renew_margin(const ovl_broadphase *self, uint32_t index, 
                   ovl_margin_ahead(ovl_bare(self->bounds.items[index].box), ovl_bare(box),
                                    self->trees[OVL_MOVING_TREE].typical_size, steady, share, &moves));
     proxy->expiry = (uint16_t)(batch + (uint32_t)(int)moves);
-}
-
-// For two bodies with float shapes, in the order that ovl_shape_pair asks for.
-static inline ovl_shape_pair ovl_pair_shapes(const ovl_bounds *first, const ovl_float_shape *first_shape,
-                                             const ovl_bounds *second, const ovl_float_shape *second_shape)
-{
-    ovl_quad from = first->box.low + first->box.high, to = second->box.low + second->box.high; // doubled
-    ovl_quad magnitude = ovl_with_payload(ovl_quad_abs(from) + ovl_quad_abs(to), 0);
-    ovl_quad error = ovl_spread_largest(magnitude) * 0x1p-21F + 1e-6F;
-    return (ovl_shape_pair){ovl_select((ovl_int_quad){-1, -1, -1, 0}, (to - from) * 0.5F, error), first_shape,
-                            second_shape};
 }

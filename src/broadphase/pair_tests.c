@@ -1,6 +1,6 @@
 #include "broadphase/pair_tests.h"
 
-#include "broadphase/measure.h"
+#include "scene/bodies.h"
 #include "scene/links.h"
 
 enum {
@@ -13,17 +13,10 @@ typedef struct pair_list {
     ovl_cached_pair items[SLICE + OVL_BLOCK_PAIRS];
 } pair_list;
 
-// The pairs that one shape test is to decide.
-typedef struct shape_list {
-    pair_list pairs;
-    ovl_shape_pair shapes[SLICE + OVL_BLOCK_PAIRS];
-} shape_list;
-
 // A slice of pairs on its way through the tests.
 typedef struct slice {
     ovl_cached_pair *unchanged; // in the shard's list
     pair_list undecided, changed;
-    shape_list by_shape[2]; // boxes, and then those with a radius
 } slice;
 
 static inline void append_if(pair_list *list, ovl_cached_pair pair, bool wanted)
@@ -62,88 +55,55 @@ static void drop_those_that_may_not_overlap(const ovl_scene *scene, pair_list *l
     }
 }
 
-// Moves on the pairs that the bounds prove to have changed, and those that float shapes may decide.
-OVL_SPECIALISED void decide_by_bounds(const ovl_broadphase *broadphase, slice *pairs, bool linked,
-                                      pair_list *shaped)
+// Copies the pairs of a block whose bits are set, and returns the end of the copies. Most blocks go whole or
+// not at all.
+static inline ovl_cached_pair *copy_some(ovl_cached_pair *to, const ovl_cached_pair *block, unsigned bits)
+{
+    if (bits == (1U << OVL_BLOCK_PAIRS) - 1) {
+        memcpy(to, block, OVL_BLOCK_PAIRS * sizeof *block);
+        return to + OVL_BLOCK_PAIRS;
+    }
+    for (; bits; bits &= bits - 1)
+        *to++ = block[ovl_trailing_zeros(bits)];
+    return to;
+}
+
+static inline void prefetch_shapes(const ovl_broadphase *broadphase, const ovl_cached_pair *pairs,
+                                   size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        ovl_prefetch(ovl_shape_at_offset(broadphase->shapes.items, pairs[i].first));
+        ovl_prefetch(ovl_shape_at_offset(broadphase->shapes.items, pairs[i].second));
+    }
+}
+
+static void decide_in_floats(const ovl_broadphase *broadphase, slice *pairs, bool linked)
 {
     size_t count = pairs->undecided.count;
-    pairs->undecided.count = shaped->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        ovl_cached_pair pair = pairs->undecided.items[i];
-        const ovl_bounds *a = ovl_bounds_at(broadphase->bounds.items, pair.first),
-                         *b = ovl_bounds_at(broadphase->bounds.items, pair.second);
-        bool changed = ovl_bounds_confirm(a, b, !linked);
-        float inset = ovl_minf(a->inset, b->inset);
-        bool has_shapes = ovl_has_float_shape(inset) & !ovl_is_unrotated_box(inset);
-        append_if(&pairs->changed, pair, changed);
-        append_if(shaped, pair, !changed & has_shapes);
-        append_if(&pairs->undecided, pair, !changed & !has_shapes);
-    }
-}
-
-// The first of a pair is the shape with no radius, or the larger.
-static inline float rank_of(const ovl_float_shape *shape)
-{
-    return shape->size[3] > 0 ? -1 : shape->size[0] + shape->size[1] + shape->size[2];
-}
-
-static void sort_by_shape(const ovl_broadphase *broadphase, const pair_list *shaped, shape_list by_shape[2])
-{
-    _Static_assert(sizeof(ovl_float_shape) == sizeof(ovl_bounds), "a pair's offsets serve for both");
-    const char *shapes = (const char *)broadphase->shapes.items;
-    size_t counts[2] = {0, 0};
-    for (size_t i = 0; i < shaped->count + LOOKAHEAD; i++) {
-        if (i < shaped->count) {
-            ovl_prefetch(shapes + shaped->items[i].first);
-            ovl_prefetch(shapes + shaped->items[i].second);
-        }
-        if (i < LOOKAHEAD)
-            continue;
-        ovl_cached_pair pair = shaped->items[i - LOOKAHEAD];
-        float first = rank_of((const ovl_float_shape *)(shapes + pair.first));
-        float second = rank_of((const ovl_float_shape *)(shapes + pair.second));
-        uint32_t swap = (pair.first ^ pair.second) & (0 - (uint32_t)(first < second));
-        pair = (ovl_cached_pair){pair.first ^ swap, pair.second ^ swap};
-
-        bool rounded = ovl_minf(first, second) < 0;
-        size_t at = rounded ? counts[1] : counts[0];
-        counts[0] += !rounded;
-        counts[1] += rounded;
-        by_shape[rounded].pairs.items[at] = pair;
-        by_shape[rounded].shapes[at] = ovl_pair_shapes(ovl_bounds_at(broadphase->bounds.items, pair.first),
-                                                       (const ovl_float_shape *)(shapes + pair.first),
-                                                       ovl_bounds_at(broadphase->bounds.items, pair.second),
-                                                       (const ovl_float_shape *)(shapes + pair.second));
-    }
-    by_shape[0].pairs.count = counts[0];
-    by_shape[1].pairs.count = counts[1];
-}
-
-static void decide_by_shape(slice *pairs, shape_list *list, ovl_shape_test *test, bool linked)
-{
-    size_t count = list->pairs.count;
-    for (size_t i = count; i % OVL_BLOCK_PAIRS != 0; i++)
-        list->shapes[i] = list->shapes[0];
+    ovl_cached_pair *items = pairs->undecided.items, *unchanged = pairs->unchanged;
     ovl_verdicts verdicts[SLICE / OVL_BLOCK_PAIRS];
-    test(list->shapes, count, verdicts);
+    ovl_fill_block(items, count);
+    // Unrotated boxes alone leave few pairs undecided, and need no shapes.
+    if (count > SLICE / 4)
+        prefetch_shapes(broadphase, items, count);
+    broadphase->forest.kernel.classify(ovl_float_bodies_of(broadphase), ovl_float_bodies_of(broadphase),
+                                       items, count, verdicts);
 
+    pairs->undecided.count = 0;
     for (size_t first = 0; first < count; first += OVL_BLOCK_PAIRS) {
-        const ovl_cached_pair *block = list->pairs.items + first;
         ovl_verdicts verdict = verdicts[first / OVL_BLOCK_PAIRS];
         OVL_ASSERT(!(verdict.apart & verdict.intersecting));
-        unsigned size = (unsigned)ovl_smaller(count - first, OVL_BLOCK_PAIRS);
-        unsigned same = linked ? verdict.intersecting : verdict.apart;
-        for (unsigned i = 0; i < size; i++) {
-            *pairs->unchanged = block[i];
-            pairs->unchanged += same >> i & 1;
-        }
-        for (unsigned rest = ~same & ((1U << size) - 1); rest; rest &= rest - 1) {
-            unsigned i = ovl_trailing_zeros(rest);
-            bool decided = (unsigned)(verdict.apart | verdict.intersecting) >> i & 1;
-            append_if(&pairs->changed, block[i], decided);
-            append_if(&pairs->undecided, block[i], !decided);
-        }
+        unsigned all = (1U << ovl_smaller(count - first, OVL_BLOCK_PAIRS)) - 1;
+        unsigned same = all & (linked ? verdict.intersecting : verdict.apart);
+        unsigned changed = all & (linked ? verdict.apart : verdict.intersecting);
+        unchanged = copy_some(unchanged, items + first, same);
+        pairs->changed.count =
+            (size_t)(copy_some(pairs->changed.items + pairs->changed.count, items + first, changed) -
+                     pairs->changed.items);
+        for (unsigned rest = all & ~same & ~changed; rest; rest &= rest - 1)
+            append_if(&pairs->undecided, items[first + ovl_trailing_zeros(rest)], true);
     }
+    pairs->unchanged = unchanged;
 }
 
 static void decide_exactly(const ovl_scene *scene, slice *pairs, bool linked)
@@ -203,19 +163,10 @@ static void decide(const ovl_pair_tester *self, slice *pairs, ovl_pair_origin or
     const ovl_broadphase *broadphase = self->broadphase;
     const ovl_scene *scene = broadphase->scene;
     bool linked = was_linked(origin);
-    pair_list shaped;
     pairs->changed.count = 0;
     if (origin == OVL_FROM_QUERY)
         drop_those_that_may_not_overlap(scene, &pairs->undecided);
-    if (linked)
-        decide_by_bounds(broadphase, pairs, true, &shaped);
-    else
-        decide_by_bounds(broadphase, pairs, false, &shaped);
-    if (shaped.count > 0) {
-        sort_by_shape(broadphase, &shaped, pairs->by_shape);
-        decide_by_shape(pairs, &pairs->by_shape[0], broadphase->forest.kernel.test_boxes, linked);
-        decide_by_shape(pairs, &pairs->by_shape[1], broadphase->forest.kernel.test_rounded, linked);
-    }
+    decide_in_floats(broadphase, pairs, linked);
     if (origin == OVL_CACHED_UNLINKED) {
         drop_those_that_may_not_overlap(scene, &pairs->undecided);
         drop_those_that_may_not_overlap(scene, &pairs->changed);

@@ -11,7 +11,7 @@ ovl_bounds ovl_measure_any_body(const ovl_broadphase *self, uint32_t component)
         ovl_vec3 centre = ovl_add(volume.position, extent.centre);
         ovl_vec3 reach = ovl_add(extent.reach, (ovl_vec3){rounding, rounding, rounding});
         if (ovl_is_measurable(centre, reach))
-            return ovl_measure_in_space(&self->space, centre, reach, OVL_ONLY_EXACT);
+            return ovl_measure_in_space(&self->space, centre, ovl_narrow_vector(reach), OVL_ONLY_EXACT);
     }
     // Such a body is a candidate for everything.
     return (ovl_bounds){.box = {{-OVL_FARTHEST, -OVL_FARTHEST, -OVL_FARTHEST, 0},
@@ -97,7 +97,7 @@ static void describe(ovl_broadphase *self, uint32_t index)
     ovl_vec3 size = scene->bodies.items[index].size;
     if (ovl_is_measurable((ovl_vec3){0, 0, 0}, size))
         self->shapes.items[index] =
-            ovl_make_float_shape(ovl_core_of(ovl_kind_of(scene, index), size), ovl_no_rotation());
+            (ovl_float_shape){{0, 0, 0, 1}, ovl_float_size(ovl_kind_of(scene, index), size)};
 }
 
 static void refit_or_list(ovl_broadphase *self, uint32_t index)
@@ -153,7 +153,7 @@ static bool extend(ovl_broadphase *self)
     for (size_t index = self->bounds.count; index < count; index++) {
         self->bounds.items[self->bounds.count++] = (ovl_bounds){.stamp = 0};
         self->forest.proxies.items[self->forest.proxies.count++] = absent;
-        self->shapes.count++;
+        self->shapes.items[self->shapes.count++] = (ovl_float_shape){{0, 0, 0, 1}, {0, 0, 0, 0}};
     }
     for (int tree = 0; tree < 2; tree++)
         while (self->trees[tree].members.count < words && !ovl_failed(memory))

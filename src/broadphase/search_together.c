@@ -20,29 +20,30 @@ typedef struct gathering {
     ovl_float_shape capsules[OVL_SEARCH_BATCH];
     uint64_t has_capsule; // a bit for each search
 
+    // Pairs of a proxy and a search.
     size_t untested;
-    uint32_t visits[SHAPES_TESTED_TOGETHER];
-    ovl_shape_pair shapes[SHAPES_TESTED_TOGETHER];
+    ovl_cached_pair pairs[SHAPES_TESTED_TOGETHER + OVL_BLOCK_PAIRS];
 } gathering;
 
-static void add_candidate(gathering *self, uint32_t visit)
+static void add_candidate(gathering *self, uint32_t target, uint32_t query)
 {
-    ovl_candidates *found = &self->candidates[ovl_visit_query(visit)];
+    ovl_candidates *found = &self->candidates[query];
     if (found->count < OVL_MOST_CANDIDATES)
-        found->components[found->count++] = ovl_visit_target(visit);
+        found->components[found->count++] = target;
     else
         found->count = OVL_NONE;
 }
 
 static void test_shapes(gathering *self)
 {
-    for (size_t i = self->untested; i % OVL_BLOCK_PAIRS != 0; i++)
-        self->shapes[i] = self->shapes[0];
     ovl_verdicts verdicts[SHAPES_TESTED_TOGETHER / OVL_BLOCK_PAIRS];
-    self->broadphase->forest.kernel.test_rounded(self->shapes, self->untested, verdicts);
+    ovl_fill_block(self->pairs, self->untested);
+    self->broadphase->forest.kernel.classify(ovl_float_bodies_of(self->broadphase),
+                                             (ovl_float_bodies){self->ways, self->capsules}, self->pairs,
+                                             self->untested, verdicts);
     for (size_t i = 0; i < self->untested; i++)
         if (!(verdicts[i / OVL_BLOCK_PAIRS].apart >> i % OVL_BLOCK_PAIRS & 1))
-            add_candidate(self, self->visits[i]);
+            add_candidate(self, ovl_proxy_at(self->pairs[i].first), ovl_proxy_at(self->pairs[i].second));
     self->untested = 0;
 }
 
@@ -51,25 +52,23 @@ static void test_shapes(gathering *self)
 static ovl_float_shape capsule_around(const ovl_search *search)
 {
     ovl_vec3 way = search->travel.z < 0 ? ovl_negate(search->travel) : search->travel;
-    double length = sqrt(ovl_dot(way, way)), radius = sqrt(ovl_dot(search->reach, search->reach));
+    double length = sqrt(ovl_dot(way, way));
+    float radius = (float)(sqrt(ovl_dot(search->reach, search->reach)) + ovl_search_slack(search) + 1e-9);
     if (length < 1e-9)
-        return ovl_make_float_shape((ovl_core){{0, 0, 0}, radius + 1e-9}, ovl_no_rotation());
+        return (ovl_float_shape){{0, 0, 0, 1}, {0, 0, 0, radius}};
     double scale = 1 / sqrt(2 * length * (length + way.z));
-    return ovl_make_float_shape((ovl_core){{0, 0, length / 2}, radius + ovl_search_slack(search)},
-                                (ovl_quat){-way.y * scale, way.x * scale, 0, (length + way.z) * scale});
+    return (ovl_float_shape){
+        ovl_narrow_rotation((ovl_quat){-way.y * scale, way.x * scale, 0, (length + way.z) * scale}),
+        {0, 0, (float)(length / 2), radius}};
 }
 
-static void queue_shape_test(gathering *self, uint32_t visit)
+static void queue_shape_test(gathering *self, uint32_t target, uint32_t query)
 {
-    uint32_t query = ovl_visit_query(visit), target = ovl_visit_target(visit);
-    const ovl_float_shape *shape = &self->broadphase->shapes.items[target];
-    ovl_prefetch(shape);
+    ovl_prefetch(&self->broadphase->shapes.items[target]);
     if (!(self->has_capsule >> query & 1))
         self->capsules[query] = capsule_around(&self->searches[query]);
     self->has_capsule |= (uint64_t)1 << query;
-    self->visits[self->untested] = visit;
-    self->shapes[self->untested++] = ovl_pair_shapes(&self->broadphase->bounds.items[target], shape,
-                                                     &self->ways[query], &self->capsules[query]);
+    self->pairs[self->untested++] = ovl_pair_of_proxies(target, query);
     if (self->untested == SHAPES_TESTED_TOGETHER)
         test_shapes(self);
 }
@@ -87,9 +86,9 @@ static bool gather(void *context, const uint32_t *visits, size_t count)
             continue;
         if (!ovl_is_unrotated_box(bounds[target].inset) &&
             ovl_has_float_shape(ovl_minf(bounds[target].inset, way->inset)))
-            queue_shape_test(self, visits[i]);
+            queue_shape_test(self, target, query);
         else
-            add_candidate(self, visits[i]);
+            add_candidate(self, target, query);
     }
     return true;
 }
@@ -116,7 +115,8 @@ void ovl_broadphase_search_together(const ovl_broadphase *self, const ovl_search
         job.ways[i].box = ovl_empty_aabb();
         if (is_short)
             job.ways[i] = ovl_measure_in_space(&self->space, ovl_add(search->centre, half_way),
-                                               ovl_grown(reach, ovl_search_slack(search)), OVL_SHAPE_DECIDES);
+                                               ovl_narrow_vector(ovl_grown(reach, ovl_search_slack(search))),
+                                               OVL_SHAPE_DECIDES);
         uint32_t groups = is_short ? ovl_wanted_groups(&self->groups, search->channels, search->meeting) : 0;
         job.queries[i] = ovl_make_query(job.ways[i].box, groups, movers[i]);
         all_groups |= groups;

@@ -97,6 +97,11 @@ static inline ovl_proxy *ovl_proxy_of(const ovl_broadphase *self, uint32_t compo
     return &self->forest.proxies.items[component];
 }
 
+static inline ovl_float_bodies ovl_float_bodies_of(const ovl_broadphase *self)
+{
+    return (ovl_float_bodies){self->bounds.items, self->shapes.items};
+}
+
 // A query for the proxies that may overlap one and meet `box`.
 static inline ovl_tree_query ovl_partner_query(const ovl_broadphase *self, uint32_t proxy, unsigned group,
                                                ovl_aabb box)

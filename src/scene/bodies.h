@@ -105,6 +105,8 @@ void ovl_collision_changed(ovl_scene *scene, uint32_t component);
 // Outside a step, notes for the broadphase that a body has been published, even if to where it was.
 static inline void ovl_body_moved(ovl_scene *scene, uint32_t component)
 {
-    if (ovl_has(scene, component, OVL_SOLID))
+    const ovl_indices *changed = &scene->changed;
+    bool just_altered = changed->count > 0 && changed->items[changed->count - 1] == (component | OVL_ALTERED);
+    if (ovl_has(scene, component, OVL_SOLID) && !just_altered)
         OVL_PUSH(scene->memory, scene->changed, component);
 }

@@ -37,8 +37,8 @@ typedef struct ovl_plan_lists {
     _Alignas(OVL_CACHE_LINE) OVL_ARRAY(ovl_change) changes;
     OVL_ARRAY(ovl_contacts) sweeps;
     ovl_hits hits;
-    ovl_indices heads;     // due components with nodes and no due ancestor
-    ovl_indices due_nodes; // all the due components with nodes
+    ovl_indices heads;     // components with nodes that were due when the step began
+    ovl_indices due_nodes; // those that are due once their ancestors have been published
     ovl_indices unplanned; // a side of each reported pair that no update of this step reaches
     size_t visited, untrusted;
 } ovl_plan_lists;

@@ -44,11 +44,12 @@ static inline bool is_due(const ovl_state *state)
     return state->queued || state->flags & (OVL_LAGGING | OVL_STARTED);
 }
 
+// Between the passes, a component with a node is still marked as pending just if it is due.
 static bool has_due_ancestor(const ovl_scene *scene, uint32_t component)
 {
     for (uint32_t at = ovl_node_of(scene, component)->parent; at != OVL_NONE;
          at = ovl_node_of(scene, at)->parent)
-        if (is_due(&scene->states.items[at]))
+        if (scene->states.items[at].pending)
             return true;
     return false;
 }
@@ -74,7 +75,8 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
         state->pending = false;
         if (flags & (OVL_HAS_NODE | OVL_STARTED | OVL_TRUSTED) || !queued) {
             if (flags & OVL_HAS_NODE || !is_due(state)) {
-                if (is_due(state) && !has_due_ancestor(scene, component))
+                state->pending = is_due(state);
+                if (state->pending)
                     OVL_PUSH(scene->memory, self->lists->heads, component);
                 due[i] = OVL_NONE;
                 visited--;
@@ -156,8 +158,10 @@ static void publish_subtree_range(void *context, ovl_range range)
 {
     publisher self;
     start_publisher(&self, context, range.worker);
+    const uint32_t *heads = self.plan->lists.items[0].heads.items;
     for (size_t i = range.begin; i < range.end; i++)
-        publish_subtree(&self, self.plan->lists.items[0].heads.items[i]);
+        if (!has_due_ancestor(self.scene, heads[i]))
+            publish_subtree(&self, heads[i]);
     hand_over(&self);
 }
 
@@ -173,6 +177,8 @@ void ovl_publish_due(ovl_world *world)
         OVL_APPEND(&world->memory, *heads, plan->lists.items[i].heads.items,
                    plan->lists.items[i].heads.count);
     ovl_for_ranges(&world->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, world);
+    for (size_t i = 0; i < heads->count; i++)
+        world->scene.states.items[heads->items[i]].pending = false;
     for (size_t i = 0; i < plan->lists.count; i++) {
         world->stats.visited += plan->lists.items[i].visited;
         world->scene.counts.trusted -= (uint32_t)plan->lists.items[i].untrusted;
