@@ -45,7 +45,7 @@ typedef struct ovl_world_def {
     int64_t frame;                      ///< the frame counter's first value
     ovl_allocator allocator;
     ovl_scheduler scheduler;
-    double centimetres_per_unit; ///< scales the pull-back: 1 by default, and 100 for a world in metres
+    double centimetres_per_unit; ///< scales the pull-back: 100 for a world in metres; 0 means 1
     uint64_t max_links;          ///< see ovl_set_max_links
 } ovl_world_def;
 
@@ -59,7 +59,6 @@ static inline ovl_world_def ovl_default_world_def(void)
     def.max_cascade_depth = 64;
     def.max_cascade_notifications = 1000000;
     def.pull_back = true;
-    def.centimetres_per_unit = 1;
     return def;
 }
 

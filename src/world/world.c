@@ -50,6 +50,7 @@ ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
     if (given)
         OVL_TRY(ovl_read_def(NULL, &def, given));
     OVL_TRY(check_threads(NULL, def.threads));
+    def.centimetres_per_unit = def.centimetres_per_unit == 0 ? 1 : def.centimetres_per_unit;
     OVL_TRY(check_centimetres_per_unit(NULL, def.centimetres_per_unit));
     ovl_memory memory;
     if (!ovl_simd_name(def.simd) || def.max_cascade_depth == 0 || !ovl_memory_init(&memory, &def.allocator))
