@@ -1,4 +1,5 @@
-// Each NAME.scene.jsonl here must give NAME.trace.jsonl, on any thread count and kernel.
+// Each NAME.scene.jsonl here must give NAME.trace.jsonl, on any thread count and kernel, and also
+// when each of its boxes is given as a hull.
 #include "support/json_lines.h"
 #include "tests/input/replay.h"
 #include "tests/support/files.h"
@@ -74,15 +75,14 @@ static void run_scene(const char *scene, uint32_t threads, ovl_simd simd, ovl_sc
         fail_test("%s", why.text);
 }
 
-static void scene_matches(void **state)
+static void check_scene(const char *scene, const char *original)
 {
     static const uint32_t thread_counts[] = {1, 2, 5};
     static char *first_bytes;
-    const char *scene = *state;
     problem why;
     char expected[PATH_MAX];
-    snprintf(expected, sizeof expected, "%.*s.trace.jsonl", (int)(strlen(scene) - strlen(SCENE_SUFFIX)),
-             scene);
+    snprintf(expected, sizeof expected, "%.*s.trace.jsonl", (int)(strlen(original) - strlen(SCENE_SUFFIX)),
+             original);
     run_scene(scene, 1, OVL_SIMD_SCALAR, (ovl_scheduler){0});
     if (!same_trace(expected, "actual", &why))
         fail_test("%s", why.text);
@@ -97,6 +97,52 @@ static void scene_matches(void **state)
                           ovl_simd_name(simd));
         }
     }
+}
+
+// Gives an operation, and those of its handler, a geometry for a box, and writes the lines that make them.
+static void replace_boxes(json_t *op, FILE *out, int *made)
+{
+    double half[3];
+    for (size_t i = 0; i < json_array_size(json_object_get(op, "do")); i++)
+        replace_boxes(json_array_get(json_object_get(op, "do"), i), out, made);
+    if (!read_json_numbers(json_object_get(op, "box"), half, 3))
+        return;
+    fprintf(out, "{\"op\":\"geometry\",\"id\":\"box %d\",\"hull\":", ++*made);
+    for (int i = 0; i < 8; i++)
+        fprintf(out, "%c[%.17g,%.17g,%.17g]", i ? ',' : '[', i & 1 ? half[0] : -half[0],
+                i & 2 ? half[1] : -half[1], i & 4 ? half[2] : -half[2]);
+    fputs("]}\n", out);
+    json_object_del(op, "box");
+    json_object_set_new(op, "geometry", json_sprintf("box %d", *made));
+}
+
+// Returns how many boxes there were.
+static int write_with_hulls(const char *scene, const char *path)
+{
+    problem why;
+    line_reader *lines = must_have(open_lines(scene, &why));
+    FILE *out = must_have(fopen(path, "w"));
+    int made = 0;
+    for (text_line line; read_filled_line(lines, &line, &why) == READ_OK;) {
+        json_t *op = must_have(parse_json_line(line.text, &why));
+        replace_boxes(op, out, &made);
+        json_dumpf(op, out, JSON_COMPACT);
+        fputc('\n', out);
+        json_decref(op);
+    }
+    assert_int_equal(fclose(out), 0);
+    close_lines(lines);
+    return made;
+}
+
+static void scene_matches(void **state)
+{
+    const char *scene = *state;
+    check_scene(scene, scene);
+    bool has_boxes = strstr(file_text(scene), "\"box\":") != NULL;
+    assert_int_equal(write_with_hulls(scene, "hulls.jsonl") > 0, has_boxes);
+    print_message("with its boxes as hulls\n");
+    check_scene("hulls.jsonl", scene);
 }
 
 static void run_backwards(void *context, ovl_task *task, void *job, uint32_t count)

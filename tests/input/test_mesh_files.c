@@ -38,7 +38,7 @@ static void obj_is_read_as_exporters_write_it(void **state)
         CORNERS "f -3 -2 -1\nv 9 9 9\n",
         CORNERS "vt 0 0\nvn 0 0 1\ng wall\nusemtl caf\xe9\ns off\nl 1 2\nf 1/1/1 2//1 3/1 # a remark\n",
         CORNERS "f 1 \\\n2 \\\n3\n",
-        "f 1 2 3\n" CORNERS,
+        ("f 1 2 3\n" CORNERS),
         "\xef\xbb\xbf\tV\t0 0 0 1\r\n\r\nv  +1.  0 0 .5 .5 .5\r\nv 0 1E0 -0.0 \r\nF 1 2 3 \r\n",
     };
     for (size_t i = 0; i < COUNT_OF(alike); i++)
@@ -111,7 +111,7 @@ static void concave_faces_are_covered_exactly(void **state)
     int keyhole[][2] = {{0, 0}, {9, 0}, {9, 9}, {0, 9}, {0, 0}, {3, 3}, {3, 6}, {6, 6}, {6, 3}, {3, 3}};
     check_covered(keyhole, COUNT_OF(keyhole));
     for (uint64_t seed = 0; seed < 500; seed++) {
-        int outline[32][2], columns = 2 + seed % 7;
+        int outline[32][2], columns = 2 + (int)(seed % 7);
         for (int i = 0; i < 2 * columns; i++) {
             uint64_t bits = splitmix(seed * 100 + (seed % 2 ? i : i / 2));
             int *below = outline[i], *above = outline[4 * columns - 1 - i];

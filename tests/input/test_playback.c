@@ -111,6 +111,17 @@ static void a_handlers_error_names_both_lines(void **state)
                         "0+b/a s:2: unknown actor \"c\" (in this handler, run by line 3)");
 }
 
+static void a_handler_can_skip_its_first_notifications(void **state)
+{
+    (void)state;
+#define MOVE_B(x) "{\"op\":\"move\",\"component\":\"b\",\"position\":[" x ",0,0]}\n" STEP
+    assert_string_equal(as_written(BOX_A FAR_B
+                                   "{\"op\":\"on\",\"event\":\"begin\",\"self\":\"a\",\"skip\":1,\"times\":1,"
+                                   "\"do\":[{\"op\":\"destroy\",\"component\":\"a\"}]}\n" MOVE_B("0")
+                                       MOVE_B("9") MOVE_B("0")),
+                        "0+b/a 1-b/a 2+b/a 2-a/b ");
+}
+
 static void endless_handlers_meet_the_cascade_limit(void **state)
 {
     (void)state;
@@ -217,6 +228,7 @@ int main(void)
         cmocka_unit_test(malformed_lines_name_their_cause),
         cmocka_unit_test(versions_are_checked),
         cmocka_unit_test(a_handlers_error_names_both_lines),
+        cmocka_unit_test(a_handler_can_skip_its_first_notifications),
         cmocka_unit_test(endless_handlers_meet_the_cascade_limit),
         cmocka_unit_test(a_reused_name_is_a_new_thing),
         cmocka_unit_test(all_32_channels_are_the_scenes_own),

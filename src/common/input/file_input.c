@@ -1,5 +1,6 @@
 #include "input/file_input.h"
 
+#include "input/mesh/mesh_file.h"
 #include "support/text.h"
 
 static bool starts_json_object(const char *text)
@@ -15,6 +16,8 @@ static bool has_table_extension(const char *path)
 
 input *open_file_input(const char *path, const input_options *options, problem *why)
 {
+    if (is_mesh_file(path))
+        return open_mesh_as_scene(path, options, why);
     line_reader *lines = open_lines(path, why);
     if (!lines)
         return NULL;

@@ -37,9 +37,10 @@ typedef struct gatherer {
 static matrix product(const matrix *outer, const matrix *inner)
 {
     matrix both = {{0}};
-    for (int cell = 0; cell < 16; cell++)
-        for (int k = 0; k < 4; k++)
-            both.at[cell] += outer->at[4 * k + cell % 4] * inner->at[cell - cell % 4 + k];
+    for (int column = 0; column < 4; column++)
+        for (int row = 0; row < 4; row++)
+            for (int k = 0; k < 4; k++)
+                both.at[4 * column + row] += outer->at[4 * k + row] * inner->at[4 * column + k];
     return both;
 }
 

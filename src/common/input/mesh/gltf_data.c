@@ -58,9 +58,11 @@ static bool load_buffer(const gltf *file, const char *uri, gltf_buffer *buffer, 
 {
     char *name = format_text("./%s", uri), *out = name;
     for (const char *in = name; *in; in++) {
-        bool escaped = *in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
-        *out++ = escaped ? (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16) : *in;
-        in += escaped ? 2 : 0;
+        *out++ = *in;
+        if (*in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
+            out[-1] = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
+            in += 2;
+        }
     }
     *out = '\0';
     char *path = path_from(file->path, name);
@@ -165,7 +167,7 @@ static bool apply_sparse(gltf *file, const json_t *sparse, run_layout layout, nu
                 read_run(file, indices, of_places, &places, why);
     of_values.count = places.count;
     read = read && read_run(file, json_object_get(sparse, "values"), of_values, &values, why);
-    for (size_t i = 0; read && i < places.count; i++) {
+    for (size_t i = 0; read && values.items && i < places.count; i++) {
         double place = places.items[i];
         read = (place >= 0 && place < (double)layout.count) ||
                fail(why, "it has no element %.0f to replace", place);

@@ -13,7 +13,10 @@ const char *const key_names[KEY_COUNT] = {
     "events", "collision", "channel", "responses", "profile", "kinematic", "bones",
     "by", "relative", "sweep", "teleport", "ignore",
     "frame", "pull_back", "playing", "self_overlap", "sync", "notify",
-    "deferred", "require_events", "rule", "event", "self", "do", "times"};
+    "deferred", "require_events", "rule", "event", "self", "do", "times", "skip",
+    "geometry", "hull", "vertices", "triangles", "heights", "cell", "file",
+    "to", "all", "entering", "within", "channels", "blocking",
+    "ignores", "centimetres_per_unit"};
 // clang-format on
 
 static void refuse_unknown_key(fields *from, const char *name, const char *owner, uint64_t allowed)
@@ -87,6 +90,11 @@ static const char *text_of(fields *from, const json_t *value, const char *what)
     return "";
 }
 
+const char *read_text(fields *from, key which)
+{
+    return text_of(from, from->values[which], key_names[which]);
+}
+
 static int choice_of(fields *from, const json_t *value, const char *what, const char *const *choices,
                      size_t count)
 {
@@ -119,27 +127,32 @@ uint32_t read_name(fields *from, key which)
     const json_t *value = from->values[which];
     if (!value || (json_is_null(value) && (which == KEY_PARENT || which == KEY_SOCKET)))
         return NO_NAME;
-    const char *name = text_of(from, value, key_names[which]);
-    return which == KEY_SOCKET ? id_table_add(&from->names->bones, name, strlen(name))
-                               : number_name(from, name);
+    const char *name = read_text(from, which);
+    if (which == KEY_SOCKET)
+        return id_table_add(&from->names->bones, name, strlen(name));
+    if (which == KEY_GEOMETRY)
+        return id_table_add(&from->names->geometries, name, strlen(name));
+    return number_name(from, name);
+}
+
+// Null past the last one, and after a mistake.
+static const char *text_at(fields *from, key which, size_t index)
+{
+    const json_t *list = from->values[which];
+    const char *text = json_string_value(json_array_get(list, index));
+    if (!json_is_array(list) || (index < json_array_size(list) && !text))
+        refuse(from, "\"%s\" must be a list of strings", key_names[which]);
+    return text;
 }
 
 void read_names(fields *from, key which, operation_lists *lists)
 {
-    const json_t *list = from->values[which];
-    bool all_strings = json_is_array(list);
-    for (size_t i = 0; all_strings && i < json_array_size(list); i++) {
-        const char *name = json_string_value(json_array_get(list, i));
-        all_strings = name != NULL;
-        if (name)
-            array_push(&lists->ignore, number_name(from, name));
-    }
-    if (!all_strings)
-        refuse(from, "\"%s\" must be a list of strings", key_names[which]);
+    const char *name;
+    for (size_t i = 0; (name = text_at(from, which, i)); i++)
+        array_push(&lists->ignore, number_name(from, name));
 }
 
-// Whether the key is there. A count of 1 means a bare number.
-static bool read_numbers(fields *from, key which, double *numbers, size_t count)
+bool read_numbers(fields *from, key which, double *numbers, size_t count)
 {
     const json_t *value = from->values[which];
     if (!value)
@@ -282,6 +295,22 @@ filter_change read_filter(fields *from, bool is_new_component)
     else if (has_profile)
         renumber_responses(from, &preset, change.responses);
     return change;
+}
+
+ovl_query_filter read_view(fields *from)
+{
+    ovl_query_filter view = ovl_default_query_filter();
+    if (from->values[KEY_CHANNELS]) {
+        const char *name;
+        view.channels = 0;
+        for (size_t i = 0; (name = text_at(from, KEY_CHANNELS, i)); i++)
+            view.channels |= 1U << number_channel(from, name);
+    }
+    if (from->values[KEY_BLOCKING]) {
+        view.trace_channel = number_channel(from, read_text(from, KEY_BLOCKING));
+        view.least_response = OVL_BLOCK;
+    }
+    return view;
 }
 
 static int by_name(const void *first, const void *second)

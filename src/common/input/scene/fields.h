@@ -11,7 +11,10 @@ typedef enum key {
     KEY_EVENTS, KEY_COLLISION, KEY_CHANNEL, KEY_RESPONSES, KEY_PROFILE, KEY_KINEMATIC, KEY_BONES,
     KEY_BY, KEY_RELATIVE, KEY_SWEEP, KEY_TELEPORT, KEY_IGNORE,
     KEY_FRAME, KEY_PULL_BACK, KEY_PLAYING, KEY_SELF_OVERLAP, KEY_SYNC, KEY_NOTIFY,
-    KEY_DEFERRED, KEY_REQUIRE_EVENTS, KEY_RULE, KEY_EVENT, KEY_SELF, KEY_DO, KEY_TIMES,
+    KEY_DEFERRED, KEY_REQUIRE_EVENTS, KEY_RULE, KEY_EVENT, KEY_SELF, KEY_DO, KEY_TIMES, KEY_SKIP,
+    KEY_GEOMETRY, KEY_HULL, KEY_VERTICES, KEY_TRIANGLES, KEY_HEIGHTS, KEY_CELL, KEY_FILE,
+    KEY_TO, KEY_ALL, KEY_ENTERING, KEY_WITHIN, KEY_CHANNELS, KEY_BLOCKING,
+    KEY_IGNORES, KEY_CENTIMETRES_PER_UNIT,
     KEY_COUNT
 } key;
 // clang-format on
@@ -20,10 +23,13 @@ extern const char *const key_names[KEY_COUNT];
 
 #define KEY(name) (UINT64_C(1) << KEY_##name)
 #define TRANSFORM_KEYS (KEY(POSITION) | KEY(ROTATION) | KEY(QUATERNION) | KEY(SCALE))
-#define SHAPE_KEYS (KEY(BOX) | KEY(SPHERE) | KEY(CAPSULE))
-#define FILTER_KEYS (KEY(EVENTS) | KEY(COLLISION) | KEY(CHANNEL) | KEY(RESPONSES) | KEY(PROFILE))
+#define SHAPE_KEYS (KEY(BOX) | KEY(SPHERE) | KEY(CAPSULE) | KEY(GEOMETRY))
+#define FILTER_KEYS \
+    (KEY(EVENTS) | KEY(COLLISION) | KEY(CHANNEL) | KEY(RESPONSES) | KEY(PROFILE) | KEY(IGNORES))
+#define VIEW_KEYS (KEY(IGNORE) | KEY(CHANNELS) | KEY(BLOCKING))
 
 typedef struct fields {
+    const char *scene_path;
     scene_names *names;
     problem *why;
     bool in_handler;
@@ -44,6 +50,11 @@ setting read_setting(fields *from, key which);
 bool read_flag(fields *from, key which, bool fallback);
 int64_t read_integer(fields *from, key which, int64_t least, int64_t most, int64_t fallback);
 
+// Whether the key is there. A count of 1 means a bare number.
+bool read_numbers(fields *from, key which, double *numbers, size_t count);
+
+const char *read_text(fields *from, key which);
+
 // The index of the key's string among `choices`; 0 if it is absent.
 int read_choice(fields *from, key which, const char *const *choices, size_t count);
 
@@ -55,4 +66,5 @@ void read_names(fields *from, key which, operation_lists *lists);
 uint32_t read_transform(fields *from, ovl_transform *transform);
 ovl_shape read_shape(fields *from);
 filter_change read_filter(fields *from, bool is_new_component);
+ovl_query_filter read_view(fields *from); // but for `ignore`
 void read_bones(fields *from, operation_lists *lists);

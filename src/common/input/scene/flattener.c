@@ -74,6 +74,8 @@ static bool add_actor(flattener *flat, uint32_t name, bool playing, bool collisi
 static bool set_body(flattener *flat, const operation *op, problem *why)
 {
     flat_component *component = &flat->components.items[op->component];
+    if (op->geometry != NO_NAME || op->body.has_ignores)
+        return not_flat(why, op->body.has_ignores ? "a list of ignored actors" : "a hull or a mesh");
     if (op->body.shape.kind != OVL_SHAPE_NONE)
         component->shape = op->body.shape;
     if (component->shape.kind != OVL_SHAPE_NONE && component->shape.kind != OVL_SHAPE_BOX)

@@ -1,12 +1,13 @@
 #include "input/scene/operation.h"
 
 #include "input/delivery.h"
-#include "input/scene/fields.h"
+#include "input/scene/geometry_fields.h"
 #include "support/text.h"
 
-const char *const operation_names[OP_COUNT] = {"world", "actor", "component", "set",       "play",   "move",
-                                               "step",  "scope", "revert",    "end_scope", "attach", "detach",
-                                               "pose",  "flip",  "replicate", "destroy",   "on",     "probe"};
+const char *const operation_names[OP_COUNT] = {
+    "world",     "actor",   "component", "set",    "play",     "move", "step",
+    "scope",     "revert",  "end_scope", "attach", "detach",   "pose", "flip",
+    "replicate", "destroy", "on",        "probe",  "geometry", "cast", "near"};
 
 static bool parse_object(json_t *object, fields *from, operation *op);
 
@@ -22,6 +23,9 @@ static void parse_world(fields *from, operation *op)
     op->world.has_frame = from->values[KEY_FRAME] != NULL;
     op->world.frame = read_integer(from, KEY_FRAME, -MAX_FRAME, MAX_FRAME, 0);
     op->world.pull_back = read_setting(from, KEY_PULL_BACK);
+    double *unit = &op->world.centimetres_per_unit;
+    if (read_numbers(from, KEY_CENTIMETRES_PER_UNIT, unit, 1) && *unit <= 0)
+        refuse(from, "\"centimetres_per_unit\" must be above 0");
 }
 
 static void parse_actor_flags(fields *from, operation *op)
@@ -42,6 +46,9 @@ static void parse_body(fields *from, operation *op)
 {
     op->body.shape = read_shape(from);
     op->body.filter = read_filter(from, op->kind == OP_COMPONENT);
+    op->body.has_ignores = from->values[KEY_IGNORES] != NULL;
+    if (op->body.has_ignores)
+        read_names(from, KEY_IGNORES, lists_of(op));
 }
 
 static void parse_component(fields *from, operation *op)
@@ -89,8 +96,6 @@ static void parse_move(fields *from, operation *op)
     op->move.queue = read_flag(from, KEY_QUEUE, false);
     if (op->move.relative && op->move.sweep)
         refuse(from, "a \"relative\" move cannot \"sweep\"");
-    if (from->values[KEY_IGNORE])
-        read_names(from, KEY_IGNORE, lists_of(op));
 }
 
 static void parse_scope(fields *from, operation *op)
@@ -115,6 +120,7 @@ static void parse_on(fields *from, operation *op)
                                          "hit"}; // as ovl_event_kind
     op->on.event = (ovl_event_kind)read_choice(from, KEY_EVENT, events, COUNT_OF(events));
     op->on.times = read_integer(from, KEY_TIMES, 0, INT64_MAX, -1);
+    op->on.skip = read_integer(from, KEY_SKIP, 0, INT64_MAX, 0);
     bool on_actor = op->on.event == OVL_EVENT_ACTOR_BEGIN || op->on.event == OVL_EVENT_ACTOR_END;
     *(on_actor ? &op->actor : &op->component) = read_name(from, KEY_SELF);
 
@@ -132,6 +138,26 @@ static void parse_on(fields *from, operation *op)
     }
 }
 
+static void parse_geometry(fields *from, operation *op)
+{
+    const char *id = read_text(from, KEY_ID);
+    op->geometry = id_table_add(&from->names->geometries, id, strlen(id));
+    read_geometry(from, &lists_of(op)->source);
+}
+
+static void parse_query(fields *from, operation *op)
+{
+    double goal[3] = {0};
+    read_numbers(from, KEY_TO, goal, 3);
+    read_numbers(from, KEY_WITHIN, &op->query.within, 1);
+    op->query.goal = ovl_vec(goal[0], goal[1], goal[2]);
+    op->query.shape = read_shape(from);
+    op->query.all = read_flag(from, KEY_ALL, false);
+    op->query.entering = read_flag(from, KEY_ENTERING, false);
+    lists_of(op)->label = copy_text(read_text(from, KEY_ID));
+    op->lists->view = read_view(from);
+}
+
 typedef struct grammar {
     uint64_t required, optional;
     void (*parse)(fields *from, operation *op); // what goes beyond names, a transform and bones
@@ -139,7 +165,7 @@ typedef struct grammar {
 } grammar;
 
 static const grammar grammars[OP_COUNT] = {
-    [OP_WORLD] = {0, KEY(FRAME) | KEY(PULL_BACK), parse_world, false},
+    [OP_WORLD] = {0, KEY(FRAME) | KEY(PULL_BACK) | KEY(CENTIMETRES_PER_UNIT), parse_world, false},
     [OP_ACTOR] = {KEY(ID), KEY(PLAYING) | KEY(COLLISION) | KEY(SELF_OVERLAP) | KEY(SYNC), parse_actor, false},
     [OP_COMPONENT] = {KEY(ID),
                       KEY(ACTOR) | KEY(PARENT) | KEY(SOCKET) | TRANSFORM_KEYS | SHAPE_KEYS | FILTER_KEYS |
@@ -161,8 +187,12 @@ static const grammar grammars[OP_COUNT] = {
     [OP_FLIP] = {KEY(COMPONENT), KEY(TELEPORT), parse_move, false},
     [OP_REPLICATE] = {KEY(ACTOR), KEY(PARENT) | KEY(SOCKET) | TRANSFORM_KEYS, NULL, false},
     [OP_DESTROY] = {0, KEY(COMPONENT) | KEY(ACTOR), parse_target, true},
-    [OP_ON] = {KEY(EVENT) | KEY(SELF) | KEY(DO), KEY(TIMES), parse_on, false},
+    [OP_ON] = {KEY(EVENT) | KEY(SELF) | KEY(DO), KEY(TIMES) | KEY(SKIP), parse_on, false},
     [OP_PROBE] = {KEY(COMPONENT), 0, NULL, false},
+    [OP_GEOMETRY] = {KEY(ID), GEOMETRY_SOURCE_KEYS | KEY(TRIANGLES) | KEY(CELL), parse_geometry, false},
+    [OP_CAST] = {KEY(ID) | KEY(TO), TRANSFORM_KEYS | SHAPE_KEYS | VIEW_KEYS | KEY(ALL) | KEY(ENTERING),
+                 parse_query, false},
+    [OP_NEAR] = {KEY(ID), TRANSFORM_KEYS | SHAPE_KEYS | VIEW_KEYS | KEY(WITHIN), parse_query, false},
 };
 
 static bool find_kind(const json_t *object, const fields *from, operation_kind *kind)
@@ -193,7 +223,10 @@ static bool parse_object(json_t *object, fields *from, operation *op)
     op->actor = read_name(from, KEY_ACTOR);
     op->parent = read_name(from, KEY_PARENT);
     op->socket = read_name(from, KEY_SOCKET);
+    op->geometry = read_name(from, KEY_GEOMETRY);
     op->parts = read_transform(from, &op->transform);
+    if (from->values[KEY_IGNORE])
+        read_names(from, KEY_IGNORE, lists_of(op));
     if (from->values[KEY_BONES])
         read_bones(from, lists_of(op));
     if (rules->parse)
@@ -203,9 +236,10 @@ static bool parse_object(json_t *object, fields *from, operation *op)
     return !from->failed;
 }
 
-bool parse_operation(json_t *object, scene_names *names, operation *parsed, problem *why)
+bool parse_operation(json_t *object, const char *scene_path, scene_names *names, operation *parsed,
+                     problem *why)
 {
-    fields from = {.names = names, .why = why};
+    fields from = {.scene_path = scene_path, .names = names, .why = why};
     return parse_object(object, &from, parsed);
 }
 
@@ -219,6 +253,9 @@ void free_operation(operation *parsed)
     array_free(&lists->actions);
     array_free(&lists->bones);
     array_free(&lists->ignore);
+    array_free(&lists->source.heights);
+    free_mesh(&lists->source.mesh);
+    free(lists->label);
     free(lists);
     parsed->lists = NULL;
 }

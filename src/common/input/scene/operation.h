@@ -1,6 +1,7 @@
 // A line of a scene, checked and with its names turned into numbers.
 #pragma once
 
+#include "input/mesh/mesh_file.h"
 #include "support/id_table.h"
 #include "support/problem.h"
 
@@ -14,7 +15,7 @@
 
 // All zeros is empty.
 typedef struct scene_names {
-    id_table ids, bones, channels;
+    id_table ids, bones, channels, geometries;
 } scene_names;
 
 typedef enum operation_kind {
@@ -36,6 +37,9 @@ typedef enum operation_kind {
     OP_DESTROY,
     OP_ON,
     OP_PROBE,
+    OP_GEOMETRY,
+    OP_CAST,
+    OP_NEAR,
     OP_COUNT
 } operation_kind;
 
@@ -77,19 +81,31 @@ typedef struct bone {
     ovl_transform transform;
 } bone;
 
+typedef struct geometry_source {
+    ovl_geometry_kind kind;
+    triangle_mesh mesh;    // a hull has only points
+    ARRAY(double) heights; // row by row
+    size_t columns;
+    double cell[2];
+} geometry_source;
+
 typedef struct operation operation;
 
 // What few operations have. It is kept apart so that a batch of moves stays small.
 typedef struct operation_lists {
-    ARRAY(uint32_t) ignore;
+    ARRAY(uint32_t) ignore;   // or `ignores`
     ARRAY(bone) bones;        // sorted by name
     ARRAY(operation) actions; // a handler's
+    geometry_source source;
+    char *label;           // a query's
+    ovl_query_filter view; // likewise, but for `ignore`
 } operation_lists;
 
 struct operation {
     operation_kind kind;
     uint32_t component, actor, parent; // names, or NO_NAME
     uint32_t socket;                   // a bone's name, or NO_NAME
+    uint32_t geometry;                 // a geometry's name, or NO_NAME
     uint32_t parts;                    // of `transform` that the line gives; the rest is the identity
     int64_t line;
     operation_lists *lists; // owned; may be null
@@ -99,14 +115,15 @@ struct operation {
             bool has_frame;
             int64_t frame;
             setting pull_back;
+            double centimetres_per_unit; // 0 if the line does not give it
         } world;
         struct {
             setting playing, collision, self_overlap, sync;
         } actor_flags; // `actor`, and `set` on an actor
         struct {
-            ovl_shape shape; // OVL_SHAPE_NONE if the line gives none
+            ovl_shape shape; // OVL_SHAPE_NONE if the line gives no primitive
             filter_change filter;
-            bool kinematic, unattached;
+            bool kinematic, unattached, has_ignores;
         } body; // `component`, and `set` on a component
         struct {
             bool offset, relative, sweep, teleport, queue;
@@ -117,13 +134,21 @@ struct operation {
         struct {
             ovl_event_kind event;
             int64_t times; // negative if there is no limit
+            int64_t skip;  // notifications to let pass before it first runs
         } on;
+        struct {
+            ovl_shape shape; // as a body's
+            ovl_vec3 goal;
+            double within;
+            bool all, entering;
+        } query; // `cast` and `near`
         ovl_play_mode play_mode;
         ovl_attach_rule rule;
     };
 };
 
 // Leaves nothing to free when it fails. The message has no file or line yet.
-bool parse_operation(json_t *object, scene_names *names, operation *parsed, problem *why);
+bool parse_operation(json_t *object, const char *scene_path, scene_names *names, operation *parsed,
+                     problem *why);
 
 void free_operation(operation *parsed);

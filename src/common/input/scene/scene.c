@@ -1,5 +1,6 @@
 // A scene as an input: reads its lines in batches, for the player or the flattener.
 #include "input/file_input.h"
+#include "input/scene/doubts.h"
 #include "input/scene/flattener.h"
 #include "input/scene/player.h"
 #include "support/json_lines.h"
@@ -20,6 +21,8 @@ typedef struct scene {
     scene_names names;
     scene_player *player;
     flattener *flat;
+    doubts doubts;
+    uint64_t mesh_digest; // of the geometries, since those in files are not in the scene's lines
     ARRAY(operation) batch;
     bool cut_short;
     bool past_first_line;
@@ -47,15 +50,26 @@ static bool check_header(const scene *self, json_t *object, problem *why)
                                                  json_object_iter_key(json_object_iter(object)));
 }
 
+static void digest_mesh(scene *self, const triangle_mesh *mesh)
+{
+    uint64_t of_points =
+        XXH3_64bits_withSeed(mesh->points.items, mesh->points.count * sizeof(ovl_vec3), self->mesh_digest);
+    self->mesh_digest =
+        XXH3_64bits_withSeed(mesh->triangles.items, mesh->triangles.count * sizeof(triangle), of_points);
+}
+
 static bool add_operation(scene *self, json_t *object, int64_t line, problem *why)
 {
     operation op;
-    if (!parse_operation(object, &self->names, &op, why))
+    if (!parse_operation(object, lines_name(self->lines), &self->names, &op, why))
         return false;
     op.line = self->base.line = line;
     if (op.kind == OP_MOVE && self->options.moves != MOVES_AS_WRITTEN)
         op.move.queue = self->options.moves == MOVES_QUEUED;
     self->base.steps += op.kind == OP_STEP;
+    doubt_operation(&self->doubts, lines_name(self->lines), &self->names, &op);
+    if (op.kind == OP_GEOMETRY)
+        digest_mesh(self, &op.lists->source.mesh);
     array_push(&self->batch, op);
     return true;
 }
@@ -68,7 +82,9 @@ static bool add_line(scene *self, const text_line *line, problem *why)
                                       : add_operation(self, object, line->number, why));
     json_decref(object);
     self->past_first_line = true;
-    return added || locate(why, lines_name(self->lines), line->number);
+    // The lines that stand for a mesh file are not the user's, and its messages have their own place.
+    return added ||
+           (!is_mesh_file(lines_name(self->lines)) && locate(why, lines_name(self->lines), line->number));
 }
 
 static void fill_batch(scene *self)
@@ -78,6 +94,8 @@ static void fill_batch(scene *self)
     for (size_t bytes = 0; self->state == READ_OK && self->base.steps == steps;) {
         text_line line;
         self->state = read_filled_line(self->lines, &line, &self->bad_line);
+        if (self->state == READ_END)
+            doubt_ending(&self->doubts, lines_name(self->lines));
         if (self->state != READ_OK)
             return;
         if (self->batch.count >= limit || bytes >= BATCH_BYTES) {
@@ -99,6 +117,8 @@ static input_state prepare_scene(input *base, problem *why)
     if (!self->options.frames || base->steps < self->options.frames)
         fill_batch(self);
 
+    base->warnings = self->doubts.warnings.items;
+    base->warning_count = self->doubts.warnings.count;
     base->progress = lines_progress(self->lines);
     if (self->options.frames && base->progress >= 0)
         base->progress = fmax(base->progress, (double)base->steps / (double)self->options.frames);
@@ -109,7 +129,7 @@ static input_state prepare_scene(input *base, problem *why)
         return INPUT_FAILED;
     }
     uint64_t moves = self->options.moves;
-    base->digest = XXH3_64bits_withSeed(&moves, sizeof moves, lines_digest(self->lines));
+    base->digest = XXH3_64bits_withSeed(&moves, sizeof moves, lines_digest(self->lines) ^ self->mesh_digest);
     return INPUT_DONE;
 }
 
@@ -146,6 +166,8 @@ static void close_scene(input *base)
     id_table_free(&self->names.ids);
     id_table_free(&self->names.bones);
     id_table_free(&self->names.channels);
+    id_table_free(&self->names.geometries);
+    free_doubts(&self->doubts);
     close_lines(self->lines);
     free(self);
 }
@@ -164,4 +186,23 @@ input *open_scene(line_reader *lines, const input_options *options, problem *why
     self->player = new_player(lines_name(lines), &self->names);
     self->flat = new_flattener(&self->names, options->moves == MOVES_IMMEDIATE);
     return &self->base;
+}
+
+input *open_mesh_as_scene(const char *path, const input_options *options, problem *why)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    json_t *string = json_string(name);
+    if (!string) {
+        fail(why, "%s: a mesh file's name must be UTF-8", path);
+        return NULL;
+    }
+    char *quoted = must_have(json_dumps(string, JSON_ENCODE_ANY));
+    char *text = format_text("{\"op\":\"geometry\",\"id\":%s,\"file\":%s}\n"
+                             "{\"op\":\"component\",\"id\":%s,\"geometry\":%s,\"profile\":\"BlockAll\"}\n",
+                             quoted, quoted, quoted, quoted);
+    input *opened = open_scene(open_lines_in_memory(path, text, strlen(text)), options, why);
+    free(text);
+    free(quoted);
+    json_decref(string);
+    return opened;
 }
