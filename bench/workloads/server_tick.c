@@ -104,10 +104,11 @@ static ovl_status aim(workload *self, ovl_world *world, const walkers *pawns)
     for (int64_t i = self->frame % PAWNS_A_RAY; i < pawns->count; i += PAWNS_A_RAY) {
         ovl_vec3 start = ahead(pawns->positions[i], pawns->rotations[i], 50);
         ovl_vec3 goal = ahead(start, pawns->rotations[i], RAY_LENGTH);
-        ovl_hit hit;
+        ovl_hit hit = {0};
         size_t count;
         TRY(ovl_cast_ray(world, start, goal, &filter, &hit, 1, &count));
-        report_ray(self, "aim", start, goal, count ? &hit : NULL);
+        query_answer target = {hit.user_data, hit.contact, 0, OVL_NO_TRIANGLE};
+        report_ray(self, "aim", start, goal, count ? &target : NULL);
     }
     return OVL_OK;
 }

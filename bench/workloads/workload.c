@@ -59,19 +59,17 @@ ovl_status step_world(workload *self, ovl_world *world)
     return OVL_OK;
 }
 
-void report_ray(workload *self, const char *label, ovl_vec3 start, ovl_vec3 goal, const ovl_hit *hit)
+void report_ray(workload *self, const char *label, ovl_vec3 start, ovl_vec3 goal, const query_answer *hit)
 {
     if (!self->sink || !self->sink->on_query)
         return;
-    query_answer answer = {.triangle = UINT32_MAX};
-    query ray = {
-        .frame = self->frame, .label = label, .transform = ovl_identity(), .goal = goal, .answers = &answer};
+    query ray = {.frame = self->frame,
+                 .label = label,
+                 .transform = ovl_identity(),
+                 .goal = goal,
+                 .answers = hit,
+                 .answer_count = hit != NULL};
     ray.transform.position = start;
-    if (hit) {
-        answer.other = hit->user_data;
-        answer.contact = hit->contact;
-        ray.answer_count = 1;
-    }
     if (!self->sink->on_query(self->sink->context, &ray, self->why))
         self->sink = NULL;
 }

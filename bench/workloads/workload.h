@@ -36,7 +36,7 @@ struct workload {
 extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, clusters_workload,
     mixed_workload, teleport_workload, irregular_workload, characters_workload, projectiles_workload,
     churn_workload, still_workload, exodus_workload, shuttle_workload, demolition_workload,
-    dismantle_workload, straggler_workload;
+    dismantle_workload, straggler_workload, arena_workload;
 
 #define TRY(call)                   \
     do {                            \
@@ -74,7 +74,7 @@ ovl_status spawn(ovl_world *world, ovl_component_def def, ovl_component *compone
 ovl_status step_world(workload *self, ovl_world *world);
 
 // Gives the sink a ray and its nearest hit, which may be null.
-void report_ray(workload *self, const char *label, ovl_vec3 start, ovl_vec3 goal, const ovl_hit *hit);
+void report_ray(workload *self, const char *label, ovl_vec3 start, ovl_vec3 goal, const query_answer *hit);
 
 // Queues packed moves, or makes them one by one if the workload is immediate.
 ovl_status submit_moves(const workload *self, ovl_world *world, const ovl_bulk_move_def *moves);

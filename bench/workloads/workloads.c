@@ -23,6 +23,7 @@ static const listed_workload listed[] = {
     {"characters", &characters_workload, "capsules with attachments and bones, among rotated triggers"},
     {"projectiles", &projectiles_workload, "sweeps through triggers and into walls"},
     {"churn", &churn_workload, "spawns in every frame, and handlers that destroy pickups"},
+    {"arena", &arena_workload, "that many characters walk over hills among buildings, shoot and look"},
     {"still", &still_workload, "nothing moves"},
     {"exodus", &exodus_workload, "every occupant leaves one trigger, then comes back"},
     {"shuttle", &shuttle_workload, "that trigger leaves its occupants, then comes back"},

@@ -140,8 +140,9 @@ static void every_count_works_in_both_move_modes(void **state)
         for (size_t k = 0; k < COUNT_OF(counts); k++) {
             outcome queued = run(workload_name(i), counts[k], short_options(MOVES_QUEUED), 1, OVL_SIMD_AUTO);
             run(workload_name(i), counts[k], short_options(MOVES_IMMEDIATE), 1, OVL_SIMD_AUTO);
-            // The first step of churn already takes pickups.
-            if (strcmp(workload_name(i), "churn") != 0 && !is_cliff(workload_name(i)))
+            // The first step of churn already takes pickups, and arena counts only characters.
+            const char *name = workload_name(i);
+            if (strcmp(name, "churn") != 0 && strcmp(name, "arena") != 0 && !is_cliff(name))
                 assert_int_equal(queued.first_components, counts[k]);
         }
     }
@@ -157,6 +158,8 @@ static void each_does_what_it_is_named_for(void **state)
     assert_int_equal(churn.destroyed, churn.counts[OVL_EVENT_BEGIN]);
     outcome people = run_plainly("characters", 1000);
     assert_true(people.counts[OVL_EVENT_END] > people.counts[OVL_EVENT_ACTOR_END]);
+    outcome arena = run_plainly("arena", 1000);
+    assert_true(arena.swept > 100 && arena.counts[OVL_EVENT_HIT] > 100 && arena.answers > 1000);
     assert_int_equal(run_plainly("still", 1000).counts[OVL_EVENT_END], 0);
     assert_int_equal(run_plainly("exodus", 1000).counts[OVL_EVENT_END], 6 * 999);
     assert_int_equal(run_plainly("shuttle", 1000).counts[OVL_EVENT_END], 6 * 999);

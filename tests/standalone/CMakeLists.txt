@@ -12,7 +12,7 @@ include(${root}/tools/cmake/compiler.cmake)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${root} ${root}/include ${root}/src/common ${root}/src)
 
-file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c)
+file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c ${root}/src/examples/character.c)
 set(support memory.c numbers.c problem.c text.c)
 list(TRANSFORM support PREPEND ${root}/src/common/support/)
 add_executable(digests ../determinism/digests.c ${workloads} ${support})
