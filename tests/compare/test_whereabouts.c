@@ -40,6 +40,7 @@ static void shapes_that_may_not_overlap_say_why(void **state)
     (void)state;
     const char *const causes[][2] = {
         {"\"events\":false", "one has events off"},
+        {"\"ignores\":[\"hero\"]", "one ignores the other's actor"},
         {"\"collision\":false", "one has collision off"},
         {"\"responses\":{\"default\":\"ignore\"}", "one ignores the other's channel"},
     };
@@ -63,6 +64,35 @@ static void actors_are_measured_by_their_nearest_components(void **state)
                     "a gap of 2, not linked\n    \"hero\", component \"hand\": sphere 2 at [5, 0, 0]\n");
 }
 
+static void geometries_are_measured_and_described(void **state)
+{
+    (void)state;
+    const char *const geometries[][2] = {
+        {"\"hull\":[[0,0,0],[4,0,0],[0,4,0],[0,0,-4]]", "hull of 4 points"},
+        {"\"vertices\":[[0,0,0],[4,0,0],[0,4,0]],\"triangles\":[[0,1,2]]", "mesh of 1 triangle"},
+        {"\"heights\":[[0,0,0],[0,0,0]],\"cell\":[2,2]", "height field of 3 by 2"},
+    };
+    for (size_t i = 0; i < COUNT_OF(geometries); i++) {
+        char *scene =
+            format_text("{\"op\":\"geometry\",\"id\":\"g\",%s}\n"
+                        "{\"op\":\"component\",\"id\":\"floor\",\"geometry\":\"g\",\"scale\":[-1,1,1]}\n"
+                        "{\"op\":\"component\",\"id\":\"ball\",\"sphere\":1,\"position\":[-1,1,1.25]}\n" STEP,
+                        geometries[i][0]);
+        compare_in_scene(scene, BEGIN(0, "ball", "floor"), "");
+        assert_contains(said(), "a gap of 0.25, not linked");
+        assert_contains(said(), geometries[i][1]);
+        free(scene);
+    }
+}
+
+static void a_query_shows_what_it_should_have_found(void **state)
+{
+    (void)state;
+    compare_in_scene(DOOR "{\"op\":\"cast\",\"id\":\"shot\",\"position\":[9,9,0],\"to\":[-9,9,0]}\n" STEP,
+                     EVENT(0, "cast", "shot", "door", ""), "");
+    assert_contains(said(), "  after line 2\n    \"door\": box [1, 2, 3] at [0, 0, 0]\n");
+}
+
 static void the_wrong_scene_is_noticed(void **state)
 {
     (void)state;
@@ -78,6 +108,8 @@ int main(void)
         cmocka_unit_test(an_event_between_steps_is_shown_at_its_own_line),
         cmocka_unit_test(shapes_that_may_not_overlap_say_why),
         cmocka_unit_test(actors_are_measured_by_their_nearest_components),
+        cmocka_unit_test(geometries_are_measured_and_described),
+        cmocka_unit_test(a_query_shows_what_it_should_have_found),
         cmocka_unit_test(the_wrong_scene_is_noticed),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

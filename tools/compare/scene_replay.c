@@ -68,7 +68,7 @@ static body read_body(const ovl_world *world, ovl_component handle)
     body found = {.exists = true, .handle = handle};
     ovl_get_component(world, handle, &found.info);
     ovl_get_transform(world, handle, OVL_BODY, &found.transform);
-    found.geometry = ovl_get_geometry_info(NULL);
+    found.geometry = ovl_get_geometry_info(found.info.geometry);
     return found;
 }
 
@@ -104,7 +104,20 @@ static body_list find_bodies(scene_replay *played, uint32_t id, bool of_actor)
     return found;
 }
 
-const char *obstacle(const body *first, const body *second)
+static bool ignores_actor_of(const ovl_world *world, const body *first, const body *second)
+{
+    size_t count = 0;
+    ovl_get_ignores(world, first->handle, NULL, 0, &count);
+    ovl_actor *actors = allocate(count, sizeof *actors);
+    ovl_get_ignores(world, first->handle, actors, count, &count);
+    bool ignores = false;
+    for (size_t i = 0; i < count; i++)
+        ignores |= memcmp(&actors[i], &second->info.actor, sizeof *actors) == 0;
+    free(actors);
+    return ignores;
+}
+
+static const char *find_obstacle(const ovl_world *world, const body *first, const body *second)
 {
     const ovl_filter *a = &first->info.filter;
     const ovl_filter *b = &second->info.filter;
@@ -113,6 +126,8 @@ const char *obstacle(const body *first, const body *second)
         response = b->responses[a->channel];
     if (!first->info.solid || !second->info.solid)
         return "one has collision off or is not playing";
+    if (ignores_actor_of(world, first, second) || ignores_actor_of(world, second, first))
+        return "one ignores the other's actor";
     if (response != OVL_OVERLAP)
         return response == OVL_BLOCK ? "they block each other" : "one ignores the other's channel";
     return a->events && b->events ? NULL : "one has events off";
@@ -120,16 +135,17 @@ const char *obstacle(const body *first, const body *second)
 
 static ovl_placed_shape placed_shape(const body *of)
 {
-    return (ovl_placed_shape){of->info.shape, NULL, of->transform};
+    return (ovl_placed_shape){of->info.shape, of->info.geometry, of->transform};
 }
 
 // Of two actors' components, the nearest two that could be linked, or else the nearest two.
-static void consider_pair(sighting *seen, const body *first, const body *second)
+static void consider_pair(const ovl_world *world, sighting *seen, const body *first, const body *second)
 {
     if (first->info.shape.kind == OVL_SHAPE_NONE || second->info.shape.kind == OVL_SHAPE_NONE)
         return;
-    bool hindered = obstacle(first, second) != NULL;
-    bool best_hindered = !seen->measured || obstacle(&seen->bodies[0], &seen->bodies[1]);
+    const char *obstacle = find_obstacle(world, first, second);
+    bool hindered = obstacle != NULL;
+    bool best_hindered = !seen->measured || seen->obstacle;
     ovl_placed_shape asking = placed_shape(first), other = placed_shape(second);
     ovl_gap gap;
     if ((hindered && !best_hindered) || ovl_measure_gap(&asking, &other, &gap) != OVL_OK ||
@@ -137,6 +153,7 @@ static void consider_pair(sighting *seen, const body *first, const body *second)
         return;
     seen->measured = true;
     seen->gap = gap.distance;
+    seen->obstacle = obstacle;
     seen->bodies[0] = *first;
     seen->bodies[1] = *second;
 }
@@ -153,7 +170,7 @@ sighting look_at(scene_replay *played, const event *subject)
             seen.bodies[side] = sides[side].items[0];
     for (size_t i = 0; i < sides[0].count; i++)
         for (size_t j = 0; j < sides[1].count; j++)
-            consider_pair(&seen, &sides[0].items[i], &sides[1].items[j]);
+            consider_pair(played->world, &seen, &sides[0].items[i], &sides[1].items[j]);
     seen.linked = seen.measured && ovl_linked(played->world, seen.bodies[0].handle, seen.bodies[1].handle);
     array_free(&sides[0]);
     array_free(&sides[1]);

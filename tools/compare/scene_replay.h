@@ -23,6 +23,7 @@ typedef struct sighting {
     body bodies[SIDES];
     bool measured, linked;
     double gap;
+    const char *obstacle; // why they cannot be linked, however close they are; or null
 } sighting;
 
 // All zeros has not started.
@@ -49,8 +50,5 @@ input_state play_batch(scene_replay *played, const event_sink *sink, problem *wh
 
 // The event's two components now or, of two actors', the nearest two. A query has only an `other`.
 sighting look_at(scene_replay *played, const event *subject);
-
-// Why two components cannot be linked, however close they are; or null.
-const char *obstacle(const body *first, const body *second);
 
 void close_scene_replay(scene_replay *played);

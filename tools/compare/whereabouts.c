@@ -180,7 +180,7 @@ static void print_sighting(const search *hunt, const sighting *seen, FILE *out)
         fprintf(out, "  at the end of frame %" PRId64, seen->frame);
 
     if (seen->measured) {
-        const char *cause = obstacle(&seen->bodies[0], &seen->bodies[1]);
+        const char *cause = seen->obstacle;
         if (seen->gap == 0)
             fputs(": touching", out);
         else
