@@ -14,8 +14,9 @@ static bool passes_wide(ovl_vec3 centre, ovl_vec3 travel, double bound)
 {
     double along = ovl_dot(centre, travel);
     double length_squared = ovl_dot(travel, travel);
-    double nearest = along < length_squared ? along / length_squared : 1;
-    ovl_vec3 gap = along > 0 ? ovl_advance(centre, travel, -nearest) : centre;
+    ovl_vec3 gap = along > 0
+                       ? ovl_advance(centre, travel, along < length_squared ? -along / length_squared : -1)
+                       : centre;
     double reach = bound + OVL_TIE * (bound + ovl_taxicab_length(centre));
     return ovl_dot(gap, gap) > reach * reach;
 }

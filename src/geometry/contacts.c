@@ -234,8 +234,9 @@ bool ovl_find_gap(const ovl_volume *asking, const ovl_volume *other, double with
     gap->point = ovl_world_point(&encounter, gap->point);
 
     // So close to a touch, the sign is left to the test that decides overlap.
-    if (fabs(gap->distance) <= 2 * self.tolerance) {
-        gap->distance = ovl_intersect(asking, other) ? 0 : ovl_max(gap->distance, DBL_MIN);
+    if (fabs(gap->distance) <= encounter.blur) {
+        double depth = gap->distance < -self.tolerance ? gap->distance : 0;
+        gap->distance = ovl_intersect(asking, other) ? depth : ovl_max(gap->distance, DBL_MIN);
     }
     bool near = gap->distance <= within + (within == 0 ? 0 : self.tolerance);
     gap->distance = ovl_min(gap->distance, within);

@@ -55,7 +55,7 @@ static bool clip_to_bounds(const ovl_walk *walk, stretch *times)
 }
 
 // `size` is the length that a node's 1 stands for, and `pace` is the length that the probe's 1 does. All
-// are at most a few, so that floats hold them.
+// are at most 1, so that floats hold them.
 static void aim(probe *made, ovl_quad size, ovl_quad place, ovl_quad reach, ovl_quad pace)
 {
     ovl_quad per_pace = ovl_splat(1) / pace;
@@ -93,20 +93,21 @@ static bool make_probe(const ovl_walk *walk, probe *made)
     }
 
     ovl_vec3 travel = walk->travel;
-    double length = ovl_taxicab_length(size) + ovl_largest(half) + 1e-200;
+    double length = ovl_taxicab_length(size) + ovl_largest(half);
     stretch times = {0, ovl_min(*walk->limit, 1)};
-    if (ovl_taxicab_length(place) + ovl_taxicab_length(travel) > 4 * length &&
-        !clip_to_bounds(walk, &times)) {
+    if (ovl_taxicab_length(place) + ovl_taxicab_length(travel) > 4 * length && !clip_to_bounds(walk, &times)) {
         return false;
     }
     double span = ovl_max(times.high - times.low, 1e-100);
-    double factor = 1 / length;
-    ovl_quad pace = narrowed(travel, span * factor);
+    place = ovl_advance(place, travel, times.low);
+    travel = ovl_scale(travel, span);
+    double factor = 1 / (length + ovl_taxicab_length(place) + ovl_taxicab_length(travel) + 1e-200);
+    ovl_quad pace = narrowed(travel, factor);
 
     // A block that hardly moves along an axis is taken to move a little, which keeps times finite.
     ovl_quad least = ovl_splat(0x1p-40F);
     ovl_quad speed = ovl_quad_abs(pace);
-    aim(made, narrowed(size, factor), narrowed(ovl_advance(place, travel, times.low), factor),
+    aim(made, narrowed(size, factor), narrowed(place, factor),
         narrowed(half, factor) + least + ovl_splat((float)PADDING) * speed,
         ovl_select(speed > least, pace, least));
     made->start = times.low;

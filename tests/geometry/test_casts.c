@@ -1,6 +1,8 @@
 // Casts with answers worked out on paper.
 #include "samples.h"
 
+#include <fenv.h>
+
 static ovl_contact hit(ovl_volume mover, ovl_vec3 travel, ovl_volume target)
 {
     ovl_contact contact;
@@ -154,9 +156,21 @@ static void a_ray_from_afar_tells_a_small_hit_from_a_miss(void **state)
     assert_true(misses(ray, travel, placed(ovl_sphere(0.005 - 1e-9), 0.004, -0.003, 0)));
 }
 
+static void a_move_too_short_to_square_raises_nothing(void **state)
+{
+    (void)state;
+    ovl_volume ball = placed(ovl_sphere(1), 3, 0, 0);
+    ovl_volume post = placed(ovl_capsule(1, 2), 0, 0, 0);
+    ovl_contact contact;
+    feclearexcept(FE_ALL_EXCEPT);
+    assert_false(ovl_cast(&ball, ovl_vec(1e-300, 0, 0), &post, &contact));
+    assert_false(fetestexcept(FE_INVALID | FE_DIVBYZERO));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_move_too_short_to_square_raises_nothing),
         cmocka_unit_test(head_on_contacts_are_exact_in_every_pairing),
         cmocka_unit_test(a_touch_at_the_very_end_counts),
         cmocka_unit_test(a_graze_counts_and_does_not_oppose_the_move),
