@@ -95,7 +95,8 @@ static bool make_probe(const ovl_walk *walk, probe *made)
     ovl_vec3 travel = walk->travel;
     double length = ovl_taxicab_length(size) + ovl_largest(half);
     stretch times = {0, ovl_min(*walk->limit, 1)};
-    if (ovl_taxicab_length(place) + ovl_taxicab_length(travel) > 4 * length && !clip_to_bounds(walk, &times)) {
+    if (ovl_taxicab_length(place) + ovl_taxicab_length(travel) > 4 * length &&
+        !clip_to_bounds(walk, &times)) {
         return false;
     }
     double span = ovl_max(times.high - times.low, 1e-100);

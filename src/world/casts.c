@@ -55,6 +55,11 @@ static ovl_cast_hit make_hit(const cast *self, uint32_t component, const ovl_mee
 static double try_for_nearest(void *context, uint32_t component)
 {
     ovl_caster *caster = &((cast *)context)->caster;
+
+    // One of the first few is usually the hit, so all that it will need is fetched at once.
+    const ovl_scene *scene = &caster->view.world->scene;
+    ovl_prefetch_body(scene, component);
+    ovl_prefetch(&scene->lists.items[component]);
     return ovl_sees(&caster->view, component) ? ovl_cast_for_nearest(caster, component) : caster->path.limit;
 }
 
