@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    MOST_SLIDES = 4,
+    MOST_SLIDES = 6,
     MOST_PUSHES = 8
 };
 
@@ -81,27 +81,49 @@ static bool is_ground(scout *way, const ovl_contact *contact)
            !tread.penetrating && tread.normal.z >= way->self->least_ground_z;
 }
 
-// Moves along whatever is in the way, and tells whether anything was. A fall ends if it meets ground, and
-// sets `landed`. A walk, which has no `landed`, takes every surface for an upright wall, so it climbs
-// nothing.
-static bool slide(scout *way, ovl_vec3 *at, ovl_vec3 motion, bool *landed)
+// What is left of a motion along a surface, or along its crease with the last one if it is caught between.
+static ovl_vec3 deflect(ovl_vec3 motion, ovl_vec3 normal, ovl_vec3 *last_normal)
 {
-    ovl_vec3 previous = {0, 0, 0};
+    motion = along(motion, normal);
+    if (dot(motion, *last_normal) < 0)
+        motion = along(motion, along(*last_normal, normal));
+    *last_normal = normal;
+    return motion;
+}
+
+// Follows gentle slopes, and slides along anything steeper as if it were upright, so as not to climb it.
+// Tells whether it met any such wall.
+static bool go_across(scout *way, ovl_vec3 *at, ovl_vec3 motion)
+{
+    ovl_vec3 last_wall = {0, 0, 0};
+    ovl_contact contact;
     for (int i = 0; i < MOST_SLIDES; i++) {
-        ovl_contact contact;
         bool stopped = cast(way, way->capsule, *at, motion, &contact);
         *at = contact.location;
         if (!stopped)
-            return i > 0;
-        if (landed && (*landed = is_ground(way, &contact)))
             break;
-        ovl_vec3 normal = ovl_vec(contact.normal.x, contact.normal.y, landed ? contact.normal.z : 0);
-        motion = along(plus(motion, motion, -contact.time), normal);
-        if (dot(motion, previous) < 0) // caught between two surfaces, so follow their crease
-            motion = along(motion, along(previous, normal));
-        previous = normal;
+        motion = ovl_vec(motion.x * (1 - contact.time), motion.y * (1 - contact.time), 0);
+        if (contact.normal.z >= way->self->least_ground_z)
+            motion.z = -dot(motion, contact.normal) / contact.normal.z;
+        else
+            motion = deflect(motion, ovl_vec(contact.normal.x, contact.normal.y, 0), &last_wall);
     }
-    return true;
+    return dot(last_wall, last_wall) > 0;
+}
+
+// Rises or falls, sliding off what is too steep. Tells whether it landed.
+static bool go_up_or_down(scout *way, ovl_vec3 *at, double rise)
+{
+    ovl_vec3 motion = {0, 0, rise}, last_normal = {0, 0, 0};
+    ovl_contact contact;
+    for (int i = 0; i < MOST_SLIDES; i++) {
+        bool stopped = cast(way, way->capsule, *at, motion, &contact);
+        *at = contact.location;
+        if (!stopped || is_ground(way, &contact))
+            return stopped;
+        motion = deflect(plus(motion, motion, -contact.time), contact.normal, &last_normal);
+    }
+    return false;
 }
 
 // Goes down to ground that is within `reach` and is no higher than `highest`, if there is any.
@@ -115,24 +137,24 @@ static bool step_down(scout *way, ovl_vec3 *at, double reach, double highest)
     return true;
 }
 
-// Walks on the level, unless going up, across and down gets further, as it does on stairs and slopes.
+// If a wall is in the way, tries going up, across and down instead, as on stairs.
 // Tells whether it is still on the ground.
 static bool walk(scout *way, ovl_vec3 *at, ovl_vec3 motion)
 {
-    double step = way->self->step_height, hair = 0.001 * way->capsule.size.x;
-    double highest = at->z - way->capsule.size.z + step + hair;
+    double step = way->self->step_height + 0.001 * way->capsule.size.x;
     ovl_vec3 start = *at;
-    if (slide(way, at, motion, NULL)) {
+    if (go_across(way, at, motion)) {
         ovl_contact raised;
         cast(way, way->capsule, start, ovl_vec(0, 0, step), &raised);
         ovl_vec3 over = raised.location;
-        slide(way, &over, motion, NULL);
+        go_across(way, &over, motion);
+        double highest = start.z - way->capsule.size.z + step;
         if (dot(plus(over, *at, -1), motion) > 0 && step_down(way, &over, over.z - start.z + step, highest)) {
             *at = over;
             return true;
         }
     }
-    return step_down(way, at, step + hair, highest);
+    return step_down(way, at, step, INFINITY);
 }
 
 ovl_status move_character(ovl_world *world, character *self, double x, double y)
@@ -150,11 +172,11 @@ ovl_status move_character(ovl_world *world, character *self, double x, double y)
         self->grounded = walk(&way, &at, ovl_vec(x, y, 0));
     } else {
         self->grounded = false;
-        slide(&way, &at, ovl_vec(x, y, 0), NULL);
+        go_across(&way, &at, ovl_vec(x, y, 0));
     }
     double height = at.z;
     if (!self->grounded)
-        slide(&way, &at, ovl_vec(0, 0, self->rise - self->gravity), &self->grounded);
+        self->grounded = go_up_or_down(&way, &at, self->rise - self->gravity);
     self->rise = self->grounded ? 0 : at.z - height;
     return way.status == OVL_OK ? ovl_move_to(world, self->component, at) : way.status;
 }

@@ -164,12 +164,12 @@ static bool is_open(const stroll *walk, ovl_vec3 from, ovl_vec3 motion)
 {
     double radius = walk->radius, foot = from.z - walk->capsule.size.z;
     ovl_shape fatter = ovl_capsule(1.01 * radius, walk->capsule.size.z + 0.01 * radius);
-    for (int i = 0; i <= 4; i++) {
-        ovl_vec3 at = moved(from, motion, i / 4.0);
+    for (int i = 0; i <= 8; i++) {
+        ovl_vec3 at = moved(from, motion, i / 8.0);
         ovl_hit floor;
         if (!ray_meets(walk, at, ovl_vec(at.x, at.y, foot - 0.01 * radius), &floor))
             return false;
-        at.z += 0.02 * radius;
+        at.z += 0.011 * radius;
         if (!is_clear(walk, fatter, at))
             return false;
     }
