@@ -22,6 +22,7 @@ check() {
         "${@:3}" "$folder/digests$suffix" "$1" "$2" "$count" "$frames"
         # The random worlds choose their own kernels and threads.
         "${@:3}" "$folder/random_worlds$suffix" --digest --worlds "$worlds"
+        "${@:3}" "$folder/play_files$suffix" tests/compatibility/files/{save-1.save,recording-1.ovl} | tr -d '\r' | cksum
     } >"$result"
     [[ $reference ]] || cat "$result"
     diff -u --strip-trailing-cr "${reference:=$result}" "$result" || die "the digests differ"

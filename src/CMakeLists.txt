@@ -1,5 +1,5 @@
 # All but common/, which is the ground that the benchmarks and the tools share.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c geometry/*.c scene/*.c broadphase/*.c tracking/*.c world/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c geometry/*.c scene/*.c broadphase/*.c tracking/*.c world/*.c recording/*.c)
 
 if(OVERLAP_OPENMP)
     find_package(OpenMP COMPONENTS C)

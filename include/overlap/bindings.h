@@ -11,6 +11,7 @@
 #include <overlap/geometry.h>
 #include <overlap/movement.h>
 #include <overlap/queries.h>
+#include <overlap/recordings.h>
 #include <overlap/world.h>
 
 OVL_API ovl_status ovl_init_world_def(ovl_world_def *def, size_t size);
@@ -27,6 +28,8 @@ OVL_API ovl_status ovl_init_geometry_def(ovl_geometry_def *def, size_t size);
 OVL_API ovl_status ovl_init_query_filter(ovl_query_filter *def, size_t size);
 OVL_API ovl_status ovl_init_cast_def(ovl_cast_def *def, size_t size);
 OVL_API ovl_status ovl_init_near_def(ovl_near_def *def, size_t size);
+OVL_API ovl_status ovl_init_recording_def(ovl_recording_def *def, size_t size);
+OVL_API ovl_status ovl_init_replay_def(ovl_replay_def *def, size_t size);
 
 /// A filter never grows, so `size` must be exactly its size.
 OVL_API ovl_status ovl_init_filter(ovl_filter *filter, size_t size);

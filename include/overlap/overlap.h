@@ -16,6 +16,8 @@
 #include <overlap/geometry.h>
 #include <overlap/movement.h>
 #include <overlap/queries.h>
+#include <overlap/recordings.h>
+#include <overlap/saves.h>
 #include <overlap/snapshots.h>
 #include <overlap/types.h>
 #include <overlap/world.h>

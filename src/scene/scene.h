@@ -17,6 +17,12 @@
 #include <overlap/components.h>
 #include <overlap/events.h>
 
+// Slots outnumber what is alive only while calls in progress hold destroyed ones. Several records
+// pack a slot into 24 bits.
+enum {
+    OVL_MOST_SLOTS = 1 << 24
+};
+
 // Bits of ovl_state.flags.
 enum {
     OVL_SHAPE_BITS = 7, // an ovl_shape_kind
@@ -322,3 +328,9 @@ uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, uint64_t user_data)
 void ovl_retire_component(ovl_scene *scene, uint32_t component);
 void ovl_retire_actor(ovl_scene *scene, uint32_t actor);
 void ovl_reclaim(ovl_scene *scene);
+
+// For filling an empty scene with given handles. The first adds slots of generation 0, which nothing will
+// use. The others give one of those its generation and, unless that is 0, make it the next to be used.
+void ovl_add_retired_slots(ovl_scene *scene, size_t actors, size_t components);
+void ovl_offer_actor_slot(ovl_scene *scene, ovl_actor handle);
+void ovl_offer_component_slot(ovl_scene *scene, ovl_component handle);

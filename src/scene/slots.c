@@ -42,10 +42,10 @@ uint32_t ovl_add_actor(ovl_scene *scene, const ovl_actor_def *def)
     return actor;
 }
 
-static uint32_t add_slot(ovl_scene *scene)
+static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
 {
     ovl_memory *memory = scene->memory;
-    OVL_PUSH(memory, scene->states, (ovl_state){.generation = 1});
+    OVL_PUSH(memory, scene->states, (ovl_state){.generation = generation});
     OVL_PUSH(memory, scene->bodies, (ovl_body){{0, 0, 0}, {0, 0, 0}});
     OVL_PUSH(memory, scene->rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->goals, (ovl_vec3){0, 0, 0});
@@ -90,7 +90,7 @@ uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, uint64_t user_data)
     ovl_spares *spares = &scene->counts.spare_components;
     uint32_t component = spares->count > 0
                              ? take_spare(spares, scene->actor_siblings.items[spares->first].next)
-                             : add_slot(scene);
+                             : add_slot(scene, 1);
     if (ovl_failed(scene->memory))
         return OVL_NONE;
 
@@ -208,18 +208,43 @@ void ovl_retire_actor(ovl_scene *scene, uint32_t actor)
     OVL_PUSH(scene->memory, scene->dead_actors, actor);
 }
 
+void ovl_add_retired_slots(ovl_scene *scene, size_t actors, size_t components)
+{
+    ovl_extend_history(scene->memory, &scene->actor_history, actors);
+    while (scene->actors.count < actors && !ovl_failed(scene->memory))
+        OVL_PUSH(scene->memory, scene->actors, (ovl_actor_record){.generation = 0});
+    ovl_overlap_list empty = {.destroyed = true};
+    memset(empty.inline_items, 0xFF, sizeof empty.inline_items); // OVL_NONE
+    while (scene->states.count < components) {
+        uint32_t slot = add_slot(scene, 0);
+        if (ovl_failed(scene->memory))
+            return;
+        scene->lists.items[slot] = empty;
+    }
+}
+
 // A slot whose generations have run out is never used again, so no handle comes back to life.
+void ovl_offer_actor_slot(ovl_scene *scene, ovl_actor handle)
+{
+    ovl_actor_record *record = ovl_edit_actor(scene, handle.index);
+    record->generation = handle.generation;
+    if (handle.generation != 0)
+        add_spare(&scene->counts.spare_actors, handle.index, &record->last);
+}
+
+void ovl_offer_component_slot(ovl_scene *scene, ovl_component handle)
+{
+    ovl_edit_state(scene, handle.index)->generation = handle.generation;
+    if (handle.generation != 0)
+        add_spare(&scene->counts.spare_components, handle.index,
+                  &scene->actor_siblings.items[handle.index].next);
+}
+
 void ovl_reclaim(ovl_scene *scene)
 {
-    for (size_t i = 0; i < scene->dead_components.count; i++) {
-        uint32_t slot = scene->dead_components.items[i];
-        if (ovl_edit_state(scene, slot)->generation != 0)
-            add_spare(&scene->counts.spare_components, slot, &scene->actor_siblings.items[slot].next);
-    }
-    for (size_t i = 0; i < scene->dead_actors.count; i++) {
-        ovl_actor_record *record = ovl_edit_actor(scene, scene->dead_actors.items[i]);
-        if (record->generation != 0)
-            add_spare(&scene->counts.spare_actors, scene->dead_actors.items[i], &record->last);
-    }
+    for (size_t i = 0; i < scene->dead_components.count; i++)
+        ovl_offer_component_slot(scene, ovl_component_handle(scene, scene->dead_components.items[i]));
+    for (size_t i = 0; i < scene->dead_actors.count; i++)
+        ovl_offer_actor_slot(scene, ovl_actor_handle(scene, scene->dead_actors.items[i]));
     scene->dead_components.count = scene->dead_actors.count = 0;
 }

@@ -95,6 +95,13 @@ ovl_status ovl_accept_component_shape(ovl_world *world, ovl_shape *shape, const 
     return OVL_OK;
 }
 
+ovl_status ovl_check_centimetres_per_unit(ovl_world *world, double centimetres)
+{
+    if (isgreaterequal(centimetres, 1 / OVL_MAX_COORDINATE) && islessequal(centimetres, OVL_MAX_COORDINATE))
+        return OVL_OK;
+    return ovl_refuse(world, OVL_ERROR_INVALID_NUMBER, "centimetres_per_unit is not between 1e-15 and 1e15");
+}
+
 ovl_status ovl_check_ignores(ovl_world *world, const ovl_actor *actors, size_t count)
 {
     if (count > OVL_MAX_IGNORES)

@@ -38,6 +38,7 @@ ovl_status ovl_accept_shape(ovl_world *world, ovl_shape *shape);
 ovl_status ovl_accept_component_shape(ovl_world *world, ovl_shape *shape, const ovl_geometry *geometry);
 
 ovl_status ovl_check_filter(ovl_world *world, const ovl_filter *filter);
+ovl_status ovl_check_centimetres_per_unit(ovl_world *world, double centimetres);
 ovl_status ovl_check_ignores(ovl_world *world, const ovl_actor *actors, size_t count);
 
 // That a list with items is not null.

@@ -41,8 +41,8 @@ static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent
     return ovl_leave(world);
 }
 
-ovl_status ovl_attach(ovl_world *world, ovl_component component, ovl_component parent, int32_t socket,
-                      ovl_attach_rule rule)
+ovl_status ovl_do_attach(ovl_world *world, ovl_component component, ovl_component parent, int32_t socket,
+                         ovl_attach_rule rule)
 {
     OVL_TRY(ovl_enter_component(world, component));
     if (!ovl_is_component(&world->scene, parent))
@@ -52,7 +52,7 @@ ovl_status ovl_attach(ovl_world *world, ovl_component component, ovl_component p
     return reattach(world, component.index, parent.index, socket, rule);
 }
 
-ovl_status ovl_detach(ovl_world *world, ovl_component component, ovl_attach_rule rule)
+ovl_status ovl_do_detach(ovl_world *world, ovl_component component, ovl_attach_rule rule)
 {
     OVL_TRY(ovl_enter_component(world, component));
     if ((unsigned)rule > OVL_KEEP_RELATIVE)
@@ -128,7 +128,7 @@ static ovl_status attach_between_hooks(ovl_world *world, ovl_actor actor, uint32
     return ovl_leave(world);
 }
 
-ovl_status ovl_replicate(ovl_world *world, ovl_actor actor, const ovl_replicate_def *given)
+ovl_status ovl_do_replicate(ovl_world *world, ovl_actor actor, const ovl_replicate_def *given)
 {
     ovl_replicate_def def = ovl_default_replicate_def();
     uint32_t root, parent;

@@ -32,6 +32,8 @@ DEFINE_INIT(geometry_def)
 DEFINE_INIT(query_filter)
 DEFINE_INIT(cast_def)
 DEFINE_INIT(near_def)
+DEFINE_INIT(recording_def)
+DEFINE_INIT(replay_def)
 
 ovl_status ovl_init_filter(ovl_filter *filter, size_t size)
 {

@@ -6,8 +6,8 @@ static ovl_transform *edit_bones(ovl_scene *scene, uint32_t component)
     return ovl_edit_block(&scene->pool, &ovl_extras_of(scene, component)->bones);
 }
 
-ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t first, uint32_t count,
-                          const ovl_transform *given, uint32_t parts)
+ovl_status ovl_do_pose_bones(ovl_world *world, ovl_component component, uint32_t first, uint32_t count,
+                             const ovl_transform *given, uint32_t parts)
 {
     OVL_TRY(ovl_enter_component(world, component));
     OVL_TRY(ovl_check_list(world, given, count, "bones"));
@@ -29,7 +29,7 @@ ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t fi
     return OVL_OK;
 }
 
-ovl_status ovl_flip_bones(ovl_world *world, ovl_component component, bool teleport)
+ovl_status ovl_do_flip_bones(ovl_world *world, ovl_component component, bool teleport)
 {
     OVL_TRY(ovl_enter_component(world, component));
     ovl_scene *scene = &world->scene;

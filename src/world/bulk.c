@@ -194,7 +194,7 @@ static ovl_status accept_def(ovl_world *world, const ovl_bulk_move_def *given, o
     return OVL_OK;
 }
 
-ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, size_t *bad_entry)
+ovl_status ovl_do_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, size_t *bad_entry)
 {
     bulk job = {.bad_entry = SIZE_MAX};
     OVL_TRY(ovl_enter(world));

@@ -115,32 +115,32 @@ static ovl_status cast_all(const ovl_world *world, const ovl_cast_def *def, void
     return OVL_OK;
 }
 
-ovl_status ovl_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hit)
+ovl_status ovl_do_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hit)
 {
     return hit ? cast_nearest(world, def, hit) : OVL_ERROR_INVALID_ARGUMENT;
 }
 
-ovl_status ovl_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *met)
+ovl_status ovl_do_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *met)
 {
     return met ? cast_any(world, def, met) : OVL_ERROR_INVALID_ARGUMENT;
 }
 
-ovl_status ovl_cast_all(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hits, size_t capacity,
-                        size_t *count)
+ovl_status ovl_do_cast_all(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hits,
+                           size_t capacity, size_t *count)
 {
     return cast_all(world, def, hits, sizeof *hits, capacity, count);
 }
 
-ovl_status ovl_cast_shape(const ovl_world *world, const ovl_shape *shape, const ovl_transform *transform,
-                          ovl_vec3 goal, const ovl_query_filter *filter, ovl_hit *hits, size_t capacity,
-                          size_t *count)
+ovl_status ovl_do_cast_shape(const ovl_world *world, const ovl_shape *shape, const ovl_transform *transform,
+                             ovl_vec3 goal, const ovl_query_filter *filter, ovl_hit *hits, size_t capacity,
+                             size_t *count)
 {
     ovl_cast_def def = {sizeof def, false, ovl_placed_from(shape, transform), goal, filter};
     return cast_all(world, &def, hits, sizeof *hits, capacity, count);
 }
 
-ovl_status ovl_cast_ray(const ovl_world *world, ovl_vec3 start, ovl_vec3 goal, const ovl_query_filter *filter,
-                        ovl_hit *hits, size_t capacity, size_t *count)
+ovl_status ovl_do_cast_ray(const ovl_world *world, ovl_vec3 start, ovl_vec3 goal,
+                           const ovl_query_filter *filter, ovl_hit *hits, size_t capacity, size_t *count)
 {
     ovl_cast_def def = {sizeof def, false, ovl_shape_at(ovl_sphere(0), start), goal, filter};
     return cast_all(world, &def, hits, sizeof *hits, capacity, count);
@@ -201,14 +201,14 @@ static ovl_status cast_batch(ovl_world *world, batch *self, size_t count, size_t
     return ovl_refuse(world, status, "cast %zu: %s", bad, ovl_status_message(status));
 }
 
-ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
-                                  ovl_cast_hit *hits, size_t *bad_entry)
+ovl_status ovl_do_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
+                                     ovl_cast_hit *hits, size_t *bad_entry)
 {
     return cast_batch(world, &(batch){world, defs, hits, NULL, SIZE_MAX}, count, bad_entry);
 }
 
-ovl_status ovl_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t count, bool *met,
-                              size_t *bad_entry)
+ovl_status ovl_do_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t count, bool *met,
+                                 size_t *bad_entry)
 {
     return cast_batch(world, &(batch){world, defs, NULL, met, SIZE_MAX}, count, bad_entry);
 }

@@ -2,25 +2,19 @@
 #include "scene/order.h"
 #include "world/arguments.h"
 
-// Slots outnumber what is alive only while calls in progress hold destroyed ones. Several records
-// pack a slot into 24 bits.
-enum {
-    MOST_SLOTS = 1 << 24
-};
-
 static ovl_status check_room(ovl_world *world, bool for_actor)
 {
     const ovl_scene *scene = &world->scene;
     size_t alive = for_actor ? scene->counts.actors : scene->counts.components;
     size_t taken = for_actor ? scene->actors.count - scene->counts.spare_actors.count
                              : scene->states.count - scene->counts.spare_components.count;
-    if (alive < OVL_MAX_COMPONENTS && taken < MOST_SLOTS)
+    if (alive < OVL_MAX_COMPONENTS && taken < OVL_MOST_SLOTS)
         return OVL_OK;
     return ovl_refuse(world, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)",
                       for_actor ? "actors" : "components", OVL_MAX_COMPONENTS);
 }
 
-ovl_status ovl_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_actor *out)
+ovl_status ovl_do_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_actor *out)
 {
     OVL_TRY(ovl_enter(world));
     ovl_actor_def def = ovl_default_actor_def();
@@ -112,7 +106,7 @@ static uint32_t build_component(ovl_world *world, const ovl_component_def *def, 
     return ovl_failed(scene->memory) ? OVL_NONE : component;
 }
 
-ovl_status ovl_create_component(ovl_world *world, const ovl_component_def *given, ovl_component *out)
+ovl_status ovl_do_create_component(ovl_world *world, const ovl_component_def *given, ovl_component *out)
 {
     OVL_TRY(ovl_enter(world));
     ovl_component_def def = ovl_default_component_def();

@@ -58,7 +58,7 @@ static ovl_status destroy_stacked(ovl_world *world, size_t first)
     return ovl_leave(world);
 }
 
-ovl_status ovl_destroy_actor(ovl_world *world, ovl_actor actor)
+ovl_status ovl_do_destroy_actor(ovl_world *world, ovl_actor actor)
 {
     OVL_TRY(ovl_enter_actor(world, actor));
     ovl_scene *scene = &world->scene;
@@ -70,12 +70,12 @@ ovl_status ovl_destroy_actor(ovl_world *world, ovl_actor actor)
     return destroy_stacked(world, first);
 }
 
-ovl_status ovl_destroy_component(ovl_world *world, ovl_component component)
+ovl_status ovl_do_destroy_component(ovl_world *world, ovl_component component)
 {
     OVL_TRY(ovl_enter_component(world, component));
     uint32_t actor = ovl_actor_of(&world->scene, component.index);
     if (world->scene.actors.items[actor].first == component.index)
-        return ovl_destroy_actor(world, ovl_actor_handle(&world->scene, actor));
+        return ovl_do_destroy_actor(world, ovl_actor_handle(&world->scene, actor));
     size_t first = world->tracker.stack.count;
     OVL_PUSH(&world->memory, world->tracker.stack, component.index);
     return destroy_stacked(world, first);

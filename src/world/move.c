@@ -1,4 +1,5 @@
 // Single moves, immediate and queued.
+#include "scene/queued_moves.h"
 #include "world/arguments.h"
 #include "world/scopes.h"
 #include "world/sweep.h"
@@ -45,7 +46,7 @@ static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def
     return contacts;
 }
 
-ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
+ovl_status ovl_do_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
 {
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, false, &def));
@@ -69,46 +70,24 @@ ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_de
     return ovl_leave(world);
 }
 
-static void queue_rare_parts(ovl_scene *scene, uint32_t component, const ovl_move_def *def)
-{
-    bool scales = def->parts & OVL_SCALE &&
-                  (ovl_has(scene, component, OVL_HAS_NODE) || !ovl_is_unit_scale(def->transform.scale));
-    ovl_node *node = scales ? ovl_ensure_node(scene, component) : NULL;
-    if (node)
-        node->queued_scale = def->transform.scale;
-    if (def->sweep)
-        ovl_store_sweep_ignores(scene, component, def->ignore, def->ignore_count);
-}
-
-ovl_status ovl_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
+ovl_status ovl_do_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
 {
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, true, &def));
-    ovl_scene *scene = &world->scene;
-    uint32_t mover = component.index;
-
-    ovl_state *state = ovl_edit_state(scene, mover);
-    if (def.parts & OVL_POSITION)
-        scene->goals.items[mover] = def.transform.position;
-    if (def.parts & OVL_ROTATION)
-        scene->queued_rotations.items[mover] = def.transform.rotation;
-    queue_rare_parts(scene, mover, &def);
-    state->queued = ovl_with_parts(state->queued, def.parts, def.relative, def.sweep);
-    scene->counts.sweeps_queued |= def.sweep;
-    ovl_make_pending(scene, mover);
+    ovl_store_queued_move(&world->scene, component.index, &def);
     return ovl_leave(world);
 }
 
-ovl_status ovl_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+ovl_status ovl_do_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
     ovl_move_def def = ovl_default_move_def();
     def.transform.position = position;
-    return ovl_move(world, component, &def, NULL);
+    return ovl_do_move(world, component, &def, NULL);
 }
 
-ovl_status ovl_queue_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+ovl_status ovl_do_queue_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
     ovl_move_def def = ovl_default_move_def();
     def.transform.position = position;
-    return ovl_queue_move(world, component, &def);
+    return ovl_do_queue_move(world, component, &def);
 }

@@ -46,20 +46,20 @@ static double try_overlap(void *context, uint32_t component)
     return 1;
 }
 
-ovl_status ovl_overlap_placed(const ovl_world *world, const ovl_placed_shape *shape,
-                              const ovl_query_filter *filter, ovl_component *found, size_t capacity,
-                              size_t *count)
+ovl_status ovl_do_overlap_placed(const ovl_world *world, const ovl_placed_shape *shape,
+                                 const ovl_query_filter *filter, ovl_component *found, size_t capacity,
+                                 size_t *count)
 {
     query self = {.results = {.items = found, .capacity = capacity, .item_size = sizeof *found}};
     return ask(&self, world, shape, filter, try_overlap, count);
 }
 
-ovl_status ovl_overlap_shape(const ovl_world *world, const ovl_shape *shape, const ovl_transform *transform,
-                             const ovl_query_filter *filter, ovl_component *found, size_t capacity,
-                             size_t *count)
+ovl_status ovl_do_overlap_shape(const ovl_world *world, const ovl_shape *shape,
+                                const ovl_transform *transform, const ovl_query_filter *filter,
+                                ovl_component *found, size_t capacity, size_t *count)
 {
     ovl_placed_shape placed = ovl_placed_from(shape, transform);
-    return ovl_overlap_placed(world, &placed, filter, found, capacity, count);
+    return ovl_do_overlap_placed(world, &placed, filter, found, capacity, count);
 }
 
 static double try_near(void *context, uint32_t component)
@@ -79,8 +79,8 @@ static double try_near(void *context, uint32_t component)
     return 1;
 }
 
-ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_near_hit *hits, size_t capacity,
-                         size_t *count)
+ovl_status ovl_do_find_near(const ovl_world *world, const ovl_near_def *def, ovl_near_hit *hits,
+                            size_t capacity, size_t *count)
 {
     OVL_TRY(ovl_world_status(world));
     ovl_near_def read = ovl_default_near_def();

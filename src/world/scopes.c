@@ -36,7 +36,7 @@ static void set_deferring(ovl_scene *scene, uint32_t component, bool deferring)
     ovl_set_flag(scene, component, OVL_DEFERRING, deferring);
 }
 
-ovl_status ovl_begin_scope(ovl_world *world, ovl_component component, const ovl_scope_def *given)
+ovl_status ovl_do_begin_scope(ovl_world *world, ovl_component component, const ovl_scope_def *given)
 {
     OVL_TRY(ovl_enter_component(world, component));
     ovl_scope_def def = ovl_default_scope_def();
@@ -74,7 +74,7 @@ static ovl_status enter_scope(ovl_world *world, ovl_component component, ovl_sco
     return OVL_ERROR_NO_SCOPE;
 }
 
-ovl_status ovl_revert_scope(ovl_world *world, ovl_component component)
+ovl_status ovl_do_revert_scope(ovl_world *world, ovl_component component)
 {
     ovl_scope *scope;
     OVL_TRY(enter_scope(world, component, &scope));
@@ -106,7 +106,7 @@ static void settle_gathered(ovl_world *world, uint32_t component, bool teleport)
     hits->count = contacts.first;
 }
 
-ovl_status ovl_end_scope(ovl_world *world, ovl_component component)
+ovl_status ovl_do_end_scope(ovl_world *world, ovl_component component)
 {
     ovl_scope *innermost;
     OVL_TRY(enter_scope(world, component, &innermost));

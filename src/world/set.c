@@ -1,7 +1,7 @@
 // Changing shapes, filters and flags, and starting actors.
 #include "world/arguments.h"
 
-ovl_status ovl_change_component(ovl_world *world, ovl_component component, const ovl_change_def *given)
+ovl_status ovl_do_change_component(ovl_world *world, ovl_component component, const ovl_change_def *given)
 {
     OVL_TRY(ovl_enter_component(world, component));
     ovl_change_def def = ovl_default_change_def();
@@ -25,16 +25,7 @@ ovl_status ovl_change_component(ovl_world *world, ovl_component component, const
     return ovl_leave(world);
 }
 
-ovl_status ovl_set_component(ovl_world *world, ovl_component component, const ovl_shape *shape,
-                             const ovl_filter *filter)
-{
-    ovl_change_def def = ovl_default_change_def();
-    def.shape = shape;
-    def.filter = filter;
-    return ovl_change_component(world, component, &def);
-}
-
-ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kinematic)
+ovl_status ovl_do_set_kinematic(ovl_world *world, ovl_component component, bool kinematic)
 {
     OVL_TRY(ovl_enter_component(world, component));
     if (!kinematic || ovl_ensure_node(&world->scene, component.index))
@@ -43,14 +34,14 @@ ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kin
     return ovl_leave(world);
 }
 
-ovl_status ovl_set_user_data(ovl_world *world, ovl_component component, uint64_t user_data)
+ovl_status ovl_do_set_user_data(ovl_world *world, ovl_component component, uint64_t user_data)
 {
     OVL_TRY(ovl_enter_component(world, component));
     ovl_edit_list(&world->scene, component.index)->self.user_data = user_data;
     return OVL_OK;
 }
 
-ovl_status ovl_set_actor_user_data(ovl_world *world, ovl_actor actor, uint64_t user_data)
+ovl_status ovl_do_set_actor_user_data(ovl_world *world, ovl_actor actor, uint64_t user_data)
 {
     OVL_TRY(ovl_enter_actor(world, actor));
     ovl_scene *scene = &world->scene;
@@ -65,7 +56,7 @@ ovl_status ovl_set_actor_user_data(ovl_world *world, ovl_actor actor, uint64_t u
     return OVL_OK;
 }
 
-ovl_status ovl_set_actor_sync(ovl_world *world, ovl_actor actor, bool sync)
+ovl_status ovl_do_set_actor_sync(ovl_world *world, ovl_actor actor, bool sync)
 {
     OVL_TRY(ovl_enter_actor(world, actor));
     ovl_edit_actor(&world->scene, actor.index)->sync = sync;
@@ -85,7 +76,7 @@ static void update_tops(ovl_world *world, uint32_t actor)
     ovl_update_stacked(&world->tracker, first);
 }
 
-ovl_status ovl_set_actor_collision(ovl_world *world, ovl_actor actor, bool collision)
+ovl_status ovl_do_set_actor_collision(ovl_world *world, ovl_actor actor, bool collision)
 {
     OVL_TRY(ovl_enter_actor(world, actor));
     ovl_edit_actor(&world->scene, actor.index)->collision = collision;
@@ -93,7 +84,7 @@ ovl_status ovl_set_actor_collision(ovl_world *world, ovl_actor actor, bool colli
     return ovl_leave(world);
 }
 
-ovl_status ovl_play(ovl_world *world, ovl_actor actor, ovl_play_mode mode)
+ovl_status ovl_do_play(ovl_world *world, ovl_actor actor, ovl_play_mode mode)
 {
     OVL_TRY(ovl_enter_actor(world, actor));
     if ((unsigned)mode > OVL_PLAY_QUEUED)

@@ -13,6 +13,7 @@ struct ovl_snapshot {
     const ovl_world *world; // only compared, as it may be gone
     double world_born;
     ovl_moment moment;
+    const void *recorder; // that the world had; likewise only compared
 };
 
 ovl_status ovl_create_snapshot(const ovl_allocator *allocator, ovl_snapshot **out)
@@ -59,7 +60,7 @@ static void copy_log(ovl_memory *memory, ovl_event_log *to, const ovl_event_log 
     OVL_APPEND(memory, to->contacts, from->contacts.items, from->contacts.count);
 }
 
-ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot)
+ovl_status ovl_do_save(const ovl_world *world, ovl_snapshot *snapshot)
 {
     OVL_TRY(snapshot ? ovl_world_status(world) : OVL_ERROR_INVALID_ARGUMENT);
     if (ovl_in_callback(world))
@@ -79,21 +80,43 @@ ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot)
     snapshot->world = ovl_seconds() > world->born ? world : NULL;
     snapshot->world_born = world->born;
     snapshot->moment = moment;
+    snapshot->recorder = world->recorder;
     return OVL_OK;
 }
 
-ovl_status ovl_adopt_state(ovl_world *world, const ovl_scene *scene, const ovl_moment *moment,
-                           const ovl_event_log *pending, const ovl_settings *settings)
+const void *ovl_snapshot_recorder(const ovl_snapshot *snapshot)
+{
+    return snapshot->recorder;
+}
+
+// After the scene and the pending events have been replaced. A failed call may have left scratch behind.
+static void start_afresh(ovl_world *world, const ovl_settings *settings)
 {
     ovl_tracker *tracker = &world->tracker;
-    // A failed call may have left anything half done, so nothing that the world holds is kept.
-    bool in_part = moment && moment->times[0] > 0 && !ovl_failed(&world->memory);
-    world->memory.failed = false;
     tracker->piled_up = OVL_NONE;
-    tracker->stack.count = tracker->hits.count = tracker->found.count = 0;
+    tracker->stack.count = tracker->hits.count = 0;
+    tracker->settled = false;
+    tracker->delivery.delivered = tracker->delivery.pending.events.count;
+    ovl_clear_log(&world->finished);
+    world->frame = world->finished_frame = settings->frame;
+    world->pull_back = settings->pull_back;
+    world->centimetres_per_unit = settings->centimetres_per_unit;
+}
 
-    ovl_revert_to_copy(&world->scene, scene, in_part ? moment : &(ovl_moment){{0}}, &tracker->found);
-    if (in_part)
+ovl_status ovl_do_restore(ovl_world *world, const ovl_snapshot *snapshot)
+{
+    if (!world || !snapshot || !snapshot->filled)
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the snapshot is null or holds nothing");
+    if (ovl_in_callback(world))
+        return ovl_refuse_plainly(world, OVL_ERROR_IN_CALLBACK);
+    // A failed call may have left anything half done, so nothing that the world holds is kept.
+    ovl_moment moment = ovl_failed(&world->memory) ? (ovl_moment){{0}} : shared_moment(world, snapshot);
+    ovl_tracker *tracker = &world->tracker;
+    world->memory.failed = false;
+    tracker->found.count = 0;
+
+    ovl_revert_to_copy(&world->scene, &snapshot->scene, &moment, &tracker->found);
+    if (moment.times[0] > 0)
         ovl_broadphase_update(tracker->broadphase, world->scene.changed.items, world->scene.changed.count,
                               true);
     else if (!ovl_failed(&world->memory))
@@ -101,23 +124,33 @@ ovl_status ovl_adopt_state(ovl_world *world, const ovl_scene *scene, const ovl_m
     world->scene.changed.count = 0;
     for (size_t i = 0; i < tracker->found.count; i++)
         ovl_broadphase_relink(tracker->broadphase, tracker->found.items[i]);
-    tracker->settled = false;
-
-    copy_log(&world->memory, &tracker->delivery.pending, pending);
-    tracker->delivery.delivered = tracker->delivery.pending.events.count;
-    ovl_clear_log(&world->finished);
-    world->frame = world->finished_frame = settings->frame;
-    world->pull_back = settings->pull_back;
-    world->centimetres_per_unit = settings->centimetres_per_unit;
+    copy_log(&world->memory, &tracker->delivery.pending, &snapshot->pending);
+    start_afresh(world, &snapshot->settings);
     return ovl_leave(world);
 }
 
-ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot)
+// The old broadphase is kept until a new one has been built, so that there is a way back.
+bool ovl_exchange_state(ovl_world *world, ovl_scene *scene, ovl_event_log *pending,
+                        const ovl_settings *settings)
 {
-    if (!world || !snapshot || !snapshot->filled)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the snapshot is null or holds nothing");
-    if (ovl_in_callback(world))
-        return ovl_refuse_plainly(world, OVL_ERROR_IN_CALLBACK);
-    ovl_moment moment = shared_moment(world, snapshot);
-    return ovl_adopt_state(world, &snapshot->scene, &moment, &snapshot->pending, &snapshot->settings);
+    ovl_tracker *tracker = &world->tracker;
+    ovl_scene old = world->scene;
+    world->scene = (ovl_scene){.memory = &world->memory};
+    ovl_broadphase *fresh = ovl_create_broadphase(&world->scene, &world->workers, ovl_get_stats(world).simd);
+    world->scene = *scene;
+    if (fresh)
+        ovl_broadphase_reset(fresh);
+    if (ovl_failed(&world->memory)) {
+        ovl_destroy_broadphase(fresh);
+        world->scene = old;
+        return false;
+    }
+    ovl_destroy_broadphase(tracker->broadphase);
+    tracker->broadphase = fresh;
+    *scene = old;
+    ovl_array_swap(&tracker->delivery.pending.events.raw, &pending->events.raw);
+    ovl_array_swap(&tracker->delivery.pending.contacts.raw, &pending->contacts.raw);
+    world->born = ovl_seconds(); // no snapshot has anything in common with it now
+    start_afresh(world, settings);
+    return true;
 }

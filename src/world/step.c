@@ -109,7 +109,7 @@ static void close_frame(ovl_world *world)
     world->stats.parallel_seconds = world->workers.parallel_seconds;
 }
 
-ovl_status ovl_step(ovl_world *world)
+ovl_status ovl_do_step(ovl_world *world)
 {
     OVL_TRY(ovl_enter_from_outside(world));
     if (world->scene.counts.open_scopes > 0)

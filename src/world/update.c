@@ -24,7 +24,7 @@ static ovl_status check_update(ovl_world *world, const ovl_update_def *def)
     return OVL_OK;
 }
 
-ovl_status ovl_update(ovl_world *world, ovl_component component, const ovl_update_def *given)
+ovl_status ovl_do_update(ovl_world *world, ovl_component component, const ovl_update_def *given)
 {
     OVL_TRY(ovl_enter_component(world, component));
     ovl_update_def def = ovl_default_update_def();

@@ -11,13 +11,6 @@ static ovl_status check_threads(ovl_world *world, uint32_t threads)
     return OVL_OK;
 }
 
-static ovl_status check_centimetres_per_unit(ovl_world *world, double centimetres)
-{
-    if (isgreaterequal(centimetres, 1 / OVL_MAX_COORDINATE) && islessequal(centimetres, OVL_MAX_COORDINATE))
-        return OVL_OK;
-    return ovl_refuse(world, OVL_ERROR_INVALID_NUMBER, "centimetres_per_unit is not between 1e-15 and 1e15");
-}
-
 static void connect_parts(ovl_world *world, const ovl_world_def *def)
 {
     ovl_memory *memory = &world->memory;
@@ -51,7 +44,7 @@ ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
         OVL_TRY(ovl_read_def(NULL, &def, given));
     OVL_TRY(check_threads(NULL, def.threads));
     def.centimetres_per_unit = def.centimetres_per_unit == 0 ? 1 : def.centimetres_per_unit;
-    OVL_TRY(check_centimetres_per_unit(NULL, def.centimetres_per_unit));
+    OVL_TRY(ovl_check_centimetres_per_unit(NULL, def.centimetres_per_unit));
     ovl_memory memory;
     if (!ovl_simd_name(def.simd) || def.max_cascade_depth == 0 || !ovl_memory_init(&memory, &def.allocator))
         return OVL_ERROR_INVALID_ARGUMENT;
@@ -65,14 +58,14 @@ ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
     world->memory = memory;
     connect_parts(world, &def);
     if (!world->tracker.broadphase) {
-        ovl_destroy_world(world);
+        ovl_do_destroy_world(world);
         return OVL_ERROR_OUT_OF_MEMORY;
     }
     *out = world;
     return OVL_OK;
 }
 
-void ovl_destroy_world(ovl_world *world)
+void ovl_do_destroy_world(ovl_world *world)
 {
     if (!world)
         return;
@@ -91,32 +84,40 @@ int64_t ovl_frame(const ovl_world *world)
     return world ? world->frame : 0;
 }
 
-ovl_status ovl_set_frame(ovl_world *world, int64_t frame)
+ovl_status ovl_do_set_frame(ovl_world *world, int64_t frame)
 {
     OVL_TRY(ovl_enter_from_outside(world));
     world->frame = frame;
     return OVL_OK;
 }
 
-ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back)
+ovl_status ovl_do_set_pull_back(ovl_world *world, bool pull_back)
 {
     OVL_TRY(ovl_enter(world));
     world->pull_back = pull_back;
     return OVL_OK;
 }
 
-ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centimetres)
+ovl_status ovl_do_set_centimetres_per_unit(ovl_world *world, double centimetres)
 {
     OVL_TRY(ovl_enter(world));
-    OVL_TRY(check_centimetres_per_unit(world, centimetres));
+    OVL_TRY(ovl_check_centimetres_per_unit(world, centimetres));
     world->centimetres_per_unit = centimetres;
     return OVL_OK;
 }
 
-ovl_status ovl_set_max_links(ovl_world *world, uint64_t max_links)
+ovl_limits ovl_limits_of(const ovl_world *world)
+{
+    const ovl_tracker *tracker = &world->tracker;
+    return (ovl_limits){tracker->delivery.max_depth, tracker->delivery.max_notifications, tracker->max_links};
+}
+
+ovl_status ovl_do_set_limits(ovl_world *world, const ovl_limits *limits)
 {
     OVL_TRY(ovl_enter_from_outside(world));
-    world->tracker.max_links = max_links;
+    world->tracker.delivery.max_depth = limits->cascade_depth;
+    world->tracker.delivery.max_notifications = limits->cascade_notifications;
+    world->tracker.max_links = limits->links;
     return OVL_OK;
 }
 
@@ -128,7 +129,7 @@ ovl_status ovl_set_threads(ovl_world *world, uint32_t threads)
     return OVL_OK;
 }
 
-ovl_status ovl_set_callbacks(ovl_world *world, const ovl_callbacks *given)
+ovl_status ovl_do_set_callbacks(ovl_world *world, const ovl_callbacks *given)
 {
     OVL_TRY(ovl_enter_from_outside(world));
     ovl_callbacks callbacks = ovl_default_callbacks();
@@ -155,7 +156,7 @@ ovl_events ovl_pending_events(const ovl_world *world)
     return world ? view_of(&world->tracker.delivery.pending, world->frame) : (ovl_events){0};
 }
 
-ovl_status ovl_clear_pending_events(ovl_world *world)
+ovl_status ovl_do_clear_pending_events(ovl_world *world)
 {
     OVL_TRY(ovl_enter_from_outside(world));
     ovl_clear_log(&world->tracker.delivery.pending);

@@ -4,10 +4,12 @@
 #include "scene/copy.h"
 #include "scene/transforms.h"
 #include "tracking/plan.h"
+#include "world/unrecorded.h"
 
-#include <overlap/overlap.h>
+typedef struct ovl_recorder ovl_recorder;
 
 struct ovl_world {
+    ovl_recorder *recorder; // null unless a recording has been started
     ovl_memory memory;
     ovl_workers workers;
     ovl_scene scene;
@@ -71,7 +73,7 @@ typedef struct ovl_settings {
     double centimetres_per_unit;
 } ovl_settings;
 
-// Replaces all the logical state of a world, even a failed one, with copies of these, and ends the call.
-// `moment` is when the world's scene was last equal to `scene`, or null.
-ovl_status ovl_adopt_state(ovl_world *world, const ovl_scene *scene, const ovl_moment *moment,
-                           const ovl_event_log *pending, const ovl_settings *settings);
+// Exchanges all the logical state of a world with these, which use its memory. False, with nothing exchanged,
+// if that ran out.
+bool ovl_exchange_state(ovl_world *world, ovl_scene *scene, ovl_event_log *pending,
+                        const ovl_settings *settings);

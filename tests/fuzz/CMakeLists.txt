@@ -10,5 +10,5 @@ foreach(source IN LISTS sources)
         add_library(${target} OBJECT ${source})
     endif()
     target_link_libraries(${target} PRIVATE
-        overlap_bench overlap_compare overlap_input overlap_model overlap_pages overlap_trace)
+        overlap_bench overlap_compare overlap_convert overlap_input overlap_model overlap_pages overlap_trace)
 endforeach()

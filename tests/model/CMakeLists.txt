@@ -3,7 +3,7 @@ add_library(overlap_model STATIC
     model.c model_edits.c model_moves.c model_pairs.c model_queries.c model_refusals.c model_space.c
     generator.c plot.c styles.c values.c
     player.c player_calls.c player_checks.c
-    promises.c rollback.c tally.c trial.c)
+    promises.c recording.c rollback.c tally.c trial.c)
 target_link_libraries(overlap_model PUBLIC overlap_static m)
 
 add_executable(random_worlds random_worlds.c)

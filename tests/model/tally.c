@@ -96,6 +96,7 @@ void print_tally(FILE *out, const tally *total)
         total->calls[OP_STEP], total->parallel_steps, total->cached_steps, total->live_steps,
         total->rebuilding_steps, total->sweeping_steps);
     fprintf(out, "rollbacks  %zu (%zu into another world)\n", total->rollbacks, total->migrations);
+    fprintf(out, "files      %zu saves loaded, %zu recordings replayed\n", total->loads, total->recordings);
     fprintf(out, "lists      up to %zu long, and %zu times all compared with brute force\n",
             total->longest_list, total->promise_checks);
 }

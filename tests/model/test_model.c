@@ -21,6 +21,7 @@ static void assert_fast_paths_ran(const tally *total)
     assert_true(total->live_steps > 0);
     assert_true(total->rebuilding_steps > 0);
     assert_true(total->migrations > 0 && total->rollbacks > total->migrations);
+    assert_true(total->loads > 0 && total->recordings > 0);
     assert_true(total->promise_checks > 0);
 }
 

@@ -196,7 +196,7 @@ bool run_trial(trial *t, const trial_options *options, tally *total)
     total->worlds++;
     total->mutating_worlds += t->meddling_percent > 0;
     total->openmp_worlds += t->openmp;
-    return !p->differed;
+    return !p->differed && record_and_replay(t);
 }
 
 void close_trial(trial *t)

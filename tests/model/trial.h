@@ -23,7 +23,7 @@ typedef struct tally {
     size_t refusals[OVL_ERROR_CORRUPT + 1];
     size_t events[OVL_EVENT_AFTER_ATTACH + 1], swept_begins;
     size_t parallel_steps, cached_steps, live_steps, rebuilding_steps, sweeping_steps;
-    size_t longest_list, reused_slots, promise_checks, rollbacks, migrations;
+    size_t longest_list, reused_slots, promise_checks, rollbacks, migrations, loads, recordings;
 } tally;
 
 typedef struct trial {
@@ -57,6 +57,10 @@ bool run_trials(trial_options options, size_t count, tally *total);
 host random_host(trial *t);
 // Now and then saves; some turns later restores, here or in another world, and plays them again.
 void consider_rollback(trial *t);
+
+// recording.c
+// Plays the finished script again while recording it and going through saves, and replays the recording.
+bool record_and_replay(trial *t);
 
 // tally.c
 void tally_call(tally *total, const call *made, bool in_callback);

@@ -14,3 +14,4 @@ int command_bench(int argc, char **argv);
 int command_tune(int argc, char **argv);
 int command_view(int argc, char **argv);
 int command_report(int argc, char **argv);
+int command_convert(int argc, char **argv);

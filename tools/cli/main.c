@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/open_input.h"
 #include "cli/options.h"
 #include "support/text.h"
 
@@ -12,12 +13,13 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"run", command_run, "write the events of a scene, a table or a workload"},
+    {"run", command_run, "write the events of a scene, a table, a recording or a workload"},
     {"compare", command_compare, "compare two traces, or a game's log with a trace"},
     {"bench", command_bench, "time inputs, beside other engines or a baseline"},
     {"tune", command_tune, "find the best thread count for an input"},
     {"view", command_view, "write a page that replays an input"},
     {"report", command_report, "write a page that charts results"},
+    {"convert", command_convert, "write a recording as a scene"},
 };
 
 static void print_help(FILE *out)
@@ -84,6 +86,10 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     int status = dispatch(argc, argv);
+    if (input_cut_short()) {
+        fflush(stdout);
+        status = report_problem(input_cut_short());
+    }
     if (status == STATUS_FAILED || (fflush(stdout) == 0 && !ferror(stdout)))
         return status;
     problem why;

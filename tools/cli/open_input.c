@@ -7,6 +7,8 @@
 
 #include <unistd.h>
 
+static problem cut_short;
+
 // For a NAME:COUNT that is neither a workload nor a file.
 static void explain_unknown_workload(const char *spec, problem *why)
 {
@@ -30,8 +32,15 @@ input *open_input(const char *spec, const input_options *options, problem *why)
 {
     if (names_workload(spec))
         return open_workload(spec, options, why);
+    input_options of_file = *options;
+    of_file.cut_short = &cut_short;
     if (!strchr(spec, ':') || strchr(spec, '/') || access(spec, F_OK) == 0)
-        return open_file_input(spec, options, why);
+        return open_file_input(spec, &of_file, why);
     explain_unknown_workload(spec, why);
     return NULL;
+}
+
+const problem *input_cut_short(void)
+{
+    return cut_short.text[0] ? &cut_short : NULL;
 }

@@ -8,3 +8,7 @@ bool names_workload(const char *spec);
 // Opens a workload such as "crowd:1000", a scene or a table; "-" is standard input.
 // Returns null on failure.
 input *open_input(const char *spec, const input_options *options, problem *why);
+
+// A command does its job for the whole frames of a recording that is cut short. This then says so, or is
+// null.
+const problem *input_cut_short(void);

@@ -1,5 +1,6 @@
 // overlap run: an input in, its trace out.
 #include "bench/workloads/workloads.h"
+#include "cli/capture.h"
 #include "cli/commands.h"
 #include "cli/open_input.h"
 #include "cli/options.h"
@@ -17,6 +18,7 @@ typedef struct run_options {
     const char *spec;
     const char *output; // null for standard output
     bool no_trace, quiet, help;
+    capture recording;
     input_options input;
     ovl_world_def world;
 } run_options;
@@ -27,6 +29,7 @@ typedef struct run {
     ovl_world *world;
     output_file *file; // null with --no-trace
     trace_writer *writer;
+    capture recording;
     bool is_workload;
     uint64_t checksum;
     uint32_t largest_team;
@@ -39,12 +42,14 @@ static void print_help(void)
     fputs("Usage: overlap run INPUT [-o TRACE] [OPTIONS]\n"
           "\n"
           "Runs INPUT and writes its events as JSON Lines, then a summary on standard error.\n"
-          "INPUT is a scene (.jsonl), a trajectory table (.csv, .tsv, .txt), - for either on\n"
-          "standard input, or a workload NAME:COUNT.\n"
+          "INPUT is a scene (.jsonl), a trajectory table (.csv, .tsv, .txt), a recording (.ovl),\n"
+          "- for any of them on standard input, or a workload NAME:COUNT.\n"
           "\n"
           "Options:\n"
           "  -o, --output TRACE    write the trace here, whole or not at all (default: standard output)\n"
           "      --no-trace        write only the summary\n"
+          "      --record FILE     also write a recording of the run\n"
+          "      --from FRAME      start that recording just before this frame\n"
           "  -q, --quiet           write no summary or progress\n" THREADS_OPTION_HELP SIMD_OPTION_HELP
           "  -h, --help            show this help\n"
           "\n" INPUT_OPTIONS_HELP "\n"
@@ -56,6 +61,7 @@ static void print_help(void)
           "  overlap run level.jsonl -o level.trace.jsonl\n"
           "  overlap run match.csv --columns id=player --radius 1.5\n"
           "  overlap run crowd:100000 --frames 200 --threads 2 --no-trace\n"
+          "  overlap run capture.ovl --no-trace --record second-half.ovl --from 9000\n"
           "  overlap run tracks.csv.gz --columns time=t --where class=walker --radius 0.4\n",
           stdout);
 }
@@ -63,7 +69,9 @@ static void print_help(void)
 enum {
     OPTION_THREADS = OPTION_FIRST_FREE,
     OPTION_SIMD,
-    OPTION_NO_TRACE
+    OPTION_NO_TRACE,
+    OPTION_RECORD,
+    OPTION_FROM
 };
 
 static bool take_option(int option, run_options *options, problem *why)
@@ -81,6 +89,13 @@ static bool take_option(int option, run_options *options, problem *why)
     case OPTION_NO_TRACE:
         options->no_trace = true;
         return true;
+    case OPTION_RECORD:
+        options->recording.path = optarg;
+        return true;
+    case OPTION_FROM:
+        options->recording.has_first_frame = true;
+        return parse_integer_option("--from", optarg, INT64_MIN, INT64_MAX, &options->recording.first_frame,
+                                    why);
     case OPTION_THREADS:
         return parse_threads(optarg, &options->world.threads, why);
     case OPTION_SIMD:
@@ -90,11 +105,27 @@ static bool take_option(int option, run_options *options, problem *why)
     }
 }
 
+static bool check_outputs(const run_options *options, problem *why)
+{
+    const char *recording = options->recording.path, *trace = options->output ? options->output : "-";
+    if (options->no_trace && options->output)
+        return fail(why, "give -o or --no-trace, not both");
+    if (!recording)
+        return !options->recording.has_first_frame ||
+               fail(why, "--from says where --record starts, so it needs that");
+    if (options->no_trace || strcmp(recording, trace) != 0)
+        return true;
+    return fail(why, "the trace and the recording cannot both go to %s",
+                strcmp(trace, "-") == 0 ? "standard output; give -o or --no-trace" : "the same file");
+}
+
 static bool parse_arguments(int argc, char **argv, run_options *options, problem *why)
 {
     static const struct option known[] = {
         {"output", required_argument, NULL, 'o'},
         {"no-trace", no_argument, NULL, OPTION_NO_TRACE},
+        {"record", required_argument, NULL, OPTION_RECORD},
+        {"from", required_argument, NULL, OPTION_FROM},
         {"quiet", no_argument, NULL, 'q'},
         {"threads", required_argument, NULL, OPTION_THREADS},
         {"simd", required_argument, NULL, OPTION_SIMD},
@@ -111,11 +142,12 @@ static bool parse_arguments(int argc, char **argv, run_options *options, problem
     if (options->help)
         return true;
     if (optind == argc)
-        return fail(why, "run needs an input: a scene, a table, or a workload such as crowd:1000");
+        return fail(why,
+                    "run needs an input: a scene, a table, a recording, or a workload such as crowd:1000");
     if (optind + 1 < argc)
         return fail(why, "run takes one input, so \"%.200s\" is one too many; an output goes after -o",
                     argv[optind + 1]);
-    return !(options->no_trace && options->output) || fail(why, "give -o or --no-trace, not both");
+    return check_outputs(options, why);
 }
 
 // A workload's events also go into the checksum that benchmarks report.
@@ -160,7 +192,8 @@ static bool play(run *job, problem *why)
     bool watched = !job->options->quiet && isatty(STDERR_FILENO) && !trace_on_screen;
     input_state state;
     while ((state = source->prepare(source, why)) == INPUT_READY) {
-        if (!source->apply(source, job->world, &sink, why))
+        if (!consider_recording(&job->recording, source, job->world, why) ||
+            !source->apply(source, job->world, &sink, why))
             return false;
         // An input of unknown length may be a live one, whose reader is waiting for each frame.
         if (job->file && (source->progress < 0 || trace_on_screen) &&
@@ -208,6 +241,8 @@ static void print_summary(const run *job)
 static bool open_run(run *job, problem *why)
 {
     const run_options *options = job->options;
+    if (!check_not_input(options->recording.path, options->spec, why))
+        return false;
     if (!options->no_trace && !(check_not_input(options->output, options->spec, why) &&
                                 (job->file = open_output(options->output, why))))
         return false;
@@ -243,13 +278,18 @@ int command_run(int argc, char **argv)
         print_help();
         return STATUS_DONE;
     }
-    run job = {.options = &options, .largest_team = 1, .start = seconds_now()};
+    run job = {
+        .options = &options, .recording = options.recording, .largest_team = 1, .start = seconds_now()};
     job.next_progress = job.start + FIRST_PROGRESS_SECONDS;
     bool done = open_run(&job, &why) && finish_run(&job, &why);
     for (size_t i = 0; job.source && i < job.source->warning_count; i++)
         fprintf(stderr, "overlap: warning: %s\n", job.source->warnings[i].text);
     if (done && !options.quiet)
         print_summary(&job);
+    // What was recorded before a mistake in the input is kept, since it leads up to that.
+    problem lesser;
+    if (done || job.recording.file)
+        done = finish_capture(&job.recording, job.source, job.world, done ? &why : &lesser) && done;
 
     discard_output(job.file);
     ovl_destroy_world(job.world);

@@ -21,6 +21,14 @@ input *open_file_input(const char *path, const input_options *options, problem *
     line_reader *lines = open_lines(path, why);
     if (!lines)
         return NULL;
+    size_t count;
+    const char *start = peek_bytes(lines, 4, &count, why);
+    if (!start) {
+        close_lines(lines);
+        return NULL;
+    }
+    if (has_extension(path, ".ovl") || (count >= 4 && memcmp(start, "\x89OVL", 4) == 0))
+        return open_recording(lines, options, why);
     if (has_extension(path, ".jsonl") || has_extension(path, ".ndjson") || has_extension(path, ".json"))
         return open_scene(lines, options, why);
 

@@ -28,7 +28,8 @@ target_link_libraries(overlap_library PUBLIC overlap_support overlap_static PRIV
 # A program keeps only the routes that it uses.
 target_compile_options(overlap_library PRIVATE -ffunction-sections)
 target_link_options(overlap_library INTERFACE LINKER:--gc-sections)
-target_compile_definitions(overlap_library PRIVATE OVERLAP_SANITIZED=$<BOOL:${OVERLAP_SANITIZE}>)
+string(REPLACE "," "_" sanitizers "${OVERLAP_SANITIZE}") # a comma would divide the expression
+target_compile_definitions(overlap_library PRIVATE OVERLAP_SANITIZED=$<BOOL:${sanitizers}>)
 
 # library.c looks for this from the program's own folder.
 add_library(overlap_bridge MODULE bridge.c)

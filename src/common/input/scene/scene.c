@@ -70,6 +70,12 @@ static bool add_operation(scene *self, json_t *object, int64_t line, problem *wh
     doubt_operation(&self->doubts, lines_name(self->lines), &self->names, &op);
     if (op.kind == OP_GEOMETRY)
         digest_mesh(self, &op.lists->source.mesh);
+    // So that a recording can start at any frame, a batch sets the counter only first or last.
+    if (op.kind == OP_WORLD && op.world.has_frame) {
+        self->cut_short = self->batch.count > 0;
+        self->base.knows_frame |= self->batch.count == 0;
+        self->base.frame = self->batch.count == 0 ? op.world.frame : self->base.frame;
+    }
     array_push(&self->batch, op);
     return true;
 }
@@ -91,7 +97,7 @@ static void fill_batch(scene *self)
 {
     size_t limit = self->options.batch_limit ? self->options.batch_limit : BATCH_OPERATIONS;
     int64_t steps = self->base.steps;
-    for (size_t bytes = 0; self->state == READ_OK && self->base.steps == steps;) {
+    for (size_t bytes = 0; self->state == READ_OK && self->base.steps == steps && !self->cut_short;) {
         text_line line;
         self->state = read_filled_line(self->lines, &line, &self->bad_line);
         if (self->state == READ_END)
@@ -113,7 +119,7 @@ static input_state prepare_scene(input *base, problem *why)
 {
     scene *self = (scene *)base;
     empty_batch(self);
-    self->cut_short = false;
+    self->cut_short = base->knows_frame = false;
     if (!self->options.frames || base->steps < self->options.frames)
         fill_batch(self);
 
