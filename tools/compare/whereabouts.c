@@ -174,7 +174,9 @@ static void print_sighting(const search *hunt, const sighting *seen, FILE *out)
 {
     if (!seen->taken)
         return;
-    if (seen == &hunt->during)
+    if (seen == &hunt->during && seen->line == 0) // only a scene has lines
+        fputs("  at the event", out);
+    else if (seen == &hunt->during)
         fprintf(out, "  after line %" PRId64, seen->line);
     else
         fprintf(out, "  at the end of frame %" PRId64, seen->frame);
