@@ -190,6 +190,8 @@ static void bad_gltf_names_the_part_and_cause(void **state)
         {"\"nodes\":[0,2]", "\"nodes\":[]", "there are no triangles"},
         {"\"children\":[1]", "\"children\":[0]", "nodes[0] has two parents, or is its own ancestor"},
         {"\"children\":[1]", "\"children\":[-1]", "there is no nodes[-1]"},
+        {"\"children\":[1]", "\"children\":1", "\"children\" must be lists"},
+        {"\"primitives\"", "\"parts\"", "meshes[0] needs \"primitives\""},
         {"[10,0,0]", "[10,0]", "nodes[0]: \"translation\" must be a list of 3 numbers"},
         {"[10,0,0]", "[1e20,0,0]", "vertex 0 is not finite, or is past the limit"},
         {"\"count\":4", "\"count\":3", "nodes[1]: meshes[0].primitives[0]: there is no vertex 3"},

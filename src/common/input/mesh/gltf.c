@@ -133,6 +133,8 @@ static bool add_mesh(gatherer *self, const json_t *index, const matrix *place, p
 {
     const json_t *mesh = find_gltf_item(&self->file, "meshes", index, why);
     const json_t *primitives = json_object_get(mesh, "primitives");
+    if (mesh && !json_is_array(primitives))
+        return fail(why, "meshes[%.0f] needs \"primitives\", as a list", json_number_value(index));
     for (size_t i = 0; i < json_array_size(primitives); i++)
         if (!add_primitive(self, json_array_get(primitives, i), place, why))
             return fail(why, "meshes[%.0f].primitives[%zu]: %s", json_number_value(index), i, why->text);
@@ -143,7 +145,7 @@ static bool add_mesh(gatherer *self, const json_t *index, const matrix *place, p
 static bool add_node(gatherer *self, const json_t *node, const matrix *parent, matrix *place, problem *why)
 {
     const json_t *mesh = json_object_get(node, "mesh");
-    matrix local;
+    matrix local = identity;
     if (json_object_get(json_object_get(node, "extensions"), "EXT_mesh_gpu_instancing"))
         return fail(why, "EXT_mesh_gpu_instancing is not read; export each instance as a node");
     if (!read_placement(node, &local, why))
@@ -154,6 +156,8 @@ static bool add_node(gatherer *self, const json_t *node, const matrix *parent, m
 
 static bool add_nodes(gatherer *self, const json_t *indices, const matrix *parent, int depth, problem *why)
 {
+    if (indices && !json_is_array(indices))
+        return fail(why, "a scene's \"nodes\" and a node's \"children\" must be lists");
     for (size_t i = 0; i < json_array_size(indices); i++) {
         const json_t *node = find_gltf_item(&self->file, "nodes", json_array_get(indices, i), why);
         if (!node)
