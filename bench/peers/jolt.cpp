@@ -117,8 +117,14 @@ struct nearest_collector final : JPH::RayCastBodyCollector {
     void AddHit(const JPH::BroadPhaseCastResult &candidate) override
     {
         const JPH::Body &body = bodies.GetBody(candidate.mBodyID);
-        if (body.GetShape()->CastRay(ray.Transformed(body.GetInverseCenterOfMassTransform()), {}, hit)) {
+        // From far away, floats would blur a round shape, so the ray starts again at the body's bounds.
+        float skipped = std::max(candidate.mFraction, 0.0F);
+        JPH::RayCast rest(ray.GetPointOnRay(skipped), ray.mDirection);
+        JPH::RayCastResult closer;
+        closer.mFraction = hit.mFraction - skipped;
+        if (body.GetShape()->CastRay(rest.Transformed(body.GetInverseCenterOfMassTransform()), {}, closer)) {
             hit.mBodyID = candidate.mBodyID;
+            hit.mFraction = skipped + closer.mFraction;
             UpdateEarlyOutFraction(hit.mFraction);
         }
     }

@@ -1,11 +1,13 @@
 // Animated characters of eight components each, among rotated triggers that make up a tenth of the count.
 // A character is a capsule, a sphere of reach, a weapon and a mesh, whose four bones each carry a
 // kinematic body. In every frame the capsule moves and turns, and the mesh is posed and flipped.
+// In `limbs` the same shapes make the same moves, but each is an actor of its own with no parent.
 #include "bench/workloads/walkers.h"
 
 enum {
     BONES = 4,
     COMPONENTS_EACH = 4 + BONES,
+    SHAPES_EACH = COMPONENTS_EACH - 1, // the mesh has none
     STRIDE_FRAMES = 32,
     SPACING = 150,
     SPEED = 6,
@@ -18,6 +20,8 @@ typedef struct characters {
     walkers walkers;
     ovl_component *meshes;
     ovl_transform stride[STRIDE_FRAMES][BONES];
+
+    walkers loose; // for `limbs`: a member for each shape
 
     // For engine modules.
     flat_box *boxes;
@@ -52,6 +56,7 @@ static void destroy(void *state)
 {
     characters *owned = state;
     free_walkers(&owned->walkers);
+    free_walkers(&owned->loose);
     free(owned->meshes);
     free(owned->boxes);
     free(owned->shapes);
@@ -136,11 +141,12 @@ static ovl_status make_character(workload *self, ovl_world *world, int32_t index
     return OVL_OK;
 }
 
-static ovl_status build(workload *self, ovl_world *world)
+static ovl_status build(workload *self, ovl_world *world,
+                        ovl_status (*make)(workload *, ovl_world *, int32_t))
 {
     const walkers *group = &((characters *)self->state)->walkers;
     for (int32_t i = 0; i < group->count; i++)
-        TRY(make_character(self, world, i));
+        TRY(make(self, world, i));
     for (int32_t id = group->count * COMPONENTS_EACH; id < self->count; id++)
         TRY(spawn(world, random_trigger(self, id), NULL, NULL));
     return OVL_OK;
@@ -149,7 +155,7 @@ static ovl_status build(workload *self, ovl_world *world)
 static ovl_status submit(workload *self, ovl_world *world)
 {
     if (self->frame == 0)
-        return build(self, world);
+        return build(self, world, make_character);
     characters *state = self->state;
     TRY(submit_walkers(self, &state->walkers, world));
     for (int32_t i = 0; i < state->walkers.count; i++) {
@@ -173,21 +179,73 @@ static ovl_component_def carried(ovl_component_def def, const ovl_transform *cap
     return def;
 }
 
-// Returns the end of the boxes that it wrote.
-static flat_box *flatten_character(workload *self, int32_t index, flat_box *boxes)
+// A character's shapes, in world space.
+static void place_parts(const workload *self, int32_t index, ovl_component_def parts[SHAPES_EACH])
 {
     const ovl_actor none = {0};
-    characters *state = self->state;
+    const characters *state = self->state;
     int32_t id = index * COMPONENTS_EACH;
-    ovl_component_def parts[COMPONENTS_EACH - 1] = {walker_def(&state->walkers, index, id),
-                                                    reach_part(none, id + 1), weapon_part(none, id + 2)};
+    parts[0] = walker_def(&state->walkers, index, id);
+    parts[1] = reach_part(none, id + 1);
+    parts[2] = weapon_part(none, id + 2);
     for (int32_t bone = 0; bone < BONES; bone++) {
         parts[3 + bone] = limb_part(none, id + 4 + bone);
         parts[3 + bone].transform = pose_of(self, index)[bone];
     }
-    for (int32_t i = 0; i < COMPONENTS_EACH - 1; i++) {
-        ovl_component_def placed = i == 0 ? parts[0] : carried(parts[i], &parts[0].transform);
-        *boxes++ = flatten_part(&placed, (uint32_t)id, false, state->shapes);
+    for (int32_t i = 1; i < SHAPES_EACH; i++)
+        parts[i] = carried(parts[i], &parts[0].transform);
+}
+
+static void create_limbs(workload *self)
+{
+    create(self);
+    characters *state = self->state;
+    walkers *loose = &state->loose;
+    loose->count = state->walkers.count * SHAPES_EACH;
+    loose->components = allocate((size_t)loose->count, sizeof *loose->components);
+    loose->positions = allocate((size_t)loose->count, sizeof *loose->positions);
+    loose->rotations = allocate((size_t)loose->count, sizeof *loose->rotations);
+}
+
+static void advance_limbs(workload *self)
+{
+    advance(self);
+    characters *state = self->state;
+    ovl_component_def parts[SHAPES_EACH];
+    for (int32_t i = 0; i < state->loose.count; i++) {
+        if (i % SHAPES_EACH == 0)
+            place_parts(self, i / SHAPES_EACH, parts);
+        state->loose.positions[i] = parts[i % SHAPES_EACH].transform.position;
+        state->loose.rotations[i] = parts[i % SHAPES_EACH].transform.rotation;
+    }
+}
+
+static ovl_status make_limbs(workload *self, ovl_world *world, int32_t index)
+{
+    ovl_component *made = &((characters *)self->state)->loose.components[(size_t)index * SHAPES_EACH];
+    ovl_component_def parts[SHAPES_EACH];
+    place_parts(self, index, parts);
+    for (int32_t i = 0; i < SHAPES_EACH; i++)
+        TRY(spawn(world, parts[i], &made[i], NULL));
+    return OVL_OK;
+}
+
+static ovl_status submit_limbs(workload *self, ovl_world *world)
+{
+    if (self->frame == 0)
+        return build(self, world, make_limbs);
+    return submit_walkers(self, &((characters *)self->state)->loose, world);
+}
+
+// Returns the end of the boxes that it wrote.
+static flat_box *flatten_character(workload *self, int32_t index, flat_box *boxes)
+{
+    characters *state = self->state;
+    ovl_component_def parts[SHAPES_EACH];
+    place_parts(self, index, parts);
+    for (int32_t i = 0; i < SHAPES_EACH; i++) {
+        uint64_t actor = parts[state->loose.count > 0 ? i : 0].user_data;
+        *boxes++ = flatten_part(&parts[i], (uint32_t)actor, false, state->shapes);
     }
     return boxes;
 }
@@ -220,3 +278,4 @@ static void flatten(workload *self, flat_frame *frame)
 }
 
 const workload_kind characters_workload = {create, advance, submit, flatten, destroy};
+const workload_kind limbs_workload = {create_limbs, advance_limbs, submit_limbs, flatten, destroy};

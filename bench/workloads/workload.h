@@ -36,7 +36,7 @@ struct workload {
 extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, clusters_workload,
     mixed_workload, teleport_workload, irregular_workload, characters_workload, projectiles_workload,
     churn_workload, still_workload, exodus_workload, shuttle_workload, demolition_workload,
-    dismantle_workload, straggler_workload, arena_workload;
+    dismantle_workload, straggler_workload, arena_workload, limbs_workload, rays_workload, mesh_rays_workload;
 
 #define TRY(call)                   \
     do {                            \

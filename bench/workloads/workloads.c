@@ -30,6 +30,9 @@ static const listed_workload listed[] = {
     {"demolition", &demolition_workload, "that trigger is destroyed, then made again"},
     {"dismantle", &dismantle_workload, "one parent's children are destroyed one by one, then made again"},
     {"straggler", &straggler_workload, "the crowd, with one walker 1e13 away"},
+    {"limbs", &limbs_workload, "the shapes of characters, each moved directly"},
+    {"rays", &rays_workload, "nearest-hit rays among turned boxes, spheres and capsules"},
+    {"mesh_rays", &mesh_rays_workload, "nearest-hit rays over a mesh of that many triangles"},
 };
 
 #define TWIN_SUFFIX ".plain"

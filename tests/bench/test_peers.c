@@ -41,10 +41,10 @@ static void expect_agreement(recipe how)
 static void peers_agree_on_the_workloads(void **state)
 {
     (void)state;
-    static char *const specs[] = {"uniform:1000",   "crowd:1000",   "sleepy:2000",    "clusters:300",
-                                  "mixed:1000",     "teleport:600", "irregular:1000", "still:500",
-                                  "exodus:300",     "shuttle:2",    "demolition:300", "straggler:500",
-                                  "characters:2000"};
+    static char *const specs[] = {"uniform:1000",    "crowd:1000",   "sleepy:2000",    "clusters:300",
+                                  "mixed:1000",      "teleport:600", "irregular:1000", "still:500",
+                                  "exodus:300",      "shuttle:2",    "demolition:300", "straggler:500",
+                                  "characters:2000", "limbs:2000"};
     recipe how = {.open = open_workload, .options = default_input_options()};
     how.options.frames = 20;
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
@@ -82,6 +82,51 @@ static void peers_are_exact_on_tables(void **state)
         how.options.keep_absent = i % 2;
         expect_agreement(how);
     }
+}
+
+static bool measure_beside(const char *spec, uint32_t number, const ovl_engine *in_its_place)
+{
+    input_plan plan = default_input_plan(spec);
+    plan.engines = (axis){{number}, 1};
+    plan.threads = (axis){{2}, 1};
+    plan.repetitions = 1;
+    plan.options.frames = 4;
+    session run = start_session(open_workload, NULL);
+    problem why;
+    assert_true(plan_input(&run, &plan, &why));
+    assert_int_equal(run.results.row_count, 1);
+    const peer stand_in = {"stand-in", in_its_place};
+    run.trials.items->recipe.peer = &stand_in;
+    assert_true(measure_session(&run, &why));
+    assert_true(run.results.rows->events.answers > 100);
+    bool agrees = !run.trials.items->disagrees;
+    free_session(&run);
+    return agrees;
+}
+
+static const ovl_engine *sound_caster;
+
+static uint32_t cast_too_far(void *engine, const ovl_engine_ray *rays, size_t count, ovl_engine_hit *hits)
+{
+    uint32_t threads = sound_caster->cast_rays(engine, rays, count, hits);
+    for (size_t i = 0; i < count; i += 10)
+        hits[i].fraction += 0.001;
+    return threads;
+}
+
+static void rays_are_checked(void **state)
+{
+    (void)state;
+    problem why;
+    uint32_t jolt = load_peer("jolt", &why);
+    if (!jolt)
+        skip();
+    sound_caster = peer_numbered(jolt)->module;
+    ovl_engine faulty = *sound_caster;
+    faulty.cast_rays = cast_too_far;
+    assert_true(measure_beside("rays:3000", jolt, sound_caster));
+    assert_true(measure_beside("mesh_rays:20001", jolt, sound_caster));
+    assert_false(measure_beside("rays:3000", jolt, &faulty));
 }
 
 static void expect_events(peer_world *world, flat_frame frame, size_t begins, size_t ends)
@@ -129,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(peers_agree_on_the_workloads),
         cmocka_unit_test(peers_are_exact_on_tables),
+        cmocka_unit_test(rays_are_checked),
         cmocka_unit_test(sleepers_meet_newcomers_and_ids_can_be_reused),
     };
     return peer_count > 0 ? cmocka_run_group_tests(tests, enter_scratch, leave_scratch) : 1;

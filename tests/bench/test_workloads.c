@@ -113,7 +113,7 @@ static void events_depend_on_neither_threads_nor_kernel(void **state)
     static const uint32_t thread_counts[] = {1, 2, 5};
     for (size_t i = 0; workload_name(i); i++) {
         outcome expected = run_plainly(workload_name(i), 1500);
-        assert_true(expected.counts[OVL_EVENT_BEGIN] + expected.counts[OVL_EVENT_HIT] > 0);
+        assert_true(expected.counts[OVL_EVENT_BEGIN] + expected.counts[OVL_EVENT_HIT] + expected.answers > 0);
         for (ovl_simd simd = OVL_SIMD_SCALAR; ovl_simd_name(simd); simd++) {
             for (size_t k = 0; ovl_simd_available(simd) && k < COUNT_OF(thread_counts); k++) {
                 outcome found =
@@ -140,9 +140,10 @@ static void every_count_works_in_both_move_modes(void **state)
         for (size_t k = 0; k < COUNT_OF(counts); k++) {
             outcome queued = run(workload_name(i), counts[k], short_options(MOVES_QUEUED), 1, OVL_SIMD_AUTO);
             run(workload_name(i), counts[k], short_options(MOVES_IMMEDIATE), 1, OVL_SIMD_AUTO);
-            // The first step of churn already takes pickups, and arena counts only characters.
+            // The first step of churn already takes pickups, and the others do not count components.
+            static const char *const inexact[] = {"churn", "arena", "limbs", "mesh_rays"};
             const char *name = workload_name(i);
-            if (strcmp(name, "churn") != 0 && strcmp(name, "arena") != 0 && !is_cliff(name))
+            if (find_word(name, inexact, COUNT_OF(inexact)) < 0 && !is_cliff(name))
                 assert_int_equal(queued.first_components, counts[k]);
         }
     }
