@@ -35,7 +35,7 @@ export async function paintAt(point) {
 
 const INKS = {
   pin: (red, green, blue) => red > green + 60 && blue > red + 25,
-  query: (red, green, blue) => green > red + 50 && green > blue,
+  query: (red, green, blue) => green > red + 40 && green > blue - 30,
   outline: (red, green, blue) => Math.max(red, green, blue) < 70,
 };
 

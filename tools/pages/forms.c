@@ -30,6 +30,56 @@ form primitive_form(const ovl_shape *shape, const ovl_transform *transform)
     return made;
 }
 
+// Each index is written relative to the triangle before, whose indices are usually close to it.
+static void add_triangles(json_list *list, const ovl_geometry *geometry, const ovl_geometry_info *info)
+{
+    size_t room = info->kind == OVL_GEOMETRY_HULL ? OVL_MAX_HULL_CORNERS : 3;
+    uint32_t *corners = allocate(room, sizeof *corners);
+    double before[3] = {0};
+    for (uint32_t face = 0; face < info->face_count; face++) {
+        size_t count = ovl_get_geometry_face(geometry, face, corners, room);
+        for (size_t last = 2; last < count; last++) {
+            const double fan[3] = {corners[0], corners[last - 1], corners[last]};
+            for (int i = 0; i < 3; i++) {
+                append_number(list, fan[i] - before[i]);
+                before[i] = fan[i];
+            }
+        }
+    }
+    free(corners);
+}
+
+static void add_geometry(json_list *list, const ovl_geometry *geometry, const ovl_geometry_info *info,
+                         double size)
+{
+    static const char *const kind_names[] = {"hull", "mesh", "height field"};
+    append_text(list, list->count > 0 ? ",{\"kind\":\"" : "{\"kind\":\"");
+    append_text(list, kind_names[info->kind]);
+    append_text(list, "\",\"vertices\":[");
+    double steps = steps_for(size / 1000); // about seven digits, since it may be scaled up
+    for (uint32_t i = 0; i < info->point_count; i++)
+        append_vector(list, ovl_get_geometry_point(geometry, i), steps);
+    append_text(list, "],\"triangles\":[");
+    add_triangles(list, geometry, info);
+    append_text(list, "]}");
+}
+
+form geometry_form(const ovl_geometry *geometry, const ovl_transform *transform, id_table *known,
+                   json_list *unwritten)
+{
+    ovl_geometry_info info = ovl_get_geometry_info(geometry);
+    double size =
+        largest_part(ovl_vec(info.high.x - info.low.x, info.high.y - info.low.y, info.high.z - info.low.z));
+    uint32_t count = id_table_count(known);
+    uint32_t number = id_table_add(known, (const char *)&info.hash, sizeof info.hash);
+    if (number == count)
+        add_geometry(unwritten, geometry, &info, size);
+    return (form){.kind = OVL_SHAPE_GEOMETRY + number,
+                  .core = transform->scale,
+                  .rotation = transform->rotation,
+                  .steps = steps_for(size * largest_part(transform->scale))};
+}
+
 bool same_vector(ovl_vec3 a, ovl_vec3 b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;

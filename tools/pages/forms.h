@@ -21,6 +21,10 @@ typedef struct form {
 
 form primitive_form(const ovl_shape *shape, const ovl_transform *transform);
 
+// Numbers the geometry among those `known`. Only one that is new is added to `unwritten`.
+form geometry_form(const ovl_geometry *geometry, const ovl_transform *transform, id_table *known,
+                   json_list *unwritten);
+
 bool same_vector(ovl_vec3 a, ovl_vec3 b);
 bool same_form(const form *a, const form *b);
 

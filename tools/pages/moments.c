@@ -2,6 +2,7 @@
 
 #include "pages/page.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <xxhash.h>
 
@@ -28,6 +29,23 @@ static uint32_t name_of(moment_tape *tape, uint64_t user_data, bool is_actor)
 {
     char room[INPUT_NAME_ROOM];
     return number_name(tape, tape->source->name(tape->source, user_data, is_actor, room));
+}
+
+// A recording numbers its queries, and its components may be numbered too.
+static uint32_t label_of(moment_tape *tape, const query *asked)
+{
+    bool is_numbered = tape->source->line == 0 && isdigit((unsigned char)*asked->label);
+    char *label = format_text("%s%s", is_numbered ? "#" : "", asked->label);
+    uint32_t number = number_name(tape, label);
+    free(label);
+    return number;
+}
+
+static form form_of(moment_tape *tape, const ovl_shape *shape, const ovl_geometry *geometry,
+                    const ovl_transform *transform)
+{
+    return geometry ? geometry_form(geometry, transform, &tape->geometries, &tape->changes[CHANGE_GEOMETRIES])
+                    : primitive_form(shape, transform);
 }
 
 // `amount` is the time, or the gap that `near` found.
@@ -57,7 +75,10 @@ void record_events(moment_tape *tape, const ovl_events *events)
         append_number(list, has_other ? (double)name_of(tape, posted->other.user_data, of_actors) : -1);
         if (is_hit || posted->flags & OVL_EVENT_SWEPT) {
             const ovl_contact *contact = &events->contacts[posted->contact];
-            append_contact(list, contact, contact->time, OVL_NO_TRIANGLE);
+            uint32_t triangle;
+            if (ovl_find_triangle(tape->world, posted->other.component, contact, &triangle) != OVL_OK)
+                triangle = OVL_NO_TRIANGLE; // a handler has destroyed it
+            append_contact(list, contact, contact->time, triangle);
         }
     }
 }
@@ -66,10 +87,10 @@ void record_query(moment_tape *tape, const query *asked)
 {
     json_list *list = &tape->changes[CHANGE_EVENTS];
     bool is_cast = asked->kind == QUERY_CAST;
-    form shape = primitive_form(&asked->shape, &asked->transform);
+    form shape = form_of(tape, &asked->shape, asked->geometry, &asked->transform);
     append_number(list, FIRST_QUERY_KIND + asked->kind);
     append_number(list, (double)asked->answer_count);
-    append_number(list, number_name(tape, asked->label));
+    append_number(list, label_of(tape, asked));
     append_form(list, &shape);
     append_vector(list, asked->transform.position, shape.steps);
     append_vector(list, is_cast ? asked->goal : asked->transform.position, shape.steps);
@@ -108,7 +129,9 @@ static void record_body(moment_tape *tape, ovl_component component)
     ovl_get_component(tape->world, component, &info);
     ovl_get_actor(tape->world, info.actor, &actor);
     ovl_get_transform(tape->world, component, OVL_BODY, &body);
-    form shape = primitive_form(&info.shape, &body);
+    // Geometry that will be refused is not written first, which could take a minute.
+    tape->faces += info.geometry ? ovl_get_geometry_info(info.geometry).face_count : 0;
+    form shape = form_of(tape, &info.shape, tape->faces > MOST_FACES ? NULL : info.geometry, &body);
     uint32_t flags =
         flags_of(&info, actor.root.index == component.index && actor.root.generation == component.generation);
 
@@ -202,8 +225,11 @@ size_t write_moment(moment_tape *tape, int64_t frame, bool ends_frame, FILE *out
 {
     // The frame is a string because JavaScript rounds integers past 2^53.
     size_t bytes = recorded_bytes(tape);
-    int framing = fprintf(out, "{\"frame\":\"%" PRId64 "\",\"line\":%" PRId64 "%s", frame, tape->source->line,
-                          ends_frame ? "" : ",\"open\":true");
+    bool has_lines = tape->source->line > 0;
+    int framing = fprintf(out, "{\"frame\":\"%" PRId64 "\",\"line\":%" PRId64, frame,
+                          has_lines ? tape->source->line : tape->batches);
+    if (!ends_frame)
+        framing += fprintf(out, ",\"open\":\"%s\"", has_lines ? "line" : "call");
     for (int c = 0; c < CHANGE_COUNT; c++) {
         json_list *list = &tape->changes[c];
         if (list->count == 0)

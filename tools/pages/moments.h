@@ -46,6 +46,7 @@ typedef struct moment_tape {
     ARRAY(uint32_t) name_in_slot;
     ARRAY(uint32_t) present; // names, at the latest look
     component_array components, overlaps;
+    int64_t batches; // applied so far; the caller counts them
     int64_t looks;
     size_t faces; // of the components' geometries, at the latest look
     json_list changes[CHANGE_COUNT];

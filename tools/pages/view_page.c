@@ -91,7 +91,9 @@ static bool take_query(void *context, const query *asked, problem *why)
     if (asked->frame < film->options->first_frame || film->excess != FITS)
         return true;
     film->waiting_events += asked->answer_count > 0 ? (int64_t)asked->answer_count : 1;
-    if (recorded_bytes(&film->tape) > bytes_left(film))
+    if (asked->geometry && ovl_get_geometry_info(asked->geometry).face_count > MOST_FACES)
+        film->excess = TOO_MANY_FACES;
+    else if (recorded_bytes(&film->tape) > bytes_left(film))
         film->excess = TOO_MANY_BYTES;
     else
         record_query(&film->tape, asked);
@@ -135,6 +137,7 @@ static bool film_batch(filming *film, problem *why)
     bool applied = film->source->apply(film->source, film->world, &sink, why);
     bool stepped = film->source->steps > film->steps;
     film->steps = film->source->steps;
+    film->tape.batches++;
     film->frame = ovl_frame(film->world) - (applied && stepped);
     if (!applied || film->excess != FITS)
         return film->excess != FITS;

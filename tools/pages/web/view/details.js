@@ -109,7 +109,8 @@ class Details {
     /** @type {string[]} */
     const facts = [];
     if (query) {
-      const asker = query.form.kind === "no shape" ? "point" : describeForm(query.form);
+      const asker =
+        query.form.kind === "no shape" ? (kind === "cast" ? "ray" : "point") : describeForm(query.form);
       const start = listText(query.centre);
       facts.push(
         kind === "cast"

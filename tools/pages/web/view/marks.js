@@ -5,6 +5,7 @@ const PIN_PIXELS = 20;
 const PALE = 0.3;
 
 /**
+ * A query that found nothing is always pale.
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
  * @param {ReplayEvent[]} events
@@ -13,8 +14,8 @@ const PALE = 0.3;
 function drawMarks(pen, camera, events, pale) {
   pen.lineWidth = 1.25;
   pen.fillStyle = pen.strokeStyle = themeColour("query");
-  for (const query of new Set(events.map((event) => event.query))) {
-    if (query) drawQuery(pen, camera, query, pale ? PALE : 0.9);
+  for (const [query, found] of new Map(events.map(({ query, other }) => [query, other >= 0]))) {
+    if (query) drawQuery(pen, camera, query, pale || !found ? PALE : 0.9);
   }
   pen.lineWidth = 2;
   pen.globalAlpha = pale ? PALE : 1;

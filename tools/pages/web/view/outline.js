@@ -35,7 +35,7 @@ function traceOutline(pen, camera, { form, centre }) {
       spokes.map((spoke, axis) => spoke.map((part) => part * reach[axis])),
     );
   } else if (form.geometry) {
-    traceHull(pen, x, y, spokes, form.geometry.vertices);
+    traceHull(pen, x, y, spokes, form.geometry);
   } else {
     traceBox(pen, x, y, [
       [MARKER_PIXELS / 2, MARKER_PIXELS / 2],
@@ -71,12 +71,16 @@ function traceBox(pen, x, y, spokes) {
  * @param {number} x
  * @param {number} y
  * @param {number[][]} spokes on the screen
- * @param {Float64Array} corners flat
+ * @param {Geometry} hull
  */
-function traceHull(pen, x, y, [a, b, c], corners) {
-  const shadows = Array.from({ length: corners.length / 3 }, (_, i) =>
-    [x, y].map((at, k) => at + a[k] * corners[3 * i] + b[k] * corners[3 * i + 1] + c[k] * corners[3 * i + 2]),
-  ).sort((p, q) => p[0] - q[0] || p[1] - q[1]);
+function traceHull(pen, x, y, [a, b, c], { vertices, corners }) {
+  const shadows = corners
+    .map((i) =>
+      [x, y].map(
+        (at, k) => at + a[k] * vertices[3 * i] + b[k] * vertices[3 * i + 1] + c[k] * vertices[3 * i + 2],
+      ),
+    )
+    .sort((p, q) => p[0] - q[0] || p[1] - q[1]);
   for (const points of [shadows, [...shadows].reverse()]) {
     /** @type {number[][]} */
     const chain = [];

@@ -7,7 +7,7 @@ const FEW_FRAMES = 30; // so few that the lines between steps are the story
 
 /** @param {Moment} moment */
 function describeMoment({ frame, line, open }) {
-  return open ? `Frame ${frame}, line ${line}` : `Frame ${frame}`;
+  return open ? `Frame ${frame}, ${open} ${line}` : `Frame ${frame}`;
 }
 
 /**
@@ -21,8 +21,8 @@ function findMoment(moments, unit, text) {
   const digits = text.replace(/[\s,_]/g, "");
   if (!/^-?\d+$/.test(digits))
     return { complaint: `“${shortened(text, 40)}” is not the number of a ${unit}.` };
-  if (unit === "line" && moments.every(({ line }) => line === 0))
-    return { complaint: "This input has no lines." };
+  if (unit === "line" && !moments.some(({ open }) => open))
+    return { complaint: "This input has only whole frames." };
   const wanted = BigInt(digits);
   const numbers = moments.map((moment) => BigInt(moment[unit]));
   const exact = numbers.lastIndexOf(wanted);
@@ -61,6 +61,7 @@ class Player {
     this.animation = 0; // while playing
 
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed} a second`, `${speed}`)));
+    this.pace.options[1].text = `by ${moments.find(({ open }) => open)?.open}`;
     this.pace.hidden = this.frameStops.length === moments.length;
     this.pace.value = this.frameStops.length < FEW_FRAMES ? "lines" : "frames";
     this.choosePace();

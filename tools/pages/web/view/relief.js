@@ -1,7 +1,7 @@
 // The level's geometry, as a shaded picture that the other shapes are drawn over.
 "use strict";
 
-const QUICK_MILLISECONDS = 40;
+const QUICK_MILLISECONDS = 60;
 const REST_FACTOR = 2; // a slow picture is reused for this many times as long as it took
 const CREASE_LIGHT = 24;
 const STEP_PIXELS = 3; // a jump in nearness that is an edge
@@ -52,18 +52,27 @@ class Relief {
       this.shapes = [];
       return;
     }
-    const setting = JSON.stringify([camera, slice.axis, slice.range, devicePixelRatio, themeColour("level")]);
-    if (setting !== this.setting || !this.shows(shapes)) {
-      // A picture that is slow to make is slid and stretched for a while, so that gestures stay smooth.
-      const wait = this.restsUntil - performance.now();
-      clearTimeout(this.timer);
-      if (wait > 0 && `${camera.angles}` === `${this.seenBy.angles}`)
-        this.timer = setTimeout(this.redraw, wait);
+    const setting = JSON.stringify([
+      camera.angles,
+      slice.axis,
+      `${slice.range}`,
+      devicePixelRatio,
+      themeColour("level"),
+    ]);
+    // A picture that is slow to make is slid and stretched for a while, so that gestures stay smooth.
+    const wait = setting === this.setting ? this.restsUntil - performance.now() : 0;
+    clearTimeout(this.timer);
+    if (setting !== this.setting || !this.isInPlace() || !this.shows(shapes)) {
+      if (wait > 0 && this.shapes.length > 0) this.timer = setTimeout(this.redraw, wait);
       else this.render(shapes, setting);
     }
     const { centre, scale, width, height } = this.seenBy;
     const [across, down] = [width, height].map((pixels) => (pixels * camera.scale) / scale);
     pen.drawImage(this.canvas, camera.x(centre) - across / 2, camera.y(centre) - down / 2, across, down);
+  }
+
+  isInPlace() {
+    return JSON.stringify(this.seenBy) === JSON.stringify(this.camera);
   }
 
   /** @param {Shape[]} shapes */
@@ -135,9 +144,10 @@ class Relief {
    * @param {number} stride to the next
    */
   edgeShade(pixel, stride) {
-    const { nearness, owners, triangles, lights, surfaces } = this.raster;
+    const { width, nearness, owners, triangles, lights, surfaces } = this.raster;
     const [before, next] = [pixel - stride, pixel + stride];
-    if (before < 0 || next >= owners.length) return 1;
+    const isAtSide = stride === 1 && (pixel + 1) % width < 2;
+    if (isAtSide || before < 0 || next >= owners.length) return 1;
     if (owners[next] < 0 || owners[before] < 0) return 0.65;
     const isSameFace = owners[next] === owners[pixel] && triangles[next] === triangles[pixel];
     const isCrease = Math.abs(lights[next] - lights[pixel]) > CREASE_LIGHT;
@@ -157,8 +167,8 @@ class Relief {
    * @returns {Pointed | undefined}
    */
   pick([x, y]) {
-    const { camera, seenBy, raster } = this;
-    if (this.shapes.length === 0 || seenBy.centre !== camera.centre) return undefined;
+    const { camera, raster } = this;
+    if (this.shapes.length === 0 || !this.isInPlace()) return undefined;
     const ratio = raster.width / camera.width;
     const pixel = Math.floor(y * ratio) * raster.width + Math.floor(x * ratio);
     if (!(raster.owners[pixel] >= 0)) return undefined;

@@ -5,8 +5,8 @@
  * What changed in a step, or in some lines of a scene. Each list is flat, and a name is an index.
  * @typedef {object} Moment
  * @property {string} frame
- * @property {number} line the input's last line so far, or 0 if it has no lines
- * @property {boolean} [open] its frame's step is still to come
+ * @property {number} line the scene's last line so far, or the number of the recording's last call
+ * @property {"line" | "call"} [open] what `line` counts; absent if the moment is a step
  * @property {PackedGeometry[]} [geometries] those first used here
  * @property {number[]} [gone] name
  * @property {number[]} [moved] name, x, y, z
@@ -357,14 +357,14 @@ class Replay {
     }
     const spare = Math.floor(placed.length / 50);
     const ranges = AXES.map((axis) => {
-      const sorted = Float64Array.from(placed, ({ centre }) => centre[axis]).sort();
+      const sorted = Float64Array.from(placed, ({ form, centre }) => centre[axis] + form.offset[axis]).sort();
       return [sorted[spare], sorted[sorted.length - 1 - spare]];
     });
     const slack = 10 * Math.max(...ranges.map(([least, most]) => most - least)) || Infinity;
     const usual = placed.filter(({ form, centre }) =>
       ranges.every(([least, most], a) => {
-        const away = Math.max(least - centre[a], centre[a] - most);
-        return away <= slack + Math.abs(form.offset[a]) + form.reach[a];
+        const middle = centre[a] + form.offset[a];
+        return Math.max(least - middle, middle - most) <= slack + form.reach[a];
       }),
     );
     return boundsOfAll(usual);

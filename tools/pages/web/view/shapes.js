@@ -8,7 +8,14 @@
  * @typedef {{kind: string, vertices: number[], triangles: number[]}} PackedGeometry
  */
 
-/** @typedef {{kind: string, vertices: Float64Array, triangles: Int32Array, bounds: Bounds}} Geometry */
+/**
+ * @typedef {object} Geometry
+ * @property {string} kind
+ * @property {Float64Array} vertices
+ * @property {Int32Array} triangles none for a hull that is a line or a point
+ * @property {number[]} corners the indices of a hull's vertices, less those inside it
+ * @property {Bounds} bounds
+ */
 
 /**
  * A shape but for its position. A primitive is a box with a margin all round: a sphere's box is a
@@ -96,7 +103,9 @@ function readGeometry({ kind, vertices, triangles }) {
   const indices = new Int32Array(triangles);
   for (let i = 3; i < indices.length; i++) indices[i] += indices[i - 3];
   const bounds = boundsOfPoints(vertices.length > 0 ? vertices : [0, 0, 0]);
-  return { kind, vertices: new Float64Array(vertices), triangles: indices, bounds };
+  const outer = indices.length > 0 ? indices : Array(vertices.length / 3).keys();
+  const corners = kind === "hull" ? [...new Set(outer)] : [];
+  return { kind, vertices: new Float64Array(vertices), triangles: indices, corners, bounds };
 }
 
 /**

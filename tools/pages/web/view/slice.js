@@ -89,7 +89,7 @@ class Slice {
     if (!selection) return this.set(this.choice.value, []);
     const { middle, reach } = selection;
     const size = 2 * Math.max(...reach) || this.notchSize();
-    const room = camera.towards[this.axis] < 0 ? [size / 20, size] : [size, size / 20];
+    const room = camera.towards[this.axis] < 0 ? [size / 20, 3 * size] : [3 * size, size / 20];
     const ends = [-1, 1].map((sign, end) => middle[this.axis] + sign * (reach[this.axis] + room[end]));
     this.set(
       this.choice.value,

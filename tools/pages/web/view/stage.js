@@ -75,12 +75,16 @@ class Stage {
 
     this.drawShapes(named);
     this.drawTrails(trails);
-    this.drawOutlines(singled);
+    // The bounds of a whole level say nothing about an event in it.
+    const outlined = singled.filter((shape) => !chosen || shape.gone || !isMesh(shape.form));
+    this.drawOutlines(outlined);
     drawMarks(pen, camera, events, chosen !== null);
     const legible = named.filter(
-      (shape) => named.length <= FEW_SHAPES || camera.halfSize(shape.form)[0] >= 7,
+      (shape) =>
+        named.length <= FEW_SHAPES ||
+        camera.halfSize(shape.form)[0] >= clamp(3 * this.replay.names[shape.name].length, 7, 60),
     );
-    this.drawLabels([...singled, ...(legible.length <= MOST_LABELS ? legible.reverse() : [])]);
+    this.drawLabels([...outlined, ...(legible.length <= MOST_LABELS ? legible.reverse() : [])]);
     if (chosen) drawChosenMark(pen, camera, chosen, singled);
     if (camera.isSquareOn()) this.drawScales();
     else this.drawCompass();

@@ -28,6 +28,26 @@ function targetOfEvent({ self, contact, query }, sides) {
   return { bounds, point: contact?.point ?? bounds.middle };
 }
 
+/**
+ * @param {EventTarget | null} target
+ * @returns {target is HTMLElement}
+ */
+function isTextBox(target) {
+  return target instanceof HTMLInputElement && target.type !== "range" && target.type !== "checkbox";
+}
+
+/**
+ * Whether a key means something to the control that has the focus.
+ * @param {EventTarget | null} target
+ * @param {string} key
+ */
+function controlUses(target, key) {
+  const navigates = /^(Arrow|Home|End)/.test(key);
+  if (target instanceof HTMLSelectElement) return navigates || key === " ";
+  if (!(target instanceof HTMLInputElement)) return false;
+  return target.type === "checkbox" ? key === " " : target.type !== "range" || navigates;
+}
+
 class Viewer {
   /** @param {Film} film */
   constructor(film) {
@@ -153,19 +173,14 @@ class Viewer {
 
     const unit = wanted.has("line") && (isEdited("line") || !isEdited("frame")) ? "line" : "frame";
     const number = wanted.get(unit);
-    const { moment, complaint } = number
-      ? findMoment(replay.moments, unit, number)
-      : { moment: undefined, complaint: "" };
+    const found = number ? findMoment(replay.moments, unit, number) : undefined;
     // A scene starts empty, so it opens on the last line that only adds to it.
-    const setUpEnd = replay.setUpEnd();
-    player.jump(
-      moment ?? player.stops[Math.max(0, countBefore(player.stops, (stop) => stop > setUpEnd) - 1)],
-    );
+    player.jump(found?.moment ?? player.stops[Math.max(0, player.stopOf(replay.setUpEnd() + 1) - 1)]);
     this.applyFilter();
     const event = replay.events[parseInt(wanted.get("event") ?? "")];
     if (event?.moment === player.moment && this.list.events.includes(event)) this.list.chosen = event;
     this.showMoment();
-    this.complaint = complaint;
+    this.complaint = found?.complaint ?? "";
 
     if (place) camera.place(place.slice(0, 3), place[3]);
     else this.fit();
@@ -178,9 +193,7 @@ class Viewer {
   press(event) {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    const isInput = target instanceof HTMLInputElement;
-    if (target instanceof HTMLSelectElement || (isInput && !["range", "checkbox"].includes(target.type))) {
-      if (key !== "Escape" && !(key === "Enter" && isInput)) return;
+    if (isTextBox(target) && (key === "Enter" || key === "Escape")) {
       event.preventDefault();
       if (key === "Enter" && target === this.go) this.goToTyped();
       if (key === "Enter" && target === this.filter) this.goToFollowed();
@@ -188,14 +201,7 @@ class Viewer {
       target.blur();
       return;
     }
-    // A checkbox keeps its space bar, and a slider of the slice its arrows.
-    if (
-      isInput &&
-      (key === " "
-        ? target.type === "checkbox"
-        : key.length > 1 && key !== "Escape" && this.slice.sliders.includes(target))
-    )
-      return;
+    if (target !== this.player.scrub && controlUses(target, key)) return;
 
     const stride = event.shiftKey ? 10 : 1;
     /** @type {Record<string, (() => void) | undefined>} */
@@ -224,9 +230,9 @@ class Viewer {
   }
 
   goToTyped() {
-    const [, word = "", number] = this.go.value.match(/^\s*(line|frame|:)?(.*)$/i) ?? [];
+    const [, word = "", number] = this.go.value.match(/^\s*(line|call|frame|:)?(.*)$/i) ?? [];
     if (!number.trim()) return;
-    const unit = /line|:/i.test(word) ? "line" : "frame";
+    const unit = /line|call|:/i.test(word) ? "line" : "frame";
     const { moment, complaint } = findMoment(this.replay.moments, unit, number.trim());
     this.player.jump(moment ?? this.player.moment);
     this.complaint = complaint;
@@ -365,7 +371,7 @@ class Viewer {
       followed: focus?.names ?? null,
       vivid: focus && new Set([...names, ...focus.vividAt(this.shapes, moment)]),
       singled,
-      trails: trailed.map(({ name }) => replay.trailAt(name, moment, TRAIL_LENGTH)),
+      trails: trailed.map(({ name }) => replay.trailAt(name, moment, chosen ? 1 : TRAIL_LENGTH)),
       events: this.list
         .currentEvents()
         .filter(({ query, contact }) =>
