@@ -3,6 +3,8 @@
 
 #include "bench/measure/session.h"
 
+#define DEFAULT_MAX_REGRESSION 0.05
+
 // The baseline's row of the same name, or null.
 const result_row *find_row(const results *baseline, const char *name);
 

@@ -1,3 +1,4 @@
+#include "bench/decide/baseline.h"
 #include "bench/present/summaries.h"
 #include "bench/present/warnings.h"
 #include "bench/workloads/workloads.h"
@@ -297,7 +298,7 @@ static void free_job(bench_job *job)
 
 int command_bench(int argc, char **argv)
 {
-    bench_job job = {.compare = {.limit = 0.05, .seconds_allowed = 30}};
+    bench_job job = {.compare = {.limit = DEFAULT_MAX_REGRESSION, .seconds_allowed = 30}};
     problem why;
     int status = STATUS_DONE;
     if (!parse_arguments(&job, argc, argv, &why)) {

@@ -10,9 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-// The change between two files that counts, as for `bench --baseline` by default.
-#define LIMIT_BETWEEN_FILES 0.05
-
 enum {
     MOST_FRAME_POINTS = 500
 };
@@ -239,7 +236,7 @@ static bool compare_files(json_t *comparisons, const results *files, const id_ta
     if (!related)
         return false;
 
-    const comparison compared = {.max_regression = LIMIT_BETWEEN_FILES, .confidence = NAN};
+    const comparison compared = {.max_regression = DEFAULT_MAX_REGRESSION, .confidence = NAN};
     json_t *judgements = add_comparison(comparisons, &compared, now, json_integer((json_int_t)before));
     for (size_t i = 0; i < files[now].row_count; i++) {
         const result_row *row = &files[now].rows[i];
