@@ -69,22 +69,24 @@ typedef struct ovl_call {
     ovl_call_kind kind;
     ovl_component component; // that it acts on, or that it made
     ovl_actor actor;         // likewise
+    unsigned choice;         // a play mode, an attachment rule or a snapshot's number
     const void *def;         // of the type that the function takes, or ovl_limits or ovl_pose_def
     void *result;            // where its handle, hit or bad entry goes
-
-    bool flag;
-    unsigned choice; // a play mode, an attachment rule or a snapshot's number
-    int64_t frame;
-    uint64_t user_data;
-    double unit;
-    ovl_vec3 position;
     ovl_component parent;
     int32_t socket;
-    ovl_coder *save; // what a load reads from
-
-    // For queries: the defs in a batch, what it found (or how many of a batch met something), and how
-    // many of those the caller had room for.
-    size_t count, found, stored;
+    union {
+        ovl_vec3 position; // first, since it is the largest, and so zeroes the others
+        bool flag;
+        int64_t frame;
+        uint64_t user_data;
+        double unit;
+        ovl_coder *save; // what a load reads from
+        // For queries: the defs in a batch, what it found (or how many of a batch met something), and how
+        // many of those the caller had room for.
+        struct {
+            size_t count, found, stored;
+        };
+    };
 } ovl_call;
 
 typedef struct ovl_pose_def {

@@ -4,12 +4,20 @@
 #include "world/arguments.h"
 
 // A caller's def may be null, or shorter than ours. `room` holds the defaults.
-static void fill_out(const void **def, void *room)
+OVL_SPECIALISED void fill_out(const void **def, void *room, size_t size)
 {
-    if (*def)
+    if (*def && *(const uint32_t *)*def == size)
+        memcpy(room, *def, size);
+    else if (*def)
         ovl_read_def(NULL, room, *def);
     *def = room;
 }
+
+// Gives the call a whole def of one type, and evaluates to that.
+#define DEF(member, defaults) \
+    (room->member = (defaults), fill_out(&call->def, room, sizeof room->member), &room->member)
+#define PLAIN_DEF(member, type) \
+    (room->member = call->def ? *(const type *)call->def : (type){0}, call->def = room, &room->member)
 
 static void code_callbacks(ovl_coder *coder, ovl_callbacks *def, const ovl_callbacks *stand_ins)
 {
@@ -170,25 +178,16 @@ static void code_query(ovl_coder *coder, ovl_call *call, ovl_any_def *room)
     if (call->kind == OVL_QUERY_NEAREST_BATCH || call->kind == OVL_QUERY_ANY_BATCH) {
         call->def = code_batch(coder, call->def, &call->count);
     } else if (call->kind == OVL_QUERY_OVERLAP || call->kind == OVL_QUERY_NEAR) {
-        room->search = ovl_default_near_def();
-        fill_out(&call->def, room);
-        code_placed_shape(coder, &room->search.asking);
+        code_placed_shape(coder, &DEF(search, ovl_default_near_def())->asking);
         if (call->kind == OVL_QUERY_NEAR)
             ovl_code_numbers(coder, &room->search.within, 1);
         room->search.filter = code_query_filter(coder, room->search.filter);
     } else {
-        room->cast = ovl_default_cast_def();
-        fill_out(&call->def, room);
-        code_cast(coder, &room->cast);
+        code_cast(coder, DEF(cast, ovl_default_cast_def()));
     }
     call->found = ovl_code_choice(coder, (unsigned)call->found, UINT32_MAX);
     call->stored = ovl_code_choice(coder, (unsigned)call->stored, (unsigned)call->found + 1);
 }
-
-// Gives the call a whole def of one type, and evaluates to that.
-#define DEF(member, defaults) (room->member = (defaults), fill_out(&call->def, room), &room->member)
-#define PLAIN_DEF(member, type) \
-    (room->member = call->def ? *(const type *)call->def : (type){0}, call->def = room, &room->member)
 
 void ovl_code_call(ovl_coder *coder, ovl_call *call, ovl_any_def *room, const ovl_callbacks *stand_ins)
 {

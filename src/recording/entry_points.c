@@ -403,9 +403,11 @@ ovl_status ovl_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *m
 static void record_batch(const ovl_world *world, const ovl_cast_def *defs, size_t count,
                          const ovl_cast_hit *hits, const bool *met)
 {
-    ovl_call call = {met ? OVL_QUERY_ANY_BATCH : OVL_QUERY_NEAREST_BATCH, .def = defs, .count = count};
+    ovl_call call = {met ? OVL_QUERY_ANY_BATCH : OVL_QUERY_NEAREST_BATCH, .def = defs, .count = count,
+                     .found = 0};
     for (size_t i = 0; i < count; i++)
-        call.stored = call.found += met ? met[i] : hits[i].component.generation != 0;
+        call.found += met ? met[i] : hits[i].component.generation != 0;
+    call.stored = call.found;
     ovl_record_query(world, &call);
 }
 

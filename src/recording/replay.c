@@ -186,7 +186,8 @@ static void change_world(ovl_replay *self, ovl_call *call)
     if (call->kind == OVL_CALL_CLEAR_EVENTS)
         retire_events(self, ovl_pending_events(self->world));
     call->result = creates ? &made : NULL;
-    call->save = &self->coder;
+    if (call->kind == OVL_CALL_LOAD)
+        call->save = &self->coder;
 
     ovl_status status = ovl_make_call(self->world, call);
     check_status(self, status, ovl_last_error(self->world));

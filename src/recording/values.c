@@ -114,7 +114,7 @@ static double read_number(ovl_coder *coder, const unsigned char *at, bool as_flo
     return narrow;
 }
 
-static void code_numbers_as(ovl_coder *coder, double *numbers, size_t count, bool as_floats)
+OVL_SPECIALISED void code_numbers_in(ovl_coder *coder, double *numbers, size_t count, bool as_floats)
 {
     OVL_ASSERT(count <= MOST_NUMBERS);
     unsigned char bytes[MOST_NUMBERS * sizeof(double)];
@@ -124,6 +124,17 @@ static void code_numbers_as(ovl_coder *coder, double *numbers, size_t count, boo
     ovl_code_bytes(coder, bytes, count * width);
     for (size_t i = 0; coder->reading && i < count; i++)
         numbers[i] = read_number(coder, bytes + i * width, as_floats);
+}
+
+// Most are vectors, and a copy of a known size needs no call.
+static void code_numbers_as(ovl_coder *coder, double *numbers, size_t count, bool as_floats)
+{
+    if (count != 3)
+        code_numbers_in(coder, numbers, count, as_floats);
+    else if (as_floats)
+        code_numbers_in(coder, numbers, 3, true);
+    else
+        code_numbers_in(coder, numbers, 3, false);
 }
 
 void ovl_code_numbers(ovl_coder *coder, double *numbers, size_t count)
