@@ -66,7 +66,9 @@ function describeCertainty(
       `${figureText(confidence && 100 * confidence).replace(/\.0$/, "")}% sure of ${intervalText(mean)}, from ${counted(rounds, "round")}`,
     !paired && isChange && "95% sure",
     remark,
-    verdict === "inconclusive" && detectable !== null && `could have detected ${changeText(detectable)}`,
+    verdict === "inconclusive" &&
+      (detectable ?? -Infinity) > (mean.change ?? 0) &&
+      `could have detected ${changeText(detectable)}`,
     verdict === "unchanged" && !paired && "within the limit",
   ]
     .filter(Boolean)
@@ -74,7 +76,7 @@ function describeCertainty(
 }
 
 /**
- * The count of each verdict, then the largest changes in words.
+ * The count of each verdict, then the largest changes in words, the sure ones first.
  * @param {Outcome} outcome
  */
 function headlineCard(outcome) {
@@ -90,6 +92,7 @@ function headlineCard(outcome) {
   const changed = findings.filter(
     ({ verdict, mean }) => verdict !== "unchanged" && Math.abs(mean.change ?? 0) > (limit ?? 0),
   );
+  changed.sort((a, b) => Number(a.verdict === "inconclusive") - Number(b.verdict === "inconclusive"));
   const sentences = changed.slice(0, MOST_HEADLINES).map((finding) => {
     const ratio = 1 + (finding.mean.change ?? 0);
     const isSure = finding.verdict !== "inconclusive";
