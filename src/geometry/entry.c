@@ -28,7 +28,7 @@ static bool clip_to_faces(const ovl_pair *pair, const ray *path, interval *insid
         double margin = path->margin * length;
         double velocity = ovl_dot(path->travel, axes[i]);
         double place = ovl_dot(path->start, axes[i]);
-        if (velocity == 0) {
+        if (fabs(velocity) < OVL_LEAST_RATE) {
             if (fabs(place) > reach + margin) {
                 return false;
             }

@@ -43,7 +43,7 @@ static double nearest_along(const ray_and_box *ray, double length)
     double low = 0;
     double high = length;
     for (int i = 0; i < 3; i++) {
-        for (int side = -1; side <= 1 && ray->direction[i] != 0; side += 2) {
+        for (int side = -1; side <= 1 && fabs(ray->direction[i]) >= OVL_LEAST_RATE; side += 2) {
             double crossing = (side * ray->half[i] - ray->start[i]) / ray->direction[i];
             if (crossing <= low || crossing >= high) {
                 continue;

@@ -11,6 +11,9 @@
 // A bound on the rounding error of these tests, as a fraction of the lengths that go into them.
 #define OVL_ROUNDING 0x1p-48
 
+// A rate below this counts as none, since dividing a length by it could overflow.
+#define OVL_LEAST_RATE 1e-250
+
 // Three faces of each box, and nine pairs of edges.
 #define OVL_MAX_FACE_AXES 15
 

@@ -19,7 +19,7 @@ typedef struct stretch {
 
 static bool clip_to_slab(stretch *kept, double start, double direction, double half)
 {
-    if (direction == 0) {
+    if (fabs(direction) < OVL_LEAST_RATE) {
         return fabs(start) <= half;
     }
     double a = (-half - start) / direction;

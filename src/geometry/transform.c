@@ -28,13 +28,14 @@ static double squared_length(ovl_quat q)
 
 ovl_quat ovl_normalise(ovl_quat q)
 {
+    double largest = ovl_max(ovl_max(fabs(q.x), fabs(q.y)), ovl_max(fabs(q.z), fabs(q.w)));
+
     // A rotation that is read and written back keeps its bits.
-    if (fabs(squared_length(q) - 1) <= 4 * DBL_EPSILON) {
+    if (largest < 2 && fabs(squared_length(q) - 1) <= 4 * DBL_EPSILON) {
         return q;
     }
 
     // Dividing first keeps the squares from overflowing or vanishing.
-    double largest = ovl_max(ovl_max(fabs(q.x), fabs(q.y)), ovl_max(fabs(q.z), fabs(q.w)));
     q = (ovl_quat){q.x / largest, q.y / largest, q.z / largest, q.w / largest};
     double factor = sqrt(1 / squared_length(q));
     return (ovl_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
