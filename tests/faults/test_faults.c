@@ -10,7 +10,7 @@
 
 enum {
     SAVES = 6,
-    MOST_SEEDS = 20, // to try, for a world that has what a test needs
+    MOST_SEEDS = 100, // to try, for a world that has what a test needs
     LONG_LIST = 80
 };
 
@@ -210,19 +210,47 @@ static void worlds_on_threads_survive(void **state)
     fail_each_allocation(*state, &drifting, 1, (host){.threads = 3, .parallel_grain = 1});
 }
 
-static void long_lists_survive(void **state)
+// In the first world that has what a test needs.
+static void fail_each_allocation_where(totals *sum, const style *scenario, bool (*suits)(const tally *))
 {
-    totals *sum = *state;
-    const style scenario = {"giant",     .fewest = 130,   .most = 130,      .spacing = 250,
-                            .plain = 95, .operations = 1, .drift_steps = 2, .giants = 2};
-    trial_options options = {.style = &scenario, .mutating = true, .report = stderr};
-    for (tally scouted = {0}; scouted.longest_list <= LONG_LIST;) {
+    trial_options options = {.style = scenario, .mutating = true, .report = stderr};
+    for (tally scouted = {0}; !suits(&scouted);) {
+        scouted = (tally){0};
         options.seed++;
         assert_in_range(options.seed, 1, MOST_SEEDS);
         assert_true(run_trials(options, 1, &scouted));
     }
-    fail_each_allocation(sum, &scenario, options.seed, (host){.threads = 2, .parallel_grain = 16});
-    assert_true(sum->recorded.longest_list > LONG_LIST);
+    fail_each_allocation(sum, scenario, options.seed, (host){.threads = 2, .parallel_grain = 16});
+}
+
+static bool has_long_list(const tally *scouted)
+{
+    return scouted->longest_list > LONG_LIST;
+}
+
+static void long_lists_survive(void **state)
+{
+    const style scenario = {"giant",     .fewest = 130,   .most = 130,      .spacing = 250,
+                            .plain = 95, .operations = 1, .drift_steps = 2, .giants = 2};
+    fail_each_allocation_where(*state, &scenario, has_long_list);
+}
+
+static bool has_geometries_and_ignores(const tally *scouted)
+{
+    return scouted->geometry_begins > 0 && scouted->reached.ignoring > 0;
+}
+
+static bool has_neighbours_and_gaps(const tally *scouted)
+{
+    return scouted->reached.neighbour_moves > 0 && scouted->reached.steps_with_gaps > 0;
+}
+
+static void geometries_ignores_neighbours_and_gaps_survive(void **state)
+{
+    style scenario = {"squads", .fewest = 15, .most = 15, .spacing = 90, .operations = 10, .drift_steps = 2};
+    fail_each_allocation_where(*state, &scenario, has_geometries_and_ignores);
+    scenario = (style){"flock", .fewest = 70, .most = 70, .spacing = 200, .plain = 95, .drift_steps = 1};
+    fail_each_allocation_where(*state, &scenario, has_neighbours_and_gaps);
 }
 
 int main(void)
@@ -232,6 +260,7 @@ int main(void)
         cmocka_unit_test_prestate(every_operation_survives, &sum),
         cmocka_unit_test_prestate(worlds_on_threads_survive, &sum),
         cmocka_unit_test_prestate(long_lists_survive, &sum),
+        cmocka_unit_test_prestate(geometries_ignores_neighbours_and_gaps_survive, &sum),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     printf(

@@ -2,24 +2,13 @@
 // - a random world that the input steers, compared with the model call by call;
 // - calls with any arguments at all, where the engine must stay valid and a refusal must change nothing.
 #include "../model/trial.h"
+#include "any_arguments.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 enum {
-    HANDLES = 16,
-    ARRAY = 4, // the longest array given to a call
     CALLS_PER_TURN = 24
 };
-
-typedef struct session {
-    dice dice;
-    ovl_world *world;
-    ovl_snapshot *snapshot;
-    ovl_component components[HANDLES];
-    ovl_actor actors[HANDLES];
-    unsigned calls_left;
-} session;
 
 static void insist(const session *s, bool holds, const char *what)
 {
@@ -29,130 +18,30 @@ static void insist(const session *s, bool holds, const char *what)
     }
 }
 
-static bool rarely(session *s)
+// It takes the place of one that components and the snapshot may still hold.
+static ovl_status fuzz_geometry(session *s)
 {
-    return roll(&s->dice, 64) == 63;
-}
-
-static bool flag(session *s)
-{
-    return roll(&s->dice, 2) == 1;
-}
-
-// Usually below `limit`.
-static uint32_t enumerator(session *s, uint32_t limit)
-{
-    const uint32_t wrong[] = {limit, limit + 1, INT32_MAX, UINT32_MAX};
-    return rarely(s) ? PICK(&s->dice, wrong) : (uint32_t)roll(&s->dice, limit);
-}
-
-static double number(session *s)
-{
-    static const double odd[] = {1e15, -1e15, 1e15,  1e9, 1e-9, 1e-160,  1e-300,   DBL_TRUE_MIN,
-                                 -0.0, 0.1,   1e-15, -1,  2e15, DBL_MAX, INFINITY, NAN};
-    size_t choice = roll(&s->dice, 256);
-    return choice < 256 - COUNT_OF(odd) ? (double)(choice % 16) / 4 : odd[255 - choice];
-}
-
-static ovl_vec3 vector(session *s)
-{
-    ovl_vec3 v;
-    v.x = number(s);
-    v.y = number(s);
-    v.z = number(s);
-    return v;
-}
-
-static ovl_transform transform(session *s)
-{
-    ovl_transform t = ovl_identity();
-    t.position = vector(s);
-    if (flag(s)) {
-        ovl_vec3 axis = vector(s);
-        t.rotation = (ovl_quat){axis.x, axis.y, axis.z, number(s)};
-    }
-    if (flag(s))
-        t.scale = vector(s);
-    return t;
-}
-
-static ovl_shape shape(session *s)
-{
-    ovl_shape_kind kind = (ovl_shape_kind)enumerator(s, OVL_SHAPE_CAPSULE + 1);
-    return (ovl_shape){kind, vector(s)};
-}
-
-static ovl_filter filter(session *s)
-{
-    ovl_filter f = ovl_default_filter();
-    if (flag(s)) {
-        ovl_apply_profile(&f, (ovl_profile)enumerator(s, OVL_PROFILE_NO_COLLISION + 1));
-        f.channel = (uint8_t)enumerator(s, OVL_CHANNEL_COUNT);
-        f.responses[1] = (uint8_t)enumerator(s, OVL_BLOCK + 1);
-        f.events = !rarely(s);
-    }
-    return f;
-}
-
-// One that was issued, or null; or, rarely, a forgery.
-static ovl_component component(session *s)
-{
-    ovl_component handle = PICK(&s->dice, s->components);
-    if (rarely(s)) {
-        handle.index += enumerator(s, 3);
-        handle.generation += enumerator(s, 3);
-    }
-    return handle;
-}
-
-static ovl_actor actor(session *s)
-{
-    ovl_component_info info;
-    ovl_actor handle = PICK(&s->dice, s->actors);
-    if (flag(s) && ovl_get_component(s->world, component(s), &info) == OVL_OK)
-        handle = info.actor;
-    if (rarely(s)) {
-        handle.index += enumerator(s, 3);
-        handle.generation += enumerator(s, 3);
-    }
-    return handle;
-}
-
-static int32_t socket_index(session *s)
-{
-    return flag(s) ? (int32_t)enumerator(s, ARRAY) : OVL_NO_SOCKET;
-}
-
-static void *or_null(session *s, void *pointer)
-{
-    return rarely(s) ? NULL : pointer;
-}
-
-// Every definition starts with its size, which may claim less than is there.
-static void *definition(session *s, void *def)
-{
-    uint32_t *size = def;
-    if (rarely(s))
-        *size = (uint32_t)roll(&s->dice, *size);
-    return or_null(s, def);
-}
-
-typedef struct arrays {
-    size_t count;
-    ovl_component components[ARRAY];
-    ovl_actor actors[ARRAY];
-    ovl_transform transforms[ARRAY];
-} arrays;
-
-static arrays fill_arrays(session *s)
-{
-    arrays a = {.count = roll(&s->dice, ARRAY + 1)};
-    for (size_t i = 0; i < a.count; i++) {
-        a.components[i] = component(s);
-        a.actors[i] = actor(s);
-        a.transforms[i] = transform(s);
-    }
-    return a;
+    ovl_vec3 points[2 * ARRAY];
+    uint32_t corners[3 * ARRAY];
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = vector(s);
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        corners[i] = enumerator(s, COUNT_OF(points));
+    ovl_geometry_def def = ovl_default_geometry_def();
+    def.kind = (ovl_geometry_kind)enumerator(s, OVL_GEOMETRY_HEIGHT_FIELD + 1);
+    def.number_type = (ovl_number_type)enumerator(s, OVL_FLOAT + 1);
+    def.index_type = (ovl_index_type)enumerator(s, OVL_UINT16 + 1);
+    def.heights = def.points = or_null(s, points);
+    def.point_count = COUNT_OF(points) - roll(&s->dice, COUNT_OF(points) + 1);
+    def.triangles = or_null(s, corners);
+    def.triangle_count = roll(&s->dice, ARRAY + 1);
+    def.columns = roll(&s->dice, ARRAY + 1);
+    def.rows = roll(&s->dice, ARRAY + 1);
+    def.cell_x = number(s);
+    ovl_geometry **made = &PICK(&s->dice, s->geometries);
+    ovl_release_geometry(*made);
+    *made = NULL;
+    return ovl_create_geometry(definition(s, &def), made, NULL);
 }
 
 static ovl_status fuzz_create(session *s)
@@ -172,6 +61,9 @@ static ovl_status fuzz_create(session *s)
     def.filter = filter(s);
     def.bone_count = rarely(s) ? OVL_MAX_BONES + 1 : (uint32_t)a.count;
     def.bones = or_null(s, a.transforms);
+    def.geometry = geometry(s);
+    def.ignores = or_null(s, a.actors);
+    def.ignore_count = roll(&s->dice, a.count + 1);
     ovl_component *created = or_null(s, &PICK(&s->dice, s->components));
     return ovl_create_component(s->world, definition(s, &def), created);
 }
@@ -208,6 +100,20 @@ static ovl_status fuzz_set(session *s)
                                  way & 2U ? &new_filter : NULL);
     return way == 4 ? ovl_set_kinematic(s->world, subject, flag(s))
                     : ovl_destroy_component(s->world, subject);
+}
+
+static ovl_status fuzz_change(session *s)
+{
+    ovl_component subject = component(s);
+    arrays a = fill_arrays(s);
+    ovl_shape new_shape = shape(s);
+    ovl_change_def def = ovl_default_change_def();
+    def.shape = flag(s) ? &new_shape : NULL;
+    def.geometry = geometry(s);
+    def.set_ignores = flag(s);
+    def.ignores = or_null(s, a.actors);
+    def.ignore_count = rarely(s) ? OVL_MAX_IGNORES + 1 : a.count;
+    return ovl_change_component(s->world, subject, definition(s, &def));
 }
 
 static ovl_status fuzz_move(session *s)
@@ -313,6 +219,30 @@ static ovl_status fuzz_replicate(session *s)
     return ovl_replicate(s->world, subject, definition(s, &def));
 }
 
+static void fuzz_placed_queries(session *s, const ovl_query_filter *filter)
+{
+    ovl_cast_def cast = ovl_default_cast_def();
+    cast.entering = flag(s);
+    cast.start = placed_shape(s);
+    cast.goal = vector(s);
+    cast.filter = filter;
+    ovl_cast_hit hits[ARRAY];
+    size_t count;
+    bool met;
+    uint32_t triangle;
+    ovl_cast_all(s->world, definition(s, &cast), hits, ARRAY, &count);
+    ovl_cast_any_batch(s->world, &cast, 1, or_null(s, &met), NULL);
+    if (ovl_cast_nearest(s->world, &cast, hits) == OVL_OK)
+        ovl_find_triangle(s->world, hits[0].component, &hits[0].contact, or_null(s, &triangle));
+
+    ovl_near_def near = {sizeof near, placed_shape(s), 0, filter};
+    near.within = number(s);
+    ovl_near_hit nearby[ARRAY];
+    ovl_find_near(s->world, definition(s, &near), nearby, ARRAY, &count);
+    ovl_overlap_placed(s->world, or_null(s, &near.asking), filter, NULL, 0, &count);
+    ovl_measure_gap(&cast.start, &near.asking, or_null(s, &nearby[0].gap));
+}
+
 static void fuzz_queries(session *s)
 {
     arrays a = fill_arrays(s);
@@ -321,6 +251,8 @@ static void fuzz_queries(session *s)
     def.least_response = (ovl_response)enumerator(s, OVL_BLOCK + 1);
     def.ignore = or_null(s, a.actors);
     def.ignore_count = a.count;
+    if (flag(s))
+        def.blockers_of = component(s);
     ovl_shape probe = shape(s);
     ovl_transform start = transform(s);
     ovl_vec3 goal = vector(s);
@@ -331,6 +263,7 @@ static void fuzz_queries(session *s)
     ovl_overlap_shape(s->world, or_null(s, &probe), &start, given, a.components, a.count, counted);
     ovl_cast_shape(s->world, &probe, or_null(s, &start), goal, given, hits, a.count, counted);
     ovl_cast_ray(s->world, start.position, goal, given, or_null(s, hits), a.count, counted);
+    fuzz_placed_queries(s, given);
 }
 
 static ovl_status fuzz_read(session *s)
@@ -352,6 +285,7 @@ static ovl_status fuzz_read(session *s)
     ovl_get_overlaps(s->world, subject, or_null(s, list), ARRAY, counted);
     ovl_get_children(s->world, subject, or_null(s, list), ARRAY, counted);
     ovl_get_actor_components(s->world, owner, or_null(s, list), ARRAY, counted);
+    ovl_get_ignores(s->world, subject, or_null(s, (ovl_actor[ARRAY]){0}), ARRAY, counted);
     ovl_get_components(s->world, or_null(s, list), ARRAY, counted);
     ovl_linked(s->world, subject, component(s));
     ovl_actors_linked(s->world, owner, actor(s));
@@ -361,7 +295,7 @@ static ovl_status fuzz_read(session *s)
 
 static ovl_status fuzz_world(session *s)
 {
-    switch (roll(&s->dice, 10)) {
+    switch (roll(&s->dice, 11)) {
     case 0:
         return ovl_save(s->world, or_null(s, s->snapshot));
     case 1:
@@ -372,6 +306,8 @@ static ovl_status fuzz_world(session *s)
         return ovl_set_frame(s->world, flag(s) ? INT64_MAX : INT64_MIN);
     case 4:
         return flag(s) ? ovl_clear_pending_events(s->world) : ovl_set_pull_back(s->world, flag(s));
+    case 5:
+        return ovl_set_centimetres_per_unit(s->world, number(s));
     default:
         return ovl_step(s->world);
     }
@@ -379,9 +315,10 @@ static ovl_status fuzz_world(session *s)
 
 static void make_a_call(session *s)
 {
-    static ovl_status (*const calls[])(session *) = {
-        fuzz_create, fuzz_create, fuzz_actor,  fuzz_set,   fuzz_move,      fuzz_move, fuzz_bulk_move,
-        fuzz_update, fuzz_scope,  fuzz_attach, fuzz_bones, fuzz_replicate, fuzz_read, fuzz_world};
+    static ovl_status (*const calls[])(session *) = {fuzz_create, fuzz_create, fuzz_actor,     fuzz_set,
+                                                     fuzz_move,   fuzz_move,   fuzz_bulk_move, fuzz_update,
+                                                     fuzz_scope,  fuzz_attach, fuzz_bones,     fuzz_replicate,
+                                                     fuzz_read,   fuzz_world,  fuzz_geometry,  fuzz_change};
     uint64_t hash = ovl_state_hash(s->world);
     size_t pending = ovl_pending_events(s->world).count;
     ovl_status status = PICK(&s->dice, calls)(s);
@@ -443,6 +380,8 @@ static void make_any_calls(const uint8_t *data, size_t size)
     }
     ovl_destroy_snapshot(s.snapshot);
     ovl_destroy_world(s.world);
+    for (size_t i = 0; i < ARRAY; i++)
+        ovl_release_geometry(s.geometries[i]);
 }
 
 static void follow_the_model(const uint8_t *data, size_t size)
