@@ -3,10 +3,18 @@ find_package(Threads REQUIRED)
 add_library(api_fixture STATIC fixture.c crowd.c)
 target_link_libraries(api_fixture PUBLIC overlap_static deps::cmocka Threads::Threads m)
 
-foreach(topic bulk callbacks casts components events geometries growth handlers limits memory movement queries refusals
-              replication scheduler snapshots updates)
+foreach(topic bulk callbacks casts changes components events geometries growth handlers limits link_limit
+              memory movement queries refusals replication rollback scheduler snapshots updates)
     overlap_add_test(api_${topic} SOURCES test_${topic}.c LIBRARIES api_fixture)
 endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    overlap_add_test(api_traps SOURCES test_traps.c LIBRARIES api_fixture)
+endif()
+# Sanitizers need far more address space than this test allows.
+if(UNIX AND NOT OVERLAP_SANITIZE)
+    overlap_add_test(api_pile_ups SOURCES test_pile_ups.c LIBRARIES api_fixture)
+endif()
 
 # The guide's examples are compiled where they stand: the text around them becomes comments.
 set(guide ${PROJECT_SOURCE_DIR}/docs/api.md)

@@ -3,6 +3,7 @@
 
 typedef struct attempts {
     ovl_snapshot *snapshot;
+    ovl_world *world; // for the predicate, which is given a const one
     int rounds;
 } attempts;
 
@@ -12,6 +13,7 @@ static void try_everything(attempts *tried, ovl_world *world)
     assert_refused(world, status, ovl_step(world));
     assert_refused(world, status, ovl_set_frame(world, 99));
     assert_refused(world, status, ovl_set_threads(world, 2));
+    assert_refused(world, status, ovl_set_max_links(world, 1));
     assert_refused(world, status, ovl_set_callbacks(world, NULL));
     assert_refused(world, status, ovl_clear_pending_events(world));
     assert_refused(world, status, ovl_validate(world));
@@ -38,9 +40,18 @@ static void in_hook(void *context, ovl_world *world, ovl_actor actor)
     try_everything(context, world);
 }
 
-static attempts prepare(const ovl_world *world)
+static bool in_predicate(void *context, const ovl_world *world, ovl_actor actor, bool sync)
 {
-    attempts tried = {NULL, 0};
+    (void)world;
+    (void)actor;
+    attempts *tried = context;
+    try_everything(tried, tried->world);
+    return sync;
+}
+
+static attempts prepare(ovl_world *world)
+{
+    attempts tried = {NULL, world, 0};
     assert_ok(ovl_create_snapshot(NULL, &tried.snapshot));
     assert_ok(ovl_save(world, tried.snapshot));
     return tried;
@@ -60,18 +71,19 @@ static void a_handler_may_not_step_save_or_reconfigure(void **state)
     ovl_destroy_snapshot(tried.snapshot);
 }
 
-static void nor_may_an_attach_hook(void **state)
+static void nor_may_an_attach_hook_or_the_sync_predicate(void **state)
 {
     ovl_world *world = *state;
     attempts tried = prepare(world);
     ovl_callbacks callbacks = ovl_default_callbacks();
     callbacks.context = &tried;
     callbacks.before_attach = callbacks.after_attach = in_hook;
+    callbacks.should_sync = in_predicate;
     assert_ok(ovl_set_callbacks(world, &callbacks));
     ovl_replicate_def def = ovl_default_replicate_def();
     def.parent = add_box(world, 'p', 10);
     assert_ok(ovl_replicate(world, actor_of(world, add_box(world, 'a', 0)), &def));
-    assert_int_equal(tried.rounds, 2);
+    assert_int_equal(tried.rounds, 3);
     ovl_destroy_snapshot(tried.snapshot);
 }
 
@@ -79,7 +91,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_handler_may_not_step_save_or_reconfigure),
-        WORLD_TEST(nor_may_an_attach_hook),
+        WORLD_TEST(nor_may_an_attach_hook_or_the_sync_predicate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,20 +1,18 @@
 // What a world's threads must not do to the process around them. Each case runs in a child with a time limit
 // and a cap on its address space.
 #include "../api/crowd.h"
+#include "child.h"
 #include "roll_call.h"
 
 #include "world/world.h"
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
     FRAMES = 3,
-    SECONDS_ALLOWED = 60, // only a hang takes this long
     NOBODY = 65534
 };
 
@@ -40,27 +38,6 @@ static int run_on_one_thread(void **state)
         expected[i] = run_crowd(world, &people, FRAMES);
     ovl_destroy_world(world);
     return 0;
-}
-
-static void set_limit(int resource, rlim_t most)
-{
-    assert_int_equal(setrlimit(resource, &(struct rlimit){most, most}), 0);
-}
-
-static void in_child(void (*run)(void *context), void *context)
-{
-    pid_t child = fork();
-    assert_true(child >= 0);
-    if (child == 0) {
-        setenv("CMOCKA_TEST_ABORT", "1", true); // or a failure would go on to the next test
-        alarm(SECONDS_ALLOWED);
-        set_limit(RLIMIT_AS, (rlim_t)500 << 20);
-        run(context);
-        _exit(0);
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
 }
 
 static void destroy(void *world)

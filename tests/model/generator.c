@@ -120,6 +120,23 @@ static void add_ignored(generator *g, operation *op)
     }
 }
 
+static void choose_shape(generator *g, operation *op, bool plain)
+{
+    op->shape = random_shape(g, plain);
+    if (!plain && has(op, WITH_SHAPE) && chance(&g->dice, g->geometry_percent))
+        op->geometry = random_geometry(g);
+}
+
+// The list may be empty, and may hold the component's own actor.
+static void maybe_ignore(generator *g, operation *op)
+{
+    maybe(g, op, WITH_IGNORES, g->model->component_count > 0 ? g->ignoring_percent : 0);
+    while (has(op, WITH_IGNORES) && op->ignored.count < 12 && chance(&g->dice, 75)) {
+        ident actor = choose_actor(g);
+        APPEND(g->model->memory, op->ignored, actor);
+    }
+}
+
 static void place_in_hierarchy(generator *g, operation *op)
 {
     const model *m = g->model;
@@ -144,9 +161,10 @@ static void invent_creation(generator *g, operation *op)
     op->number = roll(&g->dice, 256);
     op->transform.position = random_place(g);
     bool plain = chance(&g->dice, g->plain);
-    op->shape = random_shape(g, plain);
-    if (!plain || chance(&g->dice, g->blocking / 2))
+    choose_shape(g, op, plain);
+    if (!plain || g->many_filters || chance(&g->dice, g->blocking / 2))
         op->filter = random_filter(g);
+    maybe_ignore(g, op);
     if (plain)
         return;
     place_in_hierarchy(g, op);
@@ -192,7 +210,7 @@ operation start_bulk_move(generator *g, uint32_t parts)
 {
     operation op = blank_operation(OP_QUEUE_MOVES);
     op.parts = parts;
-    maybe(g, &op, FLOATS, g->origin.x == 0 ? 40 : 0);
+    maybe(g, &op, FLOATS, g->origin.x == 0 && g->arena_count == 0 ? 40 : 0);
     maybe(g, &op, STRIDED, 40);
     return op;
 }
@@ -278,12 +296,16 @@ static void invent_query(generator *g, operation *op)
         op->flags = WITH_SHAPE;
         op->parts = OVL_ALL_PARTS;
         op->transform = random_transform(g, op->transform.position);
-        op->shape = random_shape(g, false);
-        if (op->shape.kind == OVL_SHAPE_NONE)
-            op->shape = ovl_sphere(0);
+        choose_shape(g, op, false);
     }
-    if (op->kind != OP_OVERLAP_SHAPE)
-        op->goal = chance(&g->dice, 10) ? op->transform.position : random_place(g);
+    if (op->shape.kind == OVL_SHAPE_NONE)
+        op->shape = ovl_sphere(0);
+    if (op->kind == OP_NEAR)
+        op->length = random_length(g, -30, 120);
+    if (op->kind >= OP_CAST_SHAPE) {
+        op->goal = chance(&g->dice, 10) ? op->transform.position : choose_goal(g, random_component(g));
+        maybe(g, op, ON, 30);
+    }
     op->channels = chance(&g->dice, 70) ? UINT32_MAX : 0x80000001;
     op->filter.channel = (uint8_t)roll(&g->dice, 3);
     op->mode = (unsigned)roll(&g->dice, 3);
@@ -298,8 +320,9 @@ static void invent_for_component(generator *g, operation *op)
     case OP_SET:
         maybe(g, op, WITH_SHAPE, 55);
         maybe(g, op, WITH_FILTER, 55);
-        op->shape = random_shape(g, chance(&g->dice, g->plain));
+        choose_shape(g, op, chance(&g->dice, g->plain));
         op->filter = random_filter(g);
+        maybe_ignore(g, op);
         break;
     case OP_SET_KINEMATIC:
         maybe(g, op, ON, 50);
@@ -388,6 +411,9 @@ operation invent(generator *g, operation_kind kind)
     case OP_SET_PULL_BACK:
         maybe(g, &op, ON, 50);
         break;
+    case OP_SET_UNIT:
+        op.length = random_unit(g);
+        break;
     case OP_SET_FRAME:
         op.number = roll(&g->dice, 256);
         break;
@@ -395,6 +421,7 @@ operation invent(generator *g, operation_kind kind)
     case OP_STEP:
         break;
     case OP_OVERLAP_SHAPE:
+    case OP_NEAR:
     case OP_CAST_SHAPE:
     case OP_CAST_RAY:
         invent_query(g, &op);

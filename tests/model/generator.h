@@ -27,18 +27,28 @@ typedef struct style {
 
 extern const style styles[STYLES];
 
+enum {
+    MOST_ARENAS = 3
+};
+
 typedef struct generator {
     dice dice;
     model *model;
     const style *style;
     size_t population;
     ovl_vec3 origin;
-    double extent;
-    unsigned plain;    // the style's percentage, or 100 in a world that never has anything else
-    unsigned blocking; // percent of filters that block everything
-    bool on_grid;      // sizes and places are round numbers, so that shapes touch exactly
-    double jitter;     // on a grid: how far some numbers miss it, to make touching a close call
-    bool unpromising;  // silent updates and callers' lists are allowed
+    ovl_vec3 arenas[MOST_ARENAS]; // crowds far apart, from the origin
+    size_t arena_count;
+    double extent;               // of each
+    unsigned geometry_percent;   // of the shapes that are not plain
+    unsigned ignoring_percent;   // of the filters
+    bool many_filters;           // hardly any two are alike
+    ovl_geometry *geometries[6]; // made when first wanted
+    unsigned plain;              // the style's percentage, or 100 in a world that never has anything else
+    unsigned blocking;           // percent of filters that block everything
+    bool on_grid;                // sizes and places are round numbers, so that shapes touch exactly
+    double jitter;               // on a grid: how far some numbers miss it, to make touching a close call
+    bool unpromising;            // silent updates and callers' lists are allowed
     unsigned weights[OPERATION_KINDS];
     ident giant;    // the newest
     ident focus[2]; // the sides of the notification being handled, or recent subjects
@@ -52,8 +62,13 @@ ovl_quat random_rotation(generator *g);
 ovl_transform random_transform(generator *g, ovl_vec3 position);
 ovl_shape random_shape(generator *g, bool plain);
 ovl_filter random_filter(generator *g);
+double random_unit(generator *g);
 // Makes one of the operation's values invalid, if it has any.
 void spoil(generator *g, operation *op);
+
+// geometries.c
+const ovl_geometry *random_geometry(generator *g);
+void release_geometries(generator *g);
 
 // generator.c
 generator make_generator(model *m, dice d, const style *wanted);

@@ -8,6 +8,7 @@ model make_model(arena *memory, const world_rules *rules)
                    .components = arena_take(memory, rules->capacity, sizeof(model_component)),
                    .actors = arena_take(memory, rules->capacity, sizeof(model_actor)),
                    .pull_back = rules->pull_back,
+                   .centimetres_per_unit = rules->centimetres_per_unit,
                    .frame = rules->frame};
 }
 
@@ -96,6 +97,9 @@ static void apply_to_world(model *m, const operation *op, outcome *result)
         break;
     case OP_SET_PULL_BACK:
         m->pull_back = has(op, ON);
+        break;
+    case OP_SET_UNIT:
+        m->centimetres_per_unit = op->length;
         break;
     case OP_SET_FRAME:
         m->frame = (int64_t)op->number;

@@ -36,8 +36,9 @@ typedef struct model_component {
     ident id, actor, parent;
     int32_t socket;
     ovl_shape shape;
+    const ovl_geometry *geometry;
     ovl_filter filter;
-    ident_list children, overlaps;
+    ident_list children, overlaps, ignores;
     LIST_OF(scope) scopes;
     move queued;
     size_t bone_count;
@@ -68,6 +69,7 @@ typedef struct model {
     model_actor *actors;
     ident component_count, actor_count;
     bool pull_back;
+    double centimetres_per_unit;
     int64_t frame;
     uint64_t clock;
 
@@ -114,6 +116,7 @@ ovl_transform to_local(const model *m, const model_component *c, const ovl_trans
 ovl_transform pose_of(const model *m, const model_component *c);
 ovl_transform normalised(const ovl_transform *transform, uint32_t parts);
 void copy_parts(ovl_transform *to, const ovl_transform *from, uint32_t parts);
+ovl_volume volume_at(const model_component *c, const ovl_transform *transform);
 void note_change(model *m, model_component *c);
 void publish(model *m, model_component *c, publish_mode mode);
 

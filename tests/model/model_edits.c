@@ -31,6 +31,18 @@ ident parent_at_creation(const model *m, const operation *op)
     return op->parent != NOBODY || has(op, UNATTACHED) ? op->parent : root_of(m, op->actor);
 }
 
+static void describe(model_component *c, const operation *op)
+{
+    if (has(op, WITH_SHAPE)) {
+        c->shape = shape_of(op);
+        c->geometry = op->geometry;
+    }
+    if (has(op, WITH_FILTER))
+        c->filter = op->filter;
+    if (has(op, WITH_IGNORES))
+        c->ignores = op->ignored;
+}
+
 void create_component(model *m, const operation *op)
 {
     model_component *c = &m->components[m->component_count];
@@ -40,10 +52,9 @@ void create_component(model *m, const operation *op)
                            .id = m->component_count++,
                            .actor = op->actor,
                            .parent = NOBODY,
-                           .shape = op->shape,
-                           .filter = op->filter,
                            .bone_count = op->transforms.count,
                            .user_data = op->number};
+    describe(c, op);
     relink(m, c, parent_at_creation(m, op), op->socket);
     if (c->actor == NOBODY)
         c->actor = create_actor(m, PLAYING | COLLISION | SELF_OVERLAP | SYNC, op->number);
@@ -98,10 +109,7 @@ void destroy_component(model *m, model_component *c)
 
 void set_component(model *m, model_component *c, const operation *op)
 {
-    if (has(op, WITH_SHAPE))
-        c->shape = op->shape;
-    if (has(op, WITH_FILTER))
-        c->filter = op->filter;
+    describe(c, op);
     note_change(m, c);
     update(m, c);
 }

@@ -41,7 +41,7 @@ static gathered sweep(model *m, const model_component *c, move *wanted)
     double length = ovl_length(travel);
     if (length == 0)
         return (gathered){0};
-    ovl_volume mover = ovl_make_volume(&c->shape, &start);
+    ovl_volume mover = volume_at(c, &start);
     gathered met = cast(m, c, &mover, travel, &wanted->ignored);
     if (met.hits.count == 0)
         return met;
@@ -51,8 +51,10 @@ static gathered sweep(model *m, const model_component *c, move *wanted)
     while (met.touches.count > 0 &&
            ovl_time_rank(met.touches.items[met.touches.count - 1].contact.time) > ovl_time_rank(hit->time))
         met.touches.count--;
+    double unit = m->centimetres_per_unit;
     if (m->pull_back)
-        hit->time = ovl_max(0, hit->time - ovl_min(ovl_max(0.1 * length, 0.1), 1) / length - 0.001);
+        hit->time =
+            ovl_max(0, hit->time - ovl_min(ovl_max(0.1 * length, 0.1 / unit), 1 / unit) / length - 0.001);
     wanted->goal.position = ovl_add(start.position, ovl_scale(travel, hit->time));
     return met;
 }

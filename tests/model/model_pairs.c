@@ -10,6 +10,8 @@ bool is_solid(const model *m, const model_component *c)
 
 ovl_response pair_response(const model_component *a, const model_component *b)
 {
+    if (contains(&a->ignores, b->actor) || contains(&b->ignores, a->actor))
+        return OVL_IGNORE;
     uint8_t ours = a->filter.responses[b->filter.channel];
     uint8_t theirs = b->filter.responses[a->filter.channel];
     return (ovl_response)(ours < theirs ? ours : theirs);
@@ -24,7 +26,10 @@ static bool may_overlap(const model *m, const model_component *a, const model_co
 // The model's one shortcut skips pairs that are plainly apart. It is far too generous to decide a close call.
 double clear_radius(const ovl_volume *volume)
 {
-    return 1.25 * ovl_length(volume->size) + 1;
+    if (!volume->geometry)
+        return 1.25 * ovl_length(volume->size) + 1;
+    ovl_geometry_info info = ovl_get_geometry_info(volume->geometry);
+    return 1.25 * ovl_length(ovl_mul(ovl_add(ovl_abs(info.low), ovl_abs(info.high)), volume->size)) + 1;
 }
 
 bool is_clear_of(const model_component *c, ovl_vec3 centre, double radius)
@@ -37,8 +42,8 @@ bool are_overlapping(const model *m, const model_component *a, const model_compo
 {
     if (is_clear_of(b, a->body.position, a->radius) || !may_overlap(m, a, b))
         return false;
-    ovl_volume ours = ovl_make_volume(&a->shape, &a->body);
-    ovl_volume theirs = ovl_make_volume(&b->shape, &b->body);
+    ovl_volume ours = volume_at(a, &a->body);
+    ovl_volume theirs = volume_at(b, &b->body);
     return a->id < b->id ? ovl_intersect(&ours, &theirs) : ovl_intersect(&theirs, &ours);
 }
 

@@ -18,7 +18,8 @@ component_view view_component(model *m, const model_component *c)
                  .bone_count = (uint32_t)c->bone_count,
                  .shape = c->shape,
                  .filter = c->filter,
-                 .user_data = c->user_data},
+                 .user_data = c->user_data,
+                 .geometry = c->geometry},
         .actor_info = {.playing = actor->playing,
                        .collision = actor->collision,
                        .self_overlap = actor->self_overlap,
@@ -29,6 +30,7 @@ component_view view_component(model *m, const model_component *c)
         .overlaps = copy_idents(m->memory, &c->overlaps),
         .children = copy_idents(m->memory, &c->children),
         .actor_components = components_of(m, c->actor),
+        .ignores = c->ignores,
     };
 }
 
@@ -44,7 +46,7 @@ static void insert_by_time(model *m, meeting_list *list, meeting item)
 
 static ovl_volume body_volume(const model_component *c)
 {
-    return ovl_make_volume(&c->shape, &c->body);
+    return volume_at(c, &c->body);
 }
 
 // The normal for a point that met an edge of `target`, given all the others there.
@@ -100,23 +102,26 @@ static bool is_visible(const model *m, const model_component *c, const operation
 
 meeting_list query(model *m, const operation *op)
 {
-    ovl_shape shape = op->kind == OP_CAST_RAY ? ovl_sphere(0) : op->shape;
+    ovl_shape shape = shape_of(op);
     ovl_transform start = normalised(&op->transform, op->parts);
     ovl_volume probe = ovl_make_volume(&shape, &start);
+    probe.geometry = op->geometry;
     ovl_vec3 travel = ovl_sub(op->goal, start.position);
     ident_list seen = {0};
     for (ident id = 0; id < m->component_count; id++)
         if (is_visible(m, &m->components[id], op))
             APPEND(m->memory, seen, id);
-    if (op->kind != OP_OVERLAP_SHAPE)
-        return cast_among(m, &(ovl_path){&probe, travel, 1, false, false}, &seen);
+    if (op->kind >= OP_CAST_SHAPE)
+        return cast_among(m, &(ovl_path){&probe, travel, 1, has(op, ON), false}, &seen);
 
     meeting_list all = {0};
     for (size_t i = 0; i < seen.count; i++) {
         const model_component *c = &m->components[seen.items[i]];
         ovl_volume target = body_volume(c);
-        if (ovl_intersect(&probe, &target))
-            APPEND(m->memory, all, ((meeting){.other = c->id, .user_data = c->user_data}));
+        ovl_gap gap = {0};
+        if (op->kind == OP_NEAR ? ovl_find_gap(&probe, &target, op->length, &gap)
+                                : ovl_intersect(&probe, &target))
+            APPEND(m->memory, all, ((meeting){c->id, gap_as_contact(&gap), c->user_data}));
     }
     return all;
 }

@@ -48,7 +48,7 @@ static unsigned value_faults(const operation *op)
     unsigned faults = transform_faults(&op->transform, op->parts) | vector_faults(op->goal);
     for (size_t i = 0; i < op->transforms.count; i++)
         faults |= transform_faults(&op->transforms.items[i], op->parts);
-    if (has(op, WITH_SHAPE))
+    if (has(op, WITH_SHAPE) && !op->geometry)
         faults |= shape_faults(&op->shape);
     if (has(op, WITH_FILTER))
         faults |= filter_faults(&op->filter);
@@ -117,6 +117,8 @@ static unsigned state_faults(const model *m, const operation *op)
     case OP_STEP:
         return when(any_scope_is_open(m), OVL_ERROR_SCOPE_OPEN) |
                when(m->open_callbacks > 0, OVL_ERROR_IN_CALLBACK);
+    case OP_SET_UNIT:
+        return when(!(op->length > 0), OVL_ERROR_INVALID_NUMBER);
     case OP_SET_FRAME:
     case OP_CLEAR_EVENTS:
         return when(m->open_callbacks > 0, OVL_ERROR_IN_CALLBACK);

@@ -110,10 +110,17 @@ void copy_parts(ovl_transform *to, const ovl_transform *from, uint32_t parts)
         to->scale = from->scale;
 }
 
+ovl_volume volume_at(const model_component *c, const ovl_transform *transform)
+{
+    ovl_volume volume = ovl_make_volume(&c->shape, transform);
+    volume.geometry = c->geometry;
+    return volume;
+}
+
 // Follows every write to a body, a shape, a filter or anything else that decides solidity.
 void note_change(model *m, model_component *c)
 {
-    ovl_volume volume = ovl_make_volume(&c->shape, &c->body);
+    ovl_volume volume = volume_at(c, &c->body);
     c->radius = clear_radius(&volume);
     c->changed_at = ++m->clock;
 }

@@ -49,9 +49,9 @@ const char *operation_name(operation_kind kind)
         "begin_scope",    "revert_scope",   "end_scope",
         "attach",         "detach",         "pose_bones",
         "flip_bones",     "replicate",      "set_pull_back",
-        "set_frame",      "clear_events",   "step",
-        "inspect",        "overlap_shape",  "cast_shape",
-        "cast_ray"};
+        "set_unit",       "set_frame",      "clear_events",
+        "step",           "inspect",        "overlap_shape",
+        "near",           "cast_shape",     "cast_ray"};
     return names[kind];
 }
 
@@ -86,9 +86,10 @@ void print_transform(FILE *out, const ovl_transform *transform, uint32_t parts)
 static void print_flags(FILE *out, unsigned flags)
 {
     static const char *const names[] = {
-        "on",         "playing",     "collision", "self_overlap", "sync",     "unattached",    "kinematic",
-        "with_shape", "with_filter", "offset",    "relative",     "sweep",    "teleport",      "shorthand",
-        "floats",     "strided",     "silent",    "use_overlaps", "deferred", "require_events"};
+        "on",        "playing",        "collision",   "self_overlap", "sync",     "unattached",
+        "kinematic", "with_shape",     "with_filter", "offset",       "relative", "sweep",
+        "teleport",  "shorthand",      "floats",      "strided",      "silent",   "use_overlaps",
+        "deferred",  "require_events", "with_ignores"};
     for (unsigned bit = 0; bit < COUNT_OF(names); bit++)
         if (flags & 1U << bit)
             fprintf(out, " %s", names[bit]);
@@ -97,8 +98,12 @@ static void print_flags(FILE *out, unsigned flags)
 static void print_shape_and_filter(FILE *out, const operation *op)
 {
     static const char *const shapes[] = {"none", "box", "sphere", "capsule"};
+    static const char *const geometries[] = {"hull", "mesh", "height_field"};
     const ovl_filter *filter = &op->filter;
-    if (has(op, WITH_SHAPE))
+    ovl_geometry_info info = ovl_get_geometry_info(op->geometry);
+    if (op->geometry)
+        fprintf(out, " %s(%04x)", geometries[info.kind], (unsigned)(info.hash & 0xffffU));
+    else if (has(op, WITH_SHAPE))
         print_vector(out, op->shape.kind < COUNT_OF(shapes) ? shapes[op->shape.kind] : "unknown",
                      op->shape.size);
     if (!has(op, WITH_FILTER))
@@ -120,6 +125,8 @@ void print_operation(FILE *out, const operation *op)
     print_flags(out, op->flags);
     if (op->mode != 0 || op->number != 0)
         fprintf(out, " mode=%u number=%" PRIu64, op->mode, op->number);
+    if (op->length != 0)
+        fprintf(out, " length=%.17g", op->length);
     print_shape_and_filter(out, op);
     if (op->kind != OP_QUEUE_MOVES && op->kind != OP_POSE_BONES)
         print_transform(out, &op->transform, op->parts);

@@ -46,11 +46,13 @@ typedef enum operation_kind {
     OP_FLIP_BONES,
     OP_REPLICATE,
     OP_SET_PULL_BACK,
+    OP_SET_UNIT,
     OP_SET_FRAME,
     OP_CLEAR_EVENTS,
     OP_STEP,
     OP_INSPECT, // from here on, operations only read
     OP_OVERLAP_SHAPE,
+    OP_NEAR,
     OP_CAST_SHAPE,
     OP_CAST_RAY,
     OPERATION_KINDS
@@ -58,7 +60,7 @@ typedef enum operation_kind {
 
 // Each stands for the API's flag of the same name, unless it says otherwise.
 enum {
-    ON = 1U << 0U, // the value of a call that sets one flag
+    ON = 1U << 0U, // the value of a call that sets one flag, or a cast's `entering`
     PLAYING = 1U << 1U,
     COLLISION = 1U << 2U,
     SELF_OVERLAP = 1U << 3U,
@@ -77,7 +79,8 @@ enum {
     SILENT = 1U << 16U,
     USE_OVERLAPS = 1U << 17U,
     DEFERRED = 1U << 18U,
-    REQUIRE_EVENTS = 1U << 19U
+    REQUIRE_EVENTS = 1U << 19U,
+    WITH_IGNORES = 1U << 20U
 };
 
 // One call. Each kind reads the fields that its function in the API has.
@@ -91,9 +94,11 @@ typedef struct operation {
     uint32_t parts;
     ovl_transform transform;
     ovl_shape shape;
-    ovl_filter filter; // a query's trace channel is `channel`
+    const ovl_geometry *geometry; // in place of the shape; the generator holds it
+    ovl_filter filter;            // a query's trace channel is `channel`
     uint32_t channels;
     ovl_vec3 goal;
+    double length; // centimetres to a unit, or the widest gap
     ident_list ignored;
     ident_list components;             // a bulk move's, or a caller's overlaps
     LIST_OF(ovl_transform) transforms; // a bulk move's, or bones
@@ -107,7 +112,7 @@ typedef struct component_view {
     ovl_actor_info actor_info;
     ovl_transform transforms[OVL_BODY + 1];
     ovl_transform last_socket;
-    ident_list overlaps, children, actor_components;
+    ident_list overlaps, children, actor_components, ignores;
 } component_view;
 
 #define STATUS_BIT(status) (1U << (unsigned)(status))
@@ -134,12 +139,18 @@ typedef struct world_rules {
     uint32_t max_cascade_depth, max_cascade_notifications;
     uint32_t handled_kinds; // 0: no handler
     bool hooks, sync_predicate, pull_back;
+    double centimetres_per_unit;
     int64_t frame;
 } world_rules;
 
 static inline bool has(const operation *op, unsigned flag)
 {
     return (op->flags & flag) != 0;
+}
+
+static inline ovl_shape shape_of(const operation *op)
+{
+    return op->geometry ? (ovl_shape){OVL_SHAPE_GEOMETRY, {0, 0, 0}} : op->shape;
 }
 
 static inline bool is_hook(ovl_event_kind kind)
@@ -155,6 +166,12 @@ static inline bool is_between_actors(ovl_event_kind kind)
 static inline bool has_contact(const model_event *event)
 {
     return event->kind == OVL_EVENT_HIT || (event->flags & OVL_EVENT_SWEPT) != 0;
+}
+
+// A gap is compared as a contact is.
+static inline ovl_contact gap_as_contact(const ovl_gap *gap)
+{
+    return (ovl_contact){.time = gap->distance, .normal = gap->normal, .point = gap->point};
 }
 
 // The sync predicate, in worlds that have one: it overrules the flag of one actor in three.

@@ -81,6 +81,14 @@ static ovl_status call_despite_faults(player *p, const call *made)
     return status;
 }
 
+static void consider_reset(player *p, bool in_callback)
+{
+    if (p->calls_per_reset == 0 || roll(&p->shuffle, p->calls_per_reset) != 0)
+        return;
+    throw_broadphase_away(p->world);
+    p->resets[in_callback]++;
+}
+
 static void play_call(player *p)
 {
     const call *made = p->script->cues.items[p->cursor++].call;
@@ -100,7 +108,7 @@ static void play_callback(player *p, const ovl_event *event, const ovl_contact *
         !require(p, is_next(p, CUE_ENTER), "an extra %s callback", ovl_event_name(event->kind)))
         return;
     check_event(p, event, contact, p->script->cues.items[p->cursor++].event);
-    while (is_next(p, CUE_CALL))
+    for (consider_reset(p, true); is_next(p, CUE_CALL); consider_reset(p, true))
         play_call(p);
     // What the engine passed in must outlive whatever the callback does.
     if (is_next(p, CUE_LEAVE))
@@ -186,6 +194,7 @@ ovl_status create_world_for(player *p, const host *h, ovl_world **world)
     def.max_cascade_depth = rules->max_cascade_depth;
     def.max_cascade_notifications = rules->max_cascade_notifications;
     def.pull_back = rules->pull_back;
+    def.centimetres_per_unit = rules->centimetres_per_unit;
     def.frame = rules->frame;
     ovl_status status = ovl_create_world(&def, world);
     ovl_callbacks callbacks = callbacks_for(p);
@@ -207,6 +216,7 @@ bool play_turn(player *p, size_t index)
     p->end = t->end_cue;
     if (t->stepped)
         check_last_step(p);
+    consider_reset(p, false);
     play_call(p);
     if (p->abandoned)
         return false;

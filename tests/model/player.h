@@ -19,6 +19,8 @@ typedef struct player {
     ovl_component *components; // by number
     ovl_actor *actors;
     dice shuffle;
+    size_t calls_per_reset; // of the broadphase, on average; 0 for none
+    size_t resets[2];       // outside and inside callbacks
 
     size_t cursor, end; // in the script's cues
     turn last_step;     // whose array the engine should still be showing
@@ -55,8 +57,15 @@ static inline ovl_actor actor_handle(const player *p, ident id)
     return id == NOBODY ? (ovl_actor){0} : p->actors[id];
 }
 
+// fast_paths.c
+void throw_broadphase_away(ovl_world *world);
+
 // player_calls.c
+ovl_actor *actor_handles(const player *p, const ident_list *list); // for the caller to free
 ovl_status call_engine(player *p, const call *made);
+
+// player_queries.c
+ovl_status call_query(player *p, const call *made);
 
 // player_checks.c
 bool is_component(const player *p, ovl_component handle, ident id);

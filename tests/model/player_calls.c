@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static ovl_actor *actor_handles(const player *p, const ident_list *list)
+ovl_actor *actor_handles(const player *p, const ident_list *list)
 {
     ovl_actor *handles = must_allocate(list->count, sizeof *handles);
     for (size_t i = 0; i < list->count; i++)
@@ -39,6 +39,7 @@ static ovl_status call_create_actor(player *p, const call *made)
 static ovl_status call_create(player *p, const call *made)
 {
     const operation *op = &made->op;
+    ovl_actor *ignores = actor_handles(p, &op->ignored);
     ovl_component_def def = ovl_default_component_def();
     def.actor = actor_handle(p, op->actor);
     def.parent = component_handle(p, op->parent);
@@ -51,10 +52,33 @@ static ovl_status call_create(player *p, const call *made)
     def.bone_count = (uint32_t)op->transforms.count;
     def.bones = op->transforms.items;
     def.user_data = op->number;
+    def.geometry = op->geometry;
+    def.ignores = ignores;
+    def.ignore_count = op->ignored.count;
     p->creating = made;
     p->created = (ovl_component){0};
     ovl_status status = ovl_create_component(p->world, &def, &p->created);
     adopt_created(p);
+    free(ignores);
+    return status;
+}
+
+static ovl_status call_set(player *p, const operation *op)
+{
+    ovl_component component = component_handle(p, op->component);
+    ovl_change_def def = ovl_default_change_def();
+    def.shape = has(op, WITH_SHAPE) ? &op->shape : NULL;
+    def.filter = has(op, WITH_FILTER) ? &op->filter : NULL;
+    if (!op->geometry && !has(op, WITH_IGNORES))
+        return ovl_set_component(p->world, component, def.shape, def.filter);
+
+    ovl_actor *ignores = actor_handles(p, &op->ignored);
+    def.geometry = op->geometry;
+    def.set_ignores = has(op, WITH_IGNORES);
+    def.ignores = ignores;
+    def.ignore_count = op->ignored.count;
+    ovl_status status = ovl_change_component(p->world, component, &def);
+    free(ignores);
     return status;
 }
 
@@ -173,41 +197,6 @@ static ovl_status call_inspect(player *p, const call *made)
     return ovl_get_component(p->world, component_handle(p, made->op.component), &info);
 }
 
-static ovl_status call_query(player *p, const call *made)
-{
-    const operation *op = &made->op;
-    const meeting_list *expected = &made->expected.found;
-    size_t capacity = (size_t)op->number;
-    size_t count = 0;
-    ovl_actor *ignored = actor_handles(p, &op->ignored);
-    ovl_component *found = must_allocate(capacity, sizeof *found);
-    ovl_hit *hits = must_allocate(capacity, sizeof *hits);
-    ovl_query_filter filter = {
-        sizeof filter,     op->channels, op->filter.channel, (ovl_response)op->mode, ignored,
-        op->ignored.count, {0, 0}};
-    ovl_status status;
-    if (op->kind == OP_OVERLAP_SHAPE)
-        status = ovl_overlap_shape(p->world, &op->shape, &op->transform, &filter, found, capacity, &count);
-    else if (op->kind == OP_CAST_SHAPE)
-        status =
-            ovl_cast_shape(p->world, &op->shape, &op->transform, op->goal, &filter, hits, capacity, &count);
-    else
-        status = ovl_cast_ray(p->world, op->transform.position, op->goal, &filter, hits, capacity, &count);
-    if (status == OVL_OK &&
-        require(p, count == expected->count, "a query found %zu, not %zu", count, expected->count)) {
-        for (size_t i = 0; i < count && i < capacity; i++) {
-            if (op->kind == OP_OVERLAP_SHAPE)
-                require(p, is_component(p, found[i], expected->items[i].other), "a query's order differs");
-            else
-                check_hit(p, &hits[i], &expected->items[i]);
-        }
-    }
-    free(ignored);
-    free(found);
-    free(hits);
-    return status;
-}
-
 ovl_status call_engine(player *p, const call *made)
 {
     const operation *op = &made->op;
@@ -232,8 +221,7 @@ ovl_status call_engine(player *p, const call *made)
     case OP_SET_ACTOR_DATA:
         return ovl_set_actor_user_data(world, actor, op->number);
     case OP_SET:
-        return ovl_set_component(world, component, has(op, WITH_SHAPE) ? &op->shape : NULL,
-                                 has(op, WITH_FILTER) ? &op->filter : NULL);
+        return call_set(p, op);
     case OP_SET_KINEMATIC:
         return ovl_set_kinematic(world, component, has(op, ON));
     case OP_SET_DATA:
@@ -265,6 +253,8 @@ ovl_status call_engine(player *p, const call *made)
         return call_replicate(p, op);
     case OP_SET_PULL_BACK:
         return ovl_set_pull_back(world, has(op, ON));
+    case OP_SET_UNIT:
+        return ovl_set_centimetres_per_unit(world, op->length);
     case OP_SET_FRAME:
         return ovl_set_frame(world, (int64_t)op->number);
     case OP_CLEAR_EVENTS:

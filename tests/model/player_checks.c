@@ -121,6 +121,7 @@ static void check_flags(player *p, const component_view *view, const ovl_compone
             "c%d's flags, counts or user data differ", id);
     require(p,
             info->shape.kind == want->shape.kind && same_vector(info->shape.size, want->shape.size) &&
+                ovl_get_geometry_info(info->geometry).hash == ovl_get_geometry_info(want->geometry).hash &&
                 memcmp(&info->filter, &want->filter, sizeof info->filter) == 0,
             "c%d's shape or filter differs", id);
 }
@@ -192,6 +193,20 @@ static void check_lists(player *p, const component_view *view)
     free(got);
 }
 
+static void check_ignores(player *p, const component_view *view)
+{
+    const ident_list *want = &view->ignores;
+    ovl_actor *got = must_allocate(want->count, sizeof *got);
+    size_t count = 0;
+    bool same =
+        ovl_get_ignores(p->world, p->components[view->component], got, want->count, &count) == OVL_OK &&
+        count == want->count;
+    for (size_t i = 0; i < count && same; i++)
+        same = is_actor(p, got[i], want->items[i]);
+    require(p, same, "c%d's ignored actors differ", view->component);
+    free(got);
+}
+
 void check_view(player *p, const component_view *expected)
 {
     ovl_component_info info;
@@ -202,4 +217,5 @@ void check_view(player *p, const component_view *expected)
     check_actor(p, expected);
     check_transforms(p, expected);
     check_lists(p, expected);
+    check_ignores(p, expected);
 }

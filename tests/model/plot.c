@@ -13,6 +13,8 @@ typedef struct plot {
     bool over;
     drifter *drifters;
     bool scattering; // in this step, all that moves jumps
+    unsigned sweep_percent;
+    unsigned immediate_percent; // of the moves, those that do not wait for the step
 } plot;
 
 static void perform(plot *p, operation op)
@@ -89,6 +91,8 @@ static bool next_position(plot *p, ident id, size_t now, ovl_vec3 *position)
     size_t way = roll(&g->dice, 200);
     if (way < 12 || d->rests_until == now)
         d->velocity = random_offset(g, way < 2 ? 90 : g->on_grid ? 25 : 9);
+    else if (way == 19)
+        d->velocity = ovl_vec(0, 0, 0); // hosts go on giving moves to what stands still
     else if (way < 18)
         d->rests_until = now + 2 + roll(&g->dice, 18);
     *position = way == 18 || p->scattering
@@ -97,7 +101,7 @@ static bool next_position(plot *p, ident id, size_t now, ovl_vec3 *position)
     return true;
 }
 
-static void queue_drift(plot *p, size_t now, unsigned sweep_percent)
+static void queue_drift(plot *p, size_t now)
 {
     generator *g = p->g;
     p->scattering = chance(&g->dice, 3);
@@ -105,10 +109,11 @@ static void queue_drift(plot *p, size_t now, unsigned sweep_percent)
         g->origin.x = g->origin.x == 0 ? 1e11 : 0;
     bool turning = !chance(&g->dice, g->plain) && chance(&g->dice, 30);
     operation bulk = start_bulk_move(g, turning ? OVL_POSITION | OVL_ROTATION : OVL_POSITION);
-    if (chance(&g->dice, sweep_percent))
+    if (chance(&g->dice, p->sweep_percent))
         bulk.flags |= SWEEP;
     unsigned single_percent = chance(&g->dice, 15) ? 100 : 2;
-    unsigned moving_percent = chance(&g->dice, 8) ? 4 : 100;
+    unsigned moving_percent = chance(&g->dice, 14) ? 1 + (unsigned)roll(&g->dice, 4) : 100;
+    unsigned immediate_percent = chance(&g->dice, 60) ? p->immediate_percent : 0;
     bool backwards = chance(&g->dice, 20);
     ident count = g->model->component_count;
     for (ident i = 0; i < count; i++) {
@@ -120,8 +125,10 @@ static void queue_drift(plot *p, size_t now, unsigned sweep_percent)
             continue;
         if (turning)
             single.transform.rotation = random_rotation(g);
-        single.flags = chance(&g->dice, sweep_percent) ? SWEEP : SHORTHAND;
-        if (chance(&g->dice, single_percent))
+        single.flags = chance(&g->dice, p->sweep_percent) ? SWEEP : SHORTHAND;
+        if (chance(&g->dice, immediate_percent))
+            single.kind = OP_MOVE;
+        if (single.kind == OP_MOVE || chance(&g->dice, single_percent))
             perform(p, single);
         else
             add_bulk_move(g, &bulk, single.component, single.transform);
@@ -132,7 +139,8 @@ static void queue_drift(plot *p, size_t now, unsigned sweep_percent)
 static void drift(plot *p)
 {
     generator *g = p->g;
-    unsigned sweep_percent = chance(&g->dice, g->plain * 3 / 4) ? 0 : 30;
+    p->sweep_percent = chance(&g->dice, g->plain * 3 / 4) ? 0 : 30;
+    p->immediate_percent = chance(&g->dice, 25) ? 30 + 35 * (unsigned)roll(&g->dice, 3) : 0;
     unsigned sleeping_percent = chance(&g->dice, 30) ? 85 : 10;
     p->drifters = arena_take(g->model->memory, g->model->rules.capacity, sizeof *p->drifters);
     size_t steps = g->style->drift_steps + roll(&g->dice, 12);
@@ -149,9 +157,11 @@ static void drift(plot *p)
             if (i != queue_at)
                 perform(p, invent_any(g));
             else if (chance(&g->dice, 97))
-                queue_drift(p, now, sweep_percent);
+                queue_drift(p, now);
         }
         close_scopes_and_step(p);
+        if (g->arena_count > 0)
+            perform(p, invent(g, now % 2 ? OP_CAST_RAY : OP_CAST_SHAPE));
     }
 }
 

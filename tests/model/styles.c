@@ -27,7 +27,7 @@ static const unsigned usual_weights[OPERATION_KINDS] = {
     [OP_FLIP_BONES] = 5,     [OP_REPLICATE] = 8,      [OP_SET_PULL_BACK] = 1,
     [OP_SET_FRAME] = 1,      [OP_CLEAR_EVENTS] = 1,   [OP_STEP] = 2,
     [OP_INSPECT] = 6,        [OP_OVERLAP_SHAPE] = 2,  [OP_CAST_SHAPE] = 2,
-    [OP_CAST_RAY] = 2};
+    [OP_CAST_RAY] = 2,       [OP_NEAR] = 2,           [OP_SET_UNIT] = 1};
 
 static const style *choose_style(dice *d)
 {
@@ -44,6 +44,20 @@ static void choose_weights(generator *g)
     bool skewed = chance(&g->dice, 50);
     for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
         g->weights[kind] = usual_weights[kind] * (skewed && kind != OP_MOVE ? PICK(&g->dice, factors) : 1);
+}
+
+// The first stays at the origin. Steps and casts then go from one to another.
+static void scatter_arenas(generator *g)
+{
+    static const double distances[] = {1e9, -1e9, 3e10, 1e12, -1e13, 1e14};
+    static const ovl_vec3 directions[] = {{1, 0, 0}, {1, 0, 0},  {0, 1, 0},
+                                          {0, 0, 1}, {1, -1, 0}, {1, 0.5, -0.25}};
+    g->arena_count = 2 + roll(&g->dice, MOST_ARENAS - 1);
+    g->extent /= sqrt((double)g->arena_count);
+    for (size_t i = 1; i < g->arena_count; i++) {
+        double distance = PICK(&g->dice, distances);
+        g->arenas[i] = ovl_scale(PICK(&g->dice, directions), distance);
+    }
 }
 
 generator make_generator(model *m, dice d, const style *wanted)
@@ -63,6 +77,11 @@ generator make_generator(model *m, dice d, const style *wanted)
     g.unpromising = chance(&g.dice, 25);
     if (chance(&g.dice, 20))
         g.origin = PICK(&g.dice, origins);
+    if (chance(&g.dice, g.style->drift_steps > 0 ? 25 : 5))
+        scatter_arenas(&g);
+    g.geometry_percent = chance(&g.dice, 30) ? 40 : 0;
+    g.ignoring_percent = chance(&g.dice, 40) ? 40 : 0;
+    g.many_filters = chance(&g.dice, 20);
     choose_weights(&g);
     return g;
 }

@@ -29,8 +29,13 @@ static void digest_vector(tally *total, ovl_vec3 v)
     digest_number(total, v.z);
 }
 
-static void tally_event(tally *total, const model_event *event)
+static void tally_event(trial *t, const model_event *event)
 {
+    tally *total = t->tally;
+    const model_component *components = t->model.components;
+    if ((event->kind == OVL_EVENT_BEGIN || event->kind == OVL_EVENT_HIT) &&
+        (components[event->self].geometry || components[event->other].geometry))
+        ++*(event->kind == OVL_EVENT_HIT ? &total->geometry_hits : &total->geometry_begins);
     total->events[event->kind]++;
     total->swept_begins += (event->flags & OVL_EVENT_SWEPT) != 0;
     digest_word(total, (uint64_t)event->kind << 32U | event->flags);
@@ -61,7 +66,9 @@ void tally_turn(trial *t, const turn *taken)
 {
     const call *made = t->script.cues.items[taken->first_cue].call;
     for (size_t i = taken->first_event; i < taken->end_event; i++)
-        tally_event(t->tally, &t->script.events.items[i]);
+        tally_event(t, &t->script.events.items[i]);
+    if (made->expected.statuses == STATUS_BIT(OVL_OK))
+        count_fast_paths(&t->tally->reached, &t->player, &made->op);
     digest_word(t->tally, taken->hash);
     if (taken->stepped)
         tally_step(t);
@@ -80,6 +87,23 @@ static size_t sum(const size_t *counts, size_t length)
     return total;
 }
 
+static void print_fast_paths(FILE *out, const tally *total)
+{
+    const fast_paths *reached = &total->reached;
+    fprintf(out, "           %zu small, %zu with filters sharing a group, %zu keeping neighbours\n",
+            reached->small_steps, reached->shared_groups, reached->steps_keeping_neighbours);
+    fprintf(out,
+            "cached     %zu turned bodies, %zu attached, %zu filtered, %zu ignoring actors, %zu geometries\n",
+            reached->turned, reached->attached, reached->filtered, reached->ignoring, reached->geometries);
+    fprintf(out, "moves      %zu with neighbours kept, %zu that changed nothing\n", reached->neighbour_moves,
+            total->unchanged_moves);
+    fprintf(out, "gaps       %zu steps with distant crowds, %zu casts between them\n",
+            reached->steps_with_gaps, reached->casts_across_gaps);
+    fprintf(out, "geometry   %zu begins, %zu hits\n", total->geometry_begins, total->geometry_hits);
+    fprintf(out, "resets     %zu of the broadphase, and %zu in callbacks\n", total->resets[0],
+            total->resets[1]);
+}
+
 void print_tally(FILE *out, const tally *total)
 {
     fprintf(out, "worlds     %zu (%zu with mutating handlers, %zu on OpenMP)\n", total->worlds,
@@ -95,6 +119,7 @@ void print_tally(FILE *out, const tally *total)
         "steps      %zu (%zu parallel, %zu cached, %zu with live queries, %zu rebuilding, %zu sweeping)\n",
         total->calls[OP_STEP], total->parallel_steps, total->cached_steps, total->live_steps,
         total->rebuilding_steps, total->sweeping_steps);
+    print_fast_paths(out, total);
     fprintf(out, "rollbacks  %zu (%zu into another world)\n", total->rollbacks, total->migrations);
     fprintf(out, "files      %zu saves loaded, %zu recordings replayed\n", total->loads, total->recordings);
     fprintf(out, "lists      up to %zu long, and %zu times all compared with brute force\n",

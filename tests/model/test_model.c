@@ -23,6 +23,15 @@ static void assert_fast_paths_ran(const tally *total)
     assert_true(total->migrations > 0 && total->rollbacks > total->migrations);
     assert_true(total->loads > 0 && total->recordings > 0);
     assert_true(total->promise_checks > 0);
+    assert_true(total->resets[0] > 0 && total->resets[1] > 0);
+    assert_true(total->unchanged_moves > 0);
+
+    const fast_paths *reached = &total->reached;
+    assert_true(reached->turned > 0 && reached->attached > 0);
+    assert_true(reached->filtered > 0 && reached->ignoring > 0);
+    assert_true(reached->shared_groups > 0);
+    assert_true(reached->steps_with_gaps > 0 && reached->casts_across_gaps > 0);
+    assert_true(reached->neighbour_moves > 0 && reached->steps_keeping_neighbours > 0);
 }
 
 static void tiny_worlds_match_and_use_every_operation(void **state)
@@ -39,6 +48,7 @@ static void tiny_worlds_match_and_use_every_operation(void **state)
     for (size_t kind = 0; kind < COUNT_OF(total.events); kind++)
         assert_true(total.events[kind] > 0);
     assert_true(total.swept_begins > 0);
+    assert_true(total.geometry_begins > 0 && total.geometry_hits > 0);
     assert_true(total.reused_slots > 0);
     assert_true(total.openmp_worlds > 0);
 }
@@ -55,6 +65,7 @@ static void drifting_hierarchies_match(void **state)
     tally total = run_style(STYLE_SQUADS, 80);
     assert_fast_paths_ran(&total);
     assert_true(total.sweeping_steps > 0);
+    assert_true(total.reached.geometries > 0);
 }
 
 static void flocks_match(void **state)
@@ -62,12 +73,13 @@ static void flocks_match(void **state)
     (void)state;
     tally total = run_style(STYLE_FLOCK, 30);
     assert_fast_paths_ran(&total);
+    assert_true(total.reached.small_steps > 0);
 }
 
 static void giant_triggers_match(void **state)
 {
     (void)state;
-    tally total = run_style(STYLE_GIANT, 25);
+    tally total = run_style(STYLE_GIANT, 30);
     assert_fast_paths_ran(&total);
     assert_true(total.longest_list > 200);
 }

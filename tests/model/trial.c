@@ -1,4 +1,5 @@
 #include "trial.h"
+#include "traps.h"
 
 #include <inttypes.h>
 
@@ -7,6 +8,14 @@ enum {
     CHECK_INTERVAL = 32
 };
 
+static bool changes_nothing(const model *m, const operation *op)
+{
+    if (!has(op, SHORTHAND))
+        return false;
+    ovl_vec3 travel = ovl_sub(op->transform.position, m->components[op->component].body.position);
+    return ovl_taxicab_length(travel) == 0;
+}
+
 static const call *record_call(trial *t, const operation *op)
 {
     model *m = &t->model;
@@ -14,6 +23,7 @@ static const call *record_call(trial *t, const operation *op)
     *made = (call){.op = *op, .new_component = m->component_count, .new_actor = m->actor_count};
     APPEND(&t->memory, t->script.cues, ((cue){CUE_CALL, .call = made}));
     note_operation(&t->promises, op);
+    t->tally->unchanged_moves += changes_nothing(m, op);
     made->expected = model_apply(m, &made->op);
     tally_call(t->tally, made, m->open_callbacks > 0);
     return made;
@@ -114,7 +124,9 @@ static void require_promise(trial *t, const char *broken)
 
 static bool deserves_full_check(const trial *t, const operation *op, const turn *taken)
 {
-    bool routine = op->kind == OP_QUEUE_MOVE || op->kind == OP_CREATE || op->kind == OP_DESTROY_ACTOR;
+    bool drifts = op->kind == OP_MOVE && op->parts == OVL_POSITION;
+    bool routine = drifts || op->kind >= OP_OVERLAP_SHAPE || op->kind == OP_QUEUE_MOVE ||
+                   op->kind == OP_CREATE || op->kind == OP_DESTROY_ACTOR;
     bool small = t->generator.style->drift_steps == 0;
     return small || !routine ||
            (taken->end_event > taken->first_event && t->script.turns.count % CHECK_INTERVAL == 0);
@@ -127,7 +139,9 @@ static bool take_turn(void *context, const operation *op)
     if (p->differed)
         return false;
     size_t index = t->script.turns.count;
+    set_traps(false); // the model compares NaNs freely
     turn *taken = record_turn(t, op);
+    set_traps(true);
     if (t->options.log) {
         print_turn(t->options.log, &t->script, index);
         fflush(t->options.log);
@@ -168,6 +182,7 @@ static world_rules choose_rules(trial *t)
     rules.hooks = rules.handled_kinds != 0 && chance(d, 80);
     rules.sync_predicate = chance(d, 40);
     rules.pull_back = chance(d, 70);
+    rules.centimetres_per_unit = chance(d, 70) ? 1 : random_unit(g);
     rules.frame = chance(d, 80) ? 0 : -3;
     return rules;
 }
@@ -186,6 +201,8 @@ bool run_trial(trial *t, const trial_options *options, tally *total)
     t->openmp = (chance(&t->host_dice, 6) && !options->bytes) || options->openmp;
 
     player *p = &t->player;
+    if (chance(&t->host_dice, 30))
+        p->calls_per_reset = t->generator.population * (1 + roll(&t->host_dice, 8));
     host first = random_host(t);
     if (require(p, create_world_for(p, &first, &p->world) == OVL_OK, "cannot create a world"))
         run_plot(&t->generator, take_turn, t);
@@ -193,6 +210,8 @@ bool run_trial(trial *t, const trial_options *options, tally *total)
         check_state(t);
         require_promise(t, check_all_ended(&t->promises, &t->model));
     }
+    total->resets[0] += p->resets[0];
+    total->resets[1] += p->resets[1];
     total->worlds++;
     total->mutating_worlds += t->meddling_percent > 0;
     total->openmp_worlds += t->openmp;
@@ -204,6 +223,8 @@ void close_trial(trial *t)
     ovl_destroy_world(t->player.world);
     ovl_destroy_world(t->spare);
     ovl_destroy_snapshot(t->snapshot);
+    set_traps(false);
+    release_geometries(&t->generator);
     arena_free(&t->memory);
 }
 

@@ -15,6 +15,15 @@ typedef struct trial_options {
     FILE *report, *log; // either may be null
 } trial_options;
 
+// How often the broadphase took each of its short cuts.
+typedef struct fast_paths {
+    size_t turned, attached, filtered, ignoring, geometries; // bodies that a step left to the pair cache
+    size_t small_steps;                                      // that left the cache alone
+    size_t shared_groups;                                    // steps with too many filters for a group each
+    size_t steps_with_gaps, casts_across_gaps;
+    size_t neighbour_moves, steps_keeping_neighbours;
+} fast_paths;
+
 // What trials have exercised, to show that agreeing with the model meant something.
 typedef struct tally {
     uint64_t digest; // of every event and state hash
@@ -24,6 +33,9 @@ typedef struct tally {
     size_t events[OVL_EVENT_AFTER_ATTACH + 1], swept_begins;
     size_t parallel_steps, cached_steps, live_steps, rebuilding_steps, sweeping_steps;
     size_t longest_list, reused_slots, promise_checks, rollbacks, migrations, loads, recordings;
+    size_t unchanged_moves, geometry_hits, geometry_begins;
+    size_t resets[2]; // of the broadphase, outside and inside callbacks
+    fast_paths reached;
 } tally;
 
 typedef struct trial {
@@ -52,6 +64,9 @@ void close_trial(trial *t);
 
 // Trials from one seed up, stopping at the first to fail.
 bool run_trials(trial_options options, size_t count, tally *total);
+
+// fast_paths.c: after an operation that succeeded.
+void count_fast_paths(fast_paths *reached, const player *p, const operation *op);
 
 // rollback.c
 host random_host(trial *t);

@@ -31,7 +31,7 @@ ovl_vec3 random_place(generator *g)
     offset.x = random_length(g, -g->extent, g->extent);
     offset.y = random_length(g, -g->extent, g->extent);
     offset.z = random_length(g, -40, 40);
-    return ovl_add(g->origin, offset);
+    return ovl_add(ovl_add(g->origin, g->arenas[roll(&g->dice, g->arena_count)]), offset);
 }
 
 // Few of these have unit length.
@@ -106,7 +106,20 @@ ovl_filter random_filter(generator *g)
     bool mixed = chance(&g->dice, 30);
     for (size_t i = 0; i < COUNT_OF(channels) && mixed; i++)
         filter.responses[channels[i]] = PICK(&g->dice, responses);
+    if (g->many_filters) {
+        filter.channel = (uint8_t)roll(&g->dice, OVL_CHANNEL_COUNT);
+        for (int left = 8; left > 0; left--) {
+            size_t channel = roll(&g->dice, OVL_CHANNEL_COUNT);
+            filter.responses[channel] = PICK(&g->dice, responses);
+        }
+    }
     return filter;
+}
+
+double random_unit(generator *g)
+{
+    static const double centimetres[] = {1, 100, 2.54, 0.1, 0.01};
+    return PICK(&g->dice, centimetres);
 }
 
 static void spoil_transform(generator *g, ovl_transform *transform)
@@ -135,6 +148,8 @@ void spoil(generator *g, operation *op)
         op->filter.responses[roll(&g->dice, OVL_CHANNEL_COUNT)] = OVL_BLOCK + 1;
     else if (way == 3 && moves)
         op->flags |= SWEEP | RELATIVE;
+    else if (op->kind == OP_SET_UNIT)
+        op->length = way < 3 ? 0 : NAN;
     else if (takes_mode)
         op->mode = op->kind == OP_DETACH ? OVL_SNAP : 3;
     else if (op->transforms.count > 0)

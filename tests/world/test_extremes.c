@@ -98,6 +98,18 @@ static void creation_stops_at_the_limit_and_names_it(void **state)
     ovl_destroy_world(world);
 }
 
+static void the_default_limit_on_links_grows_with_the_components(void **state)
+{
+    (void)state;
+    ovl_world *world = new_world();
+    ovl_component mover = add_box(world, ovl_vec(100, 0, 0), 0);
+    add_box(world, ovl_vec(0, 0, 0), 1);
+    world->scene.counts.links = OVL_DEFAULT_LINKS + 3 * OVL_DEFAULT_LINKS_EACH - 1;
+    add_box(world, ovl_vec(0, 0, 0), 2);
+    assert_int_equal(ovl_move_to(world, mover, ovl_vec(0, 0, 0)), OVL_ERROR_LIMIT);
+    ovl_destroy_world(world);
+}
+
 static void validation_notices_a_lost_link_and_a_moved_body(void **state)
 {
     (void)state;
@@ -123,6 +135,7 @@ int main(void)
         cmocka_unit_test(a_far_crowd_has_as_few_candidates_as_a_near_one),
         cmocka_unit_test(a_slot_with_no_generations_left_is_not_reused),
         cmocka_unit_test(creation_stops_at_the_limit_and_names_it),
+        cmocka_unit_test(the_default_limit_on_links_grows_with_the_components),
         cmocka_unit_test(validation_notices_a_lost_link_and_a_moved_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,54 @@
+// Looks inside the engine, only to count the fast paths that a world reaches and to throw them away.
+#include "trial.h"
+
+#include "broadphase/state.h"
+#include "scene/hierarchy.h"
+#include "world/world.h"
+
+void throw_broadphase_away(ovl_world *world)
+{
+    ovl_broadphase_reset(world->tracker.broadphase);
+}
+
+// Those that the last batch moved within their margins, and so left to the pair cache.
+static void count_cached_bodies(fast_paths *reached, const ovl_broadphase *broadphase)
+{
+    const ovl_scene *scene = broadphase->scene;
+    for (uint32_t slot = 0; slot < scene->states.count; slot++) {
+        if (broadphase->bounds.items[slot].stamp != broadphase->now || !scene->pairings.items[slot].tracked)
+            continue;
+        const ovl_pairing *pairing = &scene->pairings.items[slot];
+        reached->turned += !ovl_is_unrotated(ovl_body_rotation(scene, slot));
+        reached->attached += ovl_parent_of(scene, slot) != OVL_NONE;
+        reached->filtered += pairing->meets != UINT32_MAX;
+        reached->ignoring += pairing->has_ignores;
+        reached->geometries += ovl_kind_of(scene, slot) == OVL_SHAPE_GEOMETRY;
+    }
+}
+
+static bool has_shared_group(const ovl_groups *groups)
+{
+    for (uint32_t i = 0; i < groups->count; i++)
+        if (ovl_popcount(groups->items[i].channels) > 1)
+            return true;
+    return false;
+}
+
+void count_fast_paths(fast_paths *reached, const player *p, const operation *op)
+{
+    const ovl_broadphase *broadphase = p->world->tracker.broadphase;
+    if (op->kind == OP_STEP && ovl_get_stats(p->world).visited > 0) {
+        if (!broadphase->only_listing)
+            count_cached_bodies(reached, broadphase);
+        reached->small_steps += broadphase->only_listing;
+        reached->shared_groups += has_shared_group(&broadphase->groups);
+        reached->steps_with_gaps += broadphase->space.has_gaps;
+        reached->steps_keeping_neighbours += broadphase->keeps_neighbours;
+    } else if (op->kind == OP_MOVE) {
+        reached->neighbour_moves += ovl_neighbours_of(broadphase, p->components[op->component].index) != NULL;
+    } else if ((op->kind == OP_CAST_SHAPE || op->kind == OP_CAST_RAY) && broadphase->space.has_gaps) {
+        ovl_vec3 start = op->transform.position;
+        reached->casts_across_gaps +=
+            ovl_next_crossing(&broadphase->space, start, ovl_sub(op->goal, start), 0) < 1;
+    }
+}

@@ -1,0 +1,120 @@
+// Queries as calls of the public API. Each is asked in every way that should give the same answer.
+#include "player.h"
+
+#include <stdlib.h>
+
+typedef struct question {
+    player *player;
+    const operation *op;
+    const meeting_list *expected;
+    ovl_placed_shape shape;
+    ovl_query_filter filter;
+    size_t capacity, count;
+} question;
+
+// How many answers there are to compare.
+static size_t stored(const question *q, ovl_status status)
+{
+    if (status != OVL_OK || !require(q->player, q->count == q->expected->count, "a query found %zu, not %zu",
+                                     q->count, q->expected->count))
+        return 0;
+    return q->count < q->capacity ? q->count : q->capacity;
+}
+
+static ovl_status ask_overlaps(question *q)
+{
+    const ovl_world *world = q->player->world;
+    ovl_component *found = must_allocate(q->capacity, sizeof *found);
+    ovl_status status = q->op->geometry
+                            ? ovl_overlap_placed(world, &q->shape, &q->filter, found, q->capacity, &q->count)
+                            : ovl_overlap_shape(world, &q->op->shape, &q->op->transform, &q->filter, found,
+                                                q->capacity, &q->count);
+    for (size_t i = 0; i < stored(q, status); i++)
+        require(q->player, is_component(q->player, found[i], q->expected->items[i].other),
+                "a query's order differs");
+    free(found);
+    return status;
+}
+
+static ovl_status ask_near(question *q)
+{
+    ovl_near_hit *hits = must_allocate(q->capacity, sizeof *hits);
+    ovl_near_def def = {sizeof def, q->shape, q->op->length, &q->filter};
+    ovl_status status = ovl_find_near(q->player->world, &def, hits, q->capacity, &q->count);
+    for (size_t i = 0; i < stored(q, status); i++)
+        check_hit(q->player, &(ovl_hit){hits[i].component, hits[i].user_data, gap_as_contact(&hits[i].gap)},
+                  &q->expected->items[i]);
+    free(hits);
+    return status;
+}
+
+static void check_cast_hit(const question *q, const ovl_cast_hit *hit, size_t index)
+{
+    check_hit(q->player, &(ovl_hit){hit->component, hit->user_data, hit->contact},
+              index < q->expected->count ? &q->expected->items[index] : NULL);
+}
+
+// ovl_cast_shape and ovl_cast_ray take no geometry, and keep every contact.
+static void check_plain_cast(question *q)
+{
+    const operation *op = q->op;
+    const ovl_world *world = q->player->world;
+    ovl_hit *hits = must_allocate(q->capacity, sizeof *hits);
+    ovl_status status = op->kind == OP_CAST_RAY ? ovl_cast_ray(world, op->transform.position, op->goal,
+                                                               &q->filter, hits, q->capacity, &q->count)
+                                                : ovl_cast_shape(world, &op->shape, &op->transform, op->goal,
+                                                                 &q->filter, hits, q->capacity, &q->count);
+    require(q->player, status == OVL_OK, "one kind of cast was refused, and another was not");
+    for (size_t i = 0; i < stored(q, status); i++)
+        check_hit(q->player, &hits[i], &q->expected->items[i]);
+    free(hits);
+}
+
+static void check_early_stops(const question *q, const ovl_cast_def *def)
+{
+    ovl_cast_hit nearest;
+    bool met;
+    if (require(q->player,
+                ovl_cast_nearest(q->player->world, def, &nearest) == OVL_OK &&
+                    ovl_cast_any(q->player->world, def, &met) == OVL_OK && met == (q->expected->count > 0),
+                "ovl_cast_nearest or ovl_cast_any differs from ovl_cast_all"))
+        check_cast_hit(q, &nearest, 0);
+}
+
+static ovl_status ask_casts(question *q)
+{
+    ovl_cast_hit *hits = must_allocate(q->capacity, sizeof *hits);
+    ovl_cast_def def = {sizeof def, has(q->op, ON), q->shape, q->op->goal, &q->filter};
+    ovl_status status = ovl_cast_all(q->player->world, &def, hits, q->capacity, &q->count);
+    for (size_t i = 0; i < stored(q, status); i++)
+        check_cast_hit(q, &hits[i], i);
+    free(hits);
+    if (status == OVL_OK)
+        check_early_stops(q, &def);
+    if (status == OVL_OK && !def.entering && !q->op->geometry)
+        check_plain_cast(q);
+    return status;
+}
+
+ovl_status call_query(player *p, const call *made)
+{
+    const operation *op = &made->op;
+    ovl_actor *ignored = actor_handles(p, &op->ignored);
+    question q = {.player = p,
+                  .op = op,
+                  .expected = &made->expected.found,
+                  .shape = {op->shape, op->geometry, op->transform},
+                  .filter = {sizeof q.filter,
+                             op->channels,
+                             op->filter.channel,
+                             (ovl_response)op->mode,
+                             ignored,
+                             op->ignored.count,
+                             {0, 0}},
+                  .capacity = (size_t)op->number};
+    ovl_status status = op->kind == OP_OVERLAP_SHAPE ? ask_overlaps(&q)
+                        : op->kind == OP_NEAR        ? ask_near(&q)
+                                                     : ask_casts(&q);
+    free(ignored);
+    return status;
+}
