@@ -165,13 +165,3 @@ bool ovl_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeti
                ? ovl_parts_meet(&simplest, target, meeting)
                : primitives_meet(&simplest, target, meeting);
 }
-
-bool ovl_cast(const ovl_volume *mover, ovl_vec3 travel, const ovl_volume *target, ovl_contact *contact)
-{
-    ovl_meeting meeting;
-    if (!ovl_meet(&(ovl_path){mover, travel, 1, false, false}, target, &meeting)) {
-        return false;
-    }
-    *contact = meeting.contact;
-    return true;
-}

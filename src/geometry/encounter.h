@@ -59,7 +59,7 @@ static inline const ovl_volume *ovl_simplest(const ovl_volume *volume, ovl_volum
     return box;
 }
 
-// Whether a mover's triangles come before another's, by the target's and then its own.
+// Whether a couple's triangles come before these two, by the target's and then the mover's.
 static inline bool ovl_has_lower_triangles(const ovl_couple *couple, uint32_t triangle, uint32_t own_triangle)
 {
     return couple->target.triangle != triangle ? couple->target.triangle < triangle

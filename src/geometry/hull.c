@@ -336,10 +336,10 @@ ovl_status ovl_build_hull(ovl_memory *memory, ovl_geometry *geometry)
 {
     builder self = {.memory = memory, .geometry = geometry};
     ovl_status status = build(&self);
-    ovl_array *scratch[] = {&self.grid.raw,    &self.facets.raw,    &self.face_of.raw,
-                            &self.members.raw, &self.faces.raw,     &self.rings.raw,
-                            &self.onward.raw,  &self.corner_of.raw, &self.sources.raw};
-    for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) {
+    ovl_array *scratch[] = {
+        &self.grid.raw,  &self.facets.raw, &self.face_of.raw,   &self.members.raw, &self.faces.raw,
+        &self.rings.raw, &self.onward.raw, &self.corner_of.raw, &self.sources.raw, NULL};
+    for (size_t i = 0; scratch[i]; i++) {
         ovl_array_free(memory, scratch[i]);
     }
     return status;

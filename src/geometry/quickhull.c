@@ -7,6 +7,8 @@
 
 #include "geometry/exact.h"
 
+#define ROUGH_FACETS 512
+
 static double cross_term(double a, double b, double c, double d)
 {
     ovl_exact left = ovl_exact_product(a, b);
@@ -158,6 +160,7 @@ static uint32_t remove_visible(builder *self)
         ovl_facet *facet = &self->facets->items[self->visible.items[i]];
         for (uint32_t point = facet->outside, next; point != OVL_NONE; point = next) {
             next = self->next.items[point];
+            ovl_prefetch(&self->points[point]);
             self->next.items[point] = loose;
             loose = point;
         }
@@ -227,17 +230,23 @@ ovl_status ovl_quickhull(ovl_memory *memory, const ovl_vec3 *points, uint32_t co
         }
     }
 
-    // Taking the oldest first grows the hull evenly, so that each new point sees few facets.
-    for (size_t i = 0; i < self.pending.count && facets->count <= most && !ovl_failed(memory); i++) {
-        const ovl_facet *facet = &facets->items[self.pending.items[i]];
-        if (facet->points[0] != OVL_NONE && facet->outside != OVL_NONE) {
-            add_highest_point(&self, self.pending.items[i]);
+    // The oldest facets go first until the hull has its rough form, which rules out most inner points. After
+    // that the newest do, since their points are in the cache.
+    for (size_t oldest = 0; oldest < self.pending.count && facets->count <= most && !ovl_failed(memory);) {
+        uint32_t facet = self.pending.items[oldest < ROUGH_FACETS ? oldest++ : --self.pending.count];
+        if (facets->items[facet].points[0] != OVL_NONE && facets->items[facet].outside != OVL_NONE) {
+            add_highest_point(&self, facet);
         }
     }
 
-    ovl_array *scratch[] = {&self.next.raw,    &self.opening.raw, &self.pending.raw,
-                            &self.visible.raw, &self.fresh.raw,   &self.rim.raw};
-    for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) {
+    ovl_array *scratch[] = {&self.next.raw,
+                            &self.opening.raw,
+                            &self.pending.raw,
+                            &self.visible.raw,
+                            &self.fresh.raw,
+                            &self.rim.raw,
+                            NULL};
+    for (size_t i = 0; scratch[i]; i++) {
         ovl_array_free(memory, scratch[i]);
     }
     if (ovl_failed(memory)) {

@@ -78,9 +78,6 @@ typedef struct ovl_meeting {
 // Of several equally valid normals it gives the one least against the travel, unless the mover is a point.
 bool ovl_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting);
 
-// The first contact of any kind.
-bool ovl_cast(const ovl_volume *mover, ovl_vec3 travel, const ovl_volume *target, ovl_contact *contact);
-
 // Outlines that overlap by no more than this fraction of the mover's least half extent only graze.
 #define OVL_GRAZE 1e-4
 

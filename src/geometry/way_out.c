@@ -128,6 +128,19 @@ static void enter_crossing(contest *field, const ridge *target, const ridge *mov
     }
 }
 
+// Whether every way out across an edge of the mover is too deep. Those ways lie between the normals of its
+// faces, so it is enough that one corner of the target is too far behind both.
+static bool is_buried(const contest *field, const ovl_edge *edge, ovl_vec3 start)
+{
+    const ovl_couple *couple = field->couple;
+    ovl_vec3 first = ovl_face_normal(&couple->mover, edge->faces[0]);
+    ovl_vec3 second = ovl_face_normal(&couple->mover, edge->faces[1]);
+    ovl_vec3 corner = ovl_support(&couple->target, ovl_negate(ovl_add(first, second)));
+    ovl_vec3 behind = ovl_sub(ovl_add(start, field->offset), corner);
+    double depth = ovl_min(ovl_dot(behind, first), ovl_dot(behind, second));
+    return depth > 0 && !in_contention(field, depth);
+}
+
 static void enter_crossings(contest *field, const face_set *near_target, const face_set *near_mover)
 {
     const ovl_part *target = &field->couple->target;
@@ -137,6 +150,10 @@ static void enter_crossings(contest *field, const face_set *near_target, const f
             continue;
         }
         ridge own = ridge_of(mover, &mover->form->edges[i]);
+        if (mover->form->face_count > 2 && target->form->face_count > 2 &&
+            is_buried(field, &mover->form->edges[i], own.start)) {
+            continue;
+        }
         for (uint32_t j = 0; j < target->form->edge_count; j++) {
             if (is_near(target, near_target, &target->form->edges[j])) {
                 ridge other = ridge_of(target, &target->form->edges[j]);

@@ -182,10 +182,10 @@ static ovl_status cast_batch(ovl_world *world, batch *self, size_t count, size_t
     ovl_status status = ovl_world_status(world);
     if (status != OVL_OK)
         return ovl_refuse_plainly(world, status);
-    OVL_TRY(ovl_check_list(world, self->defs, count, "the list of casts"));
-    OVL_TRY(ovl_check_list(world, self->hits ? (void *)self->hits : self->met, count, "the list of results"));
     if (count == 0)
         return OVL_OK;
+    if (!self->defs || (!self->hits && !self->met))
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the list of casts, or of results, is null");
 
     // The first is cast alone, since its size says where the others are.
     size_t bad = 0;

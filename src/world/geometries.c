@@ -6,16 +6,16 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-OVL_COLD OVL_PRINTF(3, 4) static ovl_status
-    refuse(ovl_refusal *refusal, ovl_status status, const char *format, ...)
+OVL_COLD OVL_PRINTF(2, 3) static void explain(ovl_refusal *refusal, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     if (refusal)
         vsnprintf(refusal->message, sizeof refusal->message, format, arguments);
     va_end(arguments);
-    return status;
 }
+
+#define REFUSE(refusal, status, ...) (explain(refusal, __VA_ARGS__), status)
 
 // A caller's numbers as a table: three to a row for points, and a grid of heights.
 typedef struct table {
@@ -54,51 +54,51 @@ static double number_at(const table *numbers, size_t row, size_t column)
 static ovl_status check_height_field(const ovl_geometry_def *def, ovl_refusal *refusal)
 {
     if (def->columns < 2 || def->rows < 2)
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT,
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT,
                       "a height field needs at least 2 rows and 2 columns");
     if (def->columns - 1 > OVL_MAX_TRIANGLES / 2 / (def->rows - 1))
-        return refuse(refusal, OVL_ERROR_LIMIT,
+        return REFUSE(refusal, OVL_ERROR_LIMIT,
                       "the height field has more than the limit of %d triangles (OVL_MAX_TRIANGLES)",
                       OVL_MAX_TRIANGLES);
     if (!isfinite(def->cell_x) || !isfinite(def->cell_y) || def->cell_x <= 0 || def->cell_y <= 0)
-        return refuse(refusal, OVL_ERROR_INVALID_NUMBER, "the size of a cell must be finite and above 0");
+        return REFUSE(refusal, OVL_ERROR_INVALID_NUMBER, "the size of a cell must be finite and above 0");
     if (def->cell_x > OVL_MAX_COORDINATE / (double)(def->columns - 1) ||
         def->cell_y > OVL_MAX_COORDINATE / (double)(def->rows - 1))
-        return refuse(refusal, OVL_ERROR_LIMIT,
+        return REFUSE(refusal, OVL_ERROR_LIMIT,
                       "the height field is wider than the limit of 1e15 (OVL_MAX_COORDINATE)");
-    return def->heights ? OVL_OK : refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "heights is null");
+    return def->heights ? OVL_OK : REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "heights is null");
 }
 
 static ovl_status check_mesh(const ovl_geometry_def *def, ovl_refusal *refusal)
 {
     if (def->triangle_count > OVL_MAX_TRIANGLES || def->point_count > OVL_MAX_TRIANGLES)
-        return refuse(refusal, OVL_ERROR_LIMIT,
+        return REFUSE(refusal, OVL_ERROR_LIMIT,
                       "the mesh has more than the limit of %d triangles or points (OVL_MAX_TRIANGLES)",
                       OVL_MAX_TRIANGLES);
     if (def->triangle_count == 0)
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "a mesh needs at least one triangle");
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "a mesh needs at least one triangle");
     if ((unsigned)def->index_type > OVL_UINT16)
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "the index type is unknown");
-    return def->triangles ? OVL_OK : refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "triangles is null");
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "the index type is unknown");
+    return def->triangles ? OVL_OK : REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "triangles is null");
 }
 
 static ovl_status check_def(const ovl_geometry_def *def, ovl_refusal *refusal)
 {
     if ((unsigned)def->kind > OVL_GEOMETRY_HEIGHT_FIELD)
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "the geometry's kind is unknown");
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "the geometry's kind is unknown");
     if ((unsigned)def->number_type > OVL_FLOAT)
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
     if (def->kind == OVL_GEOMETRY_HEIGHT_FIELD)
         return check_height_field(def, refusal);
     if (def->kind == OVL_GEOMETRY_MESH)
         OVL_TRY(check_mesh(def, refusal));
     else if (def->point_count > OVL_MAX_HULL_POINTS)
-        return refuse(refusal, OVL_ERROR_LIMIT,
+        return REFUSE(refusal, OVL_ERROR_LIMIT,
                       "the hull has more than the limit of %d points (OVL_MAX_HULL_POINTS)",
                       OVL_MAX_HULL_POINTS);
     if (def->point_count == 0)
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "there are no points");
-    return def->points ? OVL_OK : refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "points is null");
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "there are no points");
+    return def->points ? OVL_OK : REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "points is null");
 }
 
 static ovl_status refuse_number(const ovl_geometry_def *def, size_t row, size_t column, double number,
@@ -107,9 +107,9 @@ static ovl_status refuse_number(const ovl_geometry_def *def, size_t row, size_t 
     ovl_status status = isfinite(number) ? OVL_ERROR_LIMIT : OVL_ERROR_INVALID_NUMBER;
     const char *fault = isfinite(number) ? "is past the limit of 1e15 (OVL_MAX_COORDINATE)" : "is not finite";
     if (def->kind == OVL_GEOMETRY_HEIGHT_FIELD)
-        return refuse(refusal, status, "the height in row %u, column %u %s", (unsigned)row, (unsigned)column,
+        return REFUSE(refusal, status, "the height in row %u, column %u %s", (unsigned)row, (unsigned)column,
                       fault);
-    return refuse(refusal, status, "point %u %s", (unsigned)row, fault);
+    return REFUSE(refusal, status, "point %u %s", (unsigned)row, fault);
 }
 
 // Also finds the narrowest type that holds them all exactly.
@@ -164,7 +164,7 @@ static ovl_status copy_indices(const ovl_geometry_def *def, ovl_geometry *geomet
         for (int i = 0; i < 3; i++) {
             indices[i] = def->index_type == OVL_UINT16 ? narrow[i] : indices[i];
             if (indices[i] >= def->point_count)
-                return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT,
+                return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT,
                               "triangle %u names point %u, but the points are numbered from 0 to %u",
                               (unsigned)triangle, indices[i], (unsigned)def->point_count - 1);
             ovl_mix(&geometry->info.hash, indices[i]);
@@ -214,7 +214,7 @@ static ovl_status fill(ovl_memory *memory, const ovl_geometry_def *def, ovl_geom
                                                        : ovl_build_hierarchy(memory, geometry);
     geometry->info.bytes = memory->bytes;
     if (status == OVL_ERROR_LIMIT)
-        return refuse(refusal, status,
+        return REFUSE(refusal, status,
                       "the hull has more than the limit of %d corners (OVL_MAX_HULL_CORNERS)",
                       OVL_MAX_HULL_CORNERS);
     return status;
@@ -223,19 +223,19 @@ static ovl_status fill(ovl_memory *memory, const ovl_geometry_def *def, ovl_geom
 static ovl_status create(const ovl_geometry_def *given, ovl_geometry **geometry, ovl_refusal *refusal)
 {
     if (!given || !geometry)
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT,
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT,
                       "the definition, or the place for the geometry, is null");
     ovl_geometry_def def = ovl_default_geometry_def();
     ovl_status status = ovl_read_def(NULL, &def, given);
     if (status != OVL_OK)
-        return refuse(refusal, status,
+        return REFUSE(refusal, status,
                       "the definition's size is not set, or it uses fields from a later release");
     OVL_TRY(check_def(&def, refusal));
     ovl_number_type type = OVL_DOUBLE;
     OVL_TRY(check_numbers(&def, &type, refusal));
     ovl_memory memory;
     if (!ovl_memory_init(&memory, &def.allocator))
-        return refuse(refusal, OVL_ERROR_INVALID_ARGUMENT, "the allocator has only one of its two functions");
+        return REFUSE(refusal, OVL_ERROR_INVALID_ARGUMENT, "the allocator has only one of its two functions");
 
     ovl_geometry *made = allocate(&memory, &def, type);
     status = made ? fill(&memory, &def, made, refusal) : OVL_ERROR_OUT_OF_MEMORY;
@@ -252,7 +252,7 @@ ovl_status ovl_create_geometry(const ovl_geometry_def *def, ovl_geometry **geome
         *geometry = NULL;
     ovl_status status = create(def, geometry, refusal);
     if (status == OVL_OK || status == OVL_ERROR_OUT_OF_MEMORY)
-        refuse(refusal, status, "%s", ovl_status_message(status));
+        explain(refusal, "%s", ovl_status_message(status));
     return status;
 }
 

@@ -41,6 +41,16 @@ ovl_volume swung(ovl_volume volume, ovl_quat rotation)
     return volume;
 }
 
+bool first_contact(const ovl_volume *mover, ovl_vec3 travel, const ovl_volume *target, ovl_contact *contact)
+{
+    ovl_meeting meeting;
+    if (!ovl_meet(&(ovl_path){mover, travel, 1, false, false}, target, &meeting)) {
+        return false;
+    }
+    *contact = meeting.contact;
+    return true;
+}
+
 bool has_inside(const ovl_volume *volume)
 {
     return ovl_min(ovl_min(volume->size.x, volume->size.y), volume->size.z) > 1e-3;

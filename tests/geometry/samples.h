@@ -25,6 +25,9 @@ ovl_volume shifted(ovl_volume volume, ovl_vec3 by);
 // The shape as it is once all of space has been turned about the origin.
 ovl_volume swung(ovl_volume volume, ovl_quat rotation);
 
+// The first contact of any kind.
+bool first_contact(const ovl_volume *mover, ovl_vec3 travel, const ovl_volume *target, ovl_contact *contact);
+
 // Whether it is plainly more than a sheet, a segment or a point.
 bool has_inside(const ovl_volume *volume);
 

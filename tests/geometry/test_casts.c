@@ -6,14 +6,14 @@
 static ovl_contact hit(ovl_volume mover, ovl_vec3 travel, ovl_volume target)
 {
     ovl_contact contact;
-    assert_true(ovl_cast(&mover, travel, &target, &contact));
+    assert_true(first_contact(&mover, travel, &target, &contact));
     return contact;
 }
 
 static bool misses(ovl_volume mover, ovl_vec3 travel, ovl_volume target)
 {
     ovl_contact contact;
-    return !ovl_cast(&mover, travel, &target, &contact);
+    return !first_contact(&mover, travel, &target, &contact);
 }
 
 // Each reaches 10 along X.
@@ -163,7 +163,7 @@ static void a_move_too_short_to_square_raises_nothing(void **state)
     ovl_volume post = placed(ovl_capsule(1, 2), 0, 0, 0);
     ovl_contact contact;
     feclearexcept(FE_ALL_EXCEPT);
-    assert_false(ovl_cast(&ball, ovl_vec(1e-300, 0, 0), &post, &contact));
+    assert_false(first_contact(&ball, ovl_vec(1e-300, 0, 0), &post, &contact));
     assert_false(fetestexcept(FE_INVALID | FE_DIVBYZERO));
 }
 

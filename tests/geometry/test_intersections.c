@@ -79,7 +79,7 @@ static void unrotated_boxes_follow_the_plain_formula(void **state)
         bool expected = fabs(b.position.x - a.position.x) <= a.size.x + b.size.x;
         ovl_contact contact;
         assert_int_equal(meet(a, b), expected);
-        assert_int_equal(ovl_cast(&a, STILL, &b, &contact), expected);
+        assert_int_equal(first_contact(&a, STILL, &b, &contact), expected);
     }
 }
 

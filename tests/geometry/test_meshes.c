@@ -108,8 +108,8 @@ static void check_against_parts(const parted *mover, ovl_vec3 travel, bool enter
     if (first_time <= 1) {
         assert_near(met.contact.time, first_time, 1e-10);
         ovl_contact named;
-        assert_true(
-            ovl_cast(part_named(mover, met.own_triangle), travel, part_named(target, met.triangle), &named));
+        assert_true(first_contact(part_named(mover, met.own_triangle), travel,
+                                  part_named(target, met.triangle), &named));
         assert_near(named.time, met.contact.time, 0);
 
         ovl_meeting limited;

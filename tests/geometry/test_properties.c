@@ -49,7 +49,7 @@ static void require(const trial *t, bool holds, const char *claim)
 
 static bool cast(const trial *t, ovl_contact *contact)
 {
-    return ovl_cast(&t->mover, t->travel, &t->target, contact);
+    return first_contact(&t->mover, t->travel, &t->target, contact);
 }
 
 static void intersection_agrees_with_distance(void **state)

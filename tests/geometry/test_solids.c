@@ -64,7 +64,7 @@ static void check_cast(dice *random, const ovl_volume *mover, const ovl_volume *
 {
     ovl_vec3 travel = roll_travel(random, mover, target);
     ovl_contact contact;
-    if (!ovl_cast(mover, travel, target, &contact)) {
+    if (!first_contact(mover, travel, target, &contact)) {
         assert_true(slow_gap(mover, travel, target) > 0);
         return;
     }
@@ -103,7 +103,7 @@ static void check_blocking(dice *random, const ovl_volume *mover, const ovl_volu
     }
     double overlap = slow_outline_overlap(&moved, travel, target);
     ovl_contact contact;
-    if (fabs(overlap - allowance) > 1e-9 && ovl_cast(&moved, travel, target, &contact)) {
+    if (fabs(overlap - allowance) > 1e-9 && first_contact(&moved, travel, target, &contact)) {
         ovl_meeting meeting;
         assert_int_equal(ovl_meet(&(ovl_path){&moved, travel, 1, true, false}, target, &meeting),
                          overlap > allowance && ovl_heads_into(travel, contact.normal));
@@ -201,8 +201,8 @@ static void check_sizes(dice *random, const ovl_volume *mover, const ovl_volume 
 
     ovl_vec3 travel = roll_travel(random, mover, target);
     ovl_contact expected = {0}, actual = {0};
-    assert_int_equal(ovl_cast(&a, ovl_scale(travel, factor), &b, &actual),
-                     ovl_cast(mover, travel, target, &expected));
+    assert_int_equal(first_contact(&a, ovl_scale(travel, factor), &b, &actual),
+                     first_contact(mover, travel, target, &expected));
     assert_near(actual.time, expected.time, 1e-6);
 }
 
