@@ -6,12 +6,17 @@
 
 #include <float.h>
 
+static bool touches(const ovl_couple *couple)
+{
+    ovl_gjk search;
+    ovl_start_gjk(&search, couple);
+    return ovl_advance_to_contact(&search, couple, 0);
+}
+
 static void try_intersection(ovl_encounter *encounter, void *context)
 {
     (void)context;
-    ovl_gjk search;
-    ovl_start_gjk(&search, &encounter->couple);
-    if (ovl_advance_to_contact(&search, &encounter->couple, 0)) {
+    if (touches(&encounter->couple)) {
         encounter->limit = -1;
     }
 }
@@ -90,6 +95,13 @@ static bool comes_first(const cast *self, const ovl_couple *couple, double time,
                : ovl_has_lower_triangles(couple, self->best->triangle, self->best->own_triangle);
 }
 
+static bool touches_without_slop(const ovl_encounter *encounter)
+{
+    ovl_couple strict = encounter->couple; // whose parts still point into the original
+    strict.tolerance -= encounter->slop;
+    return touches(&strict);
+}
+
 // False if the couple has no contact that the path wants, or none before the best.
 static bool search_for_contact(const cast *self, const ovl_encounter *encounter, ovl_meeting *found,
                                bool *faceless)
@@ -110,8 +122,8 @@ static bool search_for_contact(const cast *self, const ovl_encounter *encounter,
 
     ovl_contact *contact = &found->contact;
     contact->time = search.time;
-    contact->penetrating = encounter->skipped + search.time == 0 &&
-                           search.simplex.distance - couple->radius <= couple->tolerance - encounter->slop;
+    contact->penetrating =
+        encounter->skipped + search.time == 0 && (encounter->slop == 0 || touches_without_slop(encounter));
     contact->normal = normal_of(&search, couple);
     contact->point = point_of(&search, couple);
     if (is_point) {

@@ -8,7 +8,7 @@
 #include "geometry/polytope.h"
 #include "geometry/shapes.h"
 
-// It may point into itself, so it is set in place and never copied.
+// It may point into itself, so it is set in place.
 typedef struct ovl_part {
     const ovl_polytope *form;
     const ovl_vec3 *corners; // about the part's position

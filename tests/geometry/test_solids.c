@@ -212,6 +212,24 @@ static void the_unit_of_length_does_not_matter(void **state)
     check_pairs(6, 10000, check_sizes);
 }
 
+// Far out, a cast point is given a wider berth than the test of overlap allows.
+static void check_far_point(dice *random, const ovl_volume *near, const ovl_volume *unused)
+{
+    (void)unused;
+    ovl_volume target = shifted(*near, ovl_vec(1e10, 0, 0));
+    ovl_volume dot = ovl_point_volume(
+        ovl_add(target.position, ovl_advance(roll_vector(random, 1), roll_vector(random, 2), 1e-6)));
+    ovl_contact contact;
+    bool penetrating = first_contact(&dot, roll_direction(random), &target, &contact) && contact.penetrating;
+    assert_int_equal(penetrating, ovl_intersect(&dot, &target));
+}
+
+static void a_far_point_is_penetrating_exactly_when_it_intersects(void **state)
+{
+    (void)state;
+    check_pairs(8, 30000, check_far_point);
+}
+
 static void check_extent(dice *random, const ovl_volume *volume, const ovl_volume *unused)
 {
     (void)random;
@@ -241,6 +259,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(any_shape_can_slide_on_what_stopped_it_but_not_press_on),
         cmocka_unit_test(a_box_given_as_points_blocks_as_the_box_does),
         cmocka_unit_test(the_unit_of_length_does_not_matter),
+        cmocka_unit_test(a_far_point_is_penetrating_exactly_when_it_intersects),
         cmocka_unit_test(extents_hold_their_shapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
