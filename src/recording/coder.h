@@ -20,7 +20,7 @@ typedef struct ovl_coder {
     ovl_motion motion;
 
     // The geometry that the file has defined so far, by number. The coder holds a reference to each.
-    OVL_ARRAY(const ovl_geometry *) geometries;
+    OVL_ARRAY(const void *) geometries;
 
     // For writing.
     ovl_write_function *write;
@@ -34,10 +34,10 @@ typedef struct ovl_coder {
     ovl_identify_function *identify; // may be null
     bool holds_one_state;            // so nothing may follow it, as calls do in a recording
     uint64_t saves_begun;
-    size_t later_payload;          // in the blocks that follow `end` in memory, all of them checked
-    OVL_ARRAY(unsigned char) room; // for the lists of a record
-    OVL_ARRAY(ovl_array) outgrown; // earlier rooms, which the same record may still point into
-    OVL_ARRAY(const ovl_geometry *) replaced; // likewise, geometry whose number has been given to another
+    size_t later_payload;             // in the blocks that follow `end` in memory, all of them checked
+    OVL_ARRAY(unsigned char) room;    // for the lists of a record
+    OVL_ARRAY(ovl_array) outgrown;    // earlier rooms, which the same record may still point into
+    OVL_ARRAY(const void *) replaced; // likewise, geometry whose number has been given to another
 } ovl_coder;
 
 // Sets up a coder, and writes the file's header. It must be freed even if that leaves a fault.

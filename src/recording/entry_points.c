@@ -399,16 +399,15 @@ ovl_status ovl_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *m
     return status;
 }
 
-// One of `hits` and `met` is null.
-static void record_batch(const ovl_world *world, const ovl_cast_def *defs, size_t count,
-                         const ovl_cast_hit *hits, const bool *met)
+static void record_batch(const ovl_world *world, ovl_call_kind kind, const ovl_cast_def *defs, size_t count,
+                         const void *answers)
 {
-    ovl_call call = {met ? OVL_QUERY_ANY_BATCH : OVL_QUERY_NEAREST_BATCH, .def = defs, .count = count,
-                     .found = 0};
+    const bool *met = answers;
+    const ovl_cast_hit *hits = answers;
+    size_t found = 0;
     for (size_t i = 0; i < count; i++)
-        call.found += met ? met[i] : hits[i].component.generation != 0;
-    call.stored = call.found;
-    ovl_record_query(world, &call);
+        found += kind == OVL_QUERY_ANY_BATCH ? met[i] : hits[i].component.generation != 0;
+    ovl_record_query(world, &(ovl_call){kind, .def = defs, .count = count, .found = found, .stored = found});
 }
 
 ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
@@ -416,7 +415,7 @@ ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, si
 {
     ovl_status status = ovl_do_cast_nearest_batch(world, defs, count, hits, bad_entry);
     if (is_recorded(world, status))
-        record_batch(world, defs, count, hits, NULL);
+        record_batch(world, OVL_QUERY_NEAREST_BATCH, defs, count, hits);
     return status;
 }
 
@@ -425,7 +424,7 @@ ovl_status ovl_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t
 {
     ovl_status status = ovl_do_cast_any_batch(world, defs, count, met, bad_entry);
     if (is_recorded(world, status))
-        record_batch(world, defs, count, NULL, met);
+        record_batch(world, OVL_QUERY_ANY_BATCH, defs, count, met);
     return status;
 }
 

@@ -19,13 +19,13 @@ typedef struct ovl_motion {
 } ovl_motion;
 
 // Packs an array of words, which may be unaligned. False if memory ran out.
-bool ovl_pack_motion(ovl_motion *motion, ovl_memory *memory, const void *words, size_t count);
+bool ovl_pack_motion(ovl_motion *self, ovl_memory *memory, const void *words, size_t count);
 
 // Unpacks a whole frame. Gives OVL_ERROR_DAMAGED or OVL_ERROR_OUT_OF_MEMORY if it cannot.
-ovl_status ovl_unpack_motion(ovl_motion *motion, ovl_memory *memory, const unsigned char *bytes, size_t size);
+ovl_status ovl_unpack_motion(ovl_motion *self, ovl_memory *memory, const unsigned char *bytes, size_t size);
 
 // The next array that was packed, or null if the frame has too few words.
-uint32_t *ovl_take_motion(ovl_motion *motion, size_t count);
+uint32_t *ovl_take_motion(ovl_motion *self, size_t count);
 
-void ovl_end_motion_frame(ovl_motion *motion);
-void ovl_free_motion(ovl_motion *motion, ovl_memory *memory);
+void ovl_end_motion_frame(ovl_motion *self);
+void ovl_free_motion(ovl_motion *self, ovl_memory *memory);

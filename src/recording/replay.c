@@ -173,29 +173,29 @@ static void save_snapshot(ovl_replay *self, ovl_snapshot **snapshot)
     check_status(self, status, ovl_status_message(status));
 }
 
-static void change_world(ovl_replay *self, ovl_call *call)
+static void change_world(ovl_replay *self, ovl_call call)
 {
-    ovl_side made = {0}, recorded = {.component = call->component};
-    bool creates = call->kind == OVL_CALL_CREATE_ACTOR || call->kind == OVL_CALL_CREATE_COMPONENT;
-    if (call->kind == OVL_CALL_CREATE_ACTOR)
-        recorded.actor = call->actor;
-    if (call->kind == OVL_CALL_RESTORE_SNAPSHOT)
-        call->def = self->snapshots[call->choice];
-    if (call->kind == OVL_CALL_SET_CALLBACKS)
-        self->callbacks = *(const ovl_callbacks *)call->def;
-    if (call->kind == OVL_CALL_CLEAR_EVENTS)
+    ovl_side made = {0}, recorded = {.component = call.component};
+    bool creates = call.kind == OVL_CALL_CREATE_ACTOR || call.kind == OVL_CALL_CREATE_COMPONENT;
+    if (call.kind == OVL_CALL_CREATE_ACTOR)
+        recorded.actor = call.actor;
+    if (call.kind == OVL_CALL_RESTORE_SNAPSHOT)
+        call.def = self->snapshots[call.choice];
+    if (call.kind == OVL_CALL_SET_CALLBACKS)
+        self->callbacks = *(const ovl_callbacks *)call.def;
+    if (call.kind == OVL_CALL_CLEAR_EVENTS)
         retire_events(self, ovl_pending_events(self->world));
-    call->result = creates ? &made : NULL;
-    if (call->kind == OVL_CALL_LOAD)
-        call->save = &self->coder;
+    call.result = creates ? &made : NULL;
+    if (call.kind == OVL_CALL_LOAD)
+        call.save = &self->coder;
 
-    ovl_status status = ovl_make_call(self->world, call);
+    ovl_status status = ovl_make_call(self->world, &call);
     check_status(self, status, ovl_last_error(self->world));
     if (creates && memcmp(&made.component, &recorded.component, sizeof made.component))
         depart(self, "something new gets another handle than it did");
-    if (call->kind == OVL_CALL_LOAD || call->kind == OVL_CALL_RESTORE_SNAPSHOT)
+    if (call.kind == OVL_CALL_LOAD || call.kind == OVL_CALL_RESTORE_SNAPSHOT)
         self->events_sent = 0;
-    if (call->kind == OVL_CALL_STEP && status == OVL_OK)
+    if (call.kind == OVL_CALL_STEP && status == OVL_OK)
         retire_events(self, ovl_step_events(self->world));
 }
 
@@ -219,7 +219,7 @@ static void play_call(ovl_replay *self)
     else if (call.kind == OVL_CALL_SAVE_SNAPSHOT)
         save_snapshot(self, &self->snapshots[call.choice]);
     else
-        change_world(self, &call);
+        change_world(self, call);
 
     if (call.kind == OVL_CALL_LOAD)
         read_next_kind(self);

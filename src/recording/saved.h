@@ -75,8 +75,8 @@ typedef struct ovl_saved_relations {
 void ovl_code_settings(ovl_coder *coder, ovl_saved_settings *settings);
 void ovl_code_saved_actor(ovl_coder *coder, ovl_saved_actor *actor);
 // `least_order` is one more than the order of the component before.
-void ovl_code_saved_component(ovl_coder *coder, ovl_saved_component *component, uint32_t least_order);
-void ovl_code_relations(ovl_coder *coder, ovl_saved_relations *relations);
+void ovl_code_saved_component(ovl_coder *coder, ovl_saved_component *self, uint32_t least_order);
+void ovl_code_relations(ovl_coder *coder, ovl_saved_relations *self);
 
 // `contact` is coded only if the event has one.
 void ovl_code_event(ovl_coder *coder, ovl_event *event, ovl_contact *contact);

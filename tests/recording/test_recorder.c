@@ -241,7 +241,7 @@ static void a_restore_needs_a_save_only_if_the_snapshot_is_from_elsewhere(void *
     assert_ok(ovl_save(world, snapshot));
     record_to(world, &recording);
     ovl_world *fillers[] = {NULL, world, other};
-    for (size_t i = 0; i < COUNT_OF(fillers); i++) {
+    for (size_t i = 0; i < 3; i++) {
         size_t before = recording.size;
         if (fillers[i])
             assert_ok(ovl_save(fillers[i], snapshot));
@@ -267,8 +267,8 @@ static void a_move_takes_at_most_thirty_bytes(void **state)
     ovl_world *world = *state;
     tape recording = {0};
     for (size_t i = 0; i < COUNT; i++) {
-        positions[i * 7919 % COUNT] = ovl_vec(3.1 * i, 0.1, 0.1);
-        components[i * 7919 % COUNT] = add_box(world, 'a', 3.0 * i);
+        positions[i * 7919 % COUNT] = ovl_vec(3.1 * (double)i, 0.1, 0.1);
+        components[i * 7919 % COUNT] = add_box(world, 'a', 3.0 * (double)i);
     }
     record_to(world, &recording);
     ovl_bulk_move_def moves = {sizeof moves, .count = COUNT, .components = components,

@@ -9,7 +9,7 @@ typedef struct box_watcher box_watcher;
 box_watcher *new_box_watcher(void);
 
 // Applies the batch that `source` has prepared. Fails unless its events follow from the boxes alone.
-bool watch_boxes(box_watcher *watcher, input *source, flat_frame *frame, problem *why);
+bool watch_boxes(box_watcher *self, input *source, flat_frame *frame, problem *why);
 
 // Null is harmless.
-void free_box_watcher(box_watcher *watcher);
+void free_box_watcher(box_watcher *self);
