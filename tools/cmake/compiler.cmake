@@ -20,6 +20,16 @@ endif()
 # own flags, so they win. They are one group because -fno-fast-math resets the other two.
 add_compile_options("SHELL:-fno-fast-math -ffp-contract=off -fno-math-errno")
 
+# Left to itself, clang does a division before the test that guards it, which raises SIGFPE in a host that
+# traps. gcc does not. Older clangs can be told so only for some processors.
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag("-Werror -ffp-exception-behavior=maytrap" OVERLAP_HAS_MAYTRAP)
+    if(OVERLAP_HAS_MAYTRAP)
+        add_compile_options($<$<COMPILE_LANGUAGE:C>:-ffp-exception-behavior=maytrap>)
+    endif()
+endif()
+
 if(OVERLAP_ASSERTIONS OR OVERLAP_SANITIZE)
     add_compile_options(-UNDEBUG)
 endif()
