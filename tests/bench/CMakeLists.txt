@@ -16,5 +16,8 @@ target_compile_definitions(overlap_bench_samples INTERFACE
     EXAMPLE_MODULE="$<TARGET_FILE:sweep_and_prune>")
 add_dependencies(overlap_bench_samples overlap_cli wrapper hollow sweep_and_prune)
 
+# LeakSanitizer 14 crashes on its own guess at where a loaded library's thread-local storage lies.
+set_property(TEST test_bench_builds APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
+
 # Peers are looked for from a program one folder below the top.
 set_target_properties(test_bench_peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
