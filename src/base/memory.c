@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/lock.h"
+
 static void *allocate_from_libc(void *context, size_t size, size_t alignment)
 {
     (void)context;
@@ -22,23 +24,6 @@ bool ovl_memory_init(ovl_memory *memory, const ovl_allocator *hook)
     return true;
 }
 
-// A holder that takes long may have lost its core, and can have this one.
-static void lock(ovl_memory *memory)
-{
-    const unsigned patience = 4096;
-    for (unsigned tries = 0; atomic_exchange_explicit(&memory->locked, true, memory_order_acquire); tries++) {
-        if (tries < patience)
-            ovl_spin_pause();
-        else
-            ovl_nap();
-    }
-}
-
-static void unlock(ovl_memory *memory)
-{
-    atomic_store_explicit(&memory->locked, false, memory_order_release);
-}
-
 static size_t whole_lines(size_t size)
 {
     return (size + OVL_CACHE_LINE - 1) / OVL_CACHE_LINE * OVL_CACHE_LINE;
@@ -46,12 +31,12 @@ static size_t whole_lines(size_t size)
 
 void *ovl_try_allocate(ovl_memory *memory, size_t size)
 {
-    lock(memory);
+    ovl_lock(&memory->locked);
     void *block = memory->hook.allocate(memory->hook.context, whole_lines(size), OVL_CACHE_LINE);
     memory->allocations++;
     if (block)
         memory->bytes += whole_lines(size);
-    unlock(memory);
+    ovl_unlock(&memory->locked);
     return block;
 }
 
@@ -67,10 +52,10 @@ void ovl_release(ovl_memory *memory, void *block, size_t size)
 {
     if (!block)
         return;
-    lock(memory);
+    ovl_lock(&memory->locked);
     memory->hook.release(memory->hook.context, block, whole_lines(size));
     memory->bytes -= whole_lines(size);
-    unlock(memory);
+    ovl_unlock(&memory->locked);
 }
 
 bool ovl_array_try_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)

@@ -7,7 +7,7 @@
 // call is only counted. One that does gets a record with the count of those before it.
 #include "recording/recorder.h"
 
-#include "base/threads.h"
+#include "base/lock.h"
 #include "recording/checksum.h"
 #include "recording/frames.h"
 #include "recording/geometries.h"
@@ -25,7 +25,7 @@ struct ovl_recorder {
     ovl_coder coder;
     ovl_world *world;
     bool queries;
-    ovl_semaphore turn;  // for threads with a const world; a call that changes it has it to itself
+    atomic_bool locked;  // for threads with a const world; a call that changes it has it to itself
     atomic_int status;   // the coder's, for those threads to read
     ovl_callbacks hosts; // the callbacks that the host set
     bool hosts_written;
@@ -232,21 +232,21 @@ void ovl_record_query(const ovl_world *world, const ovl_call *call)
 {
     ovl_recorder *self = world->recorder;
     ovl_call query = *call;
-    ovl_semaphore_wait(&self->turn);
+    ovl_lock(&self->locked);
     write_call(self, &query);
-    ovl_semaphore_post(&self->turn);
+    ovl_unlock(&self->locked);
 }
 
 void ovl_record_snapshot(const ovl_world *world, ovl_snapshot *snapshot)
 {
     ovl_recorder *self = world->recorder;
-    ovl_semaphore_wait(&self->turn);
+    ovl_lock(&self->locked);
     unsigned number = number_of(self, snapshot);
     if (number == OVL_MOST_SNAPSHOTS)
         number = self->next_snapshot++ % OVL_MOST_SNAPSHOTS;
     self->snapshots[number] = snapshot;
     write_call(self, &(ovl_call){OVL_CALL_SAVE_SNAPSHOT, .choice = number});
-    ovl_semaphore_post(&self->turn);
+    ovl_unlock(&self->locked);
 }
 
 static void write_opening(ovl_recorder *self)
@@ -266,7 +266,6 @@ static ovl_status remove_recorder(ovl_recorder *self)
     world->tracker.delivery.callbacks = self->hosts;
     world->recorder = NULL;
     ovl_free_coder(&self->coder);
-    ovl_semaphore_free(&self->turn);
     ovl_memory memory = self->memory;
     ovl_release(&memory, self, sizeof *self);
     return fault.status == OVL_OK ? OVL_OK
@@ -286,13 +285,9 @@ ovl_status ovl_start_recording(ovl_world *world, const ovl_recording_def *given)
     ovl_memory memory;
     ovl_memory_init(&memory, &world->memory.hook);
     ovl_recorder *self = ovl_allocate(&memory, sizeof *self);
-    if (self)
-        *self = (ovl_recorder){.memory = memory, .world = world, .queries = def.queries};
-    if (!self || !ovl_semaphore_init(&self->turn)) {
-        ovl_release(&memory, self, sizeof *self);
+    if (!self)
         return ovl_refuse_plainly(world, OVL_ERROR_OUT_OF_MEMORY);
-    }
-    ovl_semaphore_post(&self->turn);
+    *self = (ovl_recorder){.memory = memory, .world = world, .queries = def.queries};
     if (world->recorder)
         remove_recorder(world->recorder);
     world->recorder = self;
