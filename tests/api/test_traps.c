@@ -9,7 +9,8 @@
 enum {
     WORLDS = 150,
     BODIES = 8,
-    CALLS = 60
+    CALLS = 60,
+    GEOMETRY_KINDS = 3
 };
 
 static int trap(void **state)
@@ -61,7 +62,7 @@ typedef struct session {
     size_t numbers_until; // it is due
     bool spoiled;
     unsigned odd_percent; // of the other numbers
-    ovl_geometry *geometries[3];
+    ovl_geometry *geometries[GEOMETRY_KINDS];
     ovl_component bodies[BODIES];
 } session;
 
@@ -126,7 +127,7 @@ static ovl_status make_geometry(session *s)
     static const uint32_t triangles[] = {0, 1, 2, 1, 2, 3, 3, 4, 5, 0, 0, 5, 0, 2, 4};
     ovl_vec3 points[6];
     ovl_geometry_def def = ovl_default_geometry_def();
-    def.kind = (ovl_geometry_kind)roll(&s->dice, 3);
+    def.kind = (ovl_geometry_kind)roll(&s->dice, GEOMETRY_KINDS);
     for (size_t i = 0; i < COUNT_OF(points); i++)
         points[i] = vector(s, number);
     def.heights = def.points = points;
@@ -278,7 +279,7 @@ static size_t make_calls(ovl_world *world, uint64_t seed, double bad)
         assert_false(succeeded && s.spoiled && !isfinite(bad));
         accepted += succeeded;
     }
-    for (size_t i = 0; i < COUNT_OF(s.geometries); i++)
+    for (size_t i = 0; i < GEOMETRY_KINDS; i++)
         ovl_release_geometry(s.geometries[i]);
     return accepted;
 }
