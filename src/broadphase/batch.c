@@ -29,14 +29,16 @@ static void restart_stamps(ovl_broadphase *self)
     self->now = OVL_FIRST_STAMP;
 }
 
-static bool clear_lists(ovl_broadphase *self)
+bool ovl_clear_lists(ovl_broadphase *self)
 {
     while (self->lists.count < self->forest.workers->threads && !ovl_failed(self->forest.memory))
         OVL_PUSH(self->forest.memory, self->lists, (ovl_batch_lists){.escapes = 0});
     for (size_t i = 0; i < self->lists.count; i++) {
         ovl_batch_lists *lists = &self->lists.items[i];
         lists->moved.count = lists->renewed.count = lists->woken.count = lists->strays.count = 0;
-        lists->escapes = lists->misfits = lists->exact_tests = 0;
+        lists->resting_renewed = false;
+        lists->longest_way = ovl_splat(0);
+        lists->placed = lists->escapes = lists->misfits = lists->exact_tests = 0;
     }
     return !ovl_failed(self->forest.memory);
 }
@@ -71,7 +73,7 @@ static void start_stamping(ovl_broadphase *self, size_t count)
 // judged.
 void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected)
 {
-    if (!clear_lists(self))
+    if (!ovl_clear_lists(self))
         return;
     tidy_resting_tree(self);
     self->only_listing = true;
@@ -83,6 +85,13 @@ static inline uint32_t renewed_entry(const ovl_proxy *proxy, uint32_t index, boo
 {
     return index | (relinks ? OVL_RENEWED_RELINKS : 0) |
            (proxy->flags & OVL_PROXY_TRACKED ? 0 : OVL_RENEWED_UNTRACKED);
+}
+
+static void list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index)
+{
+    const ovl_proxy *proxy = ovl_proxy_of(self, index);
+    lists->resting_renewed |= !(proxy->flags & OVL_PROXY_MOVING);
+    OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(proxy, index, true));
 }
 
 // For a body that has left its margin, or has rested for so long that its pairs have been dropped.
@@ -99,6 +108,8 @@ OVL_NOINLINE static void renew(ovl_broadphase *self, ovl_batch_lists *lists, uin
         lists->misfits += ovl_is_misfit(self, index, box);
         if (!(proxy->flags & OVL_PROXY_MOVING))
             OVL_PUSH(self->forest.memory, lists->woken, index);
+    } else {
+        lists->resting_renewed |= !(proxy->flags & OVL_PROXY_MOVING);
     }
     // A stale proxy is listed now, so that it is listed only once.
     bool relinks = forgotten || proxy->flags & OVL_PROXY_STALE;
@@ -113,6 +124,7 @@ void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *
         OVL_APPEND(self->forest.memory, lists->moved, components, count);
         return;
     }
+    lists->placed += count;
     const ovl_state *states = self->scene->states.items;
     const ovl_proxy *proxies = self->forest.proxies.items;
     const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
@@ -141,8 +153,7 @@ static void renew_stale_range(void *context, ovl_range range)
         ovl_proxy *proxy = ovl_proxy_of(self, index);
         proxy->flags &= (uint8_t)~OVL_PROXY_STALE;
         if (proxy->flags & OVL_PROXY_TRACKED && *stamp <= self->now)
-            OVL_PUSH(self->forest.memory, self->lists.items[range.worker].renewed,
-                     renewed_entry(proxy, index, true));
+            list_to_relink(self, &self->lists.items[range.worker], index);
         *stamp = self->now | OVL_STAMP_RELINK;
     }
 }
@@ -165,13 +176,19 @@ static void key_range(void *context, ovl_range range)
     }
 }
 
+static size_t count_renewed(const ovl_broadphase *self)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < self->lists.count; i++)
+        count += self->lists.items[i].renewed.count;
+    return count;
+}
+
 // Leaves lie along the curve, so in the order of places, refits and queries share their nodes.
 static bool sort_renewed(ovl_broadphase *self)
 {
     ovl_workers *workers = self->forest.workers;
-    size_t count = 0;
-    for (size_t i = 0; i < self->lists.count; i++)
-        count += self->lists.items[i].renewed.count;
+    size_t count = count_renewed(self);
     if (ovl_failed(self->forest.memory) ||
         !ovl_sorter_reset(self->forest.memory, workers, &self->renewed, count))
         return false;
@@ -214,13 +231,46 @@ static void refit_range(void *context, ovl_range range)
     }
 }
 
-static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
+// Renews what is left of the moving tree, so that it can be matched with itself. Only those that relink then
+// need to be listed.
+static void prepare_join(ovl_broadphase *self)
+{
+    const ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
+    bool some_left = count_renewed(self) < tree->count;
+    for (size_t i = 0; i < self->lists.count; i++) {
+        ovl_indices *renewed = &self->lists.items[i].renewed;
+        size_t kept = 0;
+        for (size_t at = 0; at < renewed->count; at++)
+            if (renewed->items[at] & OVL_RENEWED_RELINKS)
+                renewed->items[kept++] = renewed->items[at];
+        renewed->count = kept;
+    }
+    for (uint32_t index = ovl_next_member(tree, 0); some_left && index != OVL_NONE; index = ovl_next_member(tree, index + 1)) {
+        uint32_t *stamp = &self->bounds.items[index].stamp;
+        bool forgotten = *stamp < ovl_oldest_cached_stamp(self->now);
+        if (*stamp <= self->now)
+            *stamp = self->now | (forgotten ? OVL_STAMP_RELINK : OVL_STAMP_REQUERY);
+        if (forgotten)
+            list_to_relink(self, &self->lists.items[0], index);
+    }
+    ovl_forget_neighbours(self);
+}
+
+static void edit_moving_tree(ovl_broadphase *self, size_t placed, size_t escapes, size_t woken)
 {
     ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
-    bool rebuilds =
-        escapes > 0 && (2 * escapes > tree->count + OVL_QUERY_BATCH || ovl_tree_is_due(tree, woken, escapes));
+    bool rebuilds = escapes > 0 && (2 * escapes > tree->count + OVL_QUERY_BATCH || ovl_tree_is_due(tree, woken, escapes));
+    if (rebuilds && 4 * placed < 3 * tree->count)
+        ovl_rest_proxies(self);
     if (rebuilds)
         ovl_tree_rebuild(tree);
+
+    bool resting_renewed = false;
+    for (size_t i = 0; i < self->lists.count; i++)
+        resting_renewed |= self->lists.items[i].resting_renewed;
+    self->joins = tree->wear == 0 && (rebuilds || escapes == 0) && !resting_renewed && 3 * count_renewed(self) > 2 * tree->count;
+    if (self->joins)
+        prepare_join(self);
     if (!sort_renewed(self) || rebuilds || escapes == 0)
         return;
     ovl_for_ranges(self->forest.workers, self->renewed.keyed.count, REFIT_GRAIN, refit_range, self);
@@ -234,14 +284,13 @@ static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
 // After float space has been fitted anew, every body of the batch, whose stamp was `now`, starts afresh.
 static void renew_all(ovl_broadphase *self, uint32_t now)
 {
-    clear_lists(self);
+    ovl_clear_lists(self);
     for (uint32_t index = 0; index < self->bounds.count; index++) {
         uint32_t *stamp = &self->bounds.items[index].stamp;
         if (*stamp < now)
             continue;
         *stamp = self->now | OVL_STAMP_RELINK;
-        OVL_PUSH(self->forest.memory, self->lists.items[0].renewed,
-                 renewed_entry(ovl_proxy_of(self, index), index, true));
+        list_to_relink(self, &self->lists.items[0], index);
     }
 }
 
@@ -277,12 +326,13 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
     ovl_for_ranges(self->forest.workers, self->stale.count, LIST_GRAIN, renew_stale_range, self);
     self->stale.count = 0;
 
-    size_t escapes = 0, woken = 0;
+    size_t placed = 0, escapes = 0, woken = 0;
     for (size_t i = 0; i < self->lists.count; i++) {
         const ovl_batch_lists *lists = &self->lists.items[i];
         for (size_t at = 0; at < lists->woken.count; at++)
             ovl_wake_proxy(self, lists->woken.items[at]);
         woken += lists->woken.count;
+        placed += lists->placed;
         escapes += lists->escapes;
         self->misfits += lists->misfits;
     }
@@ -293,14 +343,5 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
     } else if (woken > 0) {
         ovl_tree_insert(&self->trees[OVL_RESTING_TREE], NULL, 0, 0);
     }
-    edit_moving_tree(self, escapes, woken);
-}
-
-uint32_t ovl_broadphase_locality(const ovl_broadphase *self, uint32_t component)
-{
-    const ovl_proxy *proxy = ovl_proxy_of(self, component);
-    const ovl_tree *tree = &self->trees[proxy->flags & OVL_PROXY_MOVING];
-    OVL_ASSERT(proxy->place != OVL_UNPLACED);
-    return (uint32_t)((uint64_t)proxy->place << OVL_LOCALITY_BITS >>
-                      ovl_bit_width(tree->nodes.count * OVL_FAN));
+    edit_moving_tree(self, placed, escapes, woken);
 }

@@ -69,27 +69,30 @@ typedef double ovl_visitor(void *context, uint32_t component);
 void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
                            void *context);
 
+// ---- A step's queued sweeps ----
+
 enum {
-    OVL_SEARCH_BATCH = 64,
-    OVL_MOST_CANDIDATES = 15
+    OVL_MOST_CANDIDATES = 14
 };
 
-// What one search would visit. A count of OVL_NONE means too many, or too long a way: make that search alone.
+// What a mover's sweep may touch or be blocked by. A count of OVL_NONE means too many, or too long a way: that
+// sweep must search for itself.
 typedef struct ovl_candidates {
+    uint32_t mover;
     uint32_t count;
     uint32_t components[OVL_MOST_CANDIDATES];
 } ovl_candidates;
 
-// Makes up to OVL_SEARCH_BATCH short searches together, which is several times quicker than one by one. Each
-// is for one of `movers`, which it leaves out.
-void ovl_broadphase_search_together(const ovl_broadphase *self, const ovl_search *searches,
-                                    const uint32_t *movers, size_t count, ovl_candidates *candidates);
+typedef struct ovl_sweeper {
+    // Both are called on any worker. `found` gets only the movers that have candidates, some at a time.
+    ovl_search (*describe)(void *context, uint32_t mover);
+    void (*found)(void *context, uint32_t worker, ovl_candidates *candidates, size_t count);
+    void *context;
+} ovl_sweeper;
 
-// A key for a solid component, below 2^OVL_LOCALITY_BITS. Searches made in its order share more of the cache.
-enum {
-    OVL_LOCALITY_BITS = 11
-};
-uint32_t ovl_broadphase_locality(const ovl_broadphase *self, uint32_t component);
+// Searches for many solid movers at once, which is several times quicker than one by one. It may leave out what
+// a mover is linked to.
+void ovl_broadphase_search_sweeps(ovl_broadphase *self, const uint32_t *movers, size_t count, const ovl_sweeper *sweeper);
 
 // ---- Inspection ----
 

@@ -20,7 +20,7 @@ static const char *check_proxy(const ovl_broadphase *self, uint32_t index)
     const ovl_pairing *pairing = &scene->pairings.items[index];
     const ovl_group *group = &self->groups.items[proxy->group];
     if (!(group->channels >> pairing->channel & 1) || pairing->meets & ~group->meets ||
-        group->blocks & ~pairing->blocks || (pairing->tracked && !group->tracked))
+        group->all_block & ~pairing->blocks || pairing->blocks & ~group->blocks || (pairing->tracked && !group->tracked))
         return "a proxy's group does not stand for its filter";
 
     ovl_float_shape shape = {{0, 0, 0, 1}, {0, 0, 0, 0}};

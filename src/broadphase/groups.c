@@ -2,7 +2,7 @@
 
 static bool are_partners(const ovl_group *a, const ovl_group *b)
 {
-    bool always_block = !(a->channels & ~b->blocks) && !(b->channels & ~a->blocks);
+    bool always_block = !(a->channels & ~b->all_block) && !(b->channels & ~a->all_block);
     return a->tracked && b->tracked && a->channels & b->meets && b->channels & a->meets && !always_block;
 }
 
@@ -22,7 +22,8 @@ static ovl_group merged(const ovl_group *group, const ovl_group *newcomer)
     ovl_group both = *group;
     both.channels |= newcomer->channels;
     both.meets |= newcomer->meets;
-    both.blocks &= newcomer->blocks;
+    both.blocks |= newcomer->blocks;
+    both.all_block &= newcomer->all_block;
     both.tracked |= newcomer->tracked;
     return both;
 }
@@ -37,10 +38,11 @@ static unsigned distance(const ovl_group *a, const ovl_group *b)
 uint8_t ovl_group_for(ovl_groups *groups, const ovl_pairing *pairing)
 {
     ovl_group own = {
-        1U << pairing->channel, pairing->meets, pairing->blocks, pairing->tracked != 0, 0, {0, 0}};
+        1U << pairing->channel, pairing->meets, pairing->blocks, pairing->blocks, pairing->tracked != 0, 0, {0, 0}};
+    groups->imprecise |= pairing->has_ignores || !pairing->self_overlap;
     for (uint32_t i = 0; i < groups->count; i++) {
         const ovl_group *group = &groups->items[i];
-        if (group->channels == own.channels && group->meets == own.meets && group->blocks == own.blocks &&
+        if (group->channels == own.channels && group->meets == own.meets && group->blocks == own.blocks && group->all_block == own.blocks &&
             group->tracked == own.tracked)
             return (uint8_t)i;
     }
@@ -53,6 +55,7 @@ uint8_t ovl_group_for(ovl_groups *groups, const ovl_pairing *pairing)
     } else {
         for (uint32_t i = 1; i < OVL_MOST_GROUPS; i++)
             index = distance(&groups->items[i], &own) < distance(&groups->items[index], &own) ? i : index;
+        groups->imprecise = true;
         groups->items[index] = merged(&groups->items[index], &own);
     }
     find_partners(groups, index);

@@ -13,8 +13,8 @@ enum {
 };
 
 typedef struct ovl_group {
-    uint32_t channels, meets; // of any member
-    uint32_t blocks;          // of every member
+    uint32_t channels, meets, blocks; // of any member
+    uint32_t all_block;               // the channels that every member blocks
     bool tracked;             // any member
     uint32_t partners;        // the groups whose members may overlap its own
     uint32_t members[2];      // in each tree
@@ -23,6 +23,7 @@ typedef struct ovl_group {
 // All zeros is empty.
 typedef struct ovl_groups {
     uint32_t count;
+    bool imprecise; // some pair of partners' members may not overlap after all
     uint32_t occupied[2]; // the groups with members in each tree
     ovl_group items[OVL_MOST_GROUPS];
 } ovl_groups;
@@ -54,4 +55,15 @@ static inline uint32_t ovl_wanted_groups(const ovl_groups *groups, uint32_t chan
                   << i;
     }
     return wanted;
+}
+
+// The groups with a body that may block one with this filter.
+static inline uint32_t ovl_blocking_groups(const ovl_groups *groups, const ovl_pairing *pairing)
+{
+    uint32_t blocking = 0;
+    for (uint32_t i = 0; pairing->blocks && i < groups->count; i++) {
+        const ovl_group *group = &groups->items[i];
+        blocking |= (((group->channels & pairing->blocks) != 0) & group->blocks >> pairing->channel) << i;
+    }
+    return blocking;
 }

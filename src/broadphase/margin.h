@@ -14,6 +14,14 @@ static inline float ovl_scatter(uint32_t seed)
     return (float)(int)(seed >> 8) * 0x1p-24F;
 }
 
+// For a body that is expected to move, but has not yet. A wall's goes by its thickness.
+static inline ovl_aabb ovl_first_margin(ovl_aabb box, uint32_t seed)
+{
+    ovl_quad sides = box.high - box.low;
+    float thinnest = ovl_minf(ovl_minf(sides[0], sides[1]), sides[2]);
+    return ovl_aabb_inflate(box, thinnest * (0.04F + 0.5F * ovl_scatter(seed)));
+}
+
 // For a body that has just gone from `before` to `box`, among others of about `typical_size`. `steady` says
 // that it went as its last margin foresaw, and `share` is how much of the usual room it gets. Sets `moves` to
 // how many moves the margin is for.

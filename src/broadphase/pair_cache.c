@@ -45,7 +45,7 @@ static void test_candidates(finder *self)
     ovl_cached_pairs *list = &self->tester.shard->unlinked;
     if (self->first_untested == list->count || !ovl_pad_pairs(broadphase->forest.memory, list))
         return;
-    ovl_cached_pair *kept = list->items + self->first_untested, *end = list->items + list->count;
+    ovl_cached_pair *end = list->items + list->count, *kept = broadphase->joins ? end : list->items + self->first_untested;
     for (const ovl_cached_pair *at = kept; at < end; at++) {
         ovl_prefetch_pairs(bounds, at, 1);
         ovl_cached_pair pair = *kept = *at;
@@ -113,6 +113,31 @@ static void find_candidates(finder *self, const uint64_t *renewed, size_t count)
     test_candidates(self);
 }
 
+// Every proxy of these leaves is renewed, and none in the resting tree is, so no pair is found twice.
+static void join_leaves(finder *self, uint32_t leaf, uint32_t end)
+{
+    const ovl_broadphase *broadphase = self->tester.broadphase;
+    const ovl_tree *moving = &broadphase->trees[OVL_MOVING_TREE];
+    ovl_leaf_run run = {.queries = self->queries};
+    while (leaf < end && !ovl_is_stopped(&self->tester)) {
+        uint32_t count = 0, groups = 0;
+        for (run.first_leaf = leaf, run.leaf_count = 0; leaf < end && count + OVL_FAN <= OVL_QUERY_BATCH; leaf++) {
+            const ovl_tree_node *node = &moving->nodes.items[leaf];
+            for (uint32_t child = 0; child < OVL_FAN && node->groups[child]; child++) {
+                self->queries[count] = ovl_partner_query(broadphase, node->children[child],
+                                                         ovl_trailing_zeros(node->groups[child]), ovl_child_box(node, child));
+                groups |= self->queries[count++].groups;
+            }
+            run.first_queries[++run.leaf_count] = (uint8_t)count;
+        }
+        if (groups & broadphase->groups.occupied[OVL_MOVING_TREE])
+            ovl_tree_join(moving, &run, add_candidates, self);
+        if (groups & broadphase->groups.occupied[OVL_RESTING_TREE])
+            ovl_tree_search(&broadphase->trees[OVL_RESTING_TREE], self->queries, count, add_candidates, self);
+    }
+    test_candidates(self);
+}
+
 static inline bool relinks(uint64_t renewed)
 {
     return (ovl_value_of(renewed) & (OVL_RENEWED_RELINKS | OVL_RENEWED_UNTRACKED)) == OVL_RENEWED_RELINKS;
@@ -163,14 +188,21 @@ static void find_in_shard(void *context, ovl_range task)
     ovl_test_pairs(&self.tester, OVL_CACHED_LINKED, 0);
     ovl_test_pairs(&self.tester, OVL_CACHED_UNLINKED, 0);
 
-    size_t count = broadphase->renewed.keyed.count, shards = job->querying_shards;
-    size_t begin = count * ovl_smaller(task.begin, shards) / shards,
-           end = count * ovl_smaller(task.end, shards) / shards;
-    if (begin == end)
-        return;
+    size_t shards = job->querying_shards, first = ovl_smaller(task.begin, shards), last = ovl_smaller(task.end, shards);
+    size_t all = broadphase->renewed.keyed.count, begin = all * first / shards, count = all * last / shards - begin;
+    const uint64_t *renewed = count > 0 ? broadphase->renewed.keyed.items + begin : NULL;
     self.first_untested = self.tester.shard->unlinked.count;
-    cache_links(&self.tester, broadphase->renewed.keyed.items + begin, end - begin);
-    find_candidates(&self, broadphase->renewed.keyed.items + begin, end - begin);
+    cache_links(&self.tester, renewed, count);
+    size_t leaves = broadphase->trees[OVL_MOVING_TREE].built_leaves;
+    if (broadphase->joins)
+        join_leaves(&self, (uint32_t)(leaves * first / shards), (uint32_t)(leaves * last / shards));
+    else
+        find_candidates(&self, renewed, count);
+}
+
+static size_t count_queries(const ovl_broadphase *self)
+{
+    return self->joins ? self->trees[OVL_MOVING_TREE].count : self->renewed.keyed.count;
 }
 
 // A power of two, so that the regions seldom change as the world does.
@@ -192,7 +224,7 @@ static void tally(ovl_broadphase *self)
         in_use = count > 0 ? i + 1 : in_use;
     }
     self->shards_in_use = in_use;
-    self->queries += self->renewed.keyed.count;
+    self->queries += count_queries(self);
     for (size_t i = 0; i < self->lists.count; i++)
         self->exact_tests += self->lists.items[i].exact_tests;
 }
@@ -211,7 +243,7 @@ bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void
     self->shards_in_use =
         self->shards_in_use > job.querying_shards ? self->shards_in_use : job.querying_shards;
 
-    size_t work = self->cached_pairs + PAIRS_PER_QUERY * self->renewed.keyed.count;
+    size_t work = self->cached_pairs + PAIRS_PER_QUERY * count_queries(self);
     ovl_for_tasks(self->forest.workers, self->shards_in_use,
                   ovl_worth_splitting(self->forest.workers, work, PAIR_GRAIN), find_in_shard, &job);
     tally(self);

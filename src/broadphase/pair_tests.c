@@ -83,8 +83,7 @@ static void decide_in_floats(const ovl_broadphase *broadphase, slice *pairs, boo
     ovl_cached_pair *items = pairs->undecided.items, *unchanged = pairs->unchanged;
     ovl_verdicts verdicts[SLICE / OVL_BLOCK_PAIRS];
     ovl_fill_block(items, count);
-    // Unrotated boxes alone leave few pairs undecided, and need no shapes.
-    if (count > SLICE / 4)
+    if (broadphase->uses_shapes)
         prefetch_shapes(broadphase, items, count);
     broadphase->forest.kernel.classify(ovl_float_bodies_of(broadphase), ovl_float_bodies_of(broadphase),
                                        items, count, verdicts);
@@ -164,10 +163,10 @@ static void decide(const ovl_pair_tester *self, slice *pairs, ovl_pair_origin or
     const ovl_scene *scene = broadphase->scene;
     bool linked = was_linked(origin);
     pairs->changed.count = 0;
-    if (origin == OVL_FROM_QUERY)
+    if (origin == OVL_FROM_QUERY && broadphase->groups.imprecise)
         drop_those_that_may_not_overlap(scene, &pairs->undecided);
     decide_in_floats(broadphase, pairs, linked);
-    if (origin == OVL_CACHED_UNLINKED) {
+    if (origin == OVL_CACHED_UNLINKED && broadphase->groups.imprecise) {
         drop_those_that_may_not_overlap(scene, &pairs->undecided);
         drop_those_that_may_not_overlap(scene, &pairs->changed);
     }

@@ -61,6 +61,31 @@ void ovl_wake_proxy(ovl_broadphase *self, uint32_t index)
     enter_tree(self, index, OVL_MOVING_TREE);
 }
 
+// A margin may shrink at any time, as the cached candidates then only include more than they must.
+void ovl_rest_proxies(ovl_broadphase *self)
+{
+    enum {
+        LEAST_SHARE = 4
+    };
+    const ovl_tree *moving = &self->trees[OVL_MOVING_TREE];
+    ovl_indices *still = &self->strays[OVL_RESTING_TREE];
+    OVL_ASSERT(still->count == 0);
+    for (uint32_t index = ovl_next_member(moving, 0); index != OVL_NONE; index = ovl_next_member(moving, index + 1)) {
+        ovl_proxy *proxy = ovl_proxy_of(self, index);
+        if (!(proxy->flags & OVL_PROXY_DRIFTED) && self->bounds.items[index].stamp < ovl_oldest_cached_stamp(self->now))
+            OVL_PUSH(self->forest.memory, *still, index);
+        proxy->flags &= (uint8_t)~OVL_PROXY_DRIFTED;
+    }
+    size_t count = still->count * LEAST_SHARE > moving->count ? still->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        leave_tree(self, still->items[i]);
+        ovl_store_box(&ovl_proxy_of(self, still->items[i])->box, self->bounds.items[still->items[i]].box);
+        enter_tree(self, still->items[i], OVL_RESTING_TREE);
+    }
+    ovl_tree_insert(&self->trees[OVL_RESTING_TREE], still->items, count, 0);
+    still->count = 0;
+}
+
 static void remove_proxy(ovl_broadphase *self, uint32_t index)
 {
     ovl_proxy *proxy = ovl_proxy_of(self, index);
@@ -72,7 +97,15 @@ static void remove_proxy(ovl_broadphase *self, uint32_t index)
     ovl_store_box(&proxy->box, ovl_empty_aabb());
 }
 
-// Takes in a solid body's shape and filter. A new one joins whichever tree has more of its group.
+// A new body goes where most of its group are. Bodies that overlap their own kind usually move, and walls do not.
+static unsigned likely_tree(const ovl_groups *groups, unsigned index)
+{
+    const ovl_group *group = &groups->items[index];
+    uint32_t moving = group->members[OVL_MOVING_TREE], resting = group->members[OVL_RESTING_TREE];
+    return moving == resting ? group->partners >> index & 1 : moving > resting;
+}
+
+// Takes in a solid body's shape and filter.
 static void describe(ovl_broadphase *self, uint32_t index)
 {
     const ovl_scene *scene = self->scene;
@@ -86,9 +119,7 @@ static void describe(ovl_broadphase *self, uint32_t index)
     uint8_t group = ovl_group_for(&self->groups, pairing);
     bool present = proxy->flags & OVL_PROXY_PRESENT;
     if (!present || group != proxy->group) {
-        const uint32_t *members = self->groups.items[group].members;
-        unsigned tree =
-            present ? proxy->flags & OVL_PROXY_MOVING : members[OVL_MOVING_TREE] > members[OVL_RESTING_TREE];
+        unsigned tree = present ? proxy->flags & OVL_PROXY_MOVING : likely_tree(&self->groups, group);
         if (present)
             leave_tree(self, index);
         proxy->group = group;
@@ -125,7 +156,7 @@ static bool update_proxy(ovl_broadphase *self, uint32_t index, bool altered, boo
         if (rewound && !is_new)
             ovl_store_box(&proxy->box, ovl_margin_back(ovl_bare(proxy->box), ovl_bare(bounds.box)));
         else if (altered || is_new)
-            ovl_store_box(&proxy->box, bounds.box);
+            ovl_store_box(&proxy->box, proxy->flags & OVL_PROXY_MOVING ? ovl_first_margin(ovl_bare(bounds.box), index) : bounds.box);
         else
             ovl_renew_margin(self, index, bounds.box);
         if (!altered && !is_new && !(proxy->flags & OVL_PROXY_MOVING))
@@ -135,6 +166,7 @@ static bool update_proxy(ovl_broadphase *self, uint32_t index, bool altered, boo
         self->misfits += ovl_is_misfit(self, index, bounds.box);
     }
     ovl_store_bounds(held, bounds.box, held->stamp);
+    self->uses_shapes |= !ovl_is_unrotated_box(bounds.inset);
     if (escaped || (altered && proxy->place == OVL_UNPLACED))
         refit_or_list(self, index);
     return escaped || altered;
@@ -263,7 +295,7 @@ static void free_arrays(ovl_broadphase *self)
     ovl_array *arrays[] = {&self->forest.proxies.raw, &self->forest.splits.raw, &self->forest.node_ends.raw,
                            &self->bounds.raw,         &self->shapes.raw,        &self->strays[0].raw,
                            &self->strays[1].raw,      &self->stale.raw,         &self->lists.raw,
-                           &self->shards.raw,         &self->neighbours.raw,    &self->unannounced.raw};
+                           &self->shards.raw,         &self->neighbours.raw,    &self->unannounced.raw, &self->ways.raw, &self->crowded.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     ovl_sorter_free(memory, &self->forest.sorter);

@@ -1,6 +1,6 @@
 // What the files of this folder share.
 //
-// A solid body has *bounds*, and a *proxy* that holds them with a margin. Bodies that have never moved are in
+// A solid body has *bounds*, and a *proxy* that holds them with a margin. Bodies that do not move are in
 // the resting tree, with no margin, and the rest in the moving tree. While a body stays within its margin it
 // keeps the same candidates, so they are cached: as pairs for steps, and as neighbours for immediate moves.
 #pragma once
@@ -36,7 +36,9 @@ typedef struct ovl_batch_lists {
     ovl_indices renewed;                        // those with a new margin, or whose pairs must be found again
     ovl_indices woken;                          // of them, those that are still in the resting tree
     ovl_indices strays;                         // and those that their leaves could not keep
-    size_t escapes, misfits, exact_tests;
+    size_t placed, escapes, misfits, exact_tests;
+    bool resting_renewed; // one that stays in the resting tree
+    ovl_quad longest_way; // how far beyond its bounds a sweep within its margin reaches
 } ovl_batch_lists;
 
 typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
@@ -60,6 +62,15 @@ typedef struct ovl_neighbours {
     uint32_t proxies[OVL_MOST_NEIGHBOURS];
 } ovl_neighbours;
 
+// A sweep, in floats.
+typedef struct ovl_way {
+    ovl_bounds bounds;          // around all of it; the stamp holds nothing
+    ovl_quad rotation;          // of a capsule around it
+    float half_length, radius;
+    uint32_t mover;
+    uint32_t groups; // that it must search
+} ovl_way;
+
 struct ovl_broadphase {
     const ovl_scene *scene;
     ovl_forest forest;
@@ -73,6 +84,7 @@ struct ovl_broadphase {
 
     uint32_t now;      // the present batch, as a stamp
     ovl_indices stale; // proxies to relink in the next batch
+    bool joins;        // so many have been renewed in the present batch that the moving tree is matched with itself
     bool only_listing; // the present batch is small so far, and has not touched the pair cache
     size_t small_work; // bodies in small batches since the last large one
     OVL_ARRAY(ovl_batch_lists) lists;
@@ -86,6 +98,10 @@ struct ovl_broadphase {
     bool keeps_neighbours;
     size_t immediate_moves; // since the last batch
 
+    OVL_ARRAY(ovl_way) ways;    // of a step's queued sweeps
+    OVL_ARRAY(uint8_t) crowded; // for each proxy: whether a sweep of it may touch something
+
+    bool uses_shapes; // some body has been more than an unrotated box
     uint64_t queries, exact_tests;
     ovl_groups groups;
     ovl_float_space space;
@@ -128,8 +144,17 @@ void ovl_mark_stale(ovl_broadphase *self, uint32_t proxy);
 // Moves a proxy from the resting tree to the moving one, where it is as yet unplaced.
 void ovl_wake_proxy(ovl_broadphase *self, uint32_t proxy);
 
+// Moves to the resting tree the proxies that have long been still, if there are many. The moving tree must then
+// be rebuilt.
+void ovl_rest_proxies(ovl_broadphase *self);
+
 // Fits float space anew and measures every body in it, if enough have been blurred. Returns whether it did.
 bool ovl_sharpen(ovl_broadphase *self);
+
+// ---- batch.c ----
+
+// Gives every worker empty lists. False if memory ran out.
+bool ovl_clear_lists(ovl_broadphase *self);
 
 // ---- pair_cache.c ----
 

@@ -69,6 +69,17 @@ static inline void ovl_tree_add(ovl_tree *tree, uint32_t proxy)
     tree->count++;
 }
 
+// The first member from `proxy` on, or OVL_NONE.
+static inline uint32_t ovl_next_member(const ovl_tree *tree, uint32_t proxy)
+{
+    for (; proxy / 64 < tree->members.count; proxy += 64 - proxy % 64) {
+        uint64_t later = tree->members.items[proxy / 64] >> proxy % 64;
+        if (later)
+            return proxy + ovl_trailing_zeros(later);
+    }
+    return OVL_NONE;
+}
+
 void ovl_tree_remove(ovl_tree *tree, uint32_t proxy);
 
 // Builds the tree anew, and so places every member.
@@ -91,6 +102,18 @@ typedef bool ovl_visits_sink(void *context, const uint32_t *visits, size_t count
 // Finds the proxies that meet each of up to OVL_QUERY_BATCH queries. It allocates nothing.
 bool ovl_tree_search(const ovl_tree *tree, const ovl_tree_query *queries, size_t count, ovl_visits_sink *sink,
                      void *context);
+
+// Some consecutive leaves of a tree that has not been edited since it was built, and a query for each of their
+// proxies, with that proxy as its asker.
+typedef struct ovl_leaf_run {
+    uint32_t first_leaf, leaf_count;
+    uint8_t first_queries[OVL_QUERY_BATCH + 1]; // of each leaf, and then their count
+    const ovl_tree_query *queries;
+} ovl_leaf_run;
+
+// Finds the proxies that meet each query and come later in the tree than its asker. Over all the leaves, that
+// is every pair once, at a third of the cost of ovl_tree_search, as the proxies of a leaf go down together.
+bool ovl_tree_join(const ovl_tree *tree, const ovl_leaf_run *run, ovl_visits_sink *sink, void *context);
 
 // Whether every member is in its leaf, and every node within its parent.
 bool ovl_tree_is_sound(const ovl_tree *tree);
