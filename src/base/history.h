@@ -13,6 +13,12 @@ typedef struct ovl_history {
     _Atomic uint64_t now;
 } ovl_history;
 
+// Whether any copy has been made. Until then there is no need to call ovl_will_write.
+static inline bool ovl_is_watched(const ovl_history *history)
+{
+    return atomic_load_explicit(&history->now, memory_order_relaxed) > 0;
+}
+
 // Call it before writing an item. Several threads may call it at once.
 static inline void ovl_will_write(ovl_history *history, size_t item)
 {

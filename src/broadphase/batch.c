@@ -131,17 +131,26 @@ void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *
     const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
     ovl_bounds *all_bounds = self->bounds.items;
     ovl_float_shape *shapes = self->shapes.items;
+    const ovl_body *bodies = self->scene->bodies.items;
+    const ovl_vec3 origin = self->space.origin;
+    const unsigned unusual = self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_HAS_NODE;
     for (size_t i = 0; i < count; i++) {
-        uint32_t index = components[i];
+        size_t index = components[i];
         unsigned flags = states[index].flags;
         if (!(flags & OVL_SOLID))
             continue;
         OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && all_bounds[index].stamp < self->now);
-        ovl_aabb box = ovl_measure_body(self, index, flags, &shapes[index]).box;
+        ovl_aabb box;
+        if (flags & unusual) {
+            box = ovl_measure_body(self, (uint32_t)index, flags, &shapes[index]).box;
+            lists->uses_shapes |= (flags & OVL_TURNED) != 0;
+        } else {
+            box = ovl_measure(ovl_sub(bodies[index].position, origin), ovl_narrow_vector(bodies[index].size), ovl_inset_of(flags)).box;
+        }
         if (ovl_aabb_contains(proxies[index].box, box) && all_bounds[index].stamp >= oldest)
             all_bounds[index].box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
         else
-            renew(self, lists, index, box.low, box.high);
+            renew(self, lists, (uint32_t)index, box.low, box.high);
     }
 }
 
@@ -332,6 +341,7 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
         for (size_t at = 0; at < lists->woken.count; at++)
             ovl_wake_proxy(self, lists->woken.items[at]);
         woken += lists->woken.count;
+        self->uses_shapes |= lists->uses_shapes;
         placed += lists->placed;
         escapes += lists->escapes;
         self->misfits += lists->misfits;

@@ -41,13 +41,20 @@ static inline ovl_quad ovl_turned_reach(ovl_float_shape shape)
     return ovl_with_payload(reach + shape.size[3] + ovl_spread_largest(shape.size) * 0x1p-18F, 0);
 }
 
+// For a primitive that is not turned.
+static inline float ovl_inset_of(unsigned flags)
+{
+    static const float insets[2] = {OVL_SHAPE_DECIDES, 0}; // boxes and the rest may come in any order
+    return insets[(flags & OVL_SHAPE_BITS) == OVL_SHAPE_BOX];
+}
+
 // The bounds of a solid body. It also writes `shape` if the body may have turned or changed size.
 OVL_SPECIALISED ovl_bounds ovl_measure_body(const ovl_broadphase *self, uint32_t component, unsigned flags,
                                             ovl_float_shape *shape)
 {
     const ovl_body *body = &self->scene->bodies.items[component];
     unsigned kind = flags & OVL_SHAPE_BITS;
-    float inset = kind == OVL_SHAPE_BOX ? 0 : OVL_SHAPE_DECIDES;
+    float inset = ovl_inset_of(flags);
     if (flags & OVL_HAS_NODE &&
         (kind == OVL_SHAPE_GEOMETRY || !ovl_is_measurable(body->position, body->size)))
         return ovl_measure_any_body(self, component);

@@ -37,6 +37,7 @@ typedef struct ovl_batch_lists {
     ovl_indices woken;                          // of them, those that are still in the resting tree
     ovl_indices strays;                         // and those that their leaves could not keep
     size_t placed, escapes, misfits, exact_tests;
+    bool uses_shapes;
     bool resting_renewed; // one that stays in the resting tree
     ovl_quad longest_way; // how far beyond its bounds a sweep within its margin reaches
 } ovl_batch_lists;

@@ -74,7 +74,7 @@ static void diff_descendant(ovl_tracker *tracker, uint32_t component, void *cont
 {
     const group *self = context;
     const ovl_plan *plan = self->merge->plan;
-    bool visited = component < plan->visits.count && plan->visits.items[component].stamp == plan->stamp + 1;
+    bool visited = component < plan->visits.count && ovl_has_lineage(plan, component);
     ovl_change *low = self->begin, *high = visited ? self->end : low;
     while (low < high) {
         ovl_change *middle = low + (high - low) / 2;
@@ -108,9 +108,12 @@ static ovl_contacts contacts_of(const ovl_plan *plan, const ovl_change *sweep)
 
 static group take_group(const merge *self, const ovl_tracker *tracker, ovl_change *first)
 {
-    group taken = {self, first->lead, first, first, {0}};
+    const ovl_plan *plan = self->plan;
+    bool own = first->kind == OVL_CHANGE_SWEEP || !ovl_has_lineage(plan, first->component);
+    group taken = {self, own ? first->component : plan->lineages.items[first->component].lead, first, first, {0}};
+    uint32_t turn = first->turn;
     bool several = false;
-    for (; taken.end->lead == taken.lead; taken.end++) {
+    for (; taken.end->turn == turn; taken.end++) {
         if (taken.end->kind == OVL_CHANGE_SWEEP) {
             ovl_change sweep = *taken.end;
             taken.contacts = contacts_of(self->plan, &sweep);
@@ -148,12 +151,13 @@ static void settle_group(ovl_tracker *tracker, group *taken)
 // them in order. Returns how many changes that took: 0 if it is not so simple.
 static inline uint32_t settle_simply(const merge *self, ovl_tracker *tracker, const ovl_change *changes)
 {
-    uint32_t lead = changes[0].lead, count = 1U + (changes[1].lead == lead);
+    uint32_t turn = changes[0].turn, lead = changes[0].component, count = 1U + (changes[1].turn == turn);
     const ovl_change *last = &changes[count - 1];
-    bool simple = (changes[count].lead != lead) & (changes[0].component == lead) & (last->component == lead) &
+    bool simple = (changes[count].turn != turn) & (last->component == lead) &
                   ((changes[0].kind | last->kind) <= OVL_CHANGE_BEGIN) &
                   ((count == 1) | (changes[0].kind != last->kind));
-    if (!simple || tracker->scene->lists.items[lead].compound || tracker->edits != self->edits)
+    if (!simple || tracker->scene->lists.items[lead].compound || tracker->edits != self->edits ||
+        (ovl_has_lineage(self->plan, lead) && self->plan->lineages.items[lead].lead != lead))
         return 0;
     const ovl_change *end = &changes[(changes[0].kind != OVL_CHANGE_END) & (count - 1)];
     const ovl_change *begin = &changes[(changes[0].kind == OVL_CHANGE_END) & (count - 1)];
@@ -184,7 +188,7 @@ static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first
 
     for (size_t i = 0; i < count && !ovl_failed(scene->memory); i++) {
         ovl_contacts contacts = {0};
-        for (; next->lead == plan->due.items[i]; next++)
+        for (; next->turn == scene->orders.items[plan->due.items[i]]; next++)
             if (next->kind == OVL_CHANGE_SWEEP)
                 contacts = contacts_of(plan, next);
         ovl_settle(tracker, plan->due.items[i], &contacts);
@@ -225,7 +229,7 @@ static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
     merge self = {plan, plan->changes.items, tracker->edits};
     for (size_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
-        uint32_t lead = self.changes[at].lead;
+        uint32_t turn = self.changes[at].turn;
         for (; fetched <= at; fetched += STRETCH)
             prefetch_stretch(&self, tracker->scene, fetched);
         uint32_t settled = settle_simply(&self, tracker, self.changes + at);
@@ -236,7 +240,7 @@ static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
             at = (size_t)(taken.end - self.changes);
         }
         if (tracker->plan_broken) {
-            finish_by_query(plan, tracker, tracker->scene->orders.items[lead] + 1, self.changes + at);
+            finish_by_query(plan, tracker, turn + 1, self.changes + at);
             return;
         }
     }

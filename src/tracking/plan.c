@@ -18,8 +18,9 @@ bool ovl_start_plan(ovl_plan *plan, const ovl_tracker *tracker)
     if (!OVL_RESERVE(memory, plan->visits, slots) ||
         !OVL_RESERVE(memory, plan->lineages, tracker->scene->nodes.count ? slots : 0))
         return false;
-    while (plan->visits.count < slots)
-        plan->visits.items[plan->visits.count++] = (ovl_step_visit){0, 0};
+    if (plan->visits.count < slots)
+        memset(plan->visits.items + plan->visits.count, 0, slots - plan->visits.count);
+    plan->visits.count = slots;
 
     for (size_t i = 0; i < plan->lists.count; i++) {
         ovl_plan_lists *lists = &plan->lists.items[i];
@@ -48,9 +49,12 @@ static bool is_within_limit(planning *job, const ovl_component_pair *pairs, size
     return before + count <= limit;
 }
 
-static inline uint32_t lead_of(const ovl_plan *plan, uint32_t component, ovl_step_visit visit)
+// When the merge reaches a component, or OVL_NONE if it does not.
+static inline uint32_t turn_of(const ovl_plan *plan, const uint32_t *orders, uint32_t component)
 {
-    return visit.stamp == plan->stamp + 1 ? plan->lineages.items[component].lead : component;
+    if (ovl_has_lineage(plan, component))
+        return plan->lineages.items[component].turn;
+    return orders[component] | (0 - (uint32_t)(plan->visits.items[component] != plan->stamp));
 }
 
 // Under one lead, both sides get the change, as the root's rule may leave it to the later.
@@ -59,11 +63,11 @@ static bool plan_changes(void *context, uint32_t worker, const ovl_component_pai
 {
     planning *job = context;
     const ovl_plan *plan = job->plan;
-    const ovl_step_visit *visits = plan->visits.items;
+    const uint32_t *orders = job->tracker->scene->orders.items;
     ovl_plan_lists *lists = &plan->lists.items[worker];
     for (size_t i = 0; i < count; i++) {
-        ovl_prefetch(&visits[pairs[i].first]);
-        ovl_prefetch(&visits[pairs[i].second]);
+        ovl_prefetch(&orders[pairs[i].first]);
+        ovl_prefetch(&orders[pairs[i].second]);
     }
     if ((begin && !is_within_limit(job, pairs, count)) ||
         !OVL_RESERVE_MORE(job->tracker->memory, lists->changes, 2 * count))
@@ -71,17 +75,18 @@ static bool plan_changes(void *context, uint32_t worker, const ovl_component_pai
     ovl_change *out = lists->changes.items + lists->changes.count;
     for (size_t i = 0; i < count; i++) {
         uint32_t a = pairs[i].first, b = pairs[i].second;
-        uint32_t turn_a = visits[a].turn | (0 - (uint32_t)(visits[a].stamp < plan->stamp));
-        uint32_t turn_b = visits[b].turn | (0 - (uint32_t)(visits[b].stamp < plan->stamp));
+        uint32_t turn_a = turn_of(plan, orders, a), turn_b = turn_of(plan, orders, b);
+        uint32_t turn = turn_a < turn_b ? turn_a : turn_b;
         uint32_t swap = (a ^ b) & (0 - (uint32_t)(turn_b < turn_a)); // as a branch, it would be a coin toss
-        uint32_t first = a ^ swap, second = b ^ swap, lead = lead_of(plan, first, visits[first]);
-        if (OVL_UNLIKELY((turn_a & turn_b) == UINT32_MAX)) {
+        *out = (ovl_change){turn, a ^ swap, b ^ swap, begin, 0};
+        if (OVL_LIKELY(turn_a != turn_b)) {
+            out++;
+        } else if (turn != OVL_NONE) {
+            out[1] = (ovl_change){turn, b, a, begin, 0};
+            out += 2;
+        } else {
             OVL_PUSH(job->tracker->memory, lists->unplanned, a);
-            continue;
         }
-        *out++ = (ovl_change){lead, first, second, begin, 0};
-        if (turn_a == turn_b)
-            *out++ = (ovl_change){lead, second, first, begin, 0};
     }
     lists->changes.count = (size_t)(out - lists->changes.items);
     return true;
@@ -89,7 +94,6 @@ static bool plan_changes(void *context, uint32_t worker, const ovl_component_pai
 
 typedef struct gathering {
     ovl_plan *plan;
-    const uint32_t *orders;
     uint32_t firsts[OVL_MAX_THREADS + 1]; // where each worker's changes go
 } gathering;
 
@@ -103,7 +107,7 @@ static void gather_range(void *context, ovl_range range)
         for (size_t first = job->firsts[worker], end = ovl_smaller(job->firsts[worker + 1], range.end);
              at < end; at++) {
             gathered[at] = found[at - first];
-            keyed[at] = ovl_keyed(job->orders[gathered[at].lead], (uint32_t)at);
+            keyed[at] = ovl_keyed(gathered[at].turn, (uint32_t)at);
         }
     }
 }
@@ -123,7 +127,6 @@ static void sort_changes(ovl_plan *plan, const ovl_tracker *tracker)
 {
     gathering job;
     job.plan = plan;
-    job.orders = tracker->scene->orders.items;
     job.firsts[0] = 0;
     size_t count = 0;
     for (size_t worker = 0; worker < plan->lists.count; worker++) {
@@ -136,7 +139,7 @@ static void sort_changes(ovl_plan *plan, const ovl_tracker *tracker)
         !ovl_sorter_reset(tracker->memory, tracker->workers, &plan->sorter, count))
         return;
     plan->changes.count = count;
-    plan->changes.items[count] = (ovl_change){.lead = OVL_NONE};
+    plan->changes.items[count] = (ovl_change){.turn = OVL_NONE};
     ovl_for_ranges(tracker->workers, count, GATHER_GRAIN, gather_range, &job);
     ovl_sort(tracker->workers, &plan->sorter, 0, count, ovl_bit_width(tracker->scene->counts.next_order));
     ovl_for_ranges(tracker->workers, count, GATHER_GRAIN, arrange_range, plan);

@@ -14,20 +14,17 @@ typedef enum ovl_change_kind {
 } ovl_change_kind;
 
 typedef struct ovl_change {
-    uint32_t lead, component;
+    uint32_t turn; // its lead's creation order
+    uint32_t component;
     uint32_t other; // for a sweep, an index into its worker's sweeps
     uint16_t kind;
     uint16_t worker;
 } ovl_change;
 
-typedef struct ovl_step_visit {
-    uint32_t turn;  // its lead's creation order
-    uint32_t stamp; // the step that it was last visited in; one more if that gave it a lineage
-} ovl_step_visit;
-
-// The rest of the visit of a component with a node.
+// The visit of a component with a node. One without is its own lead.
 typedef struct ovl_lineage {
     uint32_t lead;
+    uint32_t turn;      // the lead's creation order
     uint32_t rank : 31; // grows along the walk of the subtree that it is in
     uint32_t republished : 1;
 } ovl_lineage;
@@ -46,14 +43,19 @@ typedef struct ovl_plan_lists {
 typedef struct ovl_plan {
     OVL_ARRAY(ovl_plan_lists) lists; // at least one for each worker
     ovl_indices due;                 // once published, those with no node; OVL_NONE is a gap
-    uint32_t stamp;                  // even
-    OVL_ARRAY(ovl_step_visit) visits;
+    uint8_t stamp; // even
+    OVL_ARRAY(uint8_t) visits; // the stamp of each component's last visit; one more if that gave it a lineage
     OVL_ARRAY(ovl_lineage) lineages;
-    OVL_ARRAY(ovl_change) changes; // by their leads' creation order, then one with no lead
+    OVL_ARRAY(ovl_change) changes; // by turn, then one with no turn
     OVL_ARRAY(ovl_change) spare;
     ovl_sorter sorter;
     bool complete; // otherwise it holds only the sweeps, and the merge queries
 } ovl_plan;
+
+static inline bool ovl_has_lineage(const ovl_plan *plan, uint32_t component)
+{
+    return plan->visits.items[component] == plan->stamp + 1;
+}
 
 // Empties the plan for a new step. False if memory ran out.
 bool ovl_start_plan(ovl_plan *plan, const ovl_tracker *tracker);

@@ -5,7 +5,7 @@
 enum {
     PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
-    MOVED_TOGETHER = 128, // few enough to be in the nearest cache still when the broadphase reads them
+    MOVED_TOGETHER = 32, // few enough to be in the nearest cache still when the broadphase reads them
     LOOKAHEAD = 8
 };
 
@@ -61,41 +61,64 @@ static inline void clear_marks(const publisher *self, uint32_t component)
     ovl_set_flag(self->scene, component, OVL_STARTED | OVL_TRUSTED, false);
 }
 
+// Returns whether its body must be tested. One with a node is left to the second pass.
+OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
+{
+    ovl_scene *scene = self->scene;
+    uint32_t component = *due;
+    ovl_state *state = &scene->states.items[component];
+    state->pending = state->flags & OVL_HAS_NODE && is_due(state);
+    if (state->pending)
+        OVL_PUSH(scene->memory, self->lists->heads, component);
+    if (state->pending || !is_due(state)) {
+        *due = OVL_NONE;
+        self->lists->visited--;
+        return false;
+    }
+    clear_marks(self, component);
+    if (state->queued & OVL_POSITION)
+        ovl_store_position(scene, component, scene->goals.items[component]);
+    if (state->queued & OVL_ROTATION)
+        ovl_store_rotation(scene, component, scene->queued_rotations.items[component]);
+    state->queued = 0;
+    self->plan->visits.items[component] = self->plan->stamp;
+    return true;
+}
+
+// The loop itself takes only the usual case: no node, and a new position.
 static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
 {
     ovl_scene *scene = self->scene;
-    ovl_step_visit *visits = self->plan->visits.items;
-    const uint32_t stamp = self->plan->stamp;
-    size_t moved_count = 0, visited = count;
+    ovl_state *states = scene->states.items;
+    ovl_body *bodies = scene->bodies.items;
+    const ovl_vec3 *goals = scene->goals.items;
+    uint8_t *visits = self->plan->visits.items;
+    const uint8_t stamp = self->plan->stamp;
+    const unsigned unusual = self->test_all ? UINT16_MAX : OVL_HAS_NODE | OVL_STARTED;
+    const bool watched = ovl_is_watched(&scene->slot_history);
+    uint32_t *moved = self->moved;
+    self->lists->visited += count;
     for (size_t i = 0; i < count; i++) {
-        uint32_t component = due[i];
-        ovl_state *state = ovl_edit_state(scene, component);
-        unsigned queued = state->queued, flags = state->flags;
-        bool moved = self->test_all;
-        state->pending = false;
-        if (flags & (OVL_HAS_NODE | OVL_STARTED | OVL_TRUSTED) || !queued) {
-            if (flags & OVL_HAS_NODE || !is_due(state)) {
-                state->pending = is_due(state);
-                if (state->pending)
-                    OVL_PUSH(scene->memory, self->lists->heads, component);
-                due[i] = OVL_NONE;
-                visited--;
-                continue;
-            }
-            clear_marks(self, component);
-            moved = true;
+        size_t component = *moved = due[i];
+        unsigned queued = states[component].queued;
+        if (watched)
+            ovl_will_write(&scene->slot_history, component);
+        if (states[component].flags & unusual || !(queued & OVL_POSITION)) {
+            moved += publish_unusual(self, &due[i]);
+            continue;
         }
-        state->queued = 0;
-        if (queued & OVL_POSITION)
-            moved |= ovl_store_position(scene, component, scene->goals.items[component]);
+        ovl_vec3 goal = goals[component];
+        bool differs = memcmp(&goal, &bodies[component].position, sizeof goal) != 0;
+        if (differs)
+            bodies[component].position = goal;
         if (queued & OVL_ROTATION)
-            moved |= ovl_store_rotation(scene, component, scene->queued_rotations.items[component]);
-        visits[component] = (ovl_step_visit){scene->orders.items[component], stamp};
-        self->moved[moved_count] = component;
-        moved_count += moved;
+            differs |= ovl_store_rotation(scene, (uint32_t)component, scene->queued_rotations.items[component]);
+        states[component].queued = 0;
+        states[component].pending = false;
+        visits[component] = stamp;
+        moved += differs;
     }
-    self->lists->visited += visited;
-    self->moved_count = moved_count;
+    self->moved_count = (size_t)(moved - self->moved);
     hand_over(self);
 }
 
@@ -126,21 +149,16 @@ static void publish_subtree(publisher *self, uint32_t head)
     for (uint32_t at = head; at != OVL_NONE; at = ovl_next_in_subtree(scene, head, at), rank++) {
         prefetch_later_node(scene, at);
         ovl_state state = scene->states.items[at];
-        uint32_t parent = at == head ? OVL_NONE : ovl_node_of(scene, at)->parent, turn = UINT32_MAX;
-        ovl_lineage lineage = {at, 0, false};
-        if (parent != OVL_NONE) {
-            lineage = plan->lineages.items[parent];
-            turn = plan->visits.items[parent].turn;
-        }
+        ovl_lineage lineage = at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[ovl_node_of(scene, at)->parent];
         bool republished = lineage.republished || state.queued;
         // A body that is republished lags just if it is kinematic, and one that lags is due by catching up.
         if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
             OVL_PUSH(scene->memory, self->lists->due_nodes, at);
-            lineage.lead = scene->orders.items[at] < turn ? at : lineage.lead;
-            turn = scene->orders.items[lineage.lead];
+            if (scene->orders.items[at] < lineage.turn)
+                lineage = (ovl_lineage){at, scene->orders.items[at], 0, false};
         }
-        plan->lineages.items[at] = (ovl_lineage){lineage.lead, rank & INT32_MAX, republished};
-        plan->visits.items[at] = (ovl_step_visit){turn, plan->stamp + 1};
+        plan->lineages.items[at] = (ovl_lineage){lineage.lead, lineage.turn, rank & INT32_MAX, republished};
+        plan->visits.items[at] = (uint8_t)(plan->stamp + 1);
 
         if (state.flags & (OVL_STARTED | OVL_TRUSTED)) {
             clear_marks(self, at);
