@@ -69,6 +69,12 @@ static inline void ovl_spin_pause(void)
 #endif
 }
 
+static inline void ovl_prefetch_bytes(const void *first, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += OVL_CACHE_LINE)
+        ovl_prefetch((const char *)first + offset);
+}
+
 // The index of the lowest set bit. `bits` is not 0.
 static inline unsigned ovl_trailing_zeros(uint64_t bits)
 {

@@ -130,7 +130,6 @@ void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *
     const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
     const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
     ovl_bounds *all_bounds = self->bounds.items;
-    ovl_float_shape *shapes = self->shapes.items;
     const ovl_body *bodies = self->scene->bodies.items;
     const ovl_vec3 origin = self->space.origin;
     const unsigned unusual = self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_HAS_NODE;
@@ -142,10 +141,12 @@ void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *
         OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && all_bounds[index].stamp < self->now);
         ovl_aabb box;
         if (flags & unusual) {
-            box = ovl_measure_body(self, (uint32_t)index, flags, &shapes[index]).box;
+            box = ovl_measure_moved_body(self, (uint32_t)index, flags).box;
             lists->uses_shapes |= (flags & OVL_TURNED) != 0;
         } else {
-            box = ovl_measure(ovl_sub(bodies[index].position, origin), ovl_narrow_vector(bodies[index].size), ovl_inset_of(flags)).box;
+            box = ovl_measure(ovl_sub(bodies[index].position, origin), ovl_narrow_vector(bodies[index].size),
+                              ovl_inset_of(flags))
+                      .box;
         }
         if (ovl_aabb_contains(proxies[index].box, box) && all_bounds[index].stamp >= oldest)
             all_bounds[index].box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
@@ -254,7 +255,8 @@ static void prepare_join(ovl_broadphase *self)
                 renewed->items[kept++] = renewed->items[at];
         renewed->count = kept;
     }
-    for (uint32_t index = ovl_next_member(tree, 0); some_left && index != OVL_NONE; index = ovl_next_member(tree, index + 1)) {
+    for (uint32_t index = ovl_next_member(tree, 0); some_left && index != OVL_NONE;
+         index = ovl_next_member(tree, index + 1)) {
         uint32_t *stamp = &self->bounds.items[index].stamp;
         bool forgotten = *stamp < ovl_oldest_cached_stamp(self->now);
         if (*stamp <= self->now)
@@ -268,7 +270,10 @@ static void prepare_join(ovl_broadphase *self)
 static void edit_moving_tree(ovl_broadphase *self, size_t placed, size_t escapes, size_t woken)
 {
     ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
-    bool rebuilds = escapes > 0 && (2 * escapes > tree->count + OVL_QUERY_BATCH || ovl_tree_is_due(tree, woken, escapes));
+    bool mostly_renewed = 3 * count_renewed(self) > 2 * tree->count + OVL_QUERY_BATCH;
+    bool rebuilds = escapes > 0 ? mostly_renewed || 2 * escapes > tree->count + OVL_QUERY_BATCH ||
+                                      ovl_tree_is_due(tree, woken, escapes)
+                                : mostly_renewed && tree->wear > 0;
     if (rebuilds && 4 * placed < 3 * tree->count)
         ovl_rest_proxies(self);
     if (rebuilds)
@@ -277,7 +282,7 @@ static void edit_moving_tree(ovl_broadphase *self, size_t placed, size_t escapes
     bool resting_renewed = false;
     for (size_t i = 0; i < self->lists.count; i++)
         resting_renewed |= self->lists.items[i].resting_renewed;
-    self->joins = tree->wear == 0 && (rebuilds || escapes == 0) && !resting_renewed && 3 * count_renewed(self) > 2 * tree->count;
+    self->joins = mostly_renewed && !resting_renewed;
     if (self->joins)
         prepare_join(self);
     if (!sort_renewed(self) || rebuilds || escapes == 0)

@@ -28,6 +28,9 @@ void ovl_broadphase_relink(ovl_broadphase *self, uint32_t component);
 // done nothing, if it is not tracked.
 bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, ovl_indices *found);
 
+// Fetches all that a step of a very small world will read.
+void ovl_broadphase_prefetch(const ovl_broadphase *self);
+
 // ---- A step's batch of moves. The four calls come in this order. ----
 
 // `expected` is about how many components are due.
@@ -75,8 +78,8 @@ enum {
     OVL_MOST_CANDIDATES = 14
 };
 
-// What a mover's sweep may touch or be blocked by. A count of OVL_NONE means too many, or too long a way: that
-// sweep must search for itself.
+// What a mover's sweep may touch or be blocked by. A count of OVL_NONE means too many, or too long a way:
+// that sweep must search for itself.
 typedef struct ovl_candidates {
     uint32_t mover;
     uint32_t count;
@@ -90,9 +93,10 @@ typedef struct ovl_sweeper {
     void *context;
 } ovl_sweeper;
 
-// Searches for many solid movers at once, which is several times quicker than one by one. It may leave out what
-// a mover is linked to.
-void ovl_broadphase_search_sweeps(ovl_broadphase *self, const uint32_t *movers, size_t count, const ovl_sweeper *sweeper);
+// Searches for many solid movers at once, which is several times quicker than one by one. It may leave out
+// what a mover is linked to.
+void ovl_broadphase_search_sweeps(ovl_broadphase *self, const uint32_t *movers, size_t count,
+                                  const ovl_sweeper *sweeper);
 
 // ---- Inspection ----
 

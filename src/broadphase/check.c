@@ -20,7 +20,8 @@ static const char *check_proxy(const ovl_broadphase *self, uint32_t index)
     const ovl_pairing *pairing = &scene->pairings.items[index];
     const ovl_group *group = &self->groups.items[proxy->group];
     if (!(group->channels >> pairing->channel & 1) || pairing->meets & ~group->meets ||
-        group->all_block & ~pairing->blocks || pairing->blocks & ~group->blocks || (pairing->tracked && !group->tracked))
+        group->all_block & ~pairing->blocks || pairing->blocks & ~group->blocks ||
+        (pairing->tracked && !group->tracked))
         return "a proxy's group does not stand for its filter";
 
     ovl_float_shape shape = {{0, 0, 0, 1}, {0, 0, 0, 0}};
@@ -65,7 +66,13 @@ typedef struct audit {
 
 static bool has_pair(const audit *self, uint32_t other)
 {
-    return !self->cached || is_stale(self->broadphase, other) ||
+    const ovl_broadphase *broadphase = self->broadphase;
+    bool both_move = ovl_proxy_of(broadphase, self->proxy)->flags & ovl_proxy_of(broadphase, other)->flags &
+                     OVL_PROXY_MOVING;
+    bool may_be_culled = !both_move && broadphase->uses_shapes &&
+                         !ovl_are_linked(broadphase->scene, self->proxy, other) &&
+                         !ovl_bodies_intersect(broadphase->scene, self->proxy, other);
+    return !self->cached || is_stale(broadphase, other) || may_be_culled ||
            ovl_table_find(self->cached, ovl_unordered_key(self->proxy, other));
 }
 

@@ -25,6 +25,18 @@ double ovl_next_crossing(const ovl_float_space *space, ovl_vec3 start, ovl_vec3 
     return next;
 }
 
+bool ovl_is_clear_of_gaps(const ovl_float_space *space, ovl_aabb box)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        for (uint32_t i = 1; i < space->counts[axis]; i++) {
+            float gap = space->intervals[axis][i].float_low;
+            if (box.low[axis] <= gap && gap <= box.high[axis])
+                return false;
+        }
+    }
+    return true;
+}
+
 typedef struct survey {
     ovl_vec3 low, high; // of the positions
     double typical_size;

@@ -72,6 +72,9 @@ static inline ovl_bounds ovl_measure_in_space(const ovl_float_space *space, ovl_
     return bounds;
 }
 
+// Whether a box in float space lies within one interval of each axis.
+bool ovl_is_clear_of_gaps(const ovl_float_space *space, ovl_aabb box);
+
 // Whether floats can hold it. Only chains of scales drive a body further, or to NaN.
 static inline bool ovl_is_measurable(ovl_vec3 centre, ovl_vec3 reach)
 {

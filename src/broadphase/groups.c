@@ -37,13 +37,17 @@ static unsigned distance(const ovl_group *a, const ovl_group *b)
 
 uint8_t ovl_group_for(ovl_groups *groups, const ovl_pairing *pairing)
 {
-    ovl_group own = {
-        1U << pairing->channel, pairing->meets, pairing->blocks, pairing->blocks, pairing->tracked != 0, 0, {0, 0}};
-    groups->imprecise |= pairing->has_ignores || !pairing->self_overlap;
+    ovl_group own = {1U << pairing->channel,
+                     pairing->meets,
+                     pairing->blocks,
+                     pairing->blocks,
+                     pairing->tracked != 0,
+                     0,
+                     {0, 0}};
     for (uint32_t i = 0; i < groups->count; i++) {
         const ovl_group *group = &groups->items[i];
-        if (group->channels == own.channels && group->meets == own.meets && group->blocks == own.blocks && group->all_block == own.blocks &&
-            group->tracked == own.tracked)
+        if (group->channels == own.channels && group->meets == own.meets && group->blocks == own.blocks &&
+            group->all_block == own.blocks && group->tracked == own.tracked)
             return (uint8_t)i;
     }
 

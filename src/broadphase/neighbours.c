@@ -133,6 +133,17 @@ static inline void prefetch_candidate(const ovl_broadphase *self, uint32_t other
     ovl_prefetch(&self->scene->pairings.items[other]);
 }
 
+// A game usually moves its bodies in the order that it made them, so it soon comes to those in the next
+// slots.
+static void prefetch_later_neighbours(const ovl_broadphase *self, uint32_t component)
+{
+    const ovl_neighbours *later = ovl_neighbours_of(self, component + 2);
+    for (uint32_t i = 0; later && later->count != OVL_NONE && i < later->count; i++)
+        prefetch_candidate(self, later->proxies[i]);
+    if (component + 8 < self->neighbours.count)
+        ovl_prefetch(&self->neighbours.items[component + 8]);
+}
+
 static bool consider_visits(void *context, const uint32_t *visits, size_t count)
 {
     const asking *self = context;
@@ -152,8 +163,9 @@ bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, ovl_
     asking job = {self, component, found};
     const ovl_neighbours *list = find_neighbours(self, component);
     if (list && list->count != OVL_NONE) {
+        prefetch_later_neighbours(self, component);
         for (uint32_t i = 0; i < list->count; i++)
-            prefetch_candidate(self, list->proxies[i]);
+            ovl_prefetch(&self->bounds.items[list->proxies[i]]);
         for (uint32_t i = 0; i < list->count; i++)
             consider(&job, list->proxies[i]);
         return true;

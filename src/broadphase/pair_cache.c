@@ -3,6 +3,7 @@
 //
 // Slots have no spatial order, so a pair's bounds are two cache misses unless its neighbours were tested just
 // before. The renewed proxies are shared out in the order of the tree, so each shard keeps to one region.
+#include "broadphase/cull.h"
 #include "broadphase/pair_tests.h"
 #include "scene/links.h"
 
@@ -35,6 +36,7 @@ static inline bool keeps_pair(const ovl_bounds *bounds, ovl_cached_pair pair, ui
 typedef struct finder {
     ovl_pair_tester tester;
     ovl_tree_query queries[OVL_QUERY_BATCH];
+    ovl_query_shapes margins;
     size_t first_untested; // of the unlinked pairs
 } finder;
 
@@ -45,7 +47,8 @@ static void test_candidates(finder *self)
     ovl_cached_pairs *list = &self->tester.shard->unlinked;
     if (self->first_untested == list->count || !ovl_pad_pairs(broadphase->forest.memory, list))
         return;
-    ovl_cached_pair *end = list->items + list->count, *kept = broadphase->joins ? end : list->items + self->first_untested;
+    ovl_cached_pair *end = list->items + list->count,
+                    *kept = broadphase->joins ? end : list->items + self->first_untested;
     for (const ovl_cached_pair *at = kept; at < end; at++) {
         ovl_prefetch_pairs(bounds, at, 1);
         ovl_cached_pair pair = *kept = *at;
@@ -80,6 +83,34 @@ static bool add_candidates(void *context, const uint32_t *visits, size_t count)
     return !ovl_is_stopped(&self->tester);
 }
 
+static bool add_unculled(void *context, const uint32_t *visits, size_t count)
+{
+    finder *self = context;
+    return ovl_cull_visits(self->tester.broadphase, self->queries, &self->margins, visits, count,
+                           add_candidates, self);
+}
+
+// A turned wall fills little of its bounds. While it rests, only the margins that meet the wall itself
+// matter.
+static void search_resting_tree(finder *self, size_t count, uint32_t groups)
+{
+    const ovl_broadphase *broadphase = self->tester.broadphase;
+    if (!(groups & broadphase->groups.occupied[OVL_RESTING_TREE]))
+        return;
+    bool culls = broadphase->uses_shapes && !broadphase->joins && !broadphase->keeps_neighbours;
+    for (size_t i = 0; culls && i < count; i++) {
+        ovl_aabb box =
+            ovl_bare((ovl_aabb){ovl_load_quad(self->queries[i].low), ovl_load_quad(self->queries[i].high)});
+        self->margins.shapes[i] = (ovl_float_shape){{0, 0, 0, 1}, (box.high - box.low) * 0.5F};
+        box.high[3] = !broadphase->space.has_gaps || ovl_is_clear_of_gaps(&broadphase->space, box)
+                          ? OVL_SHAPE_DECIDES
+                          : OVL_IN_GAP;
+        self->margins.bounds[i].box = box;
+    }
+    ovl_tree_search(&broadphase->trees[OVL_RESTING_TREE], self->queries, count,
+                    culls ? add_unculled : add_candidates, self);
+}
+
 // The box is read from the leaf, which the query is about to need in any case, if the key still leads there.
 static ovl_tree_query query_for(const ovl_broadphase *broadphase, uint32_t index, uint32_t place)
 {
@@ -108,7 +139,9 @@ static void find_candidates(finder *self, const uint64_t *renewed, size_t count)
             self->queries[batch] = query_for(broadphase, entry & OVL_RENEWED_PROXY, ovl_key_of(renewed[at]));
             groups |= self->queries[batch++].groups;
         }
-        ovl_search_trees(broadphase, self->queries, batch, groups, add_candidates, self);
+        if (groups & broadphase->groups.occupied[OVL_MOVING_TREE])
+            ovl_tree_search(&broadphase->trees[OVL_MOVING_TREE], self->queries, batch, add_candidates, self);
+        search_resting_tree(self, batch, groups);
     }
     test_candidates(self);
 }
@@ -121,19 +154,20 @@ static void join_leaves(finder *self, uint32_t leaf, uint32_t end)
     ovl_leaf_run run = {.queries = self->queries};
     while (leaf < end && !ovl_is_stopped(&self->tester)) {
         uint32_t count = 0, groups = 0;
-        for (run.first_leaf = leaf, run.leaf_count = 0; leaf < end && count + OVL_FAN <= OVL_QUERY_BATCH; leaf++) {
+        for (run.first_leaf = leaf, run.leaf_count = 0; leaf < end && count + OVL_FAN <= OVL_QUERY_BATCH;
+             leaf++) {
             const ovl_tree_node *node = &moving->nodes.items[leaf];
             for (uint32_t child = 0; child < OVL_FAN && node->groups[child]; child++) {
-                self->queries[count] = ovl_partner_query(broadphase, node->children[child],
-                                                         ovl_trailing_zeros(node->groups[child]), ovl_child_box(node, child));
+                self->queries[count] =
+                    ovl_partner_query(broadphase, node->children[child],
+                                      ovl_trailing_zeros(node->groups[child]), ovl_child_box(node, child));
                 groups |= self->queries[count++].groups;
             }
             run.first_queries[++run.leaf_count] = (uint8_t)count;
         }
         if (groups & broadphase->groups.occupied[OVL_MOVING_TREE])
             ovl_tree_join(moving, &run, add_candidates, self);
-        if (groups & broadphase->groups.occupied[OVL_RESTING_TREE])
-            ovl_tree_search(&broadphase->trees[OVL_RESTING_TREE], self->queries, count, add_candidates, self);
+        search_resting_tree(self, count, groups);
     }
     test_candidates(self);
 }
@@ -188,8 +222,10 @@ static void find_in_shard(void *context, ovl_range task)
     ovl_test_pairs(&self.tester, OVL_CACHED_LINKED, 0);
     ovl_test_pairs(&self.tester, OVL_CACHED_UNLINKED, 0);
 
-    size_t shards = job->querying_shards, first = ovl_smaller(task.begin, shards), last = ovl_smaller(task.end, shards);
-    size_t all = broadphase->renewed.keyed.count, begin = all * first / shards, count = all * last / shards - begin;
+    size_t shards = job->querying_shards, first = ovl_smaller(task.begin, shards),
+           last = ovl_smaller(task.end, shards);
+    size_t all = broadphase->renewed.keyed.count, begin = all * first / shards,
+           count = all * last / shards - begin;
     const uint64_t *renewed = count > 0 ? broadphase->renewed.keyed.items + begin : NULL;
     self.first_untested = self.tester.shard->unlinked.count;
     cache_links(&self.tester, renewed, count);

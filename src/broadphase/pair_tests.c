@@ -127,12 +127,14 @@ static void decide_exactly(const ovl_scene *scene, slice *pairs, bool linked)
 static void drop_linked(const ovl_scene *scene, pair_list *list)
 {
     size_t count = list->count;
-    for (size_t i = 0; i < count && i < LOOKAHEAD; i++)
+    for (size_t i = 0; i < count && i < 2 * (size_t)LOOKAHEAD; i++)
         ovl_prefetch(&scene->lists.items[ovl_proxy_at(list->items[i].first)]);
     list->count = 0;
     for (size_t i = 0; i < count; i++) {
+        if (i + 2 * (size_t)LOOKAHEAD < count)
+            ovl_prefetch(&scene->lists.items[ovl_proxy_at(list->items[i + 2 * (size_t)LOOKAHEAD].first)]);
         if (i + LOOKAHEAD < count)
-            ovl_prefetch(&scene->lists.items[ovl_proxy_at(list->items[i + LOOKAHEAD].first)]);
+            ovl_prefetch_list_items(scene, ovl_proxy_at(list->items[i + LOOKAHEAD].first));
         ovl_cached_pair pair = list->items[i];
         append_if(list, pair, !ovl_are_linked(scene, ovl_proxy_at(pair.first), ovl_proxy_at(pair.second)));
     }

@@ -70,9 +70,11 @@ void ovl_rest_proxies(ovl_broadphase *self)
     const ovl_tree *moving = &self->trees[OVL_MOVING_TREE];
     ovl_indices *still = &self->strays[OVL_RESTING_TREE];
     OVL_ASSERT(still->count == 0);
-    for (uint32_t index = ovl_next_member(moving, 0); index != OVL_NONE; index = ovl_next_member(moving, index + 1)) {
+    for (uint32_t index = ovl_next_member(moving, 0); index != OVL_NONE;
+         index = ovl_next_member(moving, index + 1)) {
         ovl_proxy *proxy = ovl_proxy_of(self, index);
-        if (!(proxy->flags & OVL_PROXY_DRIFTED) && self->bounds.items[index].stamp < ovl_oldest_cached_stamp(self->now))
+        if (!(proxy->flags & OVL_PROXY_DRIFTED) &&
+            self->bounds.items[index].stamp < ovl_oldest_cached_stamp(self->now))
             OVL_PUSH(self->forest.memory, *still, index);
         proxy->flags &= (uint8_t)~OVL_PROXY_DRIFTED;
     }
@@ -97,7 +99,8 @@ static void remove_proxy(ovl_broadphase *self, uint32_t index)
     ovl_store_box(&proxy->box, ovl_empty_aabb());
 }
 
-// A new body goes where most of its group are. Bodies that overlap their own kind usually move, and walls do not.
+// A new body goes where most of its group are. Bodies that overlap their own kind usually move, and walls do
+// not.
 static unsigned likely_tree(const ovl_groups *groups, unsigned index)
 {
     const ovl_group *group = &groups->items[index];
@@ -116,6 +119,8 @@ static void describe(ovl_broadphase *self, uint32_t index)
     proxy->flags = (uint8_t)((proxy->flags & ~(OVL_PROXY_TRACKED | OVL_PROXY_DRIFTED)) |
                              (pairing->tracked ? OVL_PROXY_TRACKED : 0));
 
+    self->groups.imprecise |=
+        pairing->has_ignores || (!pairing->self_overlap && scene->lists.items[index].compound);
     uint8_t group = ovl_group_for(&self->groups, pairing);
     bool present = proxy->flags & OVL_PROXY_PRESENT;
     if (!present || group != proxy->group) {
@@ -150,13 +155,18 @@ static bool update_proxy(ovl_broadphase *self, uint32_t index, bool altered, boo
     else
         proxy->flags |= OVL_PROXY_DRIFTED;
 
-    ovl_bounds *held = &self->bounds.items[index], bounds = measure(self, index);
+    ovl_bounds *held = &self->bounds.items[index],
+               bounds = altered || is_new
+                            ? measure(self, index)
+                            : ovl_measure_moved_body(self, index, self->scene->states.items[index].flags);
     bool escaped = !ovl_aabb_contains(proxy->box, bounds.box);
     if (escaped) {
         if (rewound && !is_new)
             ovl_store_box(&proxy->box, ovl_margin_back(ovl_bare(proxy->box), ovl_bare(bounds.box)));
         else if (altered || is_new)
-            ovl_store_box(&proxy->box, proxy->flags & OVL_PROXY_MOVING ? ovl_first_margin(ovl_bare(bounds.box), index) : bounds.box);
+            ovl_store_box(&proxy->box, proxy->flags & OVL_PROXY_MOVING
+                                           ? ovl_first_margin(ovl_bare(bounds.box), index)
+                                           : bounds.box);
         else
             ovl_renew_margin(self, index, bounds.box);
         if (!altered && !is_new && !(proxy->flags & OVL_PROXY_MOVING))
@@ -295,7 +305,8 @@ static void free_arrays(ovl_broadphase *self)
     ovl_array *arrays[] = {&self->forest.proxies.raw, &self->forest.splits.raw, &self->forest.node_ends.raw,
                            &self->bounds.raw,         &self->shapes.raw,        &self->strays[0].raw,
                            &self->strays[1].raw,      &self->stale.raw,         &self->lists.raw,
-                           &self->shards.raw,         &self->neighbours.raw,    &self->unannounced.raw, &self->ways.raw, &self->crowded.raw};
+                           &self->shards.raw,         &self->neighbours.raw,    &self->unannounced.raw,
+                           &self->ways.raw,           &self->crowded.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     ovl_sorter_free(memory, &self->forest.sorter);
@@ -343,6 +354,26 @@ void ovl_broadphase_reset(ovl_broadphase *self)
             update_proxy(self, slot, true, false);
     if (!ovl_failed(self->forest.memory) && !ovl_sharpen(self))
         place_strays(self);
+}
+
+void ovl_broadphase_prefetch(const ovl_broadphase *self)
+{
+    const ovl_tree *moving = &self->trees[OVL_MOVING_TREE];
+    ovl_prefetch_bytes(self, offsetof(ovl_broadphase, groups.items[2]));
+    ovl_prefetch(&self->space);
+    ovl_prefetch_bytes(self->lists.items, sizeof(ovl_batch_lists));
+    ovl_prefetch(self->shards.items);
+    ovl_prefetch_array(&self->bounds.raw);
+    ovl_prefetch_array(&self->forest.proxies.raw);
+    ovl_prefetch_array(&moving->homes.raw);
+    ovl_prefetch_array(&moving->nodes.raw);
+    ovl_prefetch_array(&self->renewed.keyed.raw);
+    ovl_prefetch_array(&self->renewed.spare.raw);
+    if (self->shards_in_use > 0) {
+        ovl_prefetch_array(&self->lists.items[0].renewed.raw);
+        ovl_prefetch_array(&self->shards.items[0].linked.raw);
+        ovl_prefetch_array(&self->shards.items[0].unlinked.raw);
+    }
 }
 
 void ovl_broadphase_read_stats(const ovl_broadphase *self, ovl_stats *stats)

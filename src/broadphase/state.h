@@ -45,8 +45,9 @@ typedef struct ovl_batch_lists {
 typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
 
 // A share of the pair cache, which one worker has to itself for a while. Between them the shards hold, for
-// every body with a recent stamp, each pair that is linked, or whose margins meet and that may overlap. A
-// pair is in the list that says whether it is linked, unless one of its sides is stale.
+// every body with a recent stamp, each pair that is linked, or that may overlap and whose margins meet. A
+// resting body's margin is its very shape. A pair is in the list that says whether it is linked, unless one
+// of its sides is stale.
 typedef struct ovl_shard {
     _Alignas(OVL_CACHE_LINE) ovl_cached_pairs unlinked;
     ovl_cached_pairs linked;
@@ -65,8 +66,8 @@ typedef struct ovl_neighbours {
 
 // A sweep, in floats.
 typedef struct ovl_way {
-    ovl_bounds bounds;          // around all of it; the stamp holds nothing
-    ovl_quad rotation;          // of a capsule around it
+    ovl_bounds bounds; // around all of it; the stamp holds nothing
+    ovl_quad rotation; // of a capsule around it
     float half_length, radius;
     uint32_t mover;
     uint32_t groups; // that it must search
@@ -85,7 +86,7 @@ struct ovl_broadphase {
 
     uint32_t now;      // the present batch, as a stamp
     ovl_indices stale; // proxies to relink in the next batch
-    bool joins;        // so many have been renewed in the present batch that the moving tree is matched with itself
+    bool joins; // so many have been renewed in the present batch that the moving tree is matched with itself
     bool only_listing; // the present batch is small so far, and has not touched the pair cache
     size_t small_work; // bodies in small batches since the last large one
     OVL_ARRAY(ovl_batch_lists) lists;
@@ -145,8 +146,8 @@ void ovl_mark_stale(ovl_broadphase *self, uint32_t proxy);
 // Moves a proxy from the resting tree to the moving one, where it is as yet unplaced.
 void ovl_wake_proxy(ovl_broadphase *self, uint32_t proxy);
 
-// Moves to the resting tree the proxies that have long been still, if there are many. The moving tree must then
-// be rebuilt.
+// Moves to the resting tree the proxies that have long been still, if there are many. The moving tree must
+// then be rebuilt.
 void ovl_rest_proxies(ovl_broadphase *self);
 
 // Fits float space anew and measures every body in it, if enough have been blurred. Returns whether it did.

@@ -1,9 +1,10 @@
 // A step's queued sweeps, searched for together.
 //
-// A sweep that stays within its mover's margin can only touch what the mover has a cached pair with, so one pass
-// over those pairs spares most such sweeps from searching for anything but blockers. The rest go down the trees in
-// batches, each as the box around its whole way. A turned or round body fills little of its bounds, so it must
-// also meet a capsule around that way.
+// A sweep that stays within its mover's margin can only touch what the mover has a cached pair with, so one
+// pass over those pairs spares most such sweeps from searching for anything but blockers. The rest go down
+// the trees in batches, each as the box around its whole way. A turned or round body fills little of its
+// bounds, so it must also meet a capsule around that way.
+#include "broadphase/cull.h"
 #include "broadphase/measure.h"
 #include "broadphase/search.h"
 
@@ -12,7 +13,6 @@ enum {
     LOCALITY_BITS = 11,    // of the key that the searches are sorted by: one pass of the sort
     LONGEST_WAY = 4,       // in typical sizes
     PAIRS_PER_SEARCH = 16, // searching for one sweep costs more than looking at this many cached pairs
-    SHAPES_TESTED_TOGETHER = 128
 };
 
 // Values of ovl_broadphase.crowded.
@@ -29,7 +29,8 @@ typedef struct sweeping {
     ovl_quad longest_way;
 } sweeping;
 
-// The rotation takes z to the travel or its reverse, whichever is the nearer, by turning about their cross product.
+// The rotation takes z to the travel or its reverse, whichever is the nearer, by turning about their cross
+// product.
 static void set_capsule(ovl_way *way, const ovl_search *search)
 {
     ovl_vec3 axis = search->travel.z < 0 ? ovl_negate(search->travel) : search->travel;
@@ -39,14 +40,16 @@ static void set_capsule(ovl_way *way, const ovl_search *search)
     way->rotation = (ovl_quad){0, 0, 0, 1};
     if (length > 1e-9) {
         double scale = 1 / sqrt(2 * length * (length + axis.z));
-        way->rotation = ovl_narrow_rotation((ovl_quat){-axis.y * scale, axis.x * scale, 0, (length + axis.z) * scale});
+        way->rotation =
+            ovl_narrow_rotation((ovl_quat){-axis.y * scale, axis.x * scale, 0, (length + axis.z) * scale});
     }
 }
 
 // A way that is too long to search for here gets empty bounds.
 static void measure_way(const ovl_broadphase *self, const ovl_search *search, ovl_way *way)
 {
-    double typical = ovl_maxf(self->trees[OVL_RESTING_TREE].typical_size, self->trees[OVL_MOVING_TREE].typical_size);
+    double typical =
+        ovl_maxf(self->trees[OVL_RESTING_TREE].typical_size, self->trees[OVL_MOVING_TREE].typical_size);
     way->groups = ovl_wanted_groups(&self->groups, search->channels, search->meeting);
     if (!ovl_is_search_measurable(search) ||
         ovl_largest(ovl_abs(search->travel)) > LONGEST_WAY * (typical + ovl_largest(search->reach))) {
@@ -55,8 +58,9 @@ static void measure_way(const ovl_broadphase *self, const ovl_search *search, ov
     }
     ovl_vec3 half_way = ovl_scale(search->travel, 0.5);
     ovl_vec3 reach = ovl_grown(ovl_add(search->reach, ovl_abs(half_way)), ovl_search_slack(search));
-    way->bounds = ovl_measure_in_space(&self->space, ovl_add(search->centre, half_way), ovl_narrow_vector(reach),
-                                       self->uses_shapes ? OVL_SHAPE_DECIDES : OVL_ONLY_EXACT);
+    way->bounds =
+        ovl_measure_in_space(&self->space, ovl_add(search->centre, half_way), ovl_narrow_vector(reach),
+                             self->uses_shapes ? OVL_SHAPE_DECIDES : OVL_ONLY_EXACT);
     if (self->uses_shapes)
         set_capsule(way, search);
 }
@@ -87,7 +91,8 @@ static void measure_range(void *context, ovl_range range)
         self->crowded.items[way->mover] = covered ? CLEAR : CROWDED;
         if (covered) {
             ovl_aabb from = ovl_bare(self->bounds.items[way->mover].box), to = ovl_bare(way->bounds.box);
-            lists->longest_way = ovl_quad_max(lists->longest_way, ovl_quad_max(from.low - to.low, to.high - from.high));
+            lists->longest_way =
+                ovl_quad_max(lists->longest_way, ovl_quad_max(from.low - to.low, to.high - from.high));
             lists->placed++;
         }
     }
@@ -106,8 +111,9 @@ static void sift_shard(void *context, ovl_range task)
     for (size_t i = 0; i < pairs->count; i++) {
         if (i + OVL_RETEST_LOOKAHEAD < pairs->count)
             ovl_prefetch_pairs(self->bounds.items, pairs->items + i, 1);
-        ovl_aabb shared = ovl_aabb_intersection(ovl_bounds_at(self->bounds.items, pairs->items[i].first)->box,
-                                                ovl_bounds_at(self->bounds.items, pairs->items[i].second)->box);
+        ovl_aabb shared =
+            ovl_aabb_intersection(ovl_bounds_at(self->bounds.items, pairs->items[i].first)->box,
+                                  ovl_bounds_at(self->bounds.items, pairs->items[i].second)->box);
         if (ovl_all_three(shared.low - shared.high <= job->longest_way)) {
             mark_crowded(self, ovl_proxy_at(pairs->items[i].first));
             mark_crowded(self, ovl_proxy_at(pairs->items[i].second));
@@ -122,7 +128,8 @@ static bool mark_visits(void *context, const uint32_t *visits, size_t count)
     return true;
 }
 
-// Leaves CLEAR only the covered movers that can touch nothing. A stale body has no cached pairs, so it searches.
+// Leaves CLEAR only the covered movers that can touch nothing. A stale body has no cached pairs, so it
+// searches.
 static void sift(sweeping *job)
 {
     ovl_broadphase *self = job->broadphase;
@@ -135,12 +142,14 @@ static void sift(sweeping *job)
     if (!job->sifts)
         return;
     ovl_workers *workers = self->forest.workers;
-    ovl_for_tasks(workers, self->shards_in_use, ovl_worth_splitting(workers, self->cached_pairs, 4 * (size_t)WAY_GRAIN), sift_shard, job);
+    ovl_for_tasks(workers, self->shards_in_use,
+                  ovl_worth_splitting(workers, self->cached_pairs, 4 * (size_t)WAY_GRAIN), sift_shard, job);
     for (size_t i = 0; i < self->stale.count; i++) {
         uint32_t index = self->stale.items[i];
         if (!(ovl_proxy_of(self, index)->flags & OVL_PROXY_TRACKED))
             continue;
-        ovl_tree_query query = ovl_partner_query(self, index, ovl_proxy_of(self, index)->group, self->bounds.items[index].box);
+        ovl_tree_query query =
+            ovl_partner_query(self, index, ovl_proxy_of(self, index)->group, self->bounds.items[index].box);
         ovl_search_trees(self, &query, 1, query.groups, mark_visits, self);
     }
 }
@@ -156,7 +165,8 @@ static size_t key_ways(const sweeping *job, size_t count)
     for (uint32_t i = 0; i < count; i++) {
         uint32_t mover = job->movers[i];
         if (job->sifts && self->crowded.items[mover] == CLEAR) {
-            uint32_t blocking = occupied & ovl_blocking_groups(&self->groups, &self->scene->pairings.items[mover]);
+            uint32_t blocking =
+                occupied & ovl_blocking_groups(&self->groups, &self->scene->pairings.items[mover]);
             if (!blocking)
                 continue;
             self->ways.items[i].groups = blocking;
@@ -172,49 +182,28 @@ static size_t key_ways(const sweeping *job, size_t count)
 typedef struct gathering {
     const ovl_broadphase *broadphase;
     ovl_tree_query queries[OVL_QUERY_BATCH];
-    ovl_bounds bounds[OVL_QUERY_BATCH];
-    ovl_float_shape capsules[OVL_QUERY_BATCH];
+    ovl_query_shapes capsules;
     ovl_candidates candidates[OVL_QUERY_BATCH];
-    size_t untested; // pairs of a proxy and a way
-    ovl_cached_pair pairs[SHAPES_TESTED_TOGETHER + OVL_BLOCK_PAIRS];
 } gathering;
 
-static void test_shapes(gathering *self)
+static bool add_candidates(void *context, const uint32_t *visits, size_t count)
 {
-    ovl_verdicts verdicts[SHAPES_TESTED_TOGETHER / OVL_BLOCK_PAIRS];
-    ovl_fill_block(self->pairs, self->untested);
-    self->broadphase->forest.kernel.classify(ovl_float_bodies_of(self->broadphase), (ovl_float_bodies){self->bounds, self->capsules},
-                                             self->pairs, self->untested, verdicts);
-    for (size_t first = 0; first < self->untested; first += OVL_BLOCK_PAIRS) {
-        unsigned all = (1U << ovl_smaller(self->untested - first, OVL_BLOCK_PAIRS)) - 1;
-        for (unsigned near = all & ~(unsigned)verdicts[first / OVL_BLOCK_PAIRS].apart; near; near &= near - 1) {
-            ovl_cached_pair pair = self->pairs[first + ovl_trailing_zeros(near)];
-            ovl_candidates *found = &self->candidates[ovl_proxy_at(pair.second)];
-            if (found->count < OVL_MOST_CANDIDATES)
-                found->components[found->count++] = ovl_proxy_at(pair.first);
-            else
-                found->count = OVL_NONE;
-        }
+    gathering *self = context;
+    for (size_t i = 0; i < count; i++) {
+        ovl_candidates *found = &self->candidates[ovl_visit_query(visits[i])];
+        if (found->count < OVL_MOST_CANDIDATES)
+            found->components[found->count++] = ovl_visit_target(visits[i]);
+        else
+            found->count = OVL_NONE;
     }
-    self->untested = 0;
+    return true;
 }
 
 static bool gather(void *context, const uint32_t *visits, size_t count)
 {
     gathering *self = context;
-    const ovl_broadphase *broadphase = self->broadphase;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t query = ovl_visit_query(visits[i]), target = ovl_visit_target(visits[i]);
-        if (target == self->queries[query].asker)
-            continue;
-        ovl_prefetch(&broadphase->bounds.items[target]);
-        if (broadphase->uses_shapes)
-            ovl_prefetch(&broadphase->shapes.items[target]);
-        self->pairs[self->untested++] = ovl_pair_of_proxies(target, query);
-        if (self->untested == SHAPES_TESTED_TOGETHER)
-            test_shapes(self);
-    }
-    return true;
+    return ovl_cull_visits(self->broadphase, self->queries, &self->capsules, visits, count, add_candidates,
+                           self);
 }
 
 static void search_batch(const sweeping *job, uint32_t worker, const uint64_t *keyed, size_t count)
@@ -222,21 +211,19 @@ static void search_batch(const sweeping *job, uint32_t worker, const uint64_t *k
     const ovl_broadphase *broadphase = job->broadphase;
     gathering self;
     self.broadphase = broadphase;
-    self.untested = 0;
     uint32_t groups = 0;
     for (size_t i = 0; i < count; i++)
         ovl_prefetch(&broadphase->ways.items[ovl_value_of(keyed[i])]);
     for (size_t i = 0; i < count; i++) {
         const ovl_way *way = &broadphase->ways.items[ovl_value_of(keyed[i])];
         self.queries[i] = ovl_make_query(way->bounds.box, is_too_long(way) ? 0 : way->groups, way->mover);
-        self.bounds[i] = way->bounds;
-        self.capsules[i] = (ovl_float_shape){way->rotation, {0, 0, way->half_length, way->radius}};
+        self.capsules.bounds[i] = way->bounds;
+        self.capsules.shapes[i] = (ovl_float_shape){way->rotation, {0, 0, way->half_length, way->radius}};
         self.candidates[i].mover = way->mover;
         self.candidates[i].count = is_too_long(way) ? OVL_NONE : 0;
         groups |= self.queries[i].groups;
     }
     ovl_search_trees(broadphase, self.queries, count, groups, gather, &self);
-    test_shapes(&self);
 
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
@@ -250,16 +237,19 @@ static void search_range(void *context, ovl_range range)
     const sweeping *job = context;
     const ovl_broadphase *self = job->broadphase;
     for (size_t at = range.begin; at < range.end && !ovl_failed(self->forest.memory); at += OVL_QUERY_BATCH)
-        search_batch(job, range.worker, self->renewed.keyed.items + at, ovl_smaller(OVL_QUERY_BATCH, range.end - at));
+        search_batch(job, range.worker, self->renewed.keyed.items + at,
+                     ovl_smaller(OVL_QUERY_BATCH, range.end - at));
 }
 
-void ovl_broadphase_search_sweeps(ovl_broadphase *self, const uint32_t *movers, size_t count, const ovl_sweeper *sweeper)
+void ovl_broadphase_search_sweeps(ovl_broadphase *self, const uint32_t *movers, size_t count,
+                                  const ovl_sweeper *sweeper)
 {
     OVL_ASSERT(self->scene->changed.count == 0);
     ovl_memory *memory = self->forest.memory;
     ovl_workers *workers = self->forest.workers;
     if (!ovl_clear_lists(self) || !OVL_RESERVE(memory, self->ways, count) ||
-        !OVL_RESERVE(memory, self->crowded, self->bounds.count) || !ovl_sorter_reset(memory, workers, &self->renewed, count))
+        !OVL_RESERVE(memory, self->crowded, self->bounds.count) ||
+        !ovl_sorter_reset(memory, workers, &self->renewed, count))
         return;
     sweeping job = {self, movers, sweeper, count * PAIRS_PER_SEARCH > self->cached_pairs, ovl_splat(0)};
     ovl_for_ranges(workers, count, WAY_GRAIN, measure_range, &job);

@@ -103,8 +103,8 @@ typedef bool ovl_visits_sink(void *context, const uint32_t *visits, size_t count
 bool ovl_tree_search(const ovl_tree *tree, const ovl_tree_query *queries, size_t count, ovl_visits_sink *sink,
                      void *context);
 
-// Some consecutive leaves of a tree that has not been edited since it was built, and a query for each of their
-// proxies, with that proxy as its asker.
+// Some consecutive leaves of a tree that has not been edited since it was built, and a query for each of
+// their proxies, with that proxy as its asker.
 typedef struct ovl_leaf_run {
     uint32_t first_leaf, leaf_count;
     uint8_t first_queries[OVL_QUERY_BATCH + 1]; // of each leaf, and then their count
@@ -173,8 +173,7 @@ static inline uint32_t ovl_children_meeting(const ovl_tree_node *node, const ovl
 
 static inline void ovl_prefetch_node(const ovl_tree_node *node)
 {
-    for (size_t offset = 0; offset < sizeof *node; offset += OVL_CACHE_LINE)
-        ovl_prefetch((const char *)node + offset);
+    ovl_prefetch_bytes(node, sizeof *node);
 }
 
 // Roomier homes mean fewer strays to reinsert, and looser leaves to search.

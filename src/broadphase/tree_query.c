@@ -66,7 +66,9 @@ static bool join_leaves(const join *self, const uint32_t *reached, size_t count)
         uint32_t own = ovl_visit_query(reached[i]), other = ovl_visit_target(reached[i]);
         for (uint32_t child = 0; child < OVL_FAN; child++)
             visits[held + child] = ovl_visit(other, 0) + run->first_queries[own] + child;
-        held += other > run->first_leaf + own ? (size_t)(run->first_queries[own + 1] - run->first_queries[own]) : 0;
+        held += other > run->first_leaf + own
+                    ? (size_t)(run->first_queries[own + 1] - run->first_queries[own])
+                    : 0;
         if (held >= SLICE - OVL_FAN || i + 1 == count) {
             if (!descend(&self->members, 0, visits, held))
                 return false;
@@ -84,8 +86,9 @@ static bool join_below(const join *self, uint32_t height, const uint32_t *visits
     for (uint32_t level = 1; level < height; level++)
         ancestor = tree->homes.items[ancestor].place / OVL_FAN;
     for (size_t done = 0; done < count; done += SLICE) {
-        size_t kept = 0, reached = tree->forest->kernel.descend(tree->nodes.items, self->leaves, visits + done,
-                                                               ovl_smaller(SLICE, count - done), next);
+        size_t kept = 0,
+               reached = tree->forest->kernel.descend(tree->nodes.items, self->leaves, visits + done,
+                                                      ovl_smaller(SLICE, count - done), next);
         for (size_t i = 0; i < reached; i++) {
             next[kept] = next[i];
             kept += ovl_visit_target(next[i]) >= ancestor;
@@ -103,9 +106,10 @@ static bool join_within_leaves(const join *self)
     uint32_t visits[OVL_QUERY_BATCH + OVL_FAN], found[OVL_QUERY_BATCH * OVL_FAN];
     for (uint32_t leaf = 0; leaf < run->leaf_count; leaf++)
         for (uint32_t child = 0; child < OVL_FAN; child++)
-            visits[run->first_queries[leaf] + child] = ovl_visit(run->first_leaf + leaf, 0) + run->first_queries[leaf] + child;
+            visits[run->first_queries[leaf] + child] =
+                ovl_visit(run->first_leaf + leaf, 0) + run->first_queries[leaf] + child;
     size_t kept = 0, count = tree->forest->kernel.descend(tree->nodes.items, run->queries, visits,
-                                                         run->first_queries[run->leaf_count], found);
+                                                          run->first_queries[run->leaf_count], found);
     for (size_t i = 0; i < count; i++) {
         found[kept] = found[i];
         kept += ovl_visit_target(found[i]) > run->queries[ovl_visit_query(found[i])].asker;
@@ -124,7 +128,8 @@ bool ovl_tree_join(const ovl_tree *tree, const ovl_leaf_run *run, ovl_visits_sin
         uint32_t groups = 0, place = tree->homes.items[run->first_leaf + leaf].place;
         for (uint32_t query = run->first_queries[leaf]; query < run->first_queries[leaf + 1]; query++)
             groups |= run->queries[query].groups;
-        self.leaves[leaf] = ovl_make_query(ovl_child_box(&tree->nodes.items[place / OVL_FAN], place % OVL_FAN), groups, leaf);
+        self.leaves[leaf] =
+            ovl_make_query(ovl_child_box(&tree->nodes.items[place / OVL_FAN], place % OVL_FAN), groups, leaf);
         visits[count++] = ovl_visit(tree->root, leaf);
     }
     return join_within_leaves(&self) && join_below(&self, tree->height, visits, count);

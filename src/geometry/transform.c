@@ -1,7 +1,5 @@
 #include "geometry/transform.h"
 
-#include <float.h>
-
 static double divide_or_zero(double value, double divisor)
 {
     return divisor == 0 ? 0 : value / divisor;
@@ -26,15 +24,9 @@ static double squared_length(ovl_quat q)
     return (q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w);
 }
 
-ovl_quat ovl_normalise(ovl_quat q)
+ovl_quat ovl_scale_to_unit(ovl_quat q)
 {
     double largest = ovl_max(ovl_max(fabs(q.x), fabs(q.y)), ovl_max(fabs(q.z), fabs(q.w)));
-
-    // A rotation that is read and written back keeps its bits.
-    if (largest < 2 && fabs(squared_length(q) - 1) <= 4 * DBL_EPSILON) {
-        return q;
-    }
-
     // Dividing first keeps the squares from overflowing or vanishing.
     q = (ovl_quat){q.x / largest, q.y / largest, q.z / largest, q.w / largest};
     double factor = sqrt(1 / squared_length(q));

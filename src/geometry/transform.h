@@ -3,6 +3,8 @@
 
 #include "geometry/vector.h"
 
+#include <float.h>
+
 static inline bool ovl_is_unrotated(ovl_quat q)
 {
     return q.x == 0 && q.y == 0 && q.z == 0;
@@ -88,5 +90,20 @@ static inline ovl_transform ovl_place(const ovl_transform *frame, const ovl_tran
 // The inverse of ovl_place, part by part. Dividing by a zero scale gives 0.
 ovl_transform ovl_localise(const ovl_transform *frame, const ovl_transform *world);
 
+// Whether `q` is of unit length to within rounding. It reads the exponents first, so it traps on nothing.
+static inline bool ovl_is_unit(ovl_quat q)
+{
+    uint64_t bits[4];
+    memcpy(bits, &q, sizeof bits);
+    bool all_below_2 = !((bits[0] | bits[1] | bits[2] | bits[3]) >> 62 & 1);
+    return all_below_2 && fabs((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1) <= 4 * DBL_EPSILON;
+}
+
 // `q` at unit length. It must be finite and not zero, but may be of any magnitude.
-ovl_quat ovl_normalise(ovl_quat q);
+ovl_quat ovl_scale_to_unit(ovl_quat q);
+
+// The same, but a rotation that is read and written back keeps its bits.
+static inline ovl_quat ovl_normalise(ovl_quat q)
+{
+    return ovl_is_unit(q) ? q : ovl_scale_to_unit(q);
+}

@@ -5,26 +5,28 @@ enum {
     MORE_THAN_A_POSITION = OVL_TURNED | OVL_SCALED | OVL_LAGGING
 };
 
-static inline ovl_transform published_of(const ovl_scene *scene, uint32_t component)
+OVL_SPECIALISED ovl_transform published_of(const ovl_scene *scene, uint32_t component)
 {
     return ovl_has(scene, component, OVL_LAGGING) ? ovl_extras_of(scene, component)->published
                                                   : ovl_body_transform(scene, component);
 }
 
 // ovl_place, less its multiplications by 0 and 1 where a part sits right on its parent or socket.
-static inline ovl_transform place(const ovl_transform *frame, const ovl_transform *local)
+OVL_SPECIALISED ovl_transform place(const ovl_transform *frame, const ovl_transform *local)
 {
     bool identity = ovl_same_vector(local->position, (ovl_vec3){0, 0, 0}) &&
                     ovl_is_no_rotation(local->rotation) && ovl_is_unit_scale(local->scale);
     return identity ? *frame : ovl_place(frame, local);
 }
 
-static inline ovl_transform socket_frame(const ovl_scene *scene, uint32_t component, int32_t socket)
+OVL_SPECIALISED ovl_transform socket_frame(const ovl_scene *scene, uint32_t component, int32_t socket)
 {
     ovl_transform published = published_of(scene, component);
     if (socket == OVL_NO_SOCKET)
         return published;
     OVL_ASSERT((uint32_t)socket < ovl_bone_count(scene, component));
+    if (socket == 0)
+        ovl_prefetch_later_bones(scene, component, false);
     const ovl_transform *bones = ovl_block_items(&scene->pool, &ovl_extras_of(scene, component)->bones);
     return ovl_place(&published, &bones[socket]);
 }
@@ -137,6 +139,9 @@ static void publish_one(ovl_scene *scene, uint32_t component, ovl_publish_mode m
     ovl_extras *extras = ovl_ensure_extras(scene, component);
     if (!extras)
         return;
+    size_t later = (size_t)(extras - scene->extras.items) + 10;
+    if (later < scene->extras.count)
+        ovl_prefetch_bytes(&scene->extras.items[later], 2 * (size_t)OVL_CACHE_LINE);
     extras->published = pose;
     ovl_set_flag(scene, component, OVL_MISSED_PUBLISH, false);
     ovl_set_flag(scene, component, OVL_LAGGING, true);
@@ -154,6 +159,7 @@ void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
             ovl_set_flag(scene, at, OVL_MISSED_PUBLISH, true);
             at = ovl_skip_subtree(scene, component, at);
         } else {
+            ovl_prefetch_later_node(scene, at);
             publish_one(scene, at, mode);
             at = ovl_next_in_subtree(scene, component, at);
         }

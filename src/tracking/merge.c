@@ -110,7 +110,8 @@ static group take_group(const merge *self, const ovl_tracker *tracker, ovl_chang
 {
     const ovl_plan *plan = self->plan;
     bool own = first->kind == OVL_CHANGE_SWEEP || !ovl_has_lineage(plan, first->component);
-    group taken = {self, own ? first->component : plan->lineages.items[first->component].lead, first, first, {0}};
+    group taken = {
+        self, own ? first->component : plan->lineages.items[first->component].lead, first, first, {0}};
     uint32_t turn = first->turn;
     bool several = false;
     for (; taken.end->turn == turn; taken.end++) {

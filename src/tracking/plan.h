@@ -43,7 +43,7 @@ typedef struct ovl_plan_lists {
 typedef struct ovl_plan {
     OVL_ARRAY(ovl_plan_lists) lists; // at least one for each worker
     ovl_indices due;                 // once published, those with no node; OVL_NONE is a gap
-    uint8_t stamp; // even
+    uint8_t stamp;                   // even
     OVL_ARRAY(uint8_t) visits; // the stamp of each component's last visit; one more if that gave it a lineage
     OVL_ARRAY(ovl_lineage) lineages;
     OVL_ARRAY(ovl_change) changes; // by turn, then one with no turn

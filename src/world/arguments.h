@@ -19,8 +19,8 @@ static inline bool ovl_is_in_range(ovl_vec3 v)
 
 static inline bool ovl_is_rotation(ovl_quat q)
 {
-    return isfinite(q.x) && isfinite(q.y) && isfinite(q.z) && isfinite(q.w) &&
-           (q.x != 0 || q.y != 0 || q.z != 0 || q.w != 0);
+    return ovl_is_unit(q) || (isfinite(q.x) && isfinite(q.y) && isfinite(q.z) && isfinite(q.w) &&
+                              (q.x != 0 || q.y != 0 || q.z != 0 || q.w != 0));
 }
 
 // `what` names the value in the message.

@@ -19,6 +19,7 @@ ovl_status ovl_do_pose_bones(ovl_world *world, ovl_component component, uint32_t
     if (count == 0)
         return OVL_OK;
 
+    ovl_prefetch_later_bones(&world->scene, component.index, true);
     ovl_transform *bones = edit_bones(&world->scene, component.index);
     for (uint32_t i = 0; i < count; i++) {
         ovl_transform *edited = &bones[bone_count + first + i];

@@ -46,10 +46,8 @@ static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def
     return contacts;
 }
 
-ovl_status ovl_do_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
+OVL_SPECIALISED ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_def def, ovl_hit *hit)
 {
-    ovl_move_def def;
-    OVL_TRY(accept_move(world, component, given, false, &def));
     ovl_scene *scene = &world->scene;
     ovl_hits *hits = &world->tracker.hits;
     uint32_t mover = component.index;
@@ -70,6 +68,13 @@ ovl_status ovl_do_move(ovl_world *world, ovl_component component, const ovl_move
     return ovl_leave(world);
 }
 
+ovl_status ovl_do_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
+{
+    ovl_move_def def;
+    OVL_TRY(accept_move(world, component, given, false, &def));
+    return move_now(world, component, def, hit);
+}
+
 ovl_status ovl_do_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
 {
     ovl_move_def def;
@@ -78,16 +83,27 @@ ovl_status ovl_do_queue_move(ovl_world *world, ovl_component component, const ov
     return ovl_leave(world);
 }
 
+static inline ovl_status accept_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    return ovl_is_in_range(position) ? OVL_OK : ovl_check_vector(world, position, "the position");
+}
+
+static inline ovl_move_def move_to(ovl_vec3 position)
+{
+    return (ovl_move_def){.parts = OVL_POSITION, .transform = {position, {0, 0, 0, 1}, {1, 1, 1}}};
+}
+
 ovl_status ovl_do_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
-    ovl_move_def def = ovl_default_move_def();
-    def.transform.position = position;
-    return ovl_do_move(world, component, &def, NULL);
+    OVL_TRY(accept_move_to(world, component, position));
+    return move_now(world, component, move_to(position), NULL);
 }
 
 ovl_status ovl_do_queue_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
-    ovl_move_def def = ovl_default_move_def();
-    def.transform.position = position;
-    return ovl_do_queue_move(world, component, &def);
+    OVL_TRY(accept_move_to(world, component, position));
+    ovl_move_def def = move_to(position);
+    ovl_store_queued_move(&world->scene, component.index, &def);
+    return ovl_leave(world);
 }

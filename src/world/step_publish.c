@@ -6,7 +6,6 @@ enum {
     PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
     MOVED_TOGETHER = 32, // few enough to be in the nearest cache still when the broadphase reads them
-    LOOKAHEAD = 8
 };
 
 // One worker's part of the publishing.
@@ -112,7 +111,8 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
         if (differs)
             bodies[component].position = goal;
         if (queued & OVL_ROTATION)
-            differs |= ovl_store_rotation(scene, (uint32_t)component, scene->queued_rotations.items[component]);
+            differs |=
+                ovl_store_rotation(scene, (uint32_t)component, scene->queued_rotations.items[component]);
         states[component].queued = 0;
         states[component].pending = false;
         visits[component] = stamp;
@@ -130,16 +130,6 @@ static void publish_plain_range(void *context, ovl_range range)
         publish_plain_block(&self, self.plan->due.items + at, ovl_smaller(MOVED_TOGETHER, range.end - at));
 }
 
-// The nodes of one hierarchy are usually made together, so a walk soon comes to those that follow.
-static inline void prefetch_later_node(const ovl_scene *scene, uint32_t component)
-{
-    size_t later = scene->node_indices.items[component] + LOOKAHEAD;
-    if (later < scene->nodes.count) {
-        ovl_prefetch(&scene->nodes.items[later]);
-        ovl_prefetch(&scene->nodes.items[later].relative.rotation);
-    }
-}
-
 static void publish_subtree(publisher *self, uint32_t head)
 {
     ovl_scene *scene = self->scene;
@@ -147,9 +137,10 @@ static void publish_subtree(publisher *self, uint32_t head)
     bool test_all = self->test_all;
     uint32_t rank = 0;
     for (uint32_t at = head; at != OVL_NONE; at = ovl_next_in_subtree(scene, head, at), rank++) {
-        prefetch_later_node(scene, at);
+        ovl_prefetch_later_node(scene, at);
         ovl_state state = scene->states.items[at];
-        ovl_lineage lineage = at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[ovl_node_of(scene, at)->parent];
+        ovl_lineage lineage = at == head ? (ovl_lineage){at, OVL_NONE, 0, false}
+                                         : plan->lineages.items[ovl_node_of(scene, at)->parent];
         bool republished = lineage.republished || state.queued;
         // A body that is republished lags just if it is kinematic, and one that lags is due by catching up.
         if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {

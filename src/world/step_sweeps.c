@@ -25,7 +25,8 @@ static void cast(ovl_world *world, uint32_t worker, const ovl_candidates *candid
     ovl_edit_state(scene, mover);
     scene->goals.items[mover] = sweep.goal;
     OVL_PUSH(scene->memory, lists->changes,
-             (ovl_change){scene->orders.items[mover], mover, (uint32_t)lists->sweeps.count, OVL_CHANGE_SWEEP, (uint16_t)worker});
+             (ovl_change){scene->orders.items[mover], mover, (uint32_t)lists->sweeps.count, OVL_CHANGE_SWEEP,
+                          (uint16_t)worker});
     OVL_PUSH(scene->memory, lists->sweeps, contacts);
 }
 
