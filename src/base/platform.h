@@ -69,6 +69,12 @@ static inline void ovl_spin_pause(void)
 #endif
 }
 
+// For a stream that the processor follows too timidly by itself. It may point past the end of the array.
+static inline void ovl_prefetch_ahead(const void *address, size_t distance)
+{
+    ovl_prefetch((const void *)((uintptr_t)address + distance)); // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline void ovl_prefetch_bytes(const void *first, size_t size)
 {
     for (size_t offset = 0; offset < size; offset += OVL_CACHE_LINE)

@@ -5,7 +5,9 @@ enum {
     MOVE_GRAIN = 512,
     LIST_GRAIN = 2048,
     REFIT_GRAIN = 64,
+    MOVE_BLOCK = 64,
     LOOKAHEAD = 8,
+    STREAM_LOOKAHEAD = 64,        // slots: a batch usually comes in their order
     PAIRS_PER_LOOKUP = 256,       // asking for one body's overlaps costs about as much as retesting this many
     SMALL_BATCHES_PER_CACHE = 4,  // in units of the cache's own cost, after which it is taken to be disused
     MOVES_PER_IMMEDIATE_MOVE = 8, // past this, keeping the neighbours right costs a batch more than they save
@@ -117,6 +119,70 @@ OVL_NOINLINE static void renew(ovl_broadphase *self, ovl_batch_lists *lists, uin
     OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(proxy, index, relinks));
 }
 
+// Stamps a body that is still within its margin, and whose pairs are still cached. Returns whether it was.
+static inline bool keep_margin(ovl_bounds *held, const ovl_proxy *proxy, ovl_aabb box, ovl_int_quad now,
+                               uint32_t oldest)
+{
+    OVL_ASSERT(proxy->flags & OVL_PROXY_PRESENT && held->stamp < (uint32_t)now[3]);
+    ovl_prefetch_ahead(held, STREAM_LOOKAHEAD * sizeof *held);
+    ovl_prefetch_ahead(proxy, STREAM_LOOKAHEAD * sizeof *proxy);
+    if (!ovl_aabb_contains(proxy->box, box) || held->stamp < oldest)
+        return false;
+    held->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
+    return true;
+}
+
+// The first loop takes only the plain bodies that keep their margins, so it makes no calls.
+OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
+                                size_t count)
+{
+    _Static_assert(OVL_SHAPE_GEOMETRY == 4, "no other kind of shape has this bit");
+    const unsigned unusual =
+        self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_SHAPE_GEOMETRY | OVL_SOLID;
+    const ovl_state *states = self->scene->states.items;
+    const ovl_body *bodies = self->scene->bodies.items;
+    const ovl_proxy *proxies = self->forest.proxies.items;
+    const ovl_vec3 origin = self->space.origin;
+    const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
+    const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
+    ovl_bounds *bounds = self->bounds.items;
+    uint32_t rest[MOVE_BLOCK], *end = rest;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = components[i];
+        unsigned flags = states[index].flags;
+        const ovl_body *body = &bodies[index];
+        if ((flags & unusual) != OVL_SOLID ||
+            (flags & OVL_HAS_NODE && !ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0})) ||
+            !keep_margin(&bounds[index], &proxies[index],
+                         ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size),
+                                     ovl_inset_of(flags))
+                             .box,
+                         now, oldest))
+            *end++ = (uint32_t)index;
+    }
+    for (const uint32_t *at = rest; at < end; at++) {
+        unsigned flags = states[*at].flags;
+        if (!(flags & OVL_SOLID))
+            continue;
+        if (flags & OVL_TURNED) {
+            ovl_prefetch_ahead(&self->shapes.items[*at], STREAM_LOOKAHEAD * sizeof(ovl_float_shape));
+            lists->uses_shapes = true;
+        }
+        ovl_aabb box = ovl_measure_moved_body(self, *at, flags).box;
+        if (!keep_margin(&bounds[*at], &proxies[*at], box, now, oldest))
+            renew(self, lists, *at, box.low, box.high);
+    }
+}
+
+#ifdef OVL_X86_64
+OVL_TARGET_AVX2
+#endif
+static void move_block_with_avx2(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
+                                 size_t count)
+{
+    move_block(self, lists, components, count);
+}
+
 void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count)
 {
     ovl_batch_lists *lists = &self->lists.items[worker];
@@ -125,33 +191,11 @@ void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *
         return;
     }
     lists->placed += count;
-    const ovl_state *states = self->scene->states.items;
-    const ovl_proxy *proxies = self->forest.proxies.items;
-    const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
-    const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
-    ovl_bounds *all_bounds = self->bounds.items;
-    const ovl_body *bodies = self->scene->bodies.items;
-    const ovl_vec3 origin = self->space.origin;
-    const unsigned unusual = self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_HAS_NODE;
-    for (size_t i = 0; i < count; i++) {
-        size_t index = components[i];
-        unsigned flags = states[index].flags;
-        if (!(flags & OVL_SOLID))
-            continue;
-        OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && all_bounds[index].stamp < self->now);
-        ovl_aabb box;
-        if (flags & unusual) {
-            box = ovl_measure_moved_body(self, (uint32_t)index, flags).box;
-            lists->uses_shapes |= (flags & OVL_TURNED) != 0;
-        } else {
-            box = ovl_measure(ovl_sub(bodies[index].position, origin), ovl_narrow_vector(bodies[index].size),
-                              ovl_inset_of(flags))
-                      .box;
-        }
-        if (ovl_aabb_contains(proxies[index].box, box) && all_bounds[index].stamp >= oldest)
-            all_bounds[index].box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
+    for (size_t at = 0; at < count; at += MOVE_BLOCK) {
+        if (self->forest.kernel.simd == OVL_SIMD_AVX2)
+            move_block_with_avx2(self, lists, components + at, ovl_smaller(count - at, MOVE_BLOCK));
         else
-            renew(self, lists, (uint32_t)index, box.low, box.high);
+            move_block(self, lists, components + at, ovl_smaller(count - at, MOVE_BLOCK));
     }
 }
 

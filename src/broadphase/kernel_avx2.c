@@ -75,7 +75,7 @@ AVX2 static inline void transpose_halves(__m256 rows[4])
 
 AVX2 static inline __m256 load_bounds(const ovl_bounds *bounds, uint32_t offset)
 {
-    return _mm256_load_ps((const float *)ovl_bounds_at(bounds, offset));
+    return _mm256_loadu_ps((const float *)ovl_bounds_at(bounds, offset));
 }
 
 AVX2 static inline shared intersect_eight(const ovl_bounds *bounds, const ovl_cached_pair *pairs)

@@ -115,13 +115,27 @@ static void search_resting_tree(finder *self, size_t count, uint32_t groups)
 static ovl_tree_query query_for(const ovl_broadphase *broadphase, uint32_t index, uint32_t place)
 {
     const ovl_tree *moving = &broadphase->trees[OVL_MOVING_TREE];
-    const ovl_tree_node *leaf =
-        moving->nodes.items + (place / OVL_FAN < moving->built_leaves ? place / OVL_FAN : 0);
-    if (place / OVL_FAN < moving->built_leaves && leaf->children[place % OVL_FAN] == index)
-        return ovl_partner_query(broadphase, index, ovl_trailing_zeros(leaf->groups[place % OVL_FAN]),
-                                 ovl_child_box(leaf, place % OVL_FAN));
+    if (place / OVL_FAN < moving->built_leaves) {
+        const ovl_tree_node *leaf = &moving->nodes.items[place / OVL_FAN];
+        uint32_t child = place % OVL_FAN;
+        if (leaf->children[child] == index)
+            return ovl_partner_query(broadphase, index, ovl_trailing_zeros(leaf->groups[child]),
+                                     ovl_child_box(leaf, child));
+    }
     const ovl_proxy *proxy = ovl_proxy_of(broadphase, index);
     return ovl_partner_query(broadphase, index, proxy->group, proxy->box);
+}
+
+static void prefetch_leaves(const ovl_broadphase *broadphase, const uint64_t *renewed, size_t count)
+{
+    const ovl_tree *moving = &broadphase->trees[OVL_MOVING_TREE];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t leaf = ovl_key_of(renewed[i]) / OVL_FAN;
+        if (leaf < moving->built_leaves)
+            ovl_prefetch_node(&moving->nodes.items[leaf]);
+        else
+            ovl_prefetch(ovl_proxy_of(broadphase, ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY));
+    }
 }
 
 static void find_candidates(finder *self, const uint64_t *renewed, size_t count)
@@ -129,6 +143,7 @@ static void find_candidates(finder *self, const uint64_t *renewed, size_t count)
     const ovl_broadphase *broadphase = self->tester.broadphase;
     for (size_t at = 0; at < count && !ovl_is_stopped(&self->tester);) {
         size_t batch = 0;
+        prefetch_leaves(broadphase, renewed + at, ovl_smaller(count - at, OVL_QUERY_BATCH));
         uint32_t groups = 0;
         for (; at < count && batch < OVL_QUERY_BATCH; at++) {
             uint32_t entry = ovl_value_of(renewed[at]);

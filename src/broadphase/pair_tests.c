@@ -199,6 +199,8 @@ void ovl_test_pairs(const ovl_pair_tester *self, ovl_pair_origin origin, size_t 
                                                                             : now + OVL_STAMP_BATCH;
     ovl_retest retest = {
         broadphase->bounds.items, was_linked(origin), ovl_oldest_cached_stamp(now), now, limit, NULL, NULL};
+    ovl_prefetch_bytes(list->items + first,
+                       ovl_smaller(list->count - first, SLICE / 2) * sizeof(ovl_cached_pair));
     slice pairs;
     pairs.unchanged = list->items + first;
     for (size_t at = first; at < list->count && !ovl_is_stopped(self); at += SLICE) {

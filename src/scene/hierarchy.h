@@ -27,7 +27,7 @@ static inline uint32_t ovl_bone_count(const ovl_scene *scene, uint32_t component
 // nodes that follow this one.
 static inline void ovl_prefetch_later_node(const ovl_scene *scene, uint32_t component)
 {
-    size_t later = scene->node_indices.items[component] + 12;
+    size_t later = scene->node_indices.items[component] + 16;
     if (later < scene->nodes.count)
         ovl_prefetch_bytes(&scene->nodes.items[later], offsetof(ovl_node, body_scale));
 }

@@ -177,10 +177,35 @@ static inline void write_queued(ovl_scene *scene, uint32_t component, unsigned q
     write_to_node(scene, node, &given, queued & OVL_ALL_PARTS, queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
 }
 
+// Whether all that a step can change of a component's transforms is their positions.
+static inline bool is_merely_shifted(const ovl_scene *scene, uint32_t component)
+{
+    const ovl_node *node = ovl_node_of(scene, component);
+    const ovl_state *state = &scene->states.items[component];
+    return !(state->flags & MORE_THAN_A_POSITION) && !(state->queued & (OVL_ROTATION | OVL_SCALE)) &&
+           node->parent != OVL_NONE && is_only_shifted(scene, node) &&
+           ovl_is_no_rotation(node->relative.rotation) && ovl_is_unit_scale(node->relative.scale);
+}
+
+static inline bool shift(ovl_scene *scene, uint32_t component, unsigned queued)
+{
+    const ovl_node *node = ovl_node_of(scene, component);
+    ovl_vec3 origin = scene->bodies.items[node->parent].position, relative = node->relative.position;
+    if (queued) {
+        ovl_vec3 goal = scene->goals.items[component];
+        relative = queued & OVL_POSITION << OVL_RELATIVE_SHIFT ? goal : ovl_sub(goal, origin);
+        ovl_edit_node(scene, component)->relative.position = relative;
+    }
+    ovl_edit_state(scene, component)->queued = 0;
+    return ovl_store_position(scene, component, ovl_add(origin, relative));
+}
+
 bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish)
 {
     OVL_ASSERT(!ovl_has(scene, component, OVL_DEFERRING));
     unsigned queued = scene->states.items[component].queued;
+    if ((queued || republish) && is_merely_shifted(scene, component))
+        return shift(scene, component, queued);
     if (queued) {
         write_queued(scene, component, queued);
         ovl_edit_state(scene, component)->queued = 0;

@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 enum {
-    BULK_GRAIN = 256
+    BULK_GRAIN = 256,
+    LOOKAHEAD = 96
 };
 
 typedef struct bulk {
@@ -87,6 +88,9 @@ OVL_SPECIALISED void check_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
     int64_t previous = range.begin ? (int64_t)component_at(&def, range.begin - 1).index : -1, steps = 0;
     for (size_t entry = range.begin; entry < range.end; entry++) {
         ovl_component component = component_at(&def, entry);
+        ovl_prefetch_ahead(def.positions, (entry + LOOKAHEAD) * def.position_stride);
+        if (!positions_only && def.rotations)
+            ovl_prefetch_ahead(def.rotations, (entry + LOOKAHEAD) * def.rotation_stride);
         if (component.index >= slot_count || !ovl_is_current(&states[component.index], component) ||
             ((positions_only || def.positions) && !is_position_valid(&def, entry)) ||
             (!positions_only && def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
@@ -122,15 +126,22 @@ OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
     ovl_scene *scene = job->scene;
     ovl_vec3 *goals = scene->goals.items;
     uint32_t *listed = job->listed;
-    bool has_gaps = false;
+    ovl_state *states = scene->states.items;
+    bool watched = ovl_is_watched(&scene->slot_history), has_gaps = false;
     uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
     for (size_t entry = range.begin; entry < range.end; entry++) {
         uint32_t slot = component_at(&def, entry).index;
-        ovl_state *state = ovl_edit_state(scene, slot);
-        if (positions_only || def.positions)
+        ovl_state *state = &states[slot];
+        if (watched)
+            ovl_will_write(&scene->slot_history, slot);
+        if (positions_only || def.positions) {
+            ovl_prefetch_ahead(&goals[slot], LOOKAHEAD * sizeof *goals);
             goals[slot] = position_at(&def, entry);
-        if (!positions_only && def.rotations)
+        }
+        if (!positions_only && def.rotations) {
+            ovl_prefetch_ahead(&scene->queued_rotations.items[slot], LOOKAHEAD * sizeof(ovl_quat));
             scene->queued_rotations.items[slot] = ovl_normalise(rotation_at(&def, entry));
+        }
         if (def.sweep && state->flags & OVL_HAS_NODE)
             ovl_store_sweep_ignores(scene, slot, NULL, 0);
         if (state->pending) {

@@ -5,7 +5,8 @@
 enum {
     PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
-    MOVED_TOGETHER = 32, // few enough to be in the nearest cache still when the broadphase reads them
+    LOOKAHEAD = 64,      // slots: moves usually come in their order
+    MOVED_TOGETHER = 64, // few enough to be in the nearest cache still when the broadphase reads them
 };
 
 // One worker's part of the publishing.
@@ -106,13 +107,18 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
             moved += publish_unusual(self, &due[i]);
             continue;
         }
-        ovl_vec3 goal = goals[component];
-        bool differs = memcmp(&goal, &bodies[component].position, sizeof goal) != 0;
+        ovl_prefetch_ahead(&goals[component], LOOKAHEAD * sizeof *goals);
+        ovl_prefetch_ahead(&bodies[component], LOOKAHEAD * sizeof *bodies);
+        bool differs = goals[component].x != bodies[component].position.x ||
+                       !ovl_same_vector(goals[component], bodies[component].position);
         if (differs)
-            bodies[component].position = goal;
-        if (queued & OVL_ROTATION)
+            bodies[component].position = goals[component];
+        if (queued & OVL_ROTATION) {
+            ovl_prefetch_ahead(&scene->queued_rotations.items[component], LOOKAHEAD * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->rotations.items[component], LOOKAHEAD * sizeof(ovl_quat));
             differs |=
                 ovl_store_rotation(scene, (uint32_t)component, scene->queued_rotations.items[component]);
+        }
         states[component].queued = 0;
         states[component].pending = false;
         visits[component] = stamp;
@@ -139,6 +145,11 @@ static void publish_subtree(publisher *self, uint32_t head)
     for (uint32_t at = head; at != OVL_NONE; at = ovl_next_in_subtree(scene, head, at), rank++) {
         ovl_prefetch_later_node(scene, at);
         ovl_state state = scene->states.items[at];
+        ovl_prefetch_ahead(&scene->bodies.items[at], LOOKAHEAD / 2 * sizeof(ovl_body));
+        if (state.queued)
+            ovl_prefetch_ahead(&scene->goals.items[at], LOOKAHEAD / 2 * sizeof(ovl_vec3));
+        if (state.flags & OVL_TURNED)
+            ovl_prefetch_ahead(&scene->rotations.items[at], LOOKAHEAD / 2 * sizeof(ovl_quat));
         ovl_lineage lineage = at == head ? (ovl_lineage){at, OVL_NONE, 0, false}
                                          : plan->lineages.items[ovl_node_of(scene, at)->parent];
         bool republished = lineage.republished || state.queued;

@@ -107,7 +107,8 @@ static void the_check_notices_wrong_bounds_and_trees(void **state)
     world->scene.bodies.items[body].position.x = 0;
 
     uint32_t place = ovl_proxy_of(broadphase, body)->place;
-    float *face = &broadphase->trees[OVL_RESTING_TREE].nodes.items[place / OVL_FAN].high[0][place % OVL_FAN];
+    ovl_tree *tree = &broadphase->trees[ovl_proxy_of(broadphase, body)->flags & OVL_PROXY_MOVING];
+    float *face = &tree->nodes.items[place / OVL_FAN].high[0][place % OVL_FAN];
     *face /= 2;
     assert_fault(world, "a tree is unsound");
     *face *= 2;
