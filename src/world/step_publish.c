@@ -45,10 +45,12 @@ static inline bool is_due(const ovl_state *state)
 }
 
 // Between the passes, a component with a node is still marked as pending just if it is due.
+// It goes round ovl_node_of, whose assertion reads flags that another worker may be writing.
 static bool has_due_ancestor(const ovl_scene *scene, uint32_t component)
 {
-    for (uint32_t at = ovl_node_of(scene, component)->parent; at != OVL_NONE;
-         at = ovl_node_of(scene, at)->parent)
+    const ovl_node *nodes = scene->nodes.items;
+    const uint32_t *indices = scene->node_indices.items;
+    for (uint32_t at = nodes[indices[component]].parent; at != OVL_NONE; at = nodes[indices[at]].parent)
         if (scene->states.items[at].pending)
             return true;
     return false;
