@@ -57,6 +57,12 @@ static bool is_cache_a_burden(const ovl_broadphase *self, size_t count)
     return is_small(self, count) || self->stale.count > 2 * count;
 }
 
+static unsigned count_place_bits(const ovl_broadphase *self)
+{
+    return ovl_bit_width(
+        (self->trees[OVL_MOVING_TREE].nodes.count + self->trees[OVL_RESTING_TREE].nodes.count) * OVL_FAN);
+}
+
 static void start_stamping(ovl_broadphase *self, size_t count)
 {
     if (is_cache_a_burden(self, count))
@@ -65,6 +71,7 @@ static void start_stamping(ovl_broadphase *self, size_t count)
         restart_stamps(self);
     self->now += OVL_STAMP_BATCH;
     self->only_listing = false;
+    self->place_bits = count_place_bits(self);
     self->small_work = 0;
     if (self->immediate_moves * MOVES_PER_IMMEDIATE_MOVE < count)
         ovl_forget_neighbours(self);
@@ -83,24 +90,27 @@ void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected)
         start_stamping(self, expected);
 }
 
-static inline uint32_t renewed_entry(const ovl_proxy *proxy, uint32_t index, bool relinks)
+// Keyed by its place, which is then at hand. If a rebuild comes between, the old places still keep neighbours
+// together.
+static inline uint64_t renewed_entry(const ovl_broadphase *self, uint32_t index, bool relinks)
 {
-    return index | (relinks ? OVL_RENEWED_RELINKS : 0) |
-           (proxy->flags & OVL_PROXY_TRACKED ? 0 : OVL_RENEWED_UNTRACKED);
+    const ovl_proxy *proxy = ovl_proxy_of(self, index);
+    size_t earlier = proxy->flags & OVL_PROXY_MOVING ? 0 : self->trees[OVL_MOVING_TREE].nodes.count * OVL_FAN;
+    return ovl_keyed(proxy->place + (uint32_t)earlier,
+                     index | (relinks ? OVL_RENEWED_RELINKS : 0) |
+                         (proxy->flags & OVL_PROXY_TRACKED ? 0 : OVL_RENEWED_UNTRACKED));
 }
 
 static void list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index)
 {
     const ovl_proxy *proxy = ovl_proxy_of(self, index);
     lists->resting_renewed |= !(proxy->flags & OVL_PROXY_MOVING);
-    OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(proxy, index, true));
+    OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(self, index, true));
 }
 
 // For a body that has left its margin, or has rested for so long that its pairs have been dropped.
-OVL_NOINLINE static void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index, ovl_quad low,
-                               ovl_quad high)
+OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index, ovl_aabb box)
 {
-    ovl_aabb box = {low, high};
     ovl_bounds *held = &self->bounds.items[index];
     const ovl_proxy *proxy = ovl_proxy_of(self, index);
     bool forgotten = held->stamp < ovl_oldest_cached_stamp(self->now);
@@ -116,23 +126,20 @@ OVL_NOINLINE static void renew(ovl_broadphase *self, ovl_batch_lists *lists, uin
     // A stale proxy is listed now, so that it is listed only once.
     bool relinks = forgotten || proxy->flags & OVL_PROXY_STALE;
     ovl_store_bounds(held, box, self->now | (relinks ? OVL_STAMP_RELINK : OVL_STAMP_REQUERY));
-    OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(proxy, index, relinks));
+    OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(self, index, relinks));
 }
 
-// Stamps a body that is still within its margin, and whose pairs are still cached. Returns whether it was.
-static inline bool keep_margin(ovl_bounds *held, const ovl_proxy *proxy, ovl_aabb box, ovl_int_quad now,
-                               uint32_t oldest)
+static inline ovl_bounds measure_unusual(ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index,
+                                         unsigned flags)
 {
-    OVL_ASSERT(proxy->flags & OVL_PROXY_PRESENT && held->stamp < (uint32_t)now[3]);
-    ovl_prefetch_ahead(held, STREAM_LOOKAHEAD * sizeof *held);
-    ovl_prefetch_ahead(proxy, STREAM_LOOKAHEAD * sizeof *proxy);
-    if (!ovl_aabb_contains(proxy->box, box) || held->stamp < oldest)
-        return false;
-    held->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
-    return true;
+    if (flags & OVL_TURNED) {
+        ovl_prefetch_ahead(&self->shapes.items[index], STREAM_LOOKAHEAD * sizeof(ovl_float_shape));
+        lists->uses_shapes = true;
+    }
+    return ovl_measure_moved_body(self, index, flags);
 }
 
-// The first loop takes only the plain bodies that keep their margins, so it makes no calls.
+// Which bodies leave their margins is a coin toss, so the first loop sets them aside without a branch.
 OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
                                 size_t count)
 {
@@ -145,33 +152,34 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
     const ovl_vec3 origin = self->space.origin;
     const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
     const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
-    ovl_bounds *bounds = self->bounds.items;
-    uint32_t rest[MOVE_BLOCK], *end = rest;
+    ovl_bounds *bounds = self->bounds.items, renewing[MOVE_BLOCK];
+    uint32_t renewing_proxies[MOVE_BLOCK];
+    size_t renewals = 0;
     for (size_t i = 0; i < count; i++) {
         size_t index = components[i];
         unsigned flags = states[index].flags;
         const ovl_body *body = &bodies[index];
-        if ((flags & unusual) != OVL_SOLID ||
-            (flags & OVL_HAS_NODE && !ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0})) ||
-            !keep_margin(&bounds[index], &proxies[index],
-                         ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size),
-                                     ovl_inset_of(flags))
-                             .box,
-                         now, oldest))
-            *end++ = (uint32_t)index;
-    }
-    for (const uint32_t *at = rest; at < end; at++) {
-        unsigned flags = states[*at].flags;
-        if (!(flags & OVL_SOLID))
+        ovl_prefetch_ahead(&bounds[index], STREAM_LOOKAHEAD * sizeof *bounds);
+        ovl_prefetch_ahead(&proxies[index], STREAM_LOOKAHEAD * sizeof *proxies);
+        ovl_aabb box;
+        if (OVL_LIKELY((flags & unusual) == OVL_SOLID &&
+                       (!(flags & OVL_HAS_NODE) || ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0}))))
+            box = ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size),
+                              ovl_inset_of(flags))
+                      .box;
+        else if (flags & OVL_SOLID)
+            box = measure_unusual(self, lists, (uint32_t)index, flags).box;
+        else
             continue;
-        if (flags & OVL_TURNED) {
-            ovl_prefetch_ahead(&self->shapes.items[*at], STREAM_LOOKAHEAD * sizeof(ovl_float_shape));
-            lists->uses_shapes = true;
-        }
-        ovl_aabb box = ovl_measure_moved_body(self, *at, flags).box;
-        if (!keep_margin(&bounds[*at], &proxies[*at], box, now, oldest))
-            renew(self, lists, *at, box.low, box.high);
+        OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && bounds[index].stamp < self->now);
+        size_t stays = ovl_aabb_contains(proxies[index].box, box) & (bounds[index].stamp >= oldest);
+        ovl_bounds *const places[2] = {&renewing[renewals], &bounds[index]};
+        places[stays]->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
+        renewing_proxies[renewals] = (uint32_t)index;
+        renewals += 1 - stays;
     }
+    for (size_t i = 0; i < renewals; i++)
+        renew(self, lists, renewing_proxies[i], renewing[i].box);
 }
 
 #ifdef OVL_X86_64
@@ -212,24 +220,6 @@ static void renew_stale_range(void *context, ovl_range range)
     }
 }
 
-typedef struct keying {
-    ovl_broadphase *broadphase;
-    const uint32_t *entries;
-    uint64_t *keyed;
-} keying;
-
-static void key_range(void *context, ovl_range range)
-{
-    const keying *job = context;
-    const ovl_proxy *proxies = job->broadphase->forest.proxies.items;
-    uint32_t resting = (uint32_t)job->broadphase->trees[OVL_MOVING_TREE].nodes.count * OVL_FAN;
-    for (size_t i = range.begin; i < range.end; i++) {
-        const ovl_proxy *proxy = &proxies[job->entries[i] & OVL_RENEWED_PROXY];
-        uint32_t place = proxy->place == OVL_UNPLACED ? 0 : proxy->place;
-        job->keyed[i] = ovl_keyed(proxy->flags & OVL_PROXY_MOVING ? place : resting + place, job->entries[i]);
-    }
-}
-
 static size_t count_renewed(const ovl_broadphase *self)
 {
     size_t count = 0;
@@ -246,13 +236,12 @@ static bool sort_renewed(ovl_broadphase *self)
     if (ovl_failed(self->forest.memory) ||
         !ovl_sorter_reset(self->forest.memory, workers, &self->renewed, count))
         return false;
-    for (size_t i = 0, first = 0; first < count; first += self->lists.items[i++].renewed.count) {
-        const ovl_indices *renewed = &self->lists.items[i].renewed;
-        keying job = {self, renewed->items, self->renewed.keyed.items + first};
-        ovl_for_ranges(workers, renewed->count, 4 * (size_t)LIST_GRAIN, key_range, &job);
-    }
-    size_t nodes = self->trees[OVL_MOVING_TREE].nodes.count + self->trees[OVL_RESTING_TREE].nodes.count;
-    ovl_sort(workers, &self->renewed, 0, count, ovl_bit_width(nodes * OVL_FAN));
+    self->renewed.keyed.count = 0;
+    for (size_t i = 0; i < self->lists.count; i++)
+        OVL_APPEND(self->forest.memory, self->renewed.keyed, self->lists.items[i].renewed.items,
+                   self->lists.items[i].renewed.count);
+    if (!self->joins)
+        ovl_sort(workers, &self->renewed, 0, count, self->place_bits);
     return true;
 }
 
@@ -292,7 +281,7 @@ static void prepare_join(ovl_broadphase *self)
     const ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
     bool some_left = count_renewed(self) < tree->count;
     for (size_t i = 0; i < self->lists.count; i++) {
-        ovl_indices *renewed = &self->lists.items[i].renewed;
+        ovl_keyed_items *renewed = &self->lists.items[i].renewed;
         size_t kept = 0;
         for (size_t at = 0; at < renewed->count; at++)
             if (renewed->items[at] & OVL_RENEWED_RELINKS)
@@ -342,6 +331,7 @@ static void edit_moving_tree(ovl_broadphase *self, size_t placed, size_t escapes
 // After float space has been fitted anew, every body of the batch, whose stamp was `now`, starts afresh.
 static void renew_all(ovl_broadphase *self, uint32_t now)
 {
+    self->place_bits = count_place_bits(self);
     ovl_clear_lists(self);
     for (uint32_t index = 0; index < self->bounds.count; index++) {
         uint32_t *stamp = &self->bounds.items[index].stamp;

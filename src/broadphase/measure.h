@@ -113,8 +113,8 @@ static inline void ovl_renew_margin(const ovl_broadphase *self, uint32_t index, 
     bool was_resting = !(proxy->flags & OVL_PROXY_MOVING);
     float share = was_resting ? 0.1F + 1.3F * scatter : 0.6F + 0.8F * scatter;
     bool steady = !was_resting && (uint16_t)(batch - proxy->expiry - 1) < UINT16_MAX / 2;
-    ovl_store_box(&proxy->box,
-                  ovl_margin_ahead(ovl_bare(self->bounds.items[index].box), ovl_bare(box),
-                                   self->trees[OVL_MOVING_TREE].typical_size, steady, share, &moves));
+    ovl_store_box(&proxy->box, ovl_margin_ahead(ovl_bare(self->bounds.items[index].box), ovl_bare(box),
+                                                self->trees[OVL_MOVING_TREE].typical_size, steady,
+                                                share * (1 + self->roominess), &moves));
     proxy->expiry = (uint16_t)(batch + (uint32_t)(int)moves);
 }

@@ -9,6 +9,7 @@
 
 enum {
     PROXIES_PER_SHARD = 512,
+    SHARDS_PER_THREAD = 16,
     MOST_SHARDS = 256,
     PAIR_GRAIN = 2048,
     PAIRS_PER_QUERY = 32, // a query costs about as much as retesting this many
@@ -256,13 +257,15 @@ static size_t count_queries(const ovl_broadphase *self)
     return self->joins ? self->trees[OVL_MOVING_TREE].count : self->renewed.keyed.count;
 }
 
-// A power of two, so that the regions seldom change as the world does.
+// Larger shards are quicker, and more of them share out better. Their number is a power of two, so that the
+// regions seldom change as the world does.
 static size_t count_querying_shards(const ovl_broadphase *self)
 {
     size_t moving = self->trees[OVL_MOVING_TREE].count, renewed = self->renewed.keyed.count;
     size_t shards =
         (moving > renewed ? moving : renewed) / ovl_grain(self->forest.workers, PROXIES_PER_SHARD);
-    return ovl_smaller((size_t)1 << ovl_bit_width(shards / 2), MOST_SHARDS);
+    size_t enough = shards / 4 + (size_t)SHARDS_PER_THREAD * (self->forest.workers->threads - 1);
+    return ovl_smaller((size_t)1 << ovl_bit_width(ovl_smaller(shards, enough) / 2), MOST_SHARDS);
 }
 
 static void tally(ovl_broadphase *self)
@@ -275,6 +278,8 @@ static void tally(ovl_broadphase *self)
         in_use = count > 0 ? i + 1 : in_use;
     }
     self->shards_in_use = in_use;
+    float moving = (float)self->trees[OVL_MOVING_TREE].count + 1;
+    self->roominess = 0.6F * moving / (moving + 0.25F * (float)self->cached_pairs);
     self->queries += count_queries(self);
     for (size_t i = 0; i < self->lists.count; i++)
         self->exact_tests += self->lists.items[i].exact_tests;

@@ -30,10 +30,12 @@ enum {
 #define OVL_RENEWED_RELINKS 0x40000000U
 #define OVL_RENEWED_UNTRACKED 0x80000000U // so it only needs its leaf refitted
 
+typedef OVL_ARRAY(uint64_t) ovl_keyed_items;
+
 // What one worker gathers during a batch.
 typedef struct ovl_batch_lists {
     _Alignas(OVL_CACHE_LINE) ovl_indices moved; // while the batch is only listing
-    ovl_indices renewed;                        // those with a new margin, or whose pairs must be found again
+    ovl_keyed_items renewed;                    // those with a new margin, or whose pairs must be found again
     ovl_indices woken;                          // of them, those that are still in the resting tree
     ovl_indices strays;                         // and those that their leaves could not keep
     size_t placed, escapes, misfits, exact_tests;
@@ -90,9 +92,11 @@ struct ovl_broadphase {
     bool only_listing; // the present batch is small so far, and has not touched the pair cache
     size_t small_work; // bodies in small batches since the last large one
     OVL_ARRAY(ovl_batch_lists) lists;
-    ovl_sorter renewed; // of all workers, keyed by their places in the moving tree and then the resting one
+    ovl_sorter renewed;  // of all workers, keyed by their places in the moving tree and then the resting one
+    unsigned place_bits; // in those keys
     OVL_ARRAY(ovl_shard) shards;
     size_t shards_in_use, cached_pairs;
+    float roominess; // how much more than the usual margin bodies get, for having few pairs to retest
 
     OVL_ARRAY(ovl_neighbours) neighbours; // for the first so many proxies
     ovl_indices unannounced;              // proxies that an update has yet to tell their neighbours of
