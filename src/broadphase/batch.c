@@ -7,7 +7,7 @@ enum {
     REFIT_GRAIN = 64,
     MOVE_BLOCK = 64,
     LOOKAHEAD = 8,
-    STREAM_LOOKAHEAD = 64,        // slots: a batch usually comes in their order
+    STREAM_LOOKAHEAD = 2 * MOVE_BLOCK, // slots: a batch usually comes in their order
     PAIRS_PER_LOOKUP = 256,       // asking for one body's overlaps costs about as much as retesting this many
     SMALL_BATCHES_PER_CACHE = 4,  // in units of the cache's own cost, after which it is taken to be disused
     MOVES_PER_IMMEDIATE_MOVE = 8, // past this, keeping the neighbours right costs a batch more than they save
@@ -139,7 +139,8 @@ static inline ovl_bounds measure_unusual(ovl_broadphase *self, ovl_batch_lists *
     return ovl_measure_moved_body(self, index, flags);
 }
 
-// Which bodies leave their margins is a coin toss, so the first loop sets them aside without a branch.
+// Which bodies leave their margins is a coin toss, so the first loop sets them aside without a branch. It
+// is bound by arithmetic, so it also fetches what the step will read of the bodies to come.
 OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
                                 size_t count)
 {
@@ -148,17 +149,20 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
         self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_SHAPE_GEOMETRY | OVL_SOLID;
     const ovl_state *states = self->scene->states.items;
     const ovl_body *bodies = self->scene->bodies.items;
+    const ovl_vec3 *goals = self->scene->goals.items;
     const ovl_proxy *proxies = self->forest.proxies.items;
     const ovl_vec3 origin = self->space.origin;
     const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
     const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
-    ovl_bounds *bounds = self->bounds.items, renewing[MOVE_BLOCK];
-    uint32_t renewing_proxies[MOVE_BLOCK];
-    size_t renewals = 0;
+    ovl_bounds *bounds = self->bounds.items;
+    ovl_aabb boxes[MOVE_BLOCK];
+    uint64_t renewing = 0; // a bit for each
     for (size_t i = 0; i < count; i++) {
         size_t index = components[i];
         unsigned flags = states[index].flags;
         const ovl_body *body = &bodies[index];
+        ovl_prefetch_ahead(body, STREAM_LOOKAHEAD * sizeof *body);
+        ovl_prefetch_ahead(&goals[index], STREAM_LOOKAHEAD * sizeof *goals);
         ovl_prefetch_ahead(&bounds[index], STREAM_LOOKAHEAD * sizeof *bounds);
         ovl_prefetch_ahead(&proxies[index], STREAM_LOOKAHEAD * sizeof *proxies);
         ovl_aabb box;
@@ -172,14 +176,16 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
         else
             continue;
         OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && bounds[index].stamp < self->now);
-        size_t stays = ovl_aabb_contains(proxies[index].box, box) & (bounds[index].stamp >= oldest);
-        ovl_bounds *const places[2] = {&renewing[renewals], &bounds[index]};
-        places[stays]->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
-        renewing_proxies[renewals] = (uint32_t)index;
-        renewals += 1 - stays;
+        ovl_aabb held = bounds[index].box;
+        uint64_t stays = ovl_aabb_contains(proxies[index].box, box) & (bounds[index].stamp >= oldest);
+        ovl_int_quad taken = (ovl_int_quad){0, 0, 0, 0} - (int32_t)stays;
+        bounds[index].box = (ovl_aabb){ovl_select(taken, (ovl_quad)((ovl_int_quad)box.low | now), held.low),
+                                       ovl_select(taken, box.high, held.high)};
+        boxes[i] = box;
+        renewing |= (1 - stays) << i;
     }
-    for (size_t i = 0; i < renewals; i++)
-        renew(self, lists, renewing_proxies[i], renewing[i].box);
+    for (; renewing; renewing &= renewing - 1)
+        renew(self, lists, components[ovl_trailing_zeros(renewing)], boxes[ovl_trailing_zeros(renewing)]);
 }
 
 #ifdef OVL_X86_64

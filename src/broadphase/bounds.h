@@ -129,7 +129,8 @@ static inline ovl_quad ovl_narrow_vector(ovl_vec3 vector)
 static inline ovl_bounds ovl_measure(ovl_vec3 centre, ovl_quad reach, float inset)
 {
     ovl_quad at = ovl_narrow_vector(centre);
-    ovl_quad padding = (ovl_spread_largest(ovl_quad_abs(at) + reach) + 1e-20F) * 0x1p-21F;
-    reach += padding * (ovl_quad){1, 1, 1, -4} + (ovl_quad){0, 0, 0, inset};
+    ovl_quad magnitude = ovl_spread_largest(ovl_quad_abs(at) + (reach + 1e-20F));
+    reach = (reach + (ovl_quad){0, 0, 0, inset}) +
+            magnitude * (ovl_quad){0x1p-21F, 0x1p-21F, 0x1p-21F, -0x1p-19F};
     return (ovl_bounds){.box = {ovl_with_payload(at - reach, 0), at + reach}};
 }

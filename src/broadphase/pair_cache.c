@@ -221,7 +221,7 @@ static void cache_links(const ovl_pair_tester *self, const uint64_t *renewed, si
 }
 
 typedef struct finding {
-    ovl_pair_tester tester; // but for its shard and worker
+    ovl_pair_tester tester; // but for what is each task's own
     size_t querying_shards;
 } finding;
 
@@ -231,8 +231,11 @@ static void find_in_shard(void *context, ovl_range task)
 {
     const finding *job = context;
     const ovl_broadphase *broadphase = job->tester.broadphase;
+    ovl_unreported unreported;
+    unreported.counts[0] = unreported.counts[1] = 0;
     finder self;
     self.tester = job->tester;
+    self.tester.unreported = &unreported;
     self.tester.shard = &broadphase->shards.items[task.begin];
     self.tester.worker = task.worker;
     ovl_test_pairs(&self.tester, OVL_CACHED_LINKED, 0);
@@ -250,6 +253,8 @@ static void find_in_shard(void *context, ovl_range task)
         join_leaves(&self, (uint32_t)(leaves * first / shards), (uint32_t)(leaves * last / shards));
     else
         find_candidates(&self, renewed, count);
+    ovl_report_changes(&self.tester, false);
+    ovl_report_changes(&self.tester, true);
 }
 
 static size_t count_queries(const ovl_broadphase *self)
@@ -291,7 +296,7 @@ bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void
         return false;
     ovl_memory *memory = self->forest.memory;
     atomic_bool stopped = false;
-    finding job = {{self, NULL, 0, sink, context, &stopped}, count_querying_shards(self)};
+    finding job = {{self, NULL, 0, sink, context, NULL, &stopped}, count_querying_shards(self)};
     while (self->shards.count < job.querying_shards && !ovl_failed(memory))
         OVL_PUSH(memory, self->shards, (ovl_shard){.linked = {.count = 0}});
     if (ovl_failed(memory))

@@ -140,18 +140,29 @@ static void drop_linked(const ovl_scene *scene, pair_list *list)
     }
 }
 
-static void report_changes(const ovl_pair_tester *self, const pair_list *changed, ovl_pair_origin origin)
+void ovl_report_changes(const ovl_pair_tester *self, bool begin)
 {
-    const ovl_scene *scene = self->broadphase->scene;
-    ovl_component_pair reported[SLICE];
-    for (size_t i = 0; i < changed->count; i++) {
-        reported[i] = (ovl_component_pair){ovl_proxy_at(changed->items[i].first),
-                                           ovl_proxy_at(changed->items[i].second)};
-        OVL_ASSERT(ovl_overlapping(scene, reported[i].first, reported[i].second) != was_linked(origin));
-        OVL_ASSERT(ovl_are_linked(scene, reported[i].first, reported[i].second) == was_linked(origin));
-    }
-    if (!self->sink(self->context, self->worker, reported, changed->count, !was_linked(origin)))
+    size_t count = self->unreported->counts[begin];
+    self->unreported->counts[begin] = 0;
+    if (count > 0 && !self->sink(self->context, self->worker, self->unreported->pairs[begin], count, begin))
         atomic_store_explicit(self->stopped, true, memory_order_relaxed);
+}
+
+static void keep_changes(const ovl_pair_tester *self, const pair_list *changed, ovl_pair_origin origin)
+{
+    _Static_assert((int)SLICE <= (int)OVL_REPORTED_TOGETHER, "a slice's changes must fit");
+    const ovl_scene *scene = self->broadphase->scene;
+    bool begin = !was_linked(origin);
+    if (self->unreported->counts[begin] + changed->count > OVL_REPORTED_TOGETHER)
+        ovl_report_changes(self, begin);
+    ovl_component_pair *kept = self->unreported->pairs[begin] + self->unreported->counts[begin];
+    self->unreported->counts[begin] += changed->count;
+    for (size_t i = 0; i < changed->count; i++) {
+        kept[i] = (ovl_component_pair){ovl_proxy_at(changed->items[i].first),
+                                       ovl_proxy_at(changed->items[i].second)};
+        OVL_ASSERT(ovl_overlapping(scene, kept[i].first, kept[i].second) == begin);
+        OVL_ASSERT(ovl_are_linked(scene, kept[i].first, kept[i].second) != begin);
+    }
 
     // A proxy that relinks also queries, which finds an ended pair again if it is worth keeping.
     ovl_cached_pairs *other_list = was_linked(origin) ? &self->shard->unlinked : &self->shard->linked;
@@ -177,7 +188,7 @@ static void decide(const ovl_pair_tester *self, slice *pairs, ovl_pair_origin or
     if (origin == OVL_FROM_QUERY)
         drop_linked(scene, &pairs->changed);
     if (pairs->changed.count > 0)
-        report_changes(self, &pairs->changed, origin);
+        keep_changes(self, &pairs->changed, origin);
 }
 
 bool ovl_pad_pairs(ovl_memory *memory, ovl_cached_pairs *list)

@@ -5,6 +5,16 @@
 
 #include "broadphase/state.h"
 
+enum {
+    OVL_REPORTED_TOGETHER = 512
+};
+
+// Changes wait here until there are enough for the sink to overlap its cache misses.
+typedef struct ovl_unreported {
+    size_t counts[2]; // ends, then begins
+    ovl_component_pair pairs[2][OVL_REPORTED_TOGETHER];
+} ovl_unreported;
+
 // One worker's view of a batch. It writes only to its shard and its own lists.
 typedef struct ovl_pair_tester {
     ovl_broadphase *broadphase;
@@ -12,6 +22,7 @@ typedef struct ovl_pair_tester {
     uint32_t worker;
     ovl_pair_sink *sink;
     void *context;
+    ovl_unreported *unreported;
     atomic_bool *stopped; // by the sink, or for lack of memory
 } ovl_pair_tester;
 
@@ -28,6 +39,9 @@ bool ovl_pad_pairs(ovl_memory *memory, ovl_cached_pairs *list);
 // Tests the pairs from `first` on in the shard's list for that origin. Each stays, goes to the end of the
 // other list, or is dropped because it is too old or will be found again.
 void ovl_test_pairs(const ovl_pair_tester *self, ovl_pair_origin origin, size_t first);
+
+// Gives the sink the ends, or the begins, that are waiting.
+void ovl_report_changes(const ovl_pair_tester *self, bool begin);
 
 static inline bool ovl_is_stopped(const ovl_pair_tester *self)
 {

@@ -98,18 +98,17 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
     const uint8_t stamp = self->plan->stamp;
     const unsigned unusual = self->test_all ? UINT16_MAX : OVL_HAS_NODE | OVL_STARTED;
     const bool watched = ovl_is_watched(&scene->slot_history);
-    uint32_t *moved = self->moved;
+    uint64_t resting = 0; // a bit for each
     self->lists->visited += count;
     for (size_t i = 0; i < count; i++) {
-        size_t component = *moved = due[i];
+        size_t component = due[i];
         unsigned queued = states[component].queued;
         if (watched)
             ovl_will_write(&scene->slot_history, component);
         if (states[component].flags & unusual || !(queued & OVL_POSITION)) {
-            moved += publish_unusual(self, &due[i]);
+            resting |= (uint64_t)!publish_unusual(self, &due[i]) << i;
             continue;
         }
-        ovl_prefetch_ahead(&goals[component], LOOKAHEAD * sizeof *goals);
         ovl_prefetch_ahead(&bodies[component], LOOKAHEAD * sizeof *bodies);
         bool differs = goals[component].x != bodies[component].position.x ||
                        !ovl_same_vector(goals[component], bodies[component].position);
@@ -124,9 +123,14 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
         states[component].queued = 0;
         states[component].pending = false;
         visits[component] = stamp;
-        moved += differs;
+        resting |= (uint64_t)!differs << i;
     }
-    self->moved_count = (size_t)(moved - self->moved);
+    if (resting == 0) {
+        ovl_broadphase_move(self->broadphase, self->worker, due, count);
+        return;
+    }
+    for (uint64_t moved = ~resting & UINT64_MAX >> (64 - count); moved; moved &= moved - 1)
+        self->moved[self->moved_count++] = due[ovl_trailing_zeros(moved)];
     hand_over(self);
 }
 
