@@ -7,7 +7,6 @@ enum {
     REFIT_GRAIN = 64,
     MOVE_BLOCK = 64,
     LOOKAHEAD = 8,
-    STREAM_LOOKAHEAD = 2 * MOVE_BLOCK, // slots: a batch usually comes in their order
     PAIRS_PER_LOOKUP = 256,       // asking for one body's overlaps costs about as much as retesting this many
     SMALL_BATCHES_PER_CACHE = 4,  // in units of the cache's own cost, after which it is taken to be disused
     MOVES_PER_IMMEDIATE_MOVE = 8, // past this, keeping the neighbours right costs a batch more than they save
@@ -133,7 +132,8 @@ static inline ovl_bounds measure_unusual(ovl_broadphase *self, ovl_batch_lists *
                                          unsigned flags)
 {
     if (flags & OVL_TURNED) {
-        ovl_prefetch_ahead(&self->shapes.items[index], STREAM_LOOKAHEAD * sizeof(ovl_float_shape));
+        ovl_prefetch_ahead(&self->shapes.items[index],
+                           ovl_slot_lookahead(self->scene) * sizeof(ovl_float_shape));
         lists->uses_shapes = true;
     }
     return ovl_measure_moved_body(self, index, flags);
@@ -155,16 +155,17 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
     const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
     const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
     ovl_bounds *bounds = self->bounds.items;
+    const size_t ahead = ovl_slot_lookahead(self->scene);
     ovl_aabb boxes[MOVE_BLOCK];
     uint64_t renewing = 0; // a bit for each
     for (size_t i = 0; i < count; i++) {
         size_t index = components[i];
         unsigned flags = states[index].flags;
         const ovl_body *body = &bodies[index];
-        ovl_prefetch_ahead(body, STREAM_LOOKAHEAD * sizeof *body);
-        ovl_prefetch_ahead(&goals[index], STREAM_LOOKAHEAD * sizeof *goals);
-        ovl_prefetch_ahead(&bounds[index], STREAM_LOOKAHEAD * sizeof *bounds);
-        ovl_prefetch_ahead(&proxies[index], STREAM_LOOKAHEAD * sizeof *proxies);
+        ovl_prefetch_ahead(body, ahead * sizeof *body);
+        ovl_prefetch_ahead(&goals[index], ahead * sizeof *goals);
+        ovl_prefetch_ahead(&bounds[index], ahead * sizeof *bounds);
+        ovl_prefetch_ahead(&proxies[index], ahead * sizeof *proxies);
         ovl_aabb box;
         if (OVL_LIKELY((flags & unusual) == OVL_SOLID &&
                        (!(flags & OVL_HAS_NODE) || ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0}))))

@@ -16,12 +16,16 @@ typedef struct wide_vector {
     wide v[3];
 } wide_vector;
 
-// Both shapes in the frame of the first. If either has a radius, the second does; if neither, it is the
-// smaller.
+// If either shape has a radius, the second does; if neither, it is the smaller. Both are symmetrical about
+// their centres, so it does not matter which way the offset points.
+typedef struct shape_pair {
+    wide offset[3], tolerance;
+    wide first_rotation[4], second_rotation[4], first_size[4], second_size[4];
+} shape_pair;
+
+// The second shape's centre and axes in the frame of the first.
 typedef struct relation {
-    wide_vector offset, axes[3]; // of the second
-    wide first_size[4], second_size[4];
-    wide tolerance;
+    wide_vector offset, axes[3];
 } relation;
 
 KERNEL_FUNCTION wide wide_abs(wide value)
@@ -74,37 +78,63 @@ KERNEL_FUNCTION void exchange(wide_mask swapped, wide a[4], wide b[4])
     }
 }
 
-// Both shapes are symmetrical about their centres, so it does not matter which way `offset` points.
-KERNEL_FUNCTION void relate(const ovl_float_shape *firsts, const ovl_float_shape *seconds,
-                            const ovl_cached_pair *pairs, const wide offset[3], wide offset_error,
-                            relation *out)
+// The offset, and the tolerance for it alone, must be there already.
+KERNEL_FUNCTION void load_shapes(const ovl_float_shape *firsts, const ovl_float_shape *seconds,
+                                 const ovl_cached_pair *pairs, shape_pair *out)
 {
-    wide first_rotation[4], second_rotation[4], *a = out->first_size, *b = out->second_size;
-    load_side(firsts, pairs, false, offsetof(ovl_float_shape, rotation), first_rotation);
-    load_side(seconds, pairs, true, offsetof(ovl_float_shape, rotation), second_rotation);
+    wide *a = out->first_size, *b = out->second_size;
+    load_side(firsts, pairs, false, offsetof(ovl_float_shape, rotation), out->first_rotation);
+    load_side(seconds, pairs, true, offsetof(ovl_float_shape, rotation), out->second_rotation);
     load_side(firsts, pairs, false, offsetof(ovl_float_shape, size), a);
     load_side(seconds, pairs, true, offsetof(ovl_float_shape, size), b);
     wide first_span = a[0] + a[1] + a[2], second_span = b[0] + b[1] + b[2];
-    out->tolerance = offset_error + (first_span + a[3] + second_span + b[3]) * ROUNDING;
+    out->tolerance += (first_span + a[3] + second_span + b[3]) * ROUNDING;
     wide_mask swapped = (b[3] == 0) & ((a[3] > 0) | (first_span < second_span));
-    exchange(swapped, first_rotation, second_rotation);
+    exchange(swapped, out->first_rotation, out->second_rotation);
     exchange(swapped, a, b);
+}
 
+KERNEL_FUNCTION void relate(const shape_pair *pair, relation *out)
+{
     wide_vector frame[3], axes[3];
-    axes_of(first_rotation, frame);
-    axes_of(second_rotation, axes);
-    out->offset = into_frame(frame, offset);
+    axes_of(pair->first_rotation, frame);
+    axes_of(pair->second_rotation, axes);
+    out->offset = into_frame(frame, pair->offset);
     for (int axis = 0; axis < 3; axis++)
         out->axes[axis] = into_frame(frame, axes[axis].v);
+}
+
+// For shapes that have only turned about z, as most in a game have. Seen from above, each is a rectangle or a
+// circle.
+KERNEL_FUNCTION ovl_verdicts test_upright(const shape_pair *pair)
+{
+    const wide *a = pair->first_size, *b = pair->second_size, *offset = pair->offset;
+    const wide *p = pair->first_rotation, *q = pair->second_rotation, zero = {0};
+    wide cos_a = 1 - 2 * p[2] * p[2], sin_a = 2 * p[2] * p[3], cos_b = 1 - 2 * q[2] * q[2],
+         sin_b = 2 * q[2] * q[3];
+    wide along = wide_abs(cos_a * cos_b + sin_a * sin_b), across = wide_abs(cos_a * sin_b - sin_a * cos_b);
+
+    // The gaps between the two boxes along the first's axes, and then along the second's.
+    wide x = wide_abs(cos_a * offset[0] + sin_a * offset[1]) - a[0] - (along * b[0] + across * b[1]);
+    wide y = wide_abs(cos_a * offset[1] - sin_a * offset[0]) - a[1] - (across * b[0] + along * b[1]);
+    wide z = wide_abs(offset[2]) - a[2] - b[2];
+    wide u = wide_abs(cos_b * offset[0] + sin_b * offset[1]) - b[0] - (along * a[0] + across * a[1]);
+    wide v = wide_abs(cos_b * offset[1] - sin_b * offset[0]) - b[1] - (across * a[0] + along * a[1]);
+    wide widest = wide_max(wide_max(wide_max(x, y), z), wide_max(u, v));
+
+    wide outside[3] = {wide_max(x, zero), wide_max(y, zero), wide_max(z, zero)};
+    wide gap = wide_select(b[3] > 0, wide_sqrt(dot(outside, outside)) - (a[3] + b[3]), widest);
+    return (ovl_verdicts){(uint8_t)lane_bits(gap > pair->tolerance),
+                          (uint8_t)lane_bits(gap < -pair->tolerance)};
 }
 
 // Separating axes, as in Gottschalk et al., "OBBTree", 1996. The axis of two edges that are parallel to
 // within `parallel` bounds only a sliver, so it is left out, and an intersection must be deeper than that
 // sliver.
-KERNEL_FUNCTION ovl_verdicts test_boxes(const relation *r, unsigned wanted)
+KERNEL_FUNCTION ovl_verdicts test_boxes(const shape_pair *pair, const relation *r, unsigned wanted)
 {
     const float parallel = 1e-4F;
-    const wide *a = r->first_size, *b = r->second_size, *offset = r->offset.v;
+    const wide *a = pair->first_size, *b = pair->second_size, *offset = r->offset.v;
     wide spread[3][3]; // each axis of the second along each of the first, without its sign
     for (int j = 0; j < 3; j++)
         for (int i = 0; i < 3; i++)
@@ -116,11 +146,11 @@ KERNEL_FUNCTION ovl_verdicts test_boxes(const relation *r, unsigned wanted)
         widest = wide_max(widest, wide_abs(offset[i]) - a[i] - dot(b, across));
         widest = wide_max(widest, wide_abs(dot(offset, r->axes[i].v)) - b[i] - dot(a, spread[i]));
     }
-    wide_mask apart = widest > r->tolerance;
+    wide_mask apart = widest > pair->tolerance;
     if ((lane_bits(apart) & wanted) == wanted)
         return (ovl_verdicts){(uint8_t)wanted, 0};
 
-    wide second_size = b[0] + b[1] + b[2], depth = r->tolerance + 2 * parallel * second_size;
+    wide second_size = b[0] + b[1] + b[2], depth = pair->tolerance + 2 * parallel * second_size;
     wide_mask intersecting = widest < -depth;
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
@@ -129,7 +159,7 @@ KERNEL_FUNCTION ovl_verdicts test_boxes(const relation *r, unsigned wanted)
                        (a[i1] * spread[j][i2] + a[i2] * spread[j][i1]) -
                        (b[j1] * spread[j2][i] + b[j2] * spread[j1][i]);
             wide length = spread[j][i1] + spread[j][i2];
-            apart |= gap > r->tolerance;
+            apart |= gap > pair->tolerance;
             intersecting &= (gap < -(depth * length + ROUNDING * second_size)) | (length < parallel);
         }
     }
@@ -139,10 +169,10 @@ KERNEL_FUNCTION ovl_verdicts test_boxes(const relation *r, unsigned wanted)
 // Newton's method looks for the point of the second's segment that is nearest to the first's box. Any point
 // near enough proves an intersection, and the way from the box to any point may be a separating axis, so
 // neither proof needs the search to have converged.
-KERNEL_FUNCTION ovl_verdicts test_rounded(const relation *r)
+KERNEL_FUNCTION ovl_verdicts test_rounded(const shape_pair *pair, const relation *r)
 {
-    const wide *half = r->first_size, *offset = r->offset.v, *direction = r->axes[2].v;
-    wide half_length = r->second_size[2], along = clamp(-dot(offset, direction), half_length), gap[3];
+    const wide *half = pair->first_size, *offset = r->offset.v, *direction = r->axes[2].v;
+    wide half_length = pair->second_size[2], along = clamp(-dot(offset, direction), half_length), gap[3];
     for (int step = 0;; step++) {
         wide curvature = half_length * 0 + 1e-6F;
         for (int axis = 0; axis < 3; axis++) {
@@ -155,8 +185,8 @@ KERNEL_FUNCTION ovl_verdicts test_rounded(const relation *r)
         along = clamp(along - dot(gap, direction) / curvature, half_length);
     }
 
-    wide radius = r->first_size[3] + r->second_size[3], inner = radius - r->tolerance,
-         outer = radius + r->tolerance;
+    wide radius = pair->first_size[3] + pair->second_size[3], inner = radius - pair->tolerance,
+         outer = radius + pair->tolerance;
     wide squared = dot(gap, gap), sizes[3] = {wide_abs(gap[0]), wide_abs(gap[1]), wide_abs(gap[2])};
     wide clearance = dot(gap, offset) - wide_abs(dot(gap, direction)) * half_length - dot(sizes, half);
     wide_mask apart = (squared > 1e-12F) & (clearance > outer * wide_sqrt(squared));
@@ -164,10 +194,17 @@ KERNEL_FUNCTION ovl_verdicts test_rounded(const relation *r)
                           (uint8_t)lane_bits((inner > 0) & (squared < inner * inner))};
 }
 
+KERNEL_FUNCTION void add_verdicts(ovl_verdicts *all, ovl_verdicts some, unsigned lanes)
+{
+    all->apart |= (uint8_t)(some.apart & lanes);
+    all->intersecting |= (uint8_t)(some.intersecting & lanes);
+}
+
 KERNEL_FUNCTION ovl_verdicts classify_lanes(ovl_float_bodies firsts, ovl_float_bodies seconds,
                                             const ovl_cached_pair *pairs)
 {
-    wide low[2][4], high[2][4], offset[3];
+    wide low[2][4], high[2][4];
+    shape_pair pair;
     load_side(firsts.bounds, pairs, false, offsetof(ovl_aabb, low), low[0]);
     load_side(firsts.bounds, pairs, false, offsetof(ovl_aabb, high), high[0]);
     load_side(seconds.bounds, pairs, true, offsetof(ovl_aabb, low), low[1]);
@@ -180,7 +217,7 @@ KERNEL_FUNCTION ovl_verdicts classify_lanes(ovl_float_bodies firsts, ovl_float_b
         apart |= shared_low > shared_high;
         intersecting &= shared_low <= shared_high + inset;
         wide from = low[0][axis] + high[0][axis], to = low[1][axis] + high[1][axis]; // the centres, doubled
-        offset[axis] = (to - from) * 0.5F;
+        pair.offset[axis] = (to - from) * 0.5F;
         magnitude = wide_max(magnitude, wide_abs(from) + wide_abs(to));
     }
     ovl_verdicts verdicts = {(uint8_t)lane_bits(apart), (uint8_t)lane_bits(intersecting)};
@@ -188,13 +225,22 @@ KERNEL_FUNCTION ovl_verdicts classify_lanes(ovl_float_bodies firsts, ovl_float_b
     if (shaped == 0)
         return verdicts;
 
+    pair.tolerance = magnitude * 0x1p-21F + 1e-6F;
+    load_shapes(firsts.shapes, seconds.shapes, pairs, &pair);
+    unsigned upright = lane_bits((pair.first_rotation[0] == 0) & (pair.first_rotation[1] == 0) &
+                                 (pair.second_rotation[0] == 0) & (pair.second_rotation[1] == 0));
+    if (shaped & upright)
+        add_verdicts(&verdicts, test_upright(&pair), shaped & upright);
+    unsigned tilted = shaped & ~upright, rounded = tilted & lane_bits(pair.second_size[3] > 0);
+    if (tilted == 0)
+        return verdicts;
+
     relation r;
-    relate(firsts.shapes, seconds.shapes, pairs, offset, magnitude * 0x1p-21F + 1e-6F, &r);
-    unsigned rounded = shaped & lane_bits(r.second_size[3] > 0), boxes = shaped & ~rounded;
-    ovl_verdicts of_rounded = rounded ? test_rounded(&r) : verdicts,
-                 of_boxes = boxes ? test_boxes(&r, boxes) : verdicts;
-    verdicts.apart |= (uint8_t)((of_rounded.apart & rounded) | (of_boxes.apart & boxes));
-    verdicts.intersecting |= (uint8_t)((of_rounded.intersecting & rounded) | (of_boxes.intersecting & boxes));
+    relate(&pair, &r);
+    if (rounded)
+        add_verdicts(&verdicts, test_rounded(&pair, &r), rounded);
+    if (tilted != rounded)
+        add_verdicts(&verdicts, test_boxes(&pair, &r, tilted & ~rounded), tilted & ~rounded);
     return verdicts;
 }
 

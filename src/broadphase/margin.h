@@ -44,7 +44,8 @@ static inline ovl_aabb ovl_margin_ahead(ovl_aabb before, ovl_aabb box, float typ
 
     *moves = reach / ovl_maxf(speed, reach / most_moves) * share;
     float turning = turning_share * speed;
-    return (ovl_aabb){box.low - (falls + turning) * *moves, box.high + (rises + turning) * *moves};
+    ovl_aabb margin = {box.low - (falls + turning) * *moves, box.high + (rises + turning) * *moves};
+    return ovl_aabb_intersection(margin, (ovl_aabb){ovl_splat(-OVL_FARTHEST), ovl_splat(OVL_FARTHEST)});
 }
 
 // For a body that has gone back to `box`, and will probably come the same way again: the whole of that way,

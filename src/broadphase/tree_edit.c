@@ -186,13 +186,13 @@ static uint32_t choose_child(const ovl_tree_node *node, ovl_aabb box)
         for (int child = 0; child < OVL_FAN; child++) {
             float low = node->low[axis][child], high = node->high[axis][child];
             float grown = ovl_maxf(high, box.high[axis]) - ovl_minf(low, box.low[axis]);
-            costs[child] += 8 * grown - 7 * (high - low); // more than any other where vacant
+            costs[child] += 8 * grown - 7 * (high - low);
         }
     }
     uint32_t best = 0;
     for (uint32_t child = 1; child < OVL_FAN; child++)
-        best = costs[child] < costs[best] ? child : best;
-    OVL_ASSERT(node->children[best] != OVL_NONE);
+        best = (costs[child] < costs[best]) & (node->children[child] != OVL_NONE) ? child : best;
+    OVL_ASSERT(node->children[best] != OVL_NONE); // above the leaves, the first place is never vacant
     return best;
 }
 

@@ -297,6 +297,13 @@ static inline bool ovl_is_among(const ovl_scene *scene, uint32_t actor, const ov
     return false;
 }
 
+// How many slots ahead a loop in their order should fetch. In a small world that would only fetch what is not
+// its own.
+static inline size_t ovl_slot_lookahead(const ovl_scene *scene)
+{
+    return scene->states.count > 1024 ? 96 : 0;
+}
+
 // Has the next step look at a component.
 static inline void ovl_make_pending(ovl_scene *scene, uint32_t component)
 {

@@ -1,10 +1,5 @@
 #include "scene/transforms.h"
 
-// Off for a component whose published transform is a position alone.
-enum {
-    MORE_THAN_A_POSITION = OVL_TURNED | OVL_SCALED | OVL_LAGGING
-};
-
 OVL_SPECIALISED ovl_transform published_of(const ovl_scene *scene, uint32_t component)
 {
     return ovl_has(scene, component, OVL_LAGGING) ? ovl_extras_of(scene, component)->published
@@ -36,18 +31,12 @@ ovl_transform ovl_socket_frame(const ovl_scene *scene, uint32_t component, int32
     return socket_frame(scene, component, socket);
 }
 
-// Whether the frame that a node hangs from only shifts it, as a scene's root or a level deck does.
-static inline bool is_only_shifted(const ovl_scene *scene, const ovl_node *node)
-{
-    return node->socket == OVL_NO_SOCKET && !ovl_has(scene, node->parent, MORE_THAN_A_POSITION);
-}
-
 OVL_SPECIALISED ovl_transform pose_of(const ovl_scene *scene, const ovl_node *node)
 {
     ovl_transform pose = node->relative;
     if (node->parent == OVL_NONE)
         return pose;
-    if (is_only_shifted(scene, node)) {
+    if (ovl_is_only_shifted(scene, node)) {
         pose.position = ovl_add(scene->bodies.items[node->parent].position, pose.position);
         return pose;
     }
@@ -79,7 +68,7 @@ OVL_SPECIALISED void write_to_node(const ovl_scene *scene, ovl_node *node, const
 {
     unsigned world_parts = node->parent == OVL_NONE ? 0 : parts & ~relative_parts;
     ovl_copy_parts(&node->relative, given, parts);
-    if (world_parts && !is_only_shifted(scene, node)) {
+    if (world_parts && !ovl_is_only_shifted(scene, node)) {
         ovl_transform frame = socket_frame(scene, node->parent, node->socket);
         ovl_transform local = ovl_localise(&frame, given);
         ovl_copy_parts(&node->relative, &local, world_parts);
@@ -177,35 +166,10 @@ static inline void write_queued(ovl_scene *scene, uint32_t component, unsigned q
     write_to_node(scene, node, &given, queued & OVL_ALL_PARTS, queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
 }
 
-// Whether all that a step can change of a component's transforms is their positions.
-static inline bool is_merely_shifted(const ovl_scene *scene, uint32_t component)
-{
-    const ovl_node *node = ovl_node_of(scene, component);
-    const ovl_state *state = &scene->states.items[component];
-    return !(state->flags & MORE_THAN_A_POSITION) && !(state->queued & (OVL_ROTATION | OVL_SCALE)) &&
-           node->parent != OVL_NONE && is_only_shifted(scene, node) &&
-           ovl_is_no_rotation(node->relative.rotation) && ovl_is_unit_scale(node->relative.scale);
-}
-
-static inline bool shift(ovl_scene *scene, uint32_t component, unsigned queued)
-{
-    const ovl_node *node = ovl_node_of(scene, component);
-    ovl_vec3 origin = scene->bodies.items[node->parent].position, relative = node->relative.position;
-    if (queued) {
-        ovl_vec3 goal = scene->goals.items[component];
-        relative = queued & OVL_POSITION << OVL_RELATIVE_SHIFT ? goal : ovl_sub(goal, origin);
-        ovl_edit_node(scene, component)->relative.position = relative;
-    }
-    ovl_edit_state(scene, component)->queued = 0;
-    return ovl_store_position(scene, component, ovl_add(origin, relative));
-}
-
 bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish)
 {
     OVL_ASSERT(!ovl_has(scene, component, OVL_DEFERRING));
     unsigned queued = scene->states.items[component].queued;
-    if ((queued || republish) && is_merely_shifted(scene, component))
-        return shift(scene, component, queued);
     if (queued) {
         write_queued(scene, component, queued);
         ovl_edit_state(scene, component)->queued = 0;

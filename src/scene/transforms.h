@@ -12,17 +12,17 @@ typedef enum ovl_publish_mode {
 
 static inline bool ovl_is_no_rotation(ovl_quat rotation)
 {
-    return (rotation.x == 0) & (rotation.y == 0) & (rotation.z == 0) & (rotation.w == 1);
+    return rotation.w == 1 && ovl_is_unrotated(rotation);
 }
 
 static inline bool ovl_same_vector(ovl_vec3 a, ovl_vec3 b)
 {
-    return (a.x == b.x) & (a.y == b.y) & (a.z == b.z);
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 static inline bool ovl_same_rotation(ovl_quat a, ovl_quat b)
 {
-    return (a.x == b.x) & (a.y == b.y) & (a.z == b.z) & (a.w == b.w);
+    return a.w == b.w && a.z == b.z && a.y == b.y && a.x == b.x;
 }
 
 static inline bool ovl_is_unit_scale(ovl_vec3 scale)
@@ -72,6 +72,42 @@ void ovl_write_parts(ovl_scene *scene, uint32_t component, const ovl_transform *
                      unsigned relative_parts);
 
 void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode);
+
+// Off for a component whose published transform is a position alone.
+enum {
+    OVL_MORE_THAN_A_POSITION = OVL_TURNED | OVL_SCALED | OVL_LAGGING
+};
+
+// Whether the frame that a node hangs from only shifts it, as a scene's root or a level deck does.
+static inline bool ovl_is_only_shifted(const ovl_scene *scene, const ovl_node *node)
+{
+    return node->socket == OVL_NO_SOCKET && !ovl_has(scene, node->parent, OVL_MORE_THAN_A_POSITION);
+}
+
+// Whether all that a step can change of a component's transforms is their positions.
+static inline bool ovl_can_only_shift(const ovl_scene *scene, ovl_state state, const ovl_node *node)
+{
+    return !(state.flags & OVL_MORE_THAN_A_POSITION) && !(state.queued & (OVL_ROTATION | OVL_SCALE)) &&
+           node->parent != OVL_NONE && ovl_is_only_shifted(scene, node) &&
+           ovl_is_no_rotation(node->relative.rotation) && ovl_is_unit_scale(node->relative.scale);
+}
+
+// ovl_publish_in_step, for such a component that is to be published.
+static inline bool ovl_shift_in_step(ovl_scene *scene, uint32_t component, unsigned queued,
+                                     const ovl_node *node)
+{
+    ovl_vec3 origin = scene->bodies.items[node->parent].position, relative = node->relative.position;
+    if (queued) {
+        ovl_vec3 goal = scene->goals.items[component];
+        relative = queued & OVL_POSITION << OVL_RELATIVE_SHIFT ? goal : ovl_sub(goal, origin);
+        ovl_edit_node(scene, component)->relative.position = relative;
+    }
+    ovl_will_write(&scene->slot_history, component);
+    bool moved = ovl_store_position(scene, component, ovl_add(origin, relative));
+    if (queued)
+        scene->states.items[component].queued = 0;
+    return moved;
+}
 
 // A step's share of publishing, for one component with a node: writes its queued move, publishes it if it has
 // one or `republish` says that an ancestor had, and lets its body catch up. Returns whether the body moved.

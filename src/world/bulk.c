@@ -4,8 +4,7 @@
 #include <stdio.h>
 
 enum {
-    BULK_GRAIN = 256,
-    LOOKAHEAD = 96
+    BULK_GRAIN = 256
 };
 
 typedef struct bulk {
@@ -84,13 +83,13 @@ static void note_bad_entry(bulk *job, size_t entry)
 OVL_SPECIALISED void check_as(bulk *job, ovl_range range, ovl_bulk_move_def def, bool positions_only)
 {
     const ovl_state *states = job->scene->states.items;
-    const size_t slot_count = job->scene->states.count;
+    const size_t slot_count = job->scene->states.count, ahead = ovl_slot_lookahead(job->scene);
     int64_t previous = range.begin ? (int64_t)component_at(&def, range.begin - 1).index : -1, steps = 0;
     for (size_t entry = range.begin; entry < range.end; entry++) {
         ovl_component component = component_at(&def, entry);
-        ovl_prefetch_ahead(def.positions, (entry + LOOKAHEAD) * def.position_stride);
+        ovl_prefetch_ahead(def.positions, (entry + ahead) * def.position_stride);
         if (!positions_only && def.rotations)
-            ovl_prefetch_ahead(def.rotations, (entry + LOOKAHEAD) * def.rotation_stride);
+            ovl_prefetch_ahead(def.rotations, (entry + ahead) * def.rotation_stride);
         if (component.index >= slot_count || !ovl_is_current(&states[component.index], component) ||
             ((positions_only || def.positions) && !is_position_valid(&def, entry)) ||
             (!positions_only && def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
@@ -127,6 +126,7 @@ OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
     ovl_vec3 *goals = scene->goals.items;
     uint32_t *listed = job->listed;
     ovl_state *states = scene->states.items;
+    const size_t ahead = ovl_slot_lookahead(scene);
     bool watched = ovl_is_watched(&scene->slot_history), has_gaps = false;
     uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
     for (size_t entry = range.begin; entry < range.end; entry++) {
@@ -135,11 +135,11 @@ OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
         if (watched)
             ovl_will_write(&scene->slot_history, slot);
         if (positions_only || def.positions) {
-            ovl_prefetch_ahead(&goals[slot], LOOKAHEAD * sizeof *goals);
+            ovl_prefetch_ahead(&goals[slot], ahead * sizeof *goals);
             goals[slot] = position_at(&def, entry);
         }
         if (!positions_only && def.rotations) {
-            ovl_prefetch_ahead(&scene->queued_rotations.items[slot], LOOKAHEAD * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->queued_rotations.items[slot], ahead * sizeof(ovl_quat));
             scene->queued_rotations.items[slot] = ovl_normalise(rotation_at(&def, entry));
         }
         if (def.sweep && state->flags & OVL_HAS_NODE)

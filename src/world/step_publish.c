@@ -5,7 +5,6 @@
 enum {
     PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
-    LOOKAHEAD = 64,      // slots: moves usually come in their order
     MOVED_TOGETHER = 64, // few enough to be in the nearest cache still when the broadphase reads them
 };
 
@@ -98,6 +97,7 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
     const uint8_t stamp = self->plan->stamp;
     const unsigned unusual = self->test_all ? UINT16_MAX : OVL_HAS_NODE | OVL_STARTED;
     const bool watched = ovl_is_watched(&scene->slot_history);
+    const size_t ahead = ovl_slot_lookahead(scene);
     uint64_t resting = 0; // a bit for each
     self->lists->visited += count;
     for (size_t i = 0; i < count; i++) {
@@ -109,14 +109,13 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
             resting |= (uint64_t)!publish_unusual(self, &due[i]) << i;
             continue;
         }
-        ovl_prefetch_ahead(&bodies[component], LOOKAHEAD * sizeof *bodies);
-        bool differs = goals[component].x != bodies[component].position.x ||
-                       !ovl_same_vector(goals[component], bodies[component].position);
+        ovl_prefetch_ahead(&bodies[component], ahead * sizeof *bodies);
+        bool differs = !ovl_same_vector(goals[component], bodies[component].position);
         if (differs)
             bodies[component].position = goals[component];
         if (queued & OVL_ROTATION) {
-            ovl_prefetch_ahead(&scene->queued_rotations.items[component], LOOKAHEAD * sizeof(ovl_quat));
-            ovl_prefetch_ahead(&scene->rotations.items[component], LOOKAHEAD * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->queued_rotations.items[component], ahead * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->rotations.items[component], ahead * sizeof(ovl_quat));
             differs |=
                 ovl_store_rotation(scene, (uint32_t)component, scene->queued_rotations.items[component]);
         }
@@ -147,17 +146,19 @@ static void publish_subtree(publisher *self, uint32_t head)
     ovl_scene *scene = self->scene;
     ovl_plan *plan = self->plan;
     bool test_all = self->test_all;
+    const size_t ahead = ovl_slot_lookahead(scene);
     uint32_t rank = 0;
-    for (uint32_t at = head; at != OVL_NONE; at = ovl_next_in_subtree(scene, head, at), rank++) {
+    for (uint32_t at = head; at != OVL_NONE; rank++) {
         ovl_prefetch_later_node(scene, at);
         ovl_state state = scene->states.items[at];
-        ovl_prefetch_ahead(&scene->bodies.items[at], LOOKAHEAD / 2 * sizeof(ovl_body));
+        const ovl_node *node = ovl_node_of(scene, at);
+        ovl_prefetch_ahead(&scene->bodies.items[at], ahead / 2 * sizeof(ovl_body));
         if (state.queued)
-            ovl_prefetch_ahead(&scene->goals.items[at], LOOKAHEAD / 2 * sizeof(ovl_vec3));
+            ovl_prefetch_ahead(&scene->goals.items[at], ahead / 2 * sizeof(ovl_vec3));
         if (state.flags & OVL_TURNED)
-            ovl_prefetch_ahead(&scene->rotations.items[at], LOOKAHEAD / 2 * sizeof(ovl_quat));
-        ovl_lineage lineage = at == head ? (ovl_lineage){at, OVL_NONE, 0, false}
-                                         : plan->lineages.items[ovl_node_of(scene, at)->parent];
+            ovl_prefetch_ahead(&scene->rotations.items[at], ahead / 2 * sizeof(ovl_quat));
+        ovl_lineage lineage =
+            at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[node->parent];
         bool republished = lineage.republished || state.queued;
         // A body that is republished lags just if it is kinematic, and one that lags is due by catching up.
         if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
@@ -172,8 +173,12 @@ static void publish_subtree(publisher *self, uint32_t head)
             clear_marks(self, at);
             test_all = true;
         }
-        self->moved[self->moved_count] = at;
-        self->moved_count += ovl_publish_in_step(scene, at, republished) | test_all;
+        bool moved = republished && ovl_can_only_shift(scene, state, node)
+                         ? ovl_shift_in_step(scene, at, state.queued, node)
+                         : ovl_publish_in_step(scene, at, republished);
+        if (moved || test_all)
+            self->moved[self->moved_count++] = at;
+        at = node->first_child != OVL_NONE ? node->first_child : ovl_skip_subtree(scene, head, at);
         if (self->moved_count == MOVED_TOGETHER)
             hand_over(self);
     }
