@@ -80,14 +80,6 @@ static inline void ovl_array_swap(ovl_array *a, ovl_array *b)
     *b = held;
 }
 
-// Asks for a short array's items, or for the start of a long or empty one.
-static inline void ovl_prefetch_array(const ovl_array *array)
-{
-    const size_t most = 4096, size = array->count * array->item_size;
-    if (array->items)
-        ovl_prefetch_bytes(array->items, size < most ? size + 1 : most);
-}
-
 static inline size_t ovl_smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

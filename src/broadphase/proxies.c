@@ -356,26 +356,6 @@ void ovl_broadphase_reset(ovl_broadphase *self)
         place_strays(self);
 }
 
-void ovl_broadphase_prefetch(const ovl_broadphase *self)
-{
-    const ovl_tree *moving = &self->trees[OVL_MOVING_TREE];
-    ovl_prefetch_bytes(self, offsetof(ovl_broadphase, groups.items[2]));
-    ovl_prefetch(&self->space);
-    ovl_prefetch_bytes(self->lists.items, sizeof(ovl_batch_lists));
-    ovl_prefetch(self->shards.items);
-    ovl_prefetch_array(&self->bounds.raw);
-    ovl_prefetch_array(&self->forest.proxies.raw);
-    ovl_prefetch_array(&moving->homes.raw);
-    ovl_prefetch_array(&moving->nodes.raw);
-    ovl_prefetch_array(&self->renewed.keyed.raw);
-    ovl_prefetch_array(&self->renewed.spare.raw);
-    if (self->shards_in_use > 0) {
-        ovl_prefetch_array(&self->lists.items[0].renewed.raw);
-        ovl_prefetch_array(&self->shards.items[0].linked.raw);
-        ovl_prefetch_array(&self->shards.items[0].unlinked.raw);
-    }
-}
-
 void ovl_broadphase_read_stats(const ovl_broadphase *self, ovl_stats *stats)
 {
     stats->simd = self->forest.kernel.simd;

@@ -212,7 +212,6 @@ ovl_status ovl_do_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, 
     OVL_TRY(accept_def(world, given, &job.def));
     if (job.def.count == 0)
         return OVL_OK;
-    ovl_prefetch_small_world(world);
     double start = ovl_seconds(), parallel_before = world->workers.parallel_seconds;
     job.scene = &world->scene;
     job.parts = (job.def.positions ? OVL_POSITION : 0U) | (job.def.rotations ? OVL_ROTATION : 0U);

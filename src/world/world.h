@@ -66,10 +66,6 @@ static inline bool ovl_in_callback(const ovl_world *world)
     return world->tracker.delivery.depth > 0 || world->hook_depth > 0;
 }
 
-// A server may hold thousands of small worlds, each of which has left the cache by its next turn. Fetching
-// the whole of one at once is much quicker than missing on each of its arrays in turn.
-void ovl_prefetch_small_world(const ovl_world *world);
-
 // What a snapshot holds besides the scene and the pending events.
 typedef struct ovl_settings {
     int64_t frame;
