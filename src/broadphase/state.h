@@ -162,6 +162,11 @@ bool ovl_sharpen(ovl_broadphase *self);
 // Gives every worker empty lists. False if memory ran out.
 bool ovl_clear_lists(ovl_broadphase *self);
 
+// ---- batch_move.c ----
+
+// Has the present batch read a proxy's links again, and query for it.
+void ovl_list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint32_t proxy);
+
 // ---- pair_cache.c ----
 
 // Drops every cached pair, and makes every stamp too old to have any.

@@ -191,7 +191,7 @@ static uint32_t choose_child(const ovl_tree_node *node, ovl_aabb box)
     }
     uint32_t best = 0;
     for (uint32_t child = 1; child < OVL_FAN; child++)
-        best = (costs[child] < costs[best]) & (node->children[child] != OVL_NONE) ? child : best;
+        best = costs[child] < costs[best] && node->children[child] != OVL_NONE ? child : best;
     OVL_ASSERT(node->children[best] != OVL_NONE); // above the leaves, the first place is never vacant
     return best;
 }
