@@ -181,14 +181,14 @@ static void prepare_join(ovl_broadphase *self)
     ovl_forget_neighbours(self);
 }
 
-static void edit_moving_tree(ovl_broadphase *self, size_t placed, size_t escapes, size_t woken)
+static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
 {
     ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
     bool mostly_renewed = 3 * count_renewed(self) > 2 * tree->count + OVL_QUERY_BATCH;
     bool rebuilds = escapes > 0 ? mostly_renewed || 2 * escapes > tree->count + OVL_QUERY_BATCH ||
                                       ovl_tree_is_due(tree, woken, escapes)
                                 : mostly_renewed && tree->wear > 0;
-    if (rebuilds && 4 * placed < 3 * tree->count)
+    if (rebuilds && 4 * self->placed < 3 * tree->count)
         ovl_rest_proxies(self);
     if (rebuilds)
         ovl_tree_rebuild(tree);
@@ -255,14 +255,15 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
     ovl_for_ranges(self->forest.workers, self->stale.count, LIST_GRAIN, renew_stale_range, self);
     self->stale.count = 0;
 
-    size_t placed = 0, escapes = 0, woken = 0;
+    size_t escapes = 0, woken = 0;
+    self->placed = 0;
     for (size_t i = 0; i < self->lists.count; i++) {
         const ovl_batch_lists *lists = &self->lists.items[i];
         for (size_t at = 0; at < lists->woken.count; at++)
             ovl_wake_proxy(self, lists->woken.items[at]);
         woken += lists->woken.count;
         self->uses_shapes |= lists->uses_shapes;
-        placed += lists->placed;
+        self->placed += lists->placed;
         escapes += lists->escapes;
         self->misfits += lists->misfits;
     }
@@ -273,5 +274,5 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
     } else if (woken > 0) {
         ovl_tree_insert(&self->trees[OVL_RESTING_TREE], NULL, 0, 0);
     }
-    edit_moving_tree(self, placed, escapes, woken);
+    edit_moving_tree(self, escapes, woken);
 }

@@ -61,8 +61,7 @@ static inline ovl_aabb measure_unusual(ovl_broadphase *self, ovl_batch_lists *li
     return ovl_measure_moved_body(self, index, flags).box;
 }
 
-// Which bodies leave their margins is a coin toss, so the first loop sets them aside without a branch. It
-// is bound by arithmetic, so it also fetches what the step will read of the bodies to come.
+// The first loop sets aside the bodies that leave their margins, so that it makes no calls for a plain one.
 OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
                                 size_t count)
 {
@@ -71,7 +70,6 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
         self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_SHAPE_GEOMETRY | OVL_SOLID;
     const ovl_state *states = self->scene->states.items;
     const ovl_body *bodies = self->scene->bodies.items;
-    const ovl_vec3 *goals = self->scene->goals.items;
     const ovl_proxy *proxies = self->forest.proxies.items;
     const ovl_vec3 origin = self->space.origin;
     const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
@@ -84,26 +82,23 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
         size_t index = components[i];
         unsigned flags = states[index].flags;
         const ovl_body *body = &bodies[index];
-        ovl_prefetch_ahead(body, ahead * sizeof *body);
-        ovl_prefetch_ahead(&goals[index], ahead * sizeof *goals);
         ovl_prefetch_ahead(&bounds[index], ahead * sizeof *bounds);
         ovl_prefetch_ahead(&proxies[index], ahead * sizeof *proxies);
         ovl_aabb box;
-        if (OVL_LIKELY((flags & unusual) == OVL_SOLID &&
-                       (!(flags & OVL_HAS_NODE) || ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0}))))
+        if (OVL_LIKELY((flags & (unusual | OVL_HAS_NODE)) == OVL_SOLID) ||
+            ((flags & unusual) == OVL_SOLID && ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0})))
             box = measure_plain(body, origin, flags);
         else if (flags & OVL_SOLID)
             box = measure_unusual(self, lists, (uint32_t)index, flags);
         else
             continue;
         OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && bounds[index].stamp < self->now);
-        ovl_aabb held = bounds[index].box;
-        uint64_t stays = ovl_aabb_contains(proxies[index].box, box) & (bounds[index].stamp >= oldest);
-        ovl_int_quad taken = (ovl_int_quad){0, 0, 0, 0} - (int32_t)stays;
-        bounds[index].box = (ovl_aabb){ovl_select(taken, (ovl_quad)((ovl_int_quad)box.low | now), held.low),
-                                       ovl_select(taken, box.high, held.high)};
-        boxes[i] = box;
-        renewing |= (1 - stays) << i;
+        if (OVL_LIKELY(ovl_aabb_contains(proxies[index].box, box) && bounds[index].stamp >= oldest)) {
+            bounds[index].box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
+        } else {
+            boxes[i] = box;
+            renewing |= (uint64_t)1 << i;
+        }
     }
     for (; renewing; renewing &= renewing - 1)
         renew(self, lists, components[ovl_trailing_zeros(renewing)], boxes[ovl_trailing_zeros(renewing)]);

@@ -44,8 +44,9 @@ static inline ovl_quad ovl_turned_reach(ovl_float_shape shape)
 // For a primitive that is not turned.
 static inline float ovl_inset_of(unsigned flags)
 {
-    static const float insets[2] = {OVL_SHAPE_DECIDES, 0}; // boxes and the rest may come in any order
-    return insets[(flags & OVL_SHAPE_BITS) == OVL_SHAPE_BOX];
+    static const float insets[4] = {
+        [OVL_SHAPE_SPHERE] = OVL_SHAPE_DECIDES, [OVL_SHAPE_CAPSULE] = OVL_SHAPE_DECIDES};
+    return insets[flags % 4]; // not a branch, as boxes and the rest may come in any order
 }
 
 // The bounds of a solid body. It also writes `shape` if the body may have turned or changed size.

@@ -266,9 +266,8 @@ static size_t count_queries(const ovl_broadphase *self)
 // regions seldom change as the world does.
 static size_t count_querying_shards(const ovl_broadphase *self)
 {
-    size_t moving = self->trees[OVL_MOVING_TREE].count, renewed = self->renewed.keyed.count;
-    size_t shards =
-        (moving > renewed ? moving : renewed) / ovl_grain(self->forest.workers, PROXIES_PER_SHARD);
+    size_t size = self->placed > count_queries(self) ? self->placed : count_queries(self);
+    size_t shards = size / ovl_grain(self->forest.workers, PROXIES_PER_SHARD);
     size_t enough = shards / 4 + (size_t)SHARDS_PER_THREAD * (self->forest.workers->threads - 1);
     return ovl_smaller((size_t)1 << ovl_bit_width(ovl_smaller(shards, enough) / 2), MOST_SHARDS);
 }
@@ -283,7 +282,7 @@ static void tally(ovl_broadphase *self)
         in_use = count > 0 ? i + 1 : in_use;
     }
     self->shards_in_use = in_use;
-    float moving = (float)self->trees[OVL_MOVING_TREE].count + 1;
+    float moving = (float)self->placed + 1;
     self->roominess = 0.6F * moving / (moving + 0.25F * (float)self->cached_pairs);
     self->queries += count_queries(self);
     for (size_t i = 0; i < self->lists.count; i++)

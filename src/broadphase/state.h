@@ -90,6 +90,7 @@ struct ovl_broadphase {
     ovl_indices stale; // proxies to relink in the next batch
     bool joins; // so many have been renewed in the present batch that the moving tree is matched with itself
     bool only_listing; // the present batch is small so far, and has not touched the pair cache
+    size_t placed;     // bodies in the present batch
     size_t small_work; // bodies in small batches since the last large one
     OVL_ARRAY(ovl_batch_lists) lists;
     ovl_sorter renewed;  // of all workers, keyed by their places in the moving tree and then the resting one

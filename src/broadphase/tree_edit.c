@@ -3,7 +3,7 @@
 
 // Wear is counted in refits. These are ratios of cost, so they hold for any size of tree.
 enum {
-    WEAR_OF_INSERTION = 8,
+    WEAR_OF_INSERTION = 3,
     WEAR_ALLOWED_PER_PROXY = 1,
     WEAR_ALWAYS_ALLOWED = 256,
     PROXIES_BUILT_PER_INSERTION = 32 // high, since insertion is serial and building is not

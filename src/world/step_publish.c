@@ -109,6 +109,7 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
             resting |= (uint64_t)!publish_unusual(self, &due[i]) << i;
             continue;
         }
+        ovl_prefetch_ahead(&goals[component], ahead * sizeof *goals);
         ovl_prefetch_ahead(&bodies[component], ahead * sizeof *bodies);
         bool differs = !ovl_same_vector(goals[component], bodies[component].position);
         if (differs)
