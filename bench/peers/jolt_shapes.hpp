@@ -74,14 +74,15 @@ inline contact test_pair(const JPH::Body &first, const JPH::Body &second, float 
     const JPH::ConvexShape::Support *far = core(second, 1);
     JPH::Quat to_local = first.GetRotation().Conjugated();
     JPH::Vec3 axis = to_local * (second.GetCenterOfMassPosition() - first.GetCenterOfMassPosition());
-    JPH::TransformedConvexObject placed(JPH::Mat44::sRotationTranslation(to_local * second.GetRotation(), axis),
-                                        *far);
+    JPH::TransformedConvexObject placed(
+        JPH::Mat44::sRotationTranslation(to_local * second.GetRotation(), axis), *far);
     axis = axis.IsNearZero() ? JPH::Vec3::sAxisX() : -axis;
 
     float radii = near->GetConvexRadius() + far->GetConvexRadius();
     float most = JPH::Square(radii + slack);
     JPH::Vec3 on_near, on_far;
-    float squared = JPH::GJKClosestPoint().GetClosestPoints(*near, placed, 1e-4F, most, axis, on_near, on_far);
+    float squared =
+        JPH::GJKClosestPoint().GetClosestPoints(*near, placed, 1e-4F, most, axis, on_near, on_far);
     if (squared > most)
         return contact::apart;
     return radii > slack && squared < JPH::Square(radii - slack) ? contact::overlapping

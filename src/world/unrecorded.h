@@ -66,7 +66,8 @@ ovl_status ovl_do_overlap_placed(const ovl_world *world, const ovl_placed_shape 
 ovl_status ovl_do_cast_shape(const ovl_world *world, const ovl_shape *shape, const ovl_transform *transform,
                              ovl_vec3 goal, const ovl_query_filter *filter, ovl_hit *hits, size_t capacity,
                              size_t *count);
-ovl_status ovl_do_cast_ray(const ovl_world *world, ovl_vec3 start, ovl_vec3 goal, const ovl_query_filter *filter, ovl_hit *hits, size_t capacity, size_t *count);
+ovl_status ovl_do_cast_ray(const ovl_world *world, ovl_vec3 start, ovl_vec3 goal,
+                           const ovl_query_filter *filter, ovl_hit *hits, size_t capacity, size_t *count);
 ovl_status ovl_do_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hit);
 ovl_status ovl_do_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *met);
 ovl_status ovl_do_cast_all(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hits,
