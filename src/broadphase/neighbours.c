@@ -25,14 +25,11 @@ void ovl_forget_neighbours(ovl_broadphase *self)
 // Lists are only a help, so it does not matter if there is no memory for them.
 static ovl_neighbours *start_list(ovl_broadphase *self, uint32_t proxy)
 {
-    size_t count = self->neighbours.count;
-    if (proxy >= count) {
-        if (!OVL_TRY_RESERVE(self->forest.memory, self->neighbours, self->bounds.count))
-            return NULL;
-        self->neighbours.count = proxy + 1;
-        for (uint32_t added = (uint32_t)count; added <= proxy; added++)
-            ovl_drop_neighbours(self, added);
-    }
+    if (!OVL_TRY_RESERVE(self->forest.memory, self->neighbours, self->bounds.count) ||
+        !self->neighbours.items)
+        return NULL;
+    for (; self->neighbours.count <= proxy; self->neighbours.count++)
+        atomic_init(&self->neighbours.items[self->neighbours.count].epoch, 0);
     ovl_neighbours *list = &self->neighbours.items[proxy];
     atomic_store_explicit(&list->epoch, self->neighbour_epoch, memory_order_relaxed);
     list->count = 0;
@@ -76,7 +73,7 @@ static bool list_visits(void *context, const uint32_t *visits, size_t count)
         if (self->announces)
             add_to_others_list(self->broadphase, other, self->proxy);
     }
-    return self->announces || list->count != OVL_NONE;
+    return self->announces || (list && list->count != OVL_NONE);
 }
 
 static void search_margin(listing *job)

@@ -192,7 +192,9 @@ void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search,
     job.groups = ovl_wanted_groups(&self->groups, search->channels, search->meeting);
     job.fraction = 1;
     bool measurable = ovl_is_search_measurable(search);
-    for (job.begin = 0; job.begin < 1 && job.begin <= job.fraction; job.begin = job.end) {
+    job.end = 0;
+    while (job.end < 1 && job.end <= job.fraction) {
+        job.begin = job.end;
         job.end = measurable && self->space.has_gaps
                       ? ovl_next_crossing(&self->space, search->centre, search->travel, job.begin)
                       : 1;

@@ -146,10 +146,10 @@ static inline bool ovl_search_trees(const ovl_broadphase *self, const ovl_tree_q
 // ---- proxies.c ----
 
 // Has the next batch find a proxy's pairs again.
-void ovl_mark_stale(ovl_broadphase *self, uint32_t proxy);
+void ovl_mark_stale(ovl_broadphase *self, uint32_t index);
 
 // Moves a proxy from the resting tree to the moving one, where it is as yet unplaced.
-void ovl_wake_proxy(ovl_broadphase *self, uint32_t proxy);
+void ovl_wake_proxy(ovl_broadphase *self, uint32_t index);
 
 // Moves to the resting tree the proxies that have long been still, if there are many. The moving tree must
 // then be rebuilt.
@@ -166,7 +166,7 @@ bool ovl_clear_lists(ovl_broadphase *self);
 // ---- batch_move.c ----
 
 // Has the present batch read a proxy's links again, and query for it.
-void ovl_list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint32_t proxy);
+void ovl_list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index);
 
 // ---- pair_cache.c ----
 
