@@ -65,6 +65,8 @@ static bool add_candidates(void *context, const uint32_t *visits, size_t count)
     finder *self = context;
     const ovl_broadphase *broadphase = self->tester.broadphase;
     ovl_cached_pairs *list = &self->tester.shard->unlinked;
+    if (count == 0)
+        return true;
     if (!OVL_RESERVE_MORE(broadphase->forest.memory, *list, count))
         return false;
     ovl_cached_pair *out = list->items + list->count;

@@ -12,7 +12,8 @@ typedef struct list_index {
 static list_index index_of(const ovl_scene *scene, const ovl_overlap_list *list)
 {
     OVL_ASSERT(list->is_indexed);
-    return (list_index){ovl_list_items(scene, list), ovl_block_items(&scene->link_pool, &list->index),
+    return (list_index){ovl_list_items(scene, list),
+                        (uint32_t *)(scene->link_pool.lines.items + list->index.line),
                         2 * ovl_list_capacity(list) - 1};
 }
 

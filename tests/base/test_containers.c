@@ -116,6 +116,7 @@ static void pool_keeps_lists_apart_and_reuses_their_room(void **state)
     }
     assert_int_equal(lines[0], lines[1]);
     ovl_array_free(&memory, &pool.lines.raw);
+    ovl_array_free(&memory, &pool.history.written.raw);
 }
 
 int main(void)
