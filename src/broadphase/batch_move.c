@@ -23,13 +23,19 @@ void ovl_list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint
     OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(self, index, true));
 }
 
+// Pairs with a resting body may have been culled by its shape, so its margin does not cover it once it moves.
+static inline bool margin_holds(const ovl_proxy *proxy, ovl_aabb box, bool uses_shapes)
+{
+    return ovl_aabb_contains(proxy->box, box) && (!uses_shapes || proxy->flags & OVL_PROXY_MOVING);
+}
+
 // For a body that has left its margin, or has rested for so long that its pairs have been dropped.
 OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index, ovl_aabb box)
 {
     ovl_bounds *held = &self->bounds.items[index];
     const ovl_proxy *proxy = ovl_proxy_of(self, index);
     bool forgotten = held->stamp < ovl_oldest_cached_stamp(self->now);
-    if (!ovl_aabb_contains(proxy->box, box)) {
+    if (!margin_holds(proxy, box, self->uses_shapes)) {
         ovl_renew_margin(self, index, box);
         lists->escapes++;
         lists->misfits += ovl_is_misfit(self, index, box);
@@ -58,7 +64,7 @@ static inline ovl_aabb measure_unusual(ovl_broadphase *self, ovl_batch_lists *li
                            ovl_slot_lookahead(self->scene) * sizeof(ovl_float_shape));
         lists->uses_shapes = true;
     }
-    return ovl_measure_moved_body(self, index, flags).box;
+    return ovl_measure_body(self, index, flags, &self->shapes.items[index]).box;
 }
 
 // The first loop sets aside the bodies that leave their margins, so that it makes no calls for a plain one.
@@ -74,6 +80,7 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
     const ovl_vec3 origin = self->space.origin;
     const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
     const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
+    const bool uses_shapes = self->uses_shapes;
     ovl_bounds *bounds = self->bounds.items;
     const size_t ahead = ovl_slot_lookahead(self->scene);
     ovl_aabb boxes[MOVE_BLOCK];
@@ -93,7 +100,7 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
         else
             continue;
         OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && bounds[index].stamp < self->now);
-        if (OVL_LIKELY(ovl_aabb_contains(proxies[index].box, box) && bounds[index].stamp >= oldest)) {
+        if (OVL_LIKELY(margin_holds(&proxies[index], box, uses_shapes) && bounds[index].stamp >= oldest)) {
             bounds[index].box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
         } else {
             boxes[i] = box;

@@ -73,23 +73,6 @@ OVL_SPECIALISED ovl_bounds ovl_measure_body(const ovl_broadphase *self, uint32_t
     return ovl_measure_in_space(&self->space, body->position, ovl_turned_reach(turned), OVL_SHAPE_DECIDES);
 }
 
-// ovl_measure_body, for one that has moved. A resting body's pairs are culled by its very shape, so if that
-// turns or shrinks, even within its bounds, it loses its margin.
-OVL_SPECIALISED ovl_bounds ovl_measure_moved_body(const ovl_broadphase *self, uint32_t component,
-                                                  unsigned flags)
-{
-    ovl_proxy *proxy = ovl_proxy_of(self, component);
-    ovl_float_shape *shape = &self->shapes.items[component];
-    if (proxy->flags & OVL_PROXY_MOVING)
-        return ovl_measure_body(self, component, flags, shape);
-    ovl_float_shape before = *shape;
-    ovl_bounds bounds = ovl_measure_body(self, component, flags, shape);
-    if (ovl_mask_bits((before.rotation != shape->rotation) | (before.size != shape->size)) ||
-        bounds.inset != self->bounds.items[component].inset)
-        ovl_store_box(&proxy->box, ovl_empty_aabb());
-    return bounds;
-}
-
 static inline void ovl_store_bounds(ovl_bounds *held, ovl_aabb box, uint32_t stamp)
 {
     held->box = (ovl_aabb){ovl_with_payload(box.low, stamp), box.high};

@@ -155,10 +155,7 @@ static bool update_proxy(ovl_broadphase *self, uint32_t index, bool altered, boo
     else
         proxy->flags |= OVL_PROXY_DRIFTED;
 
-    ovl_bounds *held = &self->bounds.items[index],
-               bounds = altered || is_new
-                            ? measure(self, index)
-                            : ovl_measure_moved_body(self, index, self->scene->states.items[index].flags);
+    ovl_bounds *held = &self->bounds.items[index], bounds = measure(self, index);
     bool escaped = !ovl_aabb_contains(proxy->box, bounds.box);
     if (escaped) {
         if (rewound && !is_new)
@@ -171,10 +168,11 @@ static bool update_proxy(ovl_broadphase *self, uint32_t index, bool altered, boo
             ovl_renew_margin(self, index, bounds.box);
         if (!altered && !is_new && !(proxy->flags & OVL_PROXY_MOVING))
             ovl_wake_proxy(self, index);
-        if (proxy->flags & OVL_PROXY_TRACKED)
-            ovl_mark_stale(self, index);
         self->misfits += ovl_is_misfit(self, index, bounds.box);
     }
+    // The cached pairs of a resting body may have been culled by its shape, where it then was.
+    if (proxy->flags & OVL_PROXY_TRACKED && (escaped || !(proxy->flags & OVL_PROXY_MOVING)))
+        ovl_mark_stale(self, index);
     ovl_store_bounds(held, bounds.box, held->stamp);
     self->uses_shapes |= !ovl_is_unrotated_box(bounds.inset);
     if (escaped || (altered && proxy->place == OVL_UNPLACED))

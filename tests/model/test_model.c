@@ -84,6 +84,20 @@ static void giant_triggers_match(void **state)
     assert_true(total.longest_list > 200);
 }
 
+static void assert_world_matches(style_kind kind, uint64_t seed)
+{
+    tally total = {0};
+    assert_true(
+        run_trials((trial_options){.seed = seed, .style = &styles[kind], .report = stderr}, 1, &total));
+}
+
+static void a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had_culled(void **state)
+{
+    (void)state;
+    assert_world_matches(STYLE_FLOCK, 23196);
+    assert_world_matches(STYLE_GIANT, 10414);
+}
+
 static bool replays(const script *s)
 {
     arena memory = {0};
@@ -124,6 +138,7 @@ int main(void)
         cmocka_unit_test(drifting_hierarchies_match),
         cmocka_unit_test(flocks_match),
         cmocka_unit_test(giant_triggers_match),
+        cmocka_unit_test(a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had_culled),
         cmocka_unit_test(a_single_wrong_event_or_hash_is_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
