@@ -58,8 +58,11 @@ static inline bool ovl_store_position(ovl_scene *scene, uint32_t component, ovl_
 
 static inline bool ovl_store_rotation(ovl_scene *scene, uint32_t component, ovl_quat rotation)
 {
-    if (!ovl_has(scene, component, OVL_TURNED) && ovl_is_no_rotation(rotation))
-        return false;
+    if (ovl_is_no_rotation(rotation)) {
+        if (!ovl_has(scene, component, OVL_TURNED))
+            return false;
+        rotation = ovl_no_rotation(); // so that the signs of its zeros do not depend on the flag
+    }
     bool moved = !ovl_same_rotation(scene->rotations.items[component], rotation);
     scene->states.items[component].flags |= OVL_TURNED;
     scene->rotations.items[component] = rotation;

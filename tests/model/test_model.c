@@ -98,6 +98,12 @@ static void a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had
     assert_world_matches(STYLE_GIANT, 10414);
 }
 
+static void a_rotation_with_a_negative_zero_saves_the_same_after_a_load(void **state)
+{
+    (void)state;
+    assert_world_matches(STYLE_TINY, 18519);
+}
+
 static bool replays(const script *s)
 {
     arena memory = {0};
@@ -139,6 +145,7 @@ int main(void)
         cmocka_unit_test(flocks_match),
         cmocka_unit_test(giant_triggers_match),
         cmocka_unit_test(a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had_culled),
+        cmocka_unit_test(a_rotation_with_a_negative_zero_saves_the_same_after_a_load),
         cmocka_unit_test(a_single_wrong_event_or_hash_is_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
