@@ -116,10 +116,7 @@ static void decide_exactly(const ovl_scene *scene, slice *pairs, bool linked)
         if (i < LOOKAHEAD / 2)
             continue;
         ovl_cached_pair pair = undecided->items[i - LOOKAHEAD / 2];
-        uint32_t a = ovl_proxy_at(pair.first), b = ovl_proxy_at(pair.second);
-        // A forged save may link a body that is not solid.
-        bool solid = ovl_has(scene, a, OVL_SOLID) && ovl_has(scene, b, OVL_SOLID);
-        if ((solid && ovl_bodies_intersect(scene, a, b)) == linked)
+        if (ovl_bodies_intersect(scene, ovl_proxy_at(pair.first), ovl_proxy_at(pair.second)) == linked)
             *pairs->unchanged++ = pair;
         else
             append_if(&pairs->changed, pair, true);

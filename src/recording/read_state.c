@@ -298,6 +298,9 @@ static bool read_records(loader *self)
     if (!require(self, halves == 2 * self->scene.counts.links,
                  "a link is in only one of its two overlap lists"))
         return false;
+    for (size_t i = 0; i < self->by_creation.count && goes_on(self); i++)
+        require(self, ovl_are_links_possible(&self->scene, self->by_creation.items[i]),
+                "a linked pair may not overlap");
     read_vacant_slots(self);
     read_events(self);
     self->scene.counts.next_order = self->settings.created;

@@ -139,4 +139,8 @@ static inline bool ovl_unlink(ovl_scene *scene, uint32_t a, uint32_t at, uint32_
     return !(first->compound | second->compound) || ovl_uncount_actor_link(scene, first, second);
 }
 
+// Whether a component's links are all ones that calls could have left. An update ends every link of a pair
+// that may not overlap, so only a deferred scope at or above one side can keep such a link.
+bool ovl_are_links_possible(const ovl_scene *scene, uint32_t component);
+
 bool ovl_are_actors_linked(const ovl_scene *scene, uint32_t a, uint32_t b);

@@ -51,6 +51,8 @@ static ovl_status check_list(ovl_world *world, uint32_t slot, tally *seen)
                 entry->value++;
         }
     }
+    REQUIRE(ovl_are_links_possible(scene, slot), "component %u is linked to one that it may not overlap",
+            slot);
     seen->link_ends += list->count;
     return OVL_OK;
 }

@@ -93,6 +93,9 @@ static void sound_checksums_do_not_excuse_nonsense(void **state)
                                  "\x00\x00" NO_EVENTS),
          "attachment"}, // no such bone
         {BYTES(PAIR FIRST SECOND LINKED), "unfinished"},
+        // The first actor's collision is off.
+        {BYTES(SETTINGS "\x02\x00\x02\x00\x00\x07\x00\x0d\x02\x08\x00\x0f" FIRST SECOND LINKED NO_EVENTS),
+         "a linked pair may not overlap"},
         {BYTES(PAIR FIRST SECOND LINKED NO_EVENTS "\x00"), "follow"},
     };
     ovl_world *world = *state;

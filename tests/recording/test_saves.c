@@ -148,6 +148,20 @@ static void a_newer_format_and_a_recording_are_named(void **state)
     free(recording.bytes);
 }
 
+static void a_deferred_scope_keeps_the_links_of_a_body_that_is_no_longer_solid(void **state)
+{
+    ovl_world *world = *state;
+    ovl_component a = add_box(world, 'a', 0), b = add_box(world, 'b', 0);
+    assert_ok(ovl_begin_scope(world, a, NULL));
+    assert_ok(ovl_set_actor_collision(world, info_of(world, a).actor, false));
+    tape save = save_of(world);
+    assert_ok(ovl_load_world(world, save.bytes, save.size));
+    assert_true(ovl_linked(world, a, b));
+    assert_ok(ovl_end_scope(world, a));
+    assert_false(ovl_linked(world, a, b));
+    free(save.bytes);
+}
+
 static void damage_is_found_before_anything_is_allocated(void **state)
 {
     tape save = large_save(*state);
@@ -296,6 +310,7 @@ int main(void)
         WORLD_TEST(a_save_of_many_blocks_loads),
         WORLD_TEST(every_cut_and_every_changed_bit_is_refused),
         WORLD_TEST(a_newer_format_and_a_recording_are_named),
+        WORLD_TEST(a_deferred_scope_keeps_the_links_of_a_body_that_is_no_longer_solid),
         WORLD_TEST(damage_is_found_before_anything_is_allocated),
         WORLD_TEST(handlers_may_not_save_load_or_record),
         WORLD_TEST(a_snapshot_from_before_a_load_still_restores),
