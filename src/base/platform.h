@@ -59,6 +59,18 @@ static inline void ovl_prefetch(const void *address)
 #endif
 }
 
+// The same for one of many scattered lines, which it brings only as near as the second cache. That has room for
+// far more misses at once, where the first would drop most of a long run of requests.
+static inline void ovl_prefetch_scattered(const void *address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address, 0, 2);
+    __asm__ volatile("");
+#else
+    (void)address;
+#endif
+}
+
 // One turn of a loop that waits for another thread.
 static inline void ovl_spin_pause(void)
 {

@@ -133,8 +133,8 @@ static inline void prefetch_refit(const ovl_tree *tree, const uint64_t *next)
     uint32_t far_leaf = ovl_key_of(far) / OVL_FAN, near_leaf = ovl_key_of(next[LOOKAHEAD]) / OVL_FAN;
     if (far_leaf >= tree->nodes.count)
         return;
-    ovl_prefetch(&tree->forest->proxies.items[ovl_value_of(far) & OVL_RENEWED_PROXY]);
-    ovl_prefetch(&tree->homes.items[far_leaf]);
+    ovl_prefetch_scattered(&tree->forest->proxies.items[ovl_value_of(far) & OVL_RENEWED_PROXY]);
+    ovl_prefetch_scattered(&tree->homes.items[far_leaf]);
     ovl_prefetch_node(&tree->nodes.items[far_leaf]);
     uint32_t above = tree->homes.items[near_leaf].place;
     if (above != OVL_UNPLACED)

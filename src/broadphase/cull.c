@@ -17,9 +17,9 @@ bool ovl_cull_visits(const ovl_broadphase *self, const ovl_tree_query *queries,
             taken += target != queries[query].asker;
         }
         for (size_t i = 0; i < taken; i++) {
-            ovl_prefetch(ovl_bounds_at(self->bounds.items, pairs[i].first));
+            ovl_prefetch_scattered(ovl_bounds_at(self->bounds.items, pairs[i].first));
             if (self->uses_shapes)
-                ovl_prefetch(ovl_shape_at_offset(self->shapes.items, pairs[i].first));
+                ovl_prefetch_scattered(ovl_shape_at_offset(self->shapes.items, pairs[i].first));
         }
         ovl_verdicts verdicts[SLICE / OVL_BLOCK_PAIRS];
         ovl_fill_block(pairs, taken);

@@ -90,8 +90,8 @@ enum {
 static inline void ovl_prefetch_pairs(const ovl_bounds *bounds, const ovl_cached_pair *pairs, size_t count)
 {
     for (size_t i = OVL_RETEST_LOOKAHEAD; i < OVL_RETEST_LOOKAHEAD + count; i++) {
-        ovl_prefetch(ovl_bounds_at(bounds, pairs[i].first));
-        ovl_prefetch(ovl_bounds_at(bounds, pairs[i].second));
+        ovl_prefetch_scattered(ovl_bounds_at(bounds, pairs[i].first));
+        ovl_prefetch_scattered(ovl_bounds_at(bounds, pairs[i].second));
     }
 }
 

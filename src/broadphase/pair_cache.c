@@ -137,7 +137,7 @@ static void prefetch_leaves(const ovl_broadphase *broadphase, const uint64_t *re
         if (leaf < moving->built_leaves)
             ovl_prefetch_node(&moving->nodes.items[leaf]);
         else
-            ovl_prefetch(ovl_proxy_of(broadphase, ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY));
+            ovl_prefetch_scattered(ovl_proxy_of(broadphase, ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY));
     }
 }
 
@@ -204,7 +204,7 @@ static void cache_links(const ovl_pair_tester *self, const uint64_t *renewed, si
     size_t first = linked->count, relinking = 0;
     for (size_t i = 0; i < count; i++) {
         if (relinks(renewed[i])) {
-            ovl_prefetch(&scene->lists.items[ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY]);
+            ovl_prefetch_scattered(&scene->lists.items[ovl_value_of(renewed[i]) & OVL_RENEWED_PROXY]);
             relinking++;
         }
     }
@@ -234,7 +234,7 @@ static void find_in_shard(void *context, ovl_range task)
     const finding *job = context;
     const ovl_broadphase *broadphase = job->tester.broadphase;
     ovl_unreported unreported;
-    unreported.counts[0] = unreported.counts[1] = 0;
+    memset(unreported.counts, 0, sizeof unreported.counts);
     finder self;
     self.tester = job->tester;
     self.tester.unreported = &unreported;
@@ -255,8 +255,8 @@ static void find_in_shard(void *context, ovl_range task)
         join_leaves(&self, (uint32_t)(leaves * first / shards), (uint32_t)(leaves * last / shards));
     else
         find_candidates(&self, renewed, count);
-    ovl_report_changes(&self.tester, false);
-    ovl_report_changes(&self.tester, true);
+    for (ovl_change_list list = 0; list < OVL_CHANGE_LISTS; list++)
+        ovl_report_changes(&self.tester, list);
 }
 
 static size_t count_queries(const ovl_broadphase *self)

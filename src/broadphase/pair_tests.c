@@ -5,7 +5,8 @@
 
 enum {
     SLICE = 512,
-    LOOKAHEAD = 12
+    LOOKAHEAD = 12,
+    LIST_LOOKAHEAD = 24
 };
 
 typedef struct pair_list {
@@ -37,8 +38,8 @@ static inline bool may_overlap(const ovl_scene *scene, ovl_cached_pair pair)
 
 static inline void prefetch_pairings(const ovl_scene *scene, ovl_cached_pair pair)
 {
-    ovl_prefetch(&scene->pairings.items[ovl_proxy_at(pair.first)]);
-    ovl_prefetch(&scene->pairings.items[ovl_proxy_at(pair.second)]);
+    ovl_prefetch_scattered(&scene->pairings.items[ovl_proxy_at(pair.first)]);
+    ovl_prefetch_scattered(&scene->pairings.items[ovl_proxy_at(pair.second)]);
 }
 
 // Groups leave few pairs that may not overlap, so those are only looked for when it is about to matter.
@@ -72,8 +73,8 @@ static inline void prefetch_shapes(const ovl_broadphase *broadphase, const ovl_c
                                    size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        ovl_prefetch(ovl_shape_at_offset(broadphase->shapes.items, pairs[i].first));
-        ovl_prefetch(ovl_shape_at_offset(broadphase->shapes.items, pairs[i].second));
+        ovl_prefetch_scattered(ovl_shape_at_offset(broadphase->shapes.items, pairs[i].first));
+        ovl_prefetch_scattered(ovl_shape_at_offset(broadphase->shapes.items, pairs[i].second));
     }
 }
 
@@ -123,51 +124,67 @@ static void decide_exactly(const ovl_scene *scene, slice *pairs, bool linked)
     }
 }
 
-// A query also finds the pairs that were linked already and still intersect. They are cached as such.
-static void drop_linked(const ovl_scene *scene, pair_list *list)
+// Keeps the pairs that are not linked, caches them as linked, and returns how many they are.
+static size_t link_new_pairs(const ovl_pair_tester *self, ovl_component_pair *pairs, size_t count)
 {
-    size_t count = list->count;
-    for (size_t i = 0; i < count && i < 2 * (size_t)LOOKAHEAD; i++)
-        ovl_prefetch(&scene->lists.items[ovl_proxy_at(list->items[i].first)]);
-    list->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i + 2 * (size_t)LOOKAHEAD < count)
-            ovl_prefetch(&scene->lists.items[ovl_proxy_at(list->items[i + 2 * (size_t)LOOKAHEAD].first)]);
-        if (i + LOOKAHEAD < count)
-            ovl_prefetch_list_items(scene, ovl_proxy_at(list->items[i + LOOKAHEAD].first));
-        ovl_cached_pair pair = list->items[i];
-        append_if(list, pair, !ovl_are_linked(scene, ovl_proxy_at(pair.first), ovl_proxy_at(pair.second)));
+    const ovl_scene *scene = self->broadphase->scene;
+    ovl_cached_pairs *linked = &self->shard->linked;
+    if (!OVL_RESERVE_MORE(scene->memory, *linked, count))
+        return 0;
+    ovl_cached_pair *cached = linked->items + linked->count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count + 2 * (size_t)LIST_LOOKAHEAD; i++) {
+        size_t fetching = i - LIST_LOOKAHEAD, testing = fetching - LIST_LOOKAHEAD; // these wrap round at first
+        if (i < count)
+            ovl_prefetch_scattered(&scene->lists.items[pairs[i].first]);
+        if (fetching < count)
+            ovl_prefetch_list_items(scene, pairs[fetching].first);
+        if (testing < count) {
+            ovl_component_pair pair = pairs[kept] = pairs[testing];
+            cached[kept] = ovl_pair_of_proxies(pair.first, pair.second);
+            kept += !ovl_are_linked(scene, pair.first, pair.second);
+        }
     }
+    linked->count += kept;
+    return kept;
 }
 
-void ovl_report_changes(const ovl_pair_tester *self, bool begin)
+void ovl_report_changes(const ovl_pair_tester *self, ovl_change_list list)
 {
-    size_t count = self->unreported->counts[begin];
-    self->unreported->counts[begin] = 0;
-    if (count > 0 && !self->sink(self->context, self->worker, self->unreported->pairs[begin], count, begin))
+    const ovl_scene *scene = self->broadphase->scene;
+    ovl_component_pair *pairs = self->unreported->pairs[list];
+    size_t count = self->unreported->counts[list];
+    self->unreported->counts[list] = 0;
+    if (list == OVL_BEGINS_UNLESS_LINKED && count > 0)
+        count = link_new_pairs(self, pairs, count);
+    bool begin = list != OVL_ENDS;
+    for (size_t i = 0; i < count; i++) {
+        OVL_ASSERT(ovl_overlapping(scene, pairs[i].first, pairs[i].second) == begin);
+        OVL_ASSERT(ovl_are_linked(scene, pairs[i].first, pairs[i].second) != begin);
+    }
+    if (count > 0 && !self->sink(self->context, self->worker, pairs, count, begin))
         atomic_store_explicit(self->stopped, true, memory_order_relaxed);
 }
 
 static void keep_changes(const ovl_pair_tester *self, const pair_list *changed, ovl_pair_origin origin)
 {
     _Static_assert((int)SLICE <= (int)OVL_REPORTED_TOGETHER, "a slice's changes must fit");
-    const ovl_scene *scene = self->broadphase->scene;
-    bool begin = !was_linked(origin);
-    if (self->unreported->counts[begin] + changed->count > OVL_REPORTED_TOGETHER)
-        ovl_report_changes(self, begin);
-    ovl_component_pair *kept = self->unreported->pairs[begin] + self->unreported->counts[begin];
-    self->unreported->counts[begin] += changed->count;
-    for (size_t i = 0; i < changed->count; i++) {
+    ovl_change_list list = was_linked(origin)         ? OVL_ENDS
+                           : origin == OVL_FROM_QUERY ? OVL_BEGINS_UNLESS_LINKED
+                                                      : OVL_BEGINS;
+    if (self->unreported->counts[list] + changed->count > OVL_REPORTED_TOGETHER)
+        ovl_report_changes(self, list);
+    ovl_component_pair *kept = self->unreported->pairs[list] + self->unreported->counts[list];
+    self->unreported->counts[list] += changed->count;
+    for (size_t i = 0; i < changed->count; i++)
         kept[i] = (ovl_component_pair){ovl_proxy_at(changed->items[i].first),
                                        ovl_proxy_at(changed->items[i].second)};
-        OVL_ASSERT(ovl_overlapping(scene, kept[i].first, kept[i].second) == begin);
-        OVL_ASSERT(ovl_are_linked(scene, kept[i].first, kept[i].second) != begin);
-    }
 
     // A proxy that relinks also queries, which finds an ended pair again if it is worth keeping.
-    ovl_cached_pairs *other_list = was_linked(origin) ? &self->shard->unlinked : &self->shard->linked;
-    if (origin != OVL_FROM_LIST)
-        OVL_APPEND(scene->memory, *other_list, changed->items, changed->count);
+    if (origin == OVL_CACHED_LINKED || origin == OVL_CACHED_UNLINKED)
+        OVL_APPEND(self->broadphase->forest.memory,
+                   *(origin == OVL_CACHED_LINKED ? &self->shard->unlinked : &self->shard->linked), changed->items,
+                   changed->count);
 }
 
 static void decide(const ovl_pair_tester *self, slice *pairs, ovl_pair_origin origin)
@@ -185,8 +202,6 @@ static void decide(const ovl_pair_tester *self, slice *pairs, ovl_pair_origin or
     }
     broadphase->lists.items[self->worker].exact_tests += pairs->undecided.count;
     decide_exactly(scene, pairs, linked);
-    if (origin == OVL_FROM_QUERY)
-        drop_linked(scene, &pairs->changed);
     if (pairs->changed.count > 0)
         keep_changes(self, &pairs->changed, origin);
 }

@@ -9,10 +9,17 @@ enum {
     OVL_REPORTED_TOGETHER = 512
 };
 
+typedef enum ovl_change_list {
+    OVL_ENDS,
+    OVL_BEGINS,
+    OVL_BEGINS_UNLESS_LINKED, // a query also finds the pairs that were linked already and still intersect
+    OVL_CHANGE_LISTS
+} ovl_change_list;
+
 // Changes wait here until there are enough for the sink to overlap its cache misses.
 typedef struct ovl_unreported {
-    size_t counts[2]; // ends, then begins
-    ovl_component_pair pairs[2][OVL_REPORTED_TOGETHER];
+    size_t counts[OVL_CHANGE_LISTS];
+    ovl_component_pair pairs[OVL_CHANGE_LISTS][OVL_REPORTED_TOGETHER];
 } ovl_unreported;
 
 // One worker's view of a batch. It writes only to its shard and its own lists.
@@ -40,8 +47,8 @@ bool ovl_pad_pairs(ovl_memory *memory, ovl_cached_pairs *list);
 // other list, or is dropped because it is too old or will be found again.
 void ovl_test_pairs(const ovl_pair_tester *self, ovl_pair_origin origin, size_t first);
 
-// Gives the sink the ends, or the begins, that are waiting.
-void ovl_report_changes(const ovl_pair_tester *self, bool begin);
+// Gives the sink the changes that are waiting in a list.
+void ovl_report_changes(const ovl_pair_tester *self, ovl_change_list list);
 
 static inline bool ovl_is_stopped(const ovl_pair_tester *self)
 {

@@ -148,7 +148,7 @@ static inline pending *push_children(const searcher *self, pending parent, pendi
         next.entry = entries[child];
         next.target = node->children[child] & 0x1FFFFFF;
         if (next.level > 0)
-            ovl_prefetch_node(&nodes[next.target]);
+            ovl_prefetch_bytes(&nodes[next.target], sizeof *nodes);
         else if (next.tree == OVL_MOVING_TREE)
             ovl_prefetch(&broadphase->bounds.items[next.target]);
         else

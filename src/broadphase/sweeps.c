@@ -213,7 +213,7 @@ static void search_batch(const sweeping *job, uint32_t worker, const uint64_t *k
     self.broadphase = broadphase;
     uint32_t groups = 0;
     for (size_t i = 0; i < count; i++)
-        ovl_prefetch(&broadphase->ways.items[ovl_value_of(keyed[i])]);
+        ovl_prefetch_scattered(&broadphase->ways.items[ovl_value_of(keyed[i])]);
     for (size_t i = 0; i < count; i++) {
         const ovl_way *way = &broadphase->ways.items[ovl_value_of(keyed[i])];
         self.queries[i] = ovl_make_query(way->bounds.box, is_too_long(way) ? 0 : way->groups, way->mover);

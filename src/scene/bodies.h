@@ -50,10 +50,10 @@ static inline ovl_volume ovl_volume_of(const ovl_scene *scene, uint32_t componen
 // Fetches what ovl_volume_of reads of a primitive.
 static inline void ovl_prefetch_body(const ovl_scene *scene, uint32_t component)
 {
-    ovl_prefetch(&scene->states.items[component]);
-    ovl_prefetch(&scene->bodies.items[component].position.x);
-    ovl_prefetch(&scene->bodies.items[component].size.z);
-    ovl_prefetch(&scene->rotations.items[component]);
+    ovl_prefetch_scattered(&scene->states.items[component]);
+    ovl_prefetch_scattered(&scene->bodies.items[component].position.x);
+    ovl_prefetch_scattered(&scene->bodies.items[component].size.z);
+    ovl_prefetch_scattered(&scene->rotations.items[component]);
 }
 
 static inline ovl_response ovl_response_to(const ovl_pairing *pairing, unsigned channel)

@@ -24,11 +24,19 @@ static inline uint32_t ovl_list_capacity(const ovl_overlap_list *list)
     return list->is_pooled ? list->items.line_count * OVL_LINKS_PER_LINE : OVL_INLINE_LINKS;
 }
 
+// Fetches the list's last item, and if it is to be searched, the first scan as well.
+static inline void ovl_prefetch_list_part(const ovl_scene *scene, uint32_t component, bool searched)
+{
+    const ovl_overlap_list *list = &scene->lists.items[component];
+    const uint32_t *items = ovl_list_items(scene, list), *last = items + list->count;
+    ovl_prefetch_scattered(searched ? items : last);
+    ovl_prefetch_scattered(searched ? items + OVL_LINKS_PER_LINE : last);
+    ovl_prefetch_scattered(searched && list->count <= OVL_SCAN ? items : last);
+}
+
 static inline void ovl_prefetch_list_items(const ovl_scene *scene, uint32_t component)
 {
-    const uint32_t *items = ovl_list_items(scene, &scene->lists.items[component]);
-    ovl_prefetch(items);
-    ovl_prefetch((const char *)items + OVL_CACHE_LINE);
+    ovl_prefetch_list_part(scene, component, true);
 }
 
 static inline uint64_t ovl_match_scan(const uint32_t *items, uint32_t other)
@@ -51,8 +59,8 @@ static inline uint32_t ovl_find_link(const ovl_scene *scene, uint32_t owner, uin
     } else if (!list->is_indexed) {
         const uint32_t *items = ovl_list_items(scene, list);
         matches = ovl_match_scan(items, other);
-        if (list->count > OVL_SCAN)
-            matches |= ovl_match_scan(items + OVL_SCAN, other) << OVL_SCAN;
+        for (uint32_t at = OVL_SCAN; at < list->count; at += OVL_LINKS_PER_LINE)
+            matches |= (uint64_t)ovl_match_16(items + at, other) << at;
     } else {
         return ovl_find_indexed_link(scene, list, other);
     }

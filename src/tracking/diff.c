@@ -49,8 +49,9 @@ static bool sort_new_list(ovl_tracker *self, const lists *both, new_list *sorted
     uint64_t *members = self->sorter.keyed.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < both->old_count; i++) {
-        members[count] = ovl_keyed(orders[both->old[i] & ~OVL_GONE], i);
-        count += !(both->old[i] & OVL_GONE);
+        bool stays = !(both->old[i] & OVL_GONE);
+        members[count] = ovl_keyed(orders[stays ? both->old[i] : 0], i);
+        count += stays;
     }
     for (uint32_t i = first_newcomer; i < end; i++)
         members[count++] = ovl_keyed(orders[both->old[i]], i);

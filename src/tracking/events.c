@@ -1,6 +1,11 @@
 // Begins, ends and hits: each changes the links, posts its events and delivers them.
 #include "tracking/tracker.h"
 
+// A store that misses the cache holds up every later one, and so the next scan of a list that was just edited.
+enum {
+    EVENTS_AHEAD = 32
+};
+
 // Posts a begin or end, then the matching actor event if there is one.
 static inline void announce(ovl_tracker *self, ovl_event_kind kind, unsigned flags, uint32_t contact,
                             uint32_t component, uint32_t other, bool for_actors_too)
@@ -10,6 +15,8 @@ static inline void announce(ovl_tracker *self, ovl_event_kind kind, unsigned fla
         return;
     const ovl_overlap_list *lists = self->scene->lists.items;
     ovl_event *event = &log->events.items[log->events.count];
+    ovl_prefetch_ahead(event, EVENTS_AHEAD * sizeof *event);
+    ovl_prefetch_ahead(event + 1, EVENTS_AHEAD * sizeof *event);
     event[0] =
         (ovl_event){(uint16_t)kind, (uint16_t)flags, contact, lists[component].self, lists[other].self};
     event[1] = (ovl_event){kind == OVL_EVENT_BEGIN ? OVL_EVENT_ACTOR_BEGIN : OVL_EVENT_ACTOR_END,

@@ -106,27 +106,27 @@ static ovl_contacts contacts_of(const ovl_plan *plan, const ovl_change *sweep)
     return plan->lists.items[sweep->worker].sweeps.items[sweep->other];
 }
 
-static group take_group(const merge *self, const ovl_tracker *tracker, ovl_change *first)
+static void take_group(const merge *self, const ovl_tracker *tracker, ovl_change *first, group *taken)
 {
     const ovl_plan *plan = self->plan;
     bool own = first->kind == OVL_CHANGE_SWEEP || !ovl_has_lineage(plan, first->component);
-    group taken = {
-        self, own ? first->component : plan->lineages.items[first->component].lead, first, first, {0}};
-    uint32_t turn = first->turn;
+    *taken = (group){.merge = self, .lead = own ? first->component : plan->lineages.items[first->component].lead};
+    ovl_change *begin = first, *end = first;
     bool several = false;
-    for (; taken.end->turn == turn; taken.end++) {
-        if (taken.end->kind == OVL_CHANGE_SWEEP) {
-            ovl_change sweep = *taken.end;
-            taken.contacts = contacts_of(self->plan, &sweep);
-            *taken.end = *taken.begin;
-            *taken.begin++ = sweep;
+    for (uint32_t turn = first->turn; end->turn == turn; end++) {
+        if (end->kind == OVL_CHANGE_SWEEP) {
+            ovl_change sweep = *end;
+            taken->contacts = contacts_of(plan, &sweep);
+            *end = *begin;
+            *begin++ = sweep;
         } else {
-            several |= taken.end->component != taken.begin->component;
+            several |= end->component != begin->component;
         }
     }
+    taken->begin = begin;
+    taken->end = end;
     if (several)
-        sort_by_rank(self, tracker, &taken);
-    return taken;
+        sort_by_rank(self, tracker, taken);
 }
 
 static void settle_group(ovl_tracker *tracker, group *taken)
@@ -203,14 +203,14 @@ static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t f
         return;
     const ovl_change *near = self->changes + first + LOOKAHEAD, *far = near + LOOKAHEAD;
     for (int i = 0; i < STRETCH; i++) {
-        ovl_prefetch(&scene->lists.items[far[i].component]);
-        ovl_prefetch(&scene->lists.items[far[i].other]);
+        ovl_prefetch_scattered(&scene->lists.items[far[i].component]);
+        ovl_prefetch_scattered(&scene->lists.items[far[i].other]);
     }
     for (int i = 0; i < STRETCH && scene->link_pool.lines.count >= scene->lists.count / FEW_POOLED_LISTS;
          i++) {
         if (near[i].kind != OVL_CHANGE_SWEEP) {
             ovl_prefetch_list_items(scene, near[i].component);
-            ovl_prefetch_list_items(scene, near[i].other);
+            ovl_prefetch_list_part(scene, near[i].other, near[i].kind == OVL_CHANGE_END);
         }
     }
 }
@@ -236,7 +236,8 @@ static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
         uint32_t settled = settle_simply(&self, tracker, self.changes + at);
         at += settled;
         if (!settled) {
-            group taken = take_group(&self, tracker, self.changes + at);
+            group taken;
+            take_group(&self, tracker, self.changes + at, &taken);
             settle_group(tracker, &taken);
             at = (size_t)(taken.end - self.changes);
         }

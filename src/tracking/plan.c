@@ -66,10 +66,10 @@ static bool plan_changes(void *context, uint32_t worker, const ovl_component_pai
     const uint32_t *orders = job->tracker->scene->orders.items;
     ovl_plan_lists *lists = &plan->lists.items[worker];
     for (size_t i = 0; i < count; i++) {
-        ovl_prefetch(&orders[pairs[i].first]);
-        ovl_prefetch(&orders[pairs[i].second]);
-        ovl_prefetch(&plan->visits.items[pairs[i].first]);
-        ovl_prefetch(&plan->visits.items[pairs[i].second]);
+        ovl_prefetch_scattered(&orders[pairs[i].first]);
+        ovl_prefetch_scattered(&orders[pairs[i].second]);
+        ovl_prefetch_scattered(&plan->visits.items[pairs[i].first]);
+        ovl_prefetch_scattered(&plan->visits.items[pairs[i].second]);
     }
     if ((begin && !is_within_limit(job, pairs, count)) ||
         !OVL_RESERVE_MORE(job->tracker->memory, lists->changes, 2 * count))

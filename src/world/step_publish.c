@@ -3,6 +3,7 @@
 #include "world/step.h"
 
 enum {
+    AHEAD = 96,
     PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
     MOVED_TOGETHER = 64, // few enough to be in the nearest cache still when the broadphase reads them
@@ -86,51 +87,52 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
     return true;
 }
 
+// By their bits, which takes a third of the instructions. A zero that changes its sign is only tested in vain.
+static inline bool differ(const ovl_vec3 *a, const ovl_vec3 *b)
+{
+    return memcmp(a, b, sizeof *a) != 0;
+}
+
 // The loop itself takes only the usual case: no node, and a new position.
 static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
 {
     ovl_scene *scene = self->scene;
+    for (size_t i = 0; ovl_is_watched(&scene->slot_history) && i < count; i++)
+        ovl_will_write(&scene->slot_history, due[i]);
     ovl_state *states = scene->states.items;
     ovl_body *bodies = scene->bodies.items;
     const ovl_vec3 *goals = scene->goals.items;
     uint8_t *visits = self->plan->visits.items;
     const uint8_t stamp = self->plan->stamp;
     const unsigned unusual = self->test_all ? UINT16_MAX : OVL_HAS_NODE | OVL_STARTED;
-    const bool watched = ovl_is_watched(&scene->slot_history);
-    const size_t ahead = ovl_slot_lookahead(scene);
-    uint64_t resting = 0; // a bit for each
+    uint32_t *moved = self->moved;
     self->lists->visited += count;
-    for (size_t i = 0; i < count; i++) {
-        size_t component = due[i];
+    for (uint32_t *at = due; at < due + count; at++) {
+        size_t component = *at;
         unsigned queued = states[component].queued;
-        if (watched)
-            ovl_will_write(&scene->slot_history, component);
-        if (states[component].flags & unusual || !(queued & OVL_POSITION)) {
-            resting |= (uint64_t)!publish_unusual(self, &due[i]) << i;
+        if (OVL_UNLIKELY(states[component].flags & unusual || !(queued & OVL_POSITION))) {
+            if (publish_unusual(self, at))
+                *moved++ = (uint32_t)component;
             continue;
         }
-        ovl_prefetch_ahead(&goals[component], ahead * sizeof *goals);
-        ovl_prefetch_ahead(&bodies[component], ahead * sizeof *bodies);
-        bool differs = !ovl_same_vector(goals[component], bodies[component].position);
+        ovl_prefetch_ahead(&goals[component], AHEAD * sizeof *goals);
+        ovl_prefetch_ahead(&bodies[component], AHEAD * sizeof *bodies);
+        bool differs = differ(&goals[component], &bodies[component].position);
         if (differs)
             bodies[component].position = goals[component];
         if (queued & OVL_ROTATION) {
-            ovl_prefetch_ahead(&scene->queued_rotations.items[component], ahead * sizeof(ovl_quat));
-            ovl_prefetch_ahead(&scene->rotations.items[component], ahead * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->queued_rotations.items[component], AHEAD * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->rotations.items[component], AHEAD * sizeof(ovl_quat));
             differs |=
                 ovl_store_rotation(scene, (uint32_t)component, scene->queued_rotations.items[component]);
         }
         states[component].queued = 0;
         states[component].pending = false;
         visits[component] = stamp;
-        resting |= (uint64_t)!differs << i;
+        if (differs)
+            *moved++ = (uint32_t)component;
     }
-    if (resting == 0) {
-        ovl_broadphase_move(self->broadphase, self->worker, due, count);
-        return;
-    }
-    for (uint64_t moved = ~resting & UINT64_MAX >> (64 - count); moved; moved &= moved - 1)
-        self->moved[self->moved_count++] = due[ovl_trailing_zeros(moved)];
+    self->moved_count = (size_t)(moved - self->moved);
     hand_over(self);
 }
 

@@ -33,7 +33,7 @@ static void cast(ovl_world *world, uint32_t worker, const ovl_candidates *candid
 static void prefetch_component(const ovl_scene *scene, uint32_t component)
 {
     ovl_prefetch_body(scene, component);
-    ovl_prefetch(&scene->pairings.items[component]);
+    ovl_prefetch_scattered(&scene->pairings.items[component]);
 }
 
 // A sweep that starts in a trigger is usually linked to it already, which rules out a touch before any cast.
@@ -46,12 +46,12 @@ static void drop_linked(const ovl_scene *scene, ovl_candidates *candidates)
         if (!ovl_are_linked(scene, candidates->mover, other)) {
             candidates->components[candidates->count++] = other;
             prefetch_component(scene, other);
-            ovl_prefetch(&scene->lists.items[other]);
+            ovl_prefetch_scattered(&scene->lists.items[other]);
         }
     }
     if (candidates->count > 0) {
         prefetch_component(scene, candidates->mover);
-        ovl_prefetch(&scene->goals.items[candidates->mover]);
+        ovl_prefetch_scattered(&scene->goals.items[candidates->mover]);
     }
 }
 
@@ -65,7 +65,7 @@ static void cast_found(void *context, uint32_t worker, ovl_candidates *candidate
     for (size_t i = 0; i < count + 2 * (size_t)LOOKAHEAD; i++) {
         size_t dropping = i - LOOKAHEAD, casting = dropping - LOOKAHEAD; // these wrap round at first
         if (i < count)
-            ovl_prefetch(&world->scene.lists.items[candidates[i].mover]);
+            ovl_prefetch_scattered(&world->scene.lists.items[candidates[i].mover]);
         if (dropping < count)
             drop_linked(&world->scene, &candidates[dropping]);
         if (casting < count && candidates[casting].count > 0)
