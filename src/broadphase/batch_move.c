@@ -50,65 +50,107 @@ OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_
     OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(self, index, relinks));
 }
 
-static inline ovl_aabb measure_plain(const ovl_body *body, ovl_vec3 origin, unsigned flags)
-{
-    return ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size), ovl_inset_of(flags))
-        .box;
-}
+// Some bodies on their way to new bounds. Those that leave their margins are set aside, so that the loops make
+// no calls for the rest.
+typedef struct block {
+    const ovl_proxy *proxies;
+    ovl_bounds *bounds;
+    size_t ahead;
+    uint32_t oldest;
+    ovl_int_quad now;
+    bool uses_shapes;
+    uint64_t renewing; // a bit for each
+    ovl_aabb *boxes;   // of those
+} block;
 
-static inline ovl_aabb measure_unusual(ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index,
-                                       unsigned flags)
+OVL_SPECIALISED void place(block *self, size_t at, size_t index, ovl_aabb box)
 {
-    if (flags & OVL_TURNED) {
-        ovl_prefetch_ahead(&self->shapes.items[index],
-                           ovl_slot_lookahead(self->scene) * sizeof(ovl_float_shape));
-        lists->uses_shapes = true;
+    const ovl_proxy *proxy = &self->proxies[index];
+    ovl_bounds *held = &self->bounds[index];
+    ovl_prefetch_ahead(held, self->ahead * sizeof *held);
+    ovl_prefetch_ahead(proxy, self->ahead * sizeof *proxy);
+    OVL_ASSERT(proxy->flags & OVL_PROXY_PRESENT && held->stamp < (uint32_t)self->now[3]);
+    if (OVL_LIKELY(margin_holds(proxy, box, self->uses_shapes) && held->stamp >= self->oldest)) {
+        held->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | self->now), box.high};
+    } else {
+        self->boxes[at] = box;
+        self->renewing |= (uint64_t)1 << at;
     }
-    return ovl_measure_body(self, index, flags, &self->shapes.items[index]).box;
 }
 
-// The first loop sets aside the bodies that leave their margins, so that it makes no calls for a plain one.
-OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
-                                size_t count)
+// Places the solid primitives that are neither turned nor scaled, and returns a bit for each other solid body.
+OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, const uint32_t *components,
+                                     size_t count)
 {
     _Static_assert(OVL_SHAPE_GEOMETRY == 4, "no other kind of shape has this bit");
     const unsigned unusual =
         self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_SHAPE_GEOMETRY | OVL_SOLID;
     const ovl_state *states = self->scene->states.items;
     const ovl_body *bodies = self->scene->bodies.items;
-    const ovl_proxy *proxies = self->forest.proxies.items;
     const ovl_vec3 origin = self->space.origin;
-    const uint32_t oldest = ovl_oldest_cached_stamp(self->now);
-    const ovl_int_quad now = {0, 0, 0, (int32_t)self->now};
-    const bool uses_shapes = self->uses_shapes;
-    ovl_bounds *bounds = self->bounds.items;
-    const size_t ahead = ovl_slot_lookahead(self->scene);
-    ovl_aabb boxes[MOVE_BLOCK];
-    uint64_t renewing = 0; // a bit for each
+    uint64_t others = 0;
     for (size_t i = 0; i < count; i++) {
         size_t index = components[i];
         unsigned flags = states[index].flags;
         const ovl_body *body = &bodies[index];
-        ovl_prefetch_ahead(&bounds[index], ahead * sizeof *bounds);
-        ovl_prefetch_ahead(&proxies[index], ahead * sizeof *proxies);
-        ovl_aabb box;
         if (OVL_LIKELY((flags & (unusual | OVL_HAS_NODE)) == OVL_SOLID) ||
             ((flags & unusual) == OVL_SOLID && ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0})))
-            box = measure_plain(body, origin, flags);
-        else if (flags & OVL_SOLID)
-            box = measure_unusual(self, lists, (uint32_t)index, flags);
+            place(moved, i, index,
+                  ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size), ovl_inset_of(flags)).box);
         else
-            continue;
-        OVL_ASSERT(proxies[index].flags & OVL_PROXY_PRESENT && bounds[index].stamp < self->now);
-        if (OVL_LIKELY(margin_holds(&proxies[index], box, uses_shapes) && bounds[index].stamp >= oldest)) {
-            bounds[index].box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | now), box.high};
-        } else {
-            boxes[i] = box;
-            renewing |= (uint64_t)1 << i;
-        }
+            others |= (uint64_t)((flags & OVL_SOLID) != 0) << i;
     }
-    for (; renewing; renewing &= renewing - 1)
-        renew(self, lists, components[ovl_trailing_zeros(renewing)], boxes[ovl_trailing_zeros(renewing)]);
+    return others;
+}
+
+// Measuring a turned body is one long chain of dependent steps. Cut in two, the processor works on several at
+// once.
+OVL_SPECIALISED void place_others(ovl_broadphase *self, ovl_batch_lists *lists, block *moved,
+                                  const uint32_t *components, uint64_t others)
+{
+    const ovl_scene *scene = self->scene;
+    ovl_float_reach reaches[MOVE_BLOCK];
+    uint64_t without_reach = 0;
+    unsigned all_flags = 0;
+    for (uint64_t rest = others; rest; rest &= rest - 1) {
+        uint32_t at = ovl_trailing_zeros(rest), index = components[at];
+        unsigned flags = scene->states.items[index].flags;
+        ovl_float_shape *shape = &self->shapes.items[index];
+        all_flags |= flags;
+        if (flags & OVL_TURNED)
+            ovl_prefetch_ahead(shape, moved->ahead * sizeof *shape);
+        if (OVL_UNLIKELY(!ovl_find_float_reach(scene, index, flags, shape, &reaches[at])))
+            without_reach |= (uint64_t)1 << at;
+    }
+    lists->uses_shapes |= all_flags & OVL_TURNED;
+    for (uint64_t rest = others & ~without_reach; rest; rest &= rest - 1) {
+        uint32_t at = ovl_trailing_zeros(rest), index = components[at];
+        place(moved, at, index,
+              ovl_measure_in_space(&self->space, scene->bodies.items[index].position, reaches[at].reach,
+                                   reaches[at].inset).box);
+    }
+    for (uint64_t rest = without_reach; rest; rest &= rest - 1) {
+        uint32_t at = ovl_trailing_zeros(rest), index = components[at];
+        place(moved, at, index, ovl_measure_any_body(self, index).box);
+    }
+}
+
+OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
+                                size_t count)
+{
+    ovl_aabb boxes[MOVE_BLOCK];
+    block moved = {.proxies = self->forest.proxies.items,
+                   .bounds = self->bounds.items,
+                   .ahead = ovl_slot_lookahead(self->scene),
+                   .oldest = ovl_oldest_cached_stamp(self->now),
+                   .now = {0, 0, 0, (int32_t)self->now},
+                   .uses_shapes = self->uses_shapes,
+                   .boxes = boxes};
+    uint64_t others = place_plain(self, &moved, components, count);
+    if (others)
+        place_others(self, lists, &moved, components, others);
+    for (uint64_t rest = moved.renewing; rest; rest &= rest - 1)
+        renew(self, lists, components[ovl_trailing_zeros(rest)], boxes[ovl_trailing_zeros(rest)]);
 }
 
 // The same code, which is shorter in AVX2.

@@ -22,29 +22,40 @@ static inline ovl_aabb ovl_first_margin(ovl_aabb box, uint32_t seed)
     return ovl_aabb_inflate(box, thinnest * (0.04F + 0.5F * ovl_scatter(seed)));
 }
 
-// For a body that has just gone from `before` to `box`, among others of about `typical_size`. `steady` says
-// that it went as its last margin foresaw, and `share` is how much of the usual room it gets. Sets `moves` to
-// how many moves the margin is for.
-static inline ovl_aabb ovl_margin_ahead(ovl_aabb before, ovl_aabb box, float typical_size, bool steady,
-                                        float share, float *moves)
-{
-    const float travel_share = 0.8F; // of the size: the farthest that a margin reaches ahead
-    const float most_moves = 20;     // that a margin provides for
-    const float fewest_moves = 1.5F; // below which a margin costs more than it saves
-    const float turning_share = steady ? 0.01F : 0.12F; // of the reach ahead, given on every side
+typedef struct ovl_last_move {
+    ovl_quad falls, rises; // of the low faces, and of the high ones
+    float speed;
+    float reach; // the farthest ahead that a margin may go
+} ovl_last_move;
 
+// For a body that has just gone from `before` to `box`, among others of about `typical_size`.
+static inline ovl_last_move ovl_move_between(ovl_aabb before, ovl_aabb box, float typical_size)
+{
+    const float travel_share = 0.8F; // of the size
     ovl_quad falls = ovl_quad_max(before.low - box.low, ovl_splat(0));
     ovl_quad rises = ovl_quad_max(box.high - before.high, ovl_splat(0));
-    float speed = ovl_spread_largest(ovl_quad_max(falls, rises))[0];
     // The typical size includes margins, so it counts for less or they would feed on themselves.
-    float reach = travel_share * ovl_maxf(ovl_aabb_size(box), 0.5F * typical_size);
-    *moves = 0;
-    if (speed * fewest_moves >= reach)
-        return box;
+    return (ovl_last_move){falls, rises, ovl_spread_largest(ovl_quad_max(falls, rises))[0],
+                           travel_share * ovl_maxf(ovl_aabb_size(box), 0.5F * typical_size)};
+}
 
-    *moves = reach / ovl_maxf(speed, reach / most_moves) * share;
-    float turning = turning_share * speed;
-    ovl_aabb margin = {box.low - (falls + turning) * *moves, box.high + (rises + turning) * *moves};
+// Whether a margin would last so few moves that it would cost more than it saved.
+static inline bool ovl_is_jump(const ovl_last_move *move)
+{
+    const float fewest_moves = 1.5F;
+    return move->speed * fewest_moves >= move->reach;
+}
+
+// For a body that has come to `box` by a move that is no jump. `steady` says that it went as its last margin
+// foresaw, and `share` is how much of the usual room it gets. Sets `moves` to how many moves the margin is for.
+static inline ovl_aabb ovl_margin_ahead(ovl_aabb box, const ovl_last_move *move, bool steady, float share,
+                                        float *moves)
+{
+    const float most_moves = 20;                        // that a margin provides for
+    const float turning_share = steady ? 0.01F : 0.12F; // of the reach ahead, given on every side
+    *moves = move->reach / ovl_maxf(move->speed, move->reach / most_moves) * share;
+    float turning = turning_share * move->speed;
+    ovl_aabb margin = {box.low - (move->falls + turning) * *moves, box.high + (move->rises + turning) * *moves};
     return ovl_aabb_intersection(margin, (ovl_aabb){ovl_splat(-OVL_FARTHEST), ovl_splat(OVL_FARTHEST)});
 }
 

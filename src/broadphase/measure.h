@@ -49,28 +49,49 @@ static inline float ovl_inset_of(unsigned flags)
     return insets[flags % 4]; // not a branch, as boxes and the rest may come in any order
 }
 
-// The bounds of a solid body. It also writes `shape` if the body may have turned or changed size.
-OVL_SPECIALISED ovl_bounds ovl_measure_body(const ovl_broadphase *self, uint32_t component, unsigned flags,
-                                            ovl_float_shape *shape)
+// How far a primitive reaches from its position, as ovl_measure takes that.
+typedef struct ovl_float_reach {
+    ovl_quad reach;
+    float inset;
+} ovl_float_reach;
+
+// False if only ovl_measure_any_body will do. It also writes `shape` if the body may have turned or changed
+// size.
+OVL_SPECIALISED bool ovl_find_float_reach(const ovl_scene *scene, uint32_t component, unsigned flags,
+                                          ovl_float_shape *shape, ovl_float_reach *found)
 {
-    const ovl_body *body = &self->scene->bodies.items[component];
+    const ovl_body *body = &scene->bodies.items[component];
     unsigned kind = flags & OVL_SHAPE_BITS;
-    float inset = ovl_inset_of(flags);
     if (flags & OVL_HAS_NODE &&
         (kind == OVL_SHAPE_GEOMETRY || !ovl_is_measurable(body->position, body->size)))
-        return ovl_measure_any_body(self, component);
+        return false;
+    found->reach = ovl_narrow_vector(body->size);
+    found->inset = ovl_inset_of(flags);
     if (!(flags & (OVL_TURNED | OVL_SCALED)))
-        return ovl_measure_in_space(&self->space, body->position, ovl_narrow_vector(body->size), inset);
+        return true;
 
     // Only a very long chain of compositions drifts from unit length.
-    ovl_quat q = ovl_body_rotation(self->scene, component);
+    ovl_quat q = scene->rotations.items[component];
     if (!isless(fabs((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1), 1e-9))
-        return ovl_measure_any_body(self, component);
+        return false;
     ovl_float_shape turned = *shape =
         (ovl_float_shape){ovl_narrow_rotation(q), ovl_float_size(kind, body->size)};
-    if (ovl_is_unrotated(q))
-        return ovl_measure_in_space(&self->space, body->position, ovl_narrow_vector(body->size), inset);
-    return ovl_measure_in_space(&self->space, body->position, ovl_turned_reach(turned), OVL_SHAPE_DECIDES);
+    if (!ovl_is_unrotated(q)) {
+        found->reach = ovl_turned_reach(turned);
+        found->inset = OVL_SHAPE_DECIDES;
+    }
+    return true;
+}
+
+// The bounds of a solid body, and its `shape` likewise.
+static inline ovl_bounds ovl_measure_body(const ovl_broadphase *self, uint32_t component, unsigned flags,
+                                          ovl_float_shape *shape)
+{
+    ovl_float_reach found;
+    return ovl_find_float_reach(self->scene, component, flags, shape, &found)
+               ? ovl_measure_in_space(&self->space, self->scene->bodies.items[component].position, found.reach,
+                                      found.inset)
+               : ovl_measure_any_body(self, component);
 }
 
 static inline void ovl_store_bounds(ovl_bounds *held, ovl_aabb box, uint32_t stamp)
@@ -91,14 +112,18 @@ static inline bool ovl_is_misfit(const ovl_broadphase *self, uint32_t component,
 static inline void ovl_renew_margin(const ovl_broadphase *self, uint32_t index, ovl_aabb box)
 {
     ovl_proxy *proxy = ovl_proxy_of(self, index);
+    ovl_last_move move = ovl_move_between(ovl_bare(self->bounds.items[index].box), ovl_bare(box),
+                                          self->trees[OVL_MOVING_TREE].typical_size);
     uint32_t batch = self->now / OVL_STAMP_BATCH;
-    float scatter = ovl_scatter(index + self->now * 0x10001U), moves;
-    // A crowd that sets off together must not come back together, so first margins vary more.
-    bool was_resting = !(proxy->flags & OVL_PROXY_MOVING);
-    float share = was_resting ? 0.1F + 1.3F * scatter : 0.6F + 0.8F * scatter;
-    bool steady = !was_resting && (uint16_t)(batch - proxy->expiry - 1) < UINT16_MAX / 2;
-    ovl_store_box(&proxy->box, ovl_margin_ahead(ovl_bare(self->bounds.items[index].box), ovl_bare(box),
-                                                self->trees[OVL_MOVING_TREE].typical_size, steady,
-                                                share * (1 + self->roominess), &moves));
+    float moves = 0;
+    if (!ovl_is_jump(&move)) {
+        // A crowd that sets off together must not come back together, so first margins vary more.
+        bool was_resting = !(proxy->flags & OVL_PROXY_MOVING);
+        float scatter = ovl_scatter(index + self->now * 0x10001U);
+        float share = was_resting ? 0.1F + 1.3F * scatter : 0.6F + 0.8F * scatter;
+        bool steady = !was_resting && (uint16_t)(batch - proxy->expiry - 1) < UINT16_MAX / 2;
+        box = ovl_margin_ahead(ovl_bare(box), &move, steady, share * (1 + self->roominess), &moves);
+    }
+    ovl_store_box(&proxy->box, box);
     proxy->expiry = (uint16_t)(batch + (uint32_t)(int)moves);
 }
