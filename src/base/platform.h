@@ -59,8 +59,8 @@ static inline void ovl_prefetch(const void *address)
 #endif
 }
 
-// The same for one of many scattered lines, which it brings only as near as the second cache. That has room for
-// far more misses at once, where the first would drop most of a long run of requests.
+// The same for one of many scattered lines, which it brings only as near as the second cache. That has room
+// for far more misses at once, where the first would drop most of a long run of requests.
 static inline void ovl_prefetch_scattered(const void *address)
 {
 #ifdef __GNUC__
@@ -91,6 +91,12 @@ static inline void ovl_prefetch_bytes(const void *first, size_t size)
 {
     for (size_t offset = 0; offset < size; offset += OVL_CACHE_LINE)
         ovl_prefetch((const char *)first + offset);
+}
+
+static inline void ovl_prefetch_scattered_bytes(const void *first, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += OVL_CACHE_LINE)
+        ovl_prefetch_scattered((const char *)first + offset);
 }
 
 // The index of the lowest set bit. `bits` is not 0.

@@ -50,8 +50,8 @@ OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_
     OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(self, index, relinks));
 }
 
-// Some bodies on their way to new bounds. Those that leave their margins are set aside, so that the loops make
-// no calls for the rest.
+// Some bodies on their way to new bounds. Those that leave their margins are set aside, so that the loops
+// make no calls for the rest.
 typedef struct block {
     const ovl_proxy *proxies;
     ovl_bounds *bounds;
@@ -78,7 +78,8 @@ OVL_SPECIALISED void place(block *self, size_t at, size_t index, ovl_aabb box)
     }
 }
 
-// Places the solid primitives that are neither turned nor scaled, and returns a bit for each other solid body.
+// Places the solid primitives that are neither turned nor scaled, and returns a bit for each other solid
+// body.
 OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, const uint32_t *components,
                                      size_t count)
 {
@@ -96,7 +97,9 @@ OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, c
         if (OVL_LIKELY((flags & (unusual | OVL_HAS_NODE)) == OVL_SOLID) ||
             ((flags & unusual) == OVL_SOLID && ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0})))
             place(moved, i, index,
-                  ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size), ovl_inset_of(flags)).box);
+                  ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size),
+                              ovl_inset_of(flags))
+                      .box);
         else
             others |= (uint64_t)((flags & OVL_SOLID) != 0) << i;
     }
@@ -127,7 +130,8 @@ OVL_SPECIALISED void place_others(ovl_broadphase *self, ovl_batch_lists *lists, 
         uint32_t at = ovl_trailing_zeros(rest), index = components[at];
         place(moved, at, index,
               ovl_measure_in_space(&self->space, scene->bodies.items[index].position, reaches[at].reach,
-                                   reaches[at].inset).box);
+                                   reaches[at].inset)
+                  .box);
     }
     for (uint64_t rest = without_reach; rest; rest &= rest - 1) {
         uint32_t at = ovl_trailing_zeros(rest), index = components[at];

@@ -47,7 +47,8 @@ static inline bool ovl_is_jump(const ovl_last_move *move)
 }
 
 // For a body that has come to `box` by a move that is no jump. `steady` says that it went as its last margin
-// foresaw, and `share` is how much of the usual room it gets. Sets `moves` to how many moves the margin is for.
+// foresaw, and `share` is how much of the usual room it gets. Sets `moves` to how many moves the margin is
+// for.
 static inline ovl_aabb ovl_margin_ahead(ovl_aabb box, const ovl_last_move *move, bool steady, float share,
                                         float *moves)
 {
@@ -55,7 +56,8 @@ static inline ovl_aabb ovl_margin_ahead(ovl_aabb box, const ovl_last_move *move,
     const float turning_share = steady ? 0.01F : 0.12F; // of the reach ahead, given on every side
     *moves = move->reach / ovl_maxf(move->speed, move->reach / most_moves) * share;
     float turning = turning_share * move->speed;
-    ovl_aabb margin = {box.low - (move->falls + turning) * *moves, box.high + (move->rises + turning) * *moves};
+    ovl_aabb margin = {box.low - (move->falls + turning) * *moves,
+                       box.high + (move->rises + turning) * *moves};
     return ovl_aabb_intersection(margin, (ovl_aabb){ovl_splat(-OVL_FARTHEST), ovl_splat(OVL_FARTHEST)});
 }
 

@@ -89,8 +89,8 @@ static inline ovl_bounds ovl_measure_body(const ovl_broadphase *self, uint32_t c
 {
     ovl_float_reach found;
     return ovl_find_float_reach(self->scene, component, flags, shape, &found)
-               ? ovl_measure_in_space(&self->space, self->scene->bodies.items[component].position, found.reach,
-                                      found.inset)
+               ? ovl_measure_in_space(&self->space, self->scene->bodies.items[component].position,
+                                      found.reach, found.inset)
                : ovl_measure_any_body(self, component);
 }
 

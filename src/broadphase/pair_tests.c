@@ -134,7 +134,8 @@ static size_t link_new_pairs(const ovl_pair_tester *self, ovl_component_pair *pa
     ovl_cached_pair *cached = linked->items + linked->count;
     size_t kept = 0;
     for (size_t i = 0; i < count + 2 * (size_t)LIST_LOOKAHEAD; i++) {
-        size_t fetching = i - LIST_LOOKAHEAD, testing = fetching - LIST_LOOKAHEAD; // these wrap round at first
+        size_t fetching = i - LIST_LOOKAHEAD,
+               testing = fetching - LIST_LOOKAHEAD; // these wrap round at first
         if (i < count)
             ovl_prefetch_scattered(&scene->lists.items[pairs[i].first]);
         if (fetching < count)
@@ -183,8 +184,8 @@ static void keep_changes(const ovl_pair_tester *self, const pair_list *changed, 
     // A proxy that relinks also queries, which finds an ended pair again if it is worth keeping.
     if (origin == OVL_CACHED_LINKED || origin == OVL_CACHED_UNLINKED)
         OVL_APPEND(self->broadphase->forest.memory,
-                   *(origin == OVL_CACHED_LINKED ? &self->shard->unlinked : &self->shard->linked), changed->items,
-                   changed->count);
+                   *(origin == OVL_CACHED_LINKED ? &self->shard->unlinked : &self->shard->linked),
+                   changed->items, changed->count);
 }
 
 static void decide(const ovl_pair_tester *self, slice *pairs, ovl_pair_origin origin)

@@ -173,8 +173,7 @@ static inline uint32_t ovl_children_meeting(const ovl_tree_node *node, const ovl
 
 static inline void ovl_prefetch_node(const ovl_tree_node *node)
 {
-    for (size_t offset = 0; offset < sizeof *node; offset += OVL_CACHE_LINE)
-        ovl_prefetch_scattered((const char *)node + offset);
+    ovl_prefetch_scattered_bytes(node, sizeof *node);
 }
 
 // Roomier homes mean fewer strays to reinsert, and looser leaves to search.

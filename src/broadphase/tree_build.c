@@ -123,7 +123,8 @@ static void fill_chunk(void *job, ovl_range chunk)
         self->next_splits[index - self->first_node[0]] = self->splits[begin];
         if (self->height == 0 && fetched < begin + LOOKAHEAD)
             for (size_t last = ovl_smaller(fetched + LOOKAHEAD, end); fetched < last; fetched++)
-                ovl_prefetch_scattered(&forest->proxies.items[ovl_value_of(forest->sorter.keyed.items[fetched])]);
+                ovl_prefetch_scattered(
+                    &forest->proxies.items[ovl_value_of(forest->sorter.keyed.items[fetched])]);
         fill_node(self, index, begin, (uint32_t)(ends[made] - begin));
     }
 }

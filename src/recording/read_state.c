@@ -162,6 +162,7 @@ static void place_component(ovl_scene *scene, uint32_t slot, const ovl_saved_com
     if (saved->lagging) {
         ovl_write_parts(scene, slot, &saved->published, OVL_ALL_PARTS, OVL_ALL_PARTS);
         ovl_publish(scene, slot, OVL_PUBLISH_LATE);
+        ovl_pin_published(scene, slot);
     }
     if (saved->lagging || displaced)
         ovl_write_parts(scene, slot, &saved->relative, OVL_ALL_PARTS, OVL_ALL_PARTS);

@@ -41,6 +41,7 @@ static const member members[] = {
     MEMBER(pairings, SLOTS),
     MEMBER(orders, SLOTS),
     MEMBER(node_indices, SLOTS),
+    MEMBER(parents, SLOTS),
     MEMBER(actor_siblings, SLOTS),
     MEMBER(lists, SLOTS),
     MEMBER(nodes, NODES),

@@ -35,15 +35,22 @@ bool ovl_is_top(const ovl_scene *scene, uint32_t component)
     return parent == OVL_NONE || ovl_actor_of(scene, parent) != ovl_actor_of(scene, component);
 }
 
-static void leave_parent(ovl_scene *scene, ovl_node *node)
+static void set_parent(ovl_scene *scene, uint32_t component, uint32_t parent)
 {
-    ovl_node *parent = ovl_edit_node(scene, node->parent);
+    ovl_edit_state(scene, component);
+    scene->parents.items[component] = parent;
+}
+
+static void leave_parent(ovl_scene *scene, uint32_t component)
+{
+    ovl_node *node = ovl_edit_node(scene, component),
+             *parent = ovl_edit_node(scene, ovl_parent_of(scene, component));
     ovl_siblings own = node->siblings;
     *(own.previous == OVL_NONE ? &parent->first_child : &ovl_edit_node(scene, own.previous)->siblings.next) =
         own.next;
     *(own.next == OVL_NONE ? &parent->last_child : &ovl_edit_node(scene, own.next)->siblings.previous) =
         own.previous;
-    node->parent = OVL_NONE;
+    set_parent(scene, component, OVL_NONE);
     node->socket = OVL_NO_SOCKET;
     node->siblings = (ovl_siblings){OVL_NONE, OVL_NONE};
 }
@@ -52,11 +59,11 @@ void ovl_relink(ovl_scene *scene, uint32_t component, uint32_t parent, int32_t s
 {
     OVL_ASSERT(!ovl_is_at_or_under(scene, parent, component));
     if (ovl_parent_of(scene, component) != OVL_NONE)
-        leave_parent(scene, ovl_edit_node(scene, component));
+        leave_parent(scene, component);
     if (parent == OVL_NONE || !ovl_ensure_node(scene, parent) || !ovl_ensure_node(scene, component))
         return;
     ovl_node *node = ovl_edit_node(scene, component), *above = ovl_edit_node(scene, parent);
-    node->parent = parent;
+    set_parent(scene, component, parent);
     node->socket = socket;
     node->siblings.previous = above->last_child;
     *(above->last_child == OVL_NONE ? &above->first_child

@@ -5,7 +5,7 @@
 
 static inline uint32_t ovl_parent_of(const ovl_scene *scene, uint32_t component)
 {
-    return ovl_has(scene, component, OVL_HAS_NODE) ? ovl_node_of(scene, component)->parent : OVL_NONE;
+    return scene->parents.items[component];
 }
 
 static inline int32_t ovl_socket_of(const ovl_scene *scene, uint32_t component)
@@ -23,32 +23,10 @@ static inline uint32_t ovl_bone_count(const ovl_scene *scene, uint32_t component
     return ovl_extras_of(scene, component)->bones.count / 2;
 }
 
-// Hierarchies are usually made one after another and walked in the same order, so a walk soon comes to the
-// nodes that follow this one.
-static inline void ovl_prefetch_later_node(const ovl_scene *scene, uint32_t component)
-{
-    size_t later = scene->node_indices.items[component] + 16;
-    if (later < scene->nodes.count)
-        ovl_prefetch_bytes(&scene->nodes.items[later], offsetof(ovl_node, body_scale));
-}
-
-// Likewise the extras and the bones that follow those of a component with bones.
-static inline void ovl_prefetch_later_bones(const ovl_scene *scene, uint32_t component, bool both_buffers)
-{
-    const ovl_extras *extras = ovl_extras_of(scene, component);
-    size_t line = extras->bones.line + 2 * (size_t)extras->bones.line_count;
-    size_t size = ovl_smaller(extras->bones.count / (2 - both_buffers), 16) * sizeof(ovl_transform);
-    if (line + extras->bones.line_count <= scene->pool.lines.count)
-        ovl_prefetch_bytes(scene->pool.lines.items + line, size);
-    size_t later = (size_t)(extras - scene->extras.items) + extras->bones.count + 2;
-    if (later < scene->extras.count)
-        ovl_prefetch(&scene->extras.items[later].bones);
-}
-
 // What follows `component` and its descendants in a walk of `top`'s subtree; OVL_NONE at the end.
 static inline uint32_t ovl_skip_subtree(const ovl_scene *scene, uint32_t top, uint32_t component)
 {
-    for (; component != top; component = ovl_node_of(scene, component)->parent)
+    for (; component != top; component = ovl_parent_of(scene, component))
         if (ovl_node_of(scene, component)->siblings.next != OVL_NONE)
             return ovl_node_of(scene, component)->siblings.next;
     return OVL_NONE;

@@ -78,11 +78,12 @@ typedef struct ovl_siblings {
 
 // Walks read the first cache line, publishing the first two, and only scaled bodies need the third.
 typedef struct ovl_node {
-    _Alignas(OVL_CACHE_LINE) uint32_t parent; // in a spare node, the next spare one
-    uint32_t first_child, last_child;
+    _Alignas(OVL_CACHE_LINE) uint32_t first_child;
+    uint32_t last_child; // in a spare node, the next spare one
     ovl_siblings siblings;
     int32_t socket;
     uint32_t extras; // or OVL_NONE
+    bool pinned; // while it is lagging, its published transform is in its extras; otherwise that is its pose
     ovl_transform relative;
     ovl_vec3 body_scale;
     ovl_vec3 shape_size;          // before scaling
@@ -92,7 +93,7 @@ typedef struct ovl_node {
 
 // What few components have. The blocks are in the scene's pool.
 typedef struct ovl_extras {
-    ovl_transform published; // while it is lagging; otherwise that is its body's transform
+    ovl_transform published; // while it is lagging and pinned
     ovl_block bones;         // of ovl_transform: the read buffer, then the edit buffer
     ovl_block ignores;       // of ovl_actor: part of its filter
     ovl_block sweep_ignores; // of ovl_actor, for its queued sweep
@@ -167,8 +168,8 @@ typedef struct ovl_scene {
     OVL_ARRAY(ovl_vec3) goals;     // queued positions
     OVL_ARRAY(ovl_quat) queued_rotations;
     OVL_ARRAY(ovl_pairing) pairings;
-    ovl_indices orders; // creation order
-    ovl_indices node_indices;
+    ovl_indices orders;                     // creation order
+    ovl_indices node_indices, parents;      // or OVL_NONE
     OVL_ARRAY(ovl_siblings) actor_siblings; // in creation order; a spare slot's `next` is the next spare one
     OVL_ARRAY(ovl_overlap_list) lists;
 
@@ -188,6 +189,8 @@ typedef struct ovl_scene {
     // These three are empty between calls.
     ovl_indices dead_components, dead_actors; // destroyed, but still named by calls in progress
     ovl_indices changed;                      // bodies that the broadphase has yet to hear of
+
+    uint32_t last_published; // only to guess what to prefetch
 } ovl_scene;
 
 static inline bool ovl_has(const ovl_scene *scene, uint32_t component, unsigned flags)

@@ -53,6 +53,7 @@ static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
     OVL_PUSH(memory, scene->pairings, (ovl_pairing){0});
     OVL_PUSH(memory, scene->orders, 0);
     OVL_PUSH(memory, scene->node_indices, OVL_NONE);
+    OVL_PUSH(memory, scene->parents, OVL_NONE);
     OVL_PUSH(memory, scene->actor_siblings, (ovl_siblings){OVL_NONE, OVL_NONE});
     OVL_PUSH(memory, scene->lists, (ovl_overlap_list){.count = 0});
     ovl_extend_history(memory, &scene->slot_history, scene->states.count);
@@ -114,7 +115,7 @@ ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component)
     ovl_spares *spares = &scene->counts.spare_nodes;
     uint32_t index = (uint32_t)scene->nodes.count;
     if (spares->count > 0)
-        index = take_spare(spares, scene->nodes.items[spares->first].parent);
+        index = take_spare(spares, scene->nodes.items[spares->first].last_child);
     else if (!ovl_extend_history(scene->memory, &scene->node_history, index + 1) ||
              !OVL_RESIZE(scene->memory, scene->nodes, index + 1))
         return NULL;
@@ -122,8 +123,7 @@ ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component)
     ovl_set_flag(scene, component, OVL_HAS_NODE, true);
     scene->node_indices.items[component] = index;
     ovl_node *node = ovl_edit_node(scene, component);
-    *node = (ovl_node){.parent = OVL_NONE,
-                       .first_child = OVL_NONE,
+    *node = (ovl_node){.first_child = OVL_NONE,
                        .last_child = OVL_NONE,
                        .siblings = {OVL_NONE, OVL_NONE},
                        .socket = OVL_NO_SOCKET,
@@ -173,12 +173,14 @@ static void release_extras(ovl_scene *scene, uint32_t component, uint32_t index)
 static void release_node(ovl_scene *scene, uint32_t component)
 {
     ovl_node *node = ovl_edit_node(scene, component);
-    OVL_ASSERT(node->parent == OVL_NONE && node->first_child == OVL_NONE);
+    OVL_ASSERT(scene->parents.items[component] == OVL_NONE && node->first_child == OVL_NONE);
     if (node->extras != OVL_NONE)
         release_extras(scene, component, node->extras);
     ovl_release_geometry(node->geometry);
     node->geometry = NULL;
-    add_spare(&scene->counts.spare_nodes, scene->node_indices.items[component], &node->parent);
+    add_spare(&scene->counts.spare_nodes, scene->node_indices.items[component], &node->last_child);
+    ovl_edit_state(scene, component);
+    scene->node_indices.items[component] = OVL_NONE;
 }
 
 void ovl_retire_component(ovl_scene *scene, uint32_t component)

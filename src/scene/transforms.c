@@ -1,8 +1,12 @@
 #include "scene/transforms.h"
 
+#include "scene/lookahead.h"
+
+OVL_NOINLINE static ovl_transform published_while_lagging(const ovl_scene *scene, uint32_t component);
+
 OVL_SPECIALISED ovl_transform published_of(const ovl_scene *scene, uint32_t component)
 {
-    return ovl_has(scene, component, OVL_LAGGING) ? ovl_extras_of(scene, component)->published
+    return ovl_has(scene, component, OVL_LAGGING) ? published_while_lagging(scene, component)
                                                   : ovl_body_transform(scene, component);
 }
 
@@ -20,8 +24,6 @@ OVL_SPECIALISED ovl_transform socket_frame(const ovl_scene *scene, uint32_t comp
     if (socket == OVL_NO_SOCKET)
         return published;
     OVL_ASSERT((uint32_t)socket < ovl_bone_count(scene, component));
-    if (socket == 0)
-        ovl_prefetch_later_bones(scene, component, false);
     const ovl_transform *bones = ovl_block_items(&scene->pool, &ovl_extras_of(scene, component)->bones);
     return ovl_place(&published, &bones[socket]);
 }
@@ -31,17 +33,37 @@ ovl_transform ovl_socket_frame(const ovl_scene *scene, uint32_t component, int32
     return socket_frame(scene, component, socket);
 }
 
-OVL_SPECIALISED ovl_transform pose_of(const ovl_scene *scene, const ovl_node *node)
+OVL_SPECIALISED ovl_transform pose_of(const ovl_scene *scene, uint32_t component)
 {
+    const ovl_node *node = ovl_node_of(scene, component);
+    uint32_t parent = ovl_parent_of(scene, component);
     ovl_transform pose = node->relative;
-    if (node->parent == OVL_NONE)
+    if (parent == OVL_NONE)
         return pose;
-    if (ovl_is_only_shifted(scene, node)) {
-        pose.position = ovl_add(scene->bodies.items[node->parent].position, pose.position);
+    if (ovl_is_only_shifted(scene, parent, node)) {
+        pose.position = ovl_add(scene->bodies.items[parent].position, pose.position);
         return pose;
     }
-    ovl_transform frame = socket_frame(scene, node->parent, node->socket);
+    ovl_transform frame = socket_frame(scene, parent, node->socket);
     return place(&frame, &node->relative);
+}
+
+// A child of a lagging component is always pinned, so this recurses only once.
+static ovl_transform published_while_lagging(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_node_of(scene, component)->pinned ? ovl_extras_of(scene, component)->published
+                                                 : pose_of(scene, component);
+}
+
+void ovl_pin_published(ovl_scene *scene, uint32_t component)
+{
+    if (!ovl_has(scene, component, OVL_LAGGING) || ovl_node_of(scene, component)->pinned)
+        return;
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    if (!extras)
+        return;
+    extras->published = published_while_lagging(scene, component);
+    ovl_edit_node(scene, component)->pinned = true;
 }
 
 ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_transform_kind kind)
@@ -50,8 +72,7 @@ ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_t
         return ovl_body_transform(scene, component);
     if (kind == OVL_PUBLISHED)
         return published_of(scene, component);
-    const ovl_node *node = ovl_node_of(scene, component);
-    return kind == OVL_POSE ? pose_of(scene, node) : node->relative;
+    return kind == OVL_POSE ? pose_of(scene, component) : ovl_node_of(scene, component)->relative;
 }
 
 ovl_volume ovl_volume_at_pose(const ovl_scene *scene, uint32_t component)
@@ -63,17 +84,17 @@ ovl_volume ovl_volume_at_pose(const ovl_scene *scene, uint32_t component)
     return volume;
 }
 
-OVL_SPECIALISED void write_to_node(const ovl_scene *scene, ovl_node *node, const ovl_transform *given,
-                                   unsigned parts, unsigned relative_parts)
+OVL_SPECIALISED void write_to_node(const ovl_scene *scene, uint32_t parent, ovl_node *node,
+                                   const ovl_transform *given, unsigned parts, unsigned relative_parts)
 {
-    unsigned world_parts = node->parent == OVL_NONE ? 0 : parts & ~relative_parts;
+    unsigned world_parts = parent == OVL_NONE ? 0 : parts & ~relative_parts;
     ovl_copy_parts(&node->relative, given, parts);
-    if (world_parts && !ovl_is_only_shifted(scene, node)) {
-        ovl_transform frame = socket_frame(scene, node->parent, node->socket);
+    if (world_parts && !ovl_is_only_shifted(scene, parent, node)) {
+        ovl_transform frame = socket_frame(scene, parent, node->socket);
         ovl_transform local = ovl_localise(&frame, given);
         ovl_copy_parts(&node->relative, &local, world_parts);
     } else if (world_parts & OVL_POSITION) {
-        node->relative.position = ovl_sub(given->position, scene->bodies.items[node->parent].position);
+        node->relative.position = ovl_sub(given->position, scene->bodies.items[parent].position);
     }
 }
 
@@ -83,7 +104,7 @@ void ovl_write_parts(ovl_scene *scene, uint32_t component, const ovl_transform *
     if (ovl_has(scene, component, OVL_HAS_NODE) || (parts & OVL_SCALE && !ovl_is_unit_scale(given->scale))) {
         ovl_node *node = ovl_ensure_node(scene, component);
         if (node)
-            write_to_node(scene, node, given, parts, relative_parts);
+            write_to_node(scene, ovl_parent_of(scene, component), node, given, parts, relative_parts);
         return;
     }
     ovl_edit_state(scene, component);
@@ -115,26 +136,23 @@ OVL_SPECIALISED bool store_body(ovl_scene *scene, uint32_t component, const ovl_
     return moved;
 }
 
-static void publish_one(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
+static void publish_with_body(ovl_scene *scene, uint32_t component)
 {
-    ovl_transform pose = pose_of(scene, ovl_node_of(scene, component));
-    bool lagging =
-        mode == OVL_PUBLISH_LATE || (mode == OVL_PUBLISH_NORMAL && ovl_has(scene, component, OVL_KINEMATIC));
-    if (!lagging) {
-        store_body(scene, component, &pose);
-        ovl_body_moved(scene, component);
-        return;
-    }
-    ovl_extras *extras = ovl_ensure_extras(scene, component);
-    if (!extras)
-        return;
-    size_t later = (size_t)(extras - scene->extras.items) + 10;
-    if (later < scene->extras.count)
-        ovl_prefetch_bytes(&scene->extras.items[later], 2 * (size_t)OVL_CACHE_LINE);
-    extras->published = pose;
+    ovl_transform pose = pose_of(scene, component);
+    store_body(scene, component, &pose);
+    ovl_body_moved(scene, component);
+}
+
+static inline void leave_lagging(ovl_scene *scene, uint32_t component)
+{
+    if (ovl_node_of(scene, component)->pinned)
+        ovl_edit_node(scene, component)->pinned = false;
     ovl_set_flag(scene, component, OVL_MISSED_PUBLISH, false);
     ovl_set_flag(scene, component, OVL_LAGGING, true);
     ovl_make_pending(scene, component);
+    uint32_t parent = ovl_parent_of(scene, component);
+    if (parent != OVL_NONE && ovl_has(scene, parent, OVL_LAGGING))
+        ovl_pin_published(scene, component);
 }
 
 void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
@@ -143,13 +161,26 @@ void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
         ovl_body_moved(scene, component);
         return;
     }
+    uint32_t stride = component - scene->last_published;
+    scene->last_published = component;
+    if (ovl_can_look_ahead(scene, component, stride)) {
+        uint32_t later = component + OVL_NODE_STRIDES * stride;
+        ovl_prefetch_later_bones(scene, component, stride, 2);
+        ovl_prefetch_body(scene, later);
+        if (ovl_parent_of(scene, later) != OVL_NONE)
+            ovl_prefetch_body(scene, ovl_parent_of(scene, later));
+    }
     for (uint32_t at = component; at != OVL_NONE;) {
         if (ovl_has(scene, at, OVL_DEFERRING)) {
             ovl_set_flag(scene, at, OVL_MISSED_PUBLISH, true);
             at = ovl_skip_subtree(scene, component, at);
         } else {
-            ovl_prefetch_later_node(scene, at);
-            publish_one(scene, at, mode);
+            if (ovl_can_look_ahead(scene, at, stride))
+                ovl_prefetch_later_node(scene, at, stride);
+            if (mode == OVL_PUBLISH_LATE || (mode == OVL_PUBLISH_NORMAL && ovl_has(scene, at, OVL_KINEMATIC)))
+                leave_lagging(scene, at);
+            else
+                publish_with_body(scene, at);
             at = ovl_next_in_subtree(scene, component, at);
         }
     }
@@ -163,7 +194,8 @@ static inline void write_queued(ovl_scene *scene, uint32_t component, unsigned q
         given.rotation = scene->queued_rotations.items[component];
     if (queued & OVL_SCALE)
         given.scale = node->queued_scale;
-    write_to_node(scene, node, &given, queued & OVL_ALL_PARTS, queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
+    write_to_node(scene, ovl_parent_of(scene, component), node, &given, queued & OVL_ALL_PARTS,
+                  queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
 }
 
 bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish)
@@ -174,12 +206,12 @@ bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish)
         write_queued(scene, component, queued);
         ovl_edit_state(scene, component)->queued = 0;
     }
-    if (queued || republish) {
-        ovl_transform pose = pose_of(scene, ovl_node_of(scene, component));
-        return store_body(scene, component, &pose);
-    }
-    return ovl_has(scene, component, OVL_LAGGING) &&
-           store_body(scene, component, &ovl_extras_of(scene, component)->published);
+    if (!queued && !republish && !ovl_has(scene, component, OVL_LAGGING))
+        return false;
+    ovl_transform published = queued || republish || !ovl_node_of(scene, component)->pinned
+                                  ? pose_of(scene, component)
+                                  : ovl_extras_of(scene, component)->published;
+    return store_body(scene, component, &published);
 }
 
 void ovl_store_sweep_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *actors, size_t count)

@@ -32,6 +32,10 @@ static inline bool ovl_is_unit_scale(ovl_vec3 scale)
 
 ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_transform_kind kind);
 
+// A lagging component is published at its pose, so that is not worked out until it is needed. Call this
+// before changing the pose in a way that no publish follows at once.
+void ovl_pin_published(ovl_scene *scene, uint32_t component);
+
 // Its shape where a sweep of it starts.
 ovl_volume ovl_volume_at_pose(const ovl_scene *scene, uint32_t component);
 
@@ -82,16 +86,17 @@ enum {
 };
 
 // Whether the frame that a node hangs from only shifts it, as a scene's root or a level deck does.
-static inline bool ovl_is_only_shifted(const ovl_scene *scene, const ovl_node *node)
+static inline bool ovl_is_only_shifted(const ovl_scene *scene, uint32_t parent, const ovl_node *node)
 {
-    return node->socket == OVL_NO_SOCKET && !ovl_has(scene, node->parent, OVL_MORE_THAN_A_POSITION);
+    return node->socket == OVL_NO_SOCKET && !ovl_has(scene, parent, OVL_MORE_THAN_A_POSITION);
 }
 
 // Whether all that a step can change of a component's transforms is their positions.
-static inline bool ovl_can_only_shift(const ovl_scene *scene, ovl_state state, const ovl_node *node)
+static inline bool ovl_can_only_shift(const ovl_scene *scene, ovl_state state, uint32_t parent,
+                                      const ovl_node *node)
 {
     return !(state.flags & OVL_MORE_THAN_A_POSITION) && !(state.queued & (OVL_ROTATION | OVL_SCALE)) &&
-           node->parent != OVL_NONE && ovl_is_only_shifted(scene, node) &&
+           parent != OVL_NONE && ovl_is_only_shifted(scene, parent, node) &&
            ovl_is_no_rotation(node->relative.rotation) && ovl_is_unit_scale(node->relative.scale);
 }
 
@@ -99,7 +104,8 @@ static inline bool ovl_can_only_shift(const ovl_scene *scene, ovl_state state, c
 static inline bool ovl_shift_in_step(ovl_scene *scene, uint32_t component, unsigned queued,
                                      const ovl_node *node)
 {
-    ovl_vec3 origin = scene->bodies.items[node->parent].position, relative = node->relative.position;
+    ovl_vec3 origin = scene->bodies.items[ovl_parent_of(scene, component)].position,
+             relative = node->relative.position;
     if (queued) {
         ovl_vec3 goal = scene->goals.items[component];
         relative = queued & OVL_POSITION << OVL_RELATIVE_SHIFT ? goal : ovl_sub(goal, origin);

@@ -110,7 +110,8 @@ static void take_group(const merge *self, const ovl_tracker *tracker, ovl_change
 {
     const ovl_plan *plan = self->plan;
     bool own = first->kind == OVL_CHANGE_SWEEP || !ovl_has_lineage(plan, first->component);
-    *taken = (group){.merge = self, .lead = own ? first->component : plan->lineages.items[first->component].lead};
+    *taken =
+        (group){.merge = self, .lead = own ? first->component : plan->lineages.items[first->component].lead};
     ovl_change *begin = first, *end = first;
     bool several = false;
     for (uint32_t turn = first->turn; end->turn == turn; end++) {

@@ -149,6 +149,7 @@ ovl_status ovl_do_replicate(ovl_world *world, ovl_actor actor, const ovl_replica
     ovl_node *node = ovl_ensure_node(scene, root);
     if (!node)
         return ovl_leave(world);
+    ovl_pin_published(scene, root); // a hook may look before the publish
     if (sync)
         node->relative = def.transform;
     if (!is_attached(scene, root, parent, def.socket))

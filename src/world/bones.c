@@ -19,7 +19,6 @@ ovl_status ovl_do_pose_bones(ovl_world *world, ovl_component component, uint32_t
     if (count == 0)
         return OVL_OK;
 
-    ovl_prefetch_later_bones(&world->scene, component.index, true);
     ovl_transform *bones = edit_bones(&world->scene, component.index);
     for (uint32_t i = 0; i < count; i++) {
         ovl_transform *edited = &bones[bone_count + first + i];
@@ -35,6 +34,10 @@ ovl_status ovl_do_flip_bones(ovl_world *world, ovl_component component, bool tel
     OVL_TRY(ovl_enter_component(world, component));
     ovl_scene *scene = &world->scene;
     uint32_t count = ovl_bone_count(scene, component.index);
+    if (ovl_has(scene, component.index, OVL_DEFERRING))
+        for (uint32_t child = ovl_first_child_of(scene, component.index); child != OVL_NONE;
+             child = ovl_node_of(scene, child)->siblings.next)
+            ovl_pin_published(scene, child);
     if (count > 0) {
         ovl_transform *bones = edit_bones(scene, component.index);
         memcpy(bones, bones + count, count * sizeof *bones);

@@ -4,8 +4,9 @@
 // Turns a child's transforms into world ones, so that losing its parent does not move it.
 static void detach_in_place(ovl_scene *scene, uint32_t child)
 {
+    ovl_pin_published(scene, child);
     ovl_node *node = ovl_edit_node(scene, child);
-    ovl_transform frame = ovl_socket_frame(scene, node->parent, node->socket);
+    ovl_transform frame = ovl_socket_frame(scene, ovl_parent_of(scene, child), node->socket);
     node->relative = ovl_place(&frame, &node->relative);
     const ovl_block *open = &ovl_extras_of(scene, child)->scopes;
     ovl_scope *scopes = ovl_edit_block(&scene->pool, open);
@@ -19,8 +20,11 @@ static void remove_from_scene(ovl_world *world, size_t first, size_t end)
 {
     ovl_scene *scene = &world->scene;
     ovl_indices *stack = &world->tracker.stack;
-    for (size_t i = first; i < end; i++)
+    for (size_t i = first; i < end; i++) {
+        if (ovl_first_child_of(scene, stack->items[i]) != OVL_NONE)
+            ovl_pin_published(scene, stack->items[i]);
         ovl_relink(scene, stack->items[i], OVL_NONE, OVL_NO_SOCKET);
+    }
     for (size_t i = first; i < end; i++) {
         uint32_t doomed = stack->items[i];
         for (uint32_t child; (child = ovl_first_child_of(scene, doomed)) != OVL_NONE;) {

@@ -83,8 +83,10 @@ static void add_scopes(uint64_t *hash, const ovl_scene *scene, const ovl_extras 
 static void add_extras(uint64_t *hash, const ovl_scene *scene, uint32_t slot)
 {
     const ovl_extras *extras = ovl_extras_of(scene, slot);
-    if (ovl_has(scene, slot, OVL_LAGGING))
-        add_transform(hash, &extras->published);
+    if (ovl_has(scene, slot, OVL_LAGGING)) {
+        ovl_transform published = ovl_transform_of(scene, slot, OVL_PUBLISHED);
+        add_transform(hash, &published);
+    }
     if (extras->ignores.count > 0)
         add_actors(hash, scene, &extras->ignores);
     if (scene->states.items[slot].queued & OVL_QUEUED_SWEEP && extras->sweep_ignores.count > 0)
@@ -100,8 +102,8 @@ static void add_extras(uint64_t *hash, const ovl_scene *scene, uint32_t slot)
 static void add_node(uint64_t *hash, const ovl_scene *scene, uint32_t slot, const ovl_transform *body)
 {
     const ovl_node *node = ovl_node_of(scene, slot);
-    if (node->parent != OVL_NONE) {
-        add_pair(hash, node->parent, (uint32_t)node->socket);
+    if (ovl_parent_of(scene, slot) != OVL_NONE) {
+        add_pair(hash, ovl_parent_of(scene, slot), (uint32_t)node->socket);
         ovl_mix(hash, node->siblings.next);
     }
     if (!ovl_same_vector(node->relative.position, body->position) ||

@@ -51,6 +51,8 @@ ovl_status ovl_do_begin_scope(ovl_world *world, ovl_component component, const o
                           "more open scopes than the limit of %d (OVL_MAX_SCOPE_DEPTH)", OVL_MAX_SCOPE_DEPTH);
 
     bool deferred = def.deferred || ovl_has(scene, component.index, OVL_DEFERRING);
+    if (deferred)
+        ovl_pin_published(scene, component.index);
     ovl_scope scope = {ovl_node_of(scene, component.index)->relative,
                        extras->touches.count,
                        extras->hits.count,

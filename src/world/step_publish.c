@@ -2,8 +2,11 @@
 // due one that has no due ancestor, so ancestors come before descendants and workers never meet.
 #include "world/step.h"
 
+#include "scene/lookahead.h"
+
 enum {
     AHEAD = 96,
+    USUAL_STRIDE = 4,
     PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
     MOVED_TOGETHER = 64, // few enough to be in the nearest cache still when the broadphase reads them
@@ -45,12 +48,9 @@ static inline bool is_due(const ovl_state *state)
 }
 
 // Between the passes, a component with a node is still marked as pending just if it is due.
-// It goes round ovl_node_of, whose assertion reads flags that another worker may be writing.
 static bool has_due_ancestor(const ovl_scene *scene, uint32_t component)
 {
-    const ovl_node *nodes = scene->nodes.items;
-    const uint32_t *indices = scene->node_indices.items;
-    for (uint32_t at = nodes[indices[component]].parent; at != OVL_NONE; at = nodes[indices[at]].parent)
+    for (uint32_t at = ovl_parent_of(scene, component); at != OVL_NONE; at = ovl_parent_of(scene, at))
         if (scene->states.items[at].pending)
             return true;
     return false;
@@ -87,7 +87,8 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
     return true;
 }
 
-// By their bits, which takes a third of the instructions. A zero that changes its sign is only tested in vain.
+// By their bits, which takes a third of the instructions. A zero that changes its sign is only tested in
+// vain.
 static inline bool differ(const ovl_vec3 *a, const ovl_vec3 *b)
 {
     return memcmp(a, b, sizeof *a) != 0;
@@ -152,16 +153,23 @@ static void publish_subtree(publisher *self, uint32_t head)
     const size_t ahead = ovl_slot_lookahead(scene);
     uint32_t rank = 0;
     for (uint32_t at = head; at != OVL_NONE; rank++) {
-        ovl_prefetch_later_node(scene, at);
+        if (ovl_can_look_ahead(scene, at, USUAL_STRIDE)) {
+            ovl_prefetch_later_node(scene, at, USUAL_STRIDE);
+            if (scene->pool.lines.count > 0)
+                ovl_prefetch_later_bones(scene, at, USUAL_STRIDE, 1);
+        }
+        uint32_t parent = ovl_parent_of(scene, at);
         ovl_state state = scene->states.items[at];
         const ovl_node *node = ovl_node_of(scene, at);
         ovl_prefetch_ahead(&scene->bodies.items[at], ahead / 2 * sizeof(ovl_body));
         if (state.queued)
             ovl_prefetch_ahead(&scene->goals.items[at], ahead / 2 * sizeof(ovl_vec3));
+        if (state.queued & OVL_ROTATION)
+            ovl_prefetch_ahead(&scene->queued_rotations.items[at], ahead / 2 * sizeof(ovl_quat));
         if (state.flags & OVL_TURNED)
             ovl_prefetch_ahead(&scene->rotations.items[at], ahead / 2 * sizeof(ovl_quat));
         ovl_lineage lineage =
-            at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[node->parent];
+            at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[parent];
         bool republished = lineage.republished || state.queued;
         // A body that is republished lags just if it is kinematic, and one that lags is due by catching up.
         if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
@@ -176,7 +184,7 @@ static void publish_subtree(publisher *self, uint32_t head)
             clear_marks(self, at);
             test_all = true;
         }
-        bool moved = republished && ovl_can_only_shift(scene, state, node)
+        bool moved = republished && ovl_can_only_shift(scene, state, parent, node)
                          ? ovl_shift_in_step(scene, at, state.queued, node)
                          : ovl_publish_in_step(scene, at, republished);
         if (moved || test_all)

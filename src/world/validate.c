@@ -26,7 +26,8 @@ static ovl_status check_node(ovl_world *world, uint32_t slot)
         previous = child;
     }
     REQUIRE(node->last_child == previous, "component %u has the wrong last child", slot);
-    REQUIRE(node->parent == OVL_NONE || ovl_has(scene, node->parent, OVL_HAS_NODE),
+    REQUIRE(ovl_parent_of(scene, slot) == OVL_NONE ||
+                ovl_has(scene, ovl_parent_of(scene, slot), OVL_HAS_NODE),
             "component %u has a dead parent", slot);
     return OVL_OK;
 }
