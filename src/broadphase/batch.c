@@ -181,17 +181,43 @@ static void prepare_join(ovl_broadphase *self)
     ovl_forget_neighbours(self);
 }
 
-static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
+// A tree that has to be built again might as well lose the proxies that have stopped.
+static void rebuild_moving_tree(ovl_broadphase *self)
 {
     ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
-    bool mostly_renewed = 3 * count_renewed(self) > 2 * tree->count + OVL_QUERY_BATCH;
-    bool rebuilds = escapes > 0 ? mostly_renewed || 2 * escapes > tree->count + OVL_QUERY_BATCH ||
-                                      ovl_tree_is_due(tree, woken, escapes)
-                                : mostly_renewed && tree->wear > 0;
-    if (rebuilds && 4 * self->placed < 3 * tree->count)
+    if (4 * self->placed < 3 * tree->count)
         ovl_rest_proxies(self);
-    if (rebuilds)
-        ovl_tree_rebuild(tree);
+    ovl_tree_rebuild(tree);
+}
+
+static void refit_renewed(ovl_broadphase *self, size_t escapes, size_t woken)
+{
+    ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
+    ovl_for_ranges(self->forest.workers, self->renewed.keyed.count, REFIT_GRAIN, refit_range, self);
+    ovl_indices *strays = &self->lists.items[0].strays;
+    for (size_t i = 1; i < self->lists.count; i++)
+        OVL_APPEND(self->forest.memory, *strays, self->lists.items[i].strays.items,
+                   self->lists.items[i].strays.count);
+    self->stray_share = (float)(strays->count - ovl_smaller(woken, strays->count)) / (float)escapes;
+    if (ovl_tree_is_due(tree, strays->count, escapes))
+        rebuild_moving_tree(self);
+    else
+        ovl_tree_insert(tree, strays->items, strays->count, escapes);
+}
+
+static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
+{
+    const float forgetting = 0.875F; // so that refitting is tried again
+    ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
+    bool mostly_renewed = 3 * count_renewed(self) > 2 * tree->count + OVL_QUERY_BATCH;
+    size_t likely_strays = woken + (size_t)(self->stray_share * (float)escapes);
+    bool rebuilds = escapes > 0 ? mostly_renewed || 2 * escapes > tree->count + OVL_QUERY_BATCH ||
+                                      ovl_tree_is_due(tree, likely_strays, escapes)
+                                : mostly_renewed && tree->wear > 0;
+    if (rebuilds) {
+        self->stray_share = self->stray_share > 1e-3F ? self->stray_share * forgetting : 0;
+        rebuild_moving_tree(self);
+    }
 
     bool resting_renewed = false;
     for (size_t i = 0; i < self->lists.count; i++)
@@ -199,14 +225,8 @@ static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
     self->joins = mostly_renewed && !resting_renewed;
     if (self->joins)
         prepare_join(self);
-    if (!sort_renewed(self) || rebuilds || escapes == 0)
-        return;
-    ovl_for_ranges(self->forest.workers, self->renewed.keyed.count, REFIT_GRAIN, refit_range, self);
-    ovl_indices *strays = &self->lists.items[0].strays;
-    for (size_t i = 1; i < self->lists.count; i++)
-        OVL_APPEND(self->forest.memory, *strays, self->lists.items[i].strays.items,
-                   self->lists.items[i].strays.count);
-    ovl_tree_insert(tree, strays->items, strays->count, escapes);
+    if (sort_renewed(self) && !rebuilds && escapes > 0)
+        refit_renewed(self, escapes, woken);
 }
 
 // After float space has been fitted anew, every body of the batch, whose stamp was `now`, starts afresh.

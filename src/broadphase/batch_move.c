@@ -24,9 +24,9 @@ void ovl_list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint
 }
 
 // Pairs with a resting body may have been culled by its shape, so its margin does not cover it once it moves.
-static inline bool margin_holds(const ovl_proxy *proxy, ovl_aabb box, bool uses_shapes)
+static inline bool margin_holds(const ovl_proxy *proxy, ovl_aabb box, bool may_be_culled)
 {
-    return ovl_aabb_contains(proxy->box, box) && (!uses_shapes || proxy->flags & OVL_PROXY_MOVING);
+    return ovl_aabb_contains(proxy->box, box) && (!may_be_culled || proxy->flags & OVL_PROXY_MOVING);
 }
 
 // For a body that has left its margin, or has rested for so long that its pairs have been dropped.
@@ -35,13 +35,16 @@ OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_
     ovl_bounds *held = &self->bounds.items[index];
     const ovl_proxy *proxy = ovl_proxy_of(self, index);
     bool forgotten = held->stamp < ovl_oldest_cached_stamp(self->now);
-    if (!margin_holds(proxy, box, self->uses_shapes)) {
+    // A stale proxy's pairs are found again in any case. So a level that has just been started stays at rest.
+    bool may_be_culled =
+        self->uses_shapes && (proxy->flags & (OVL_PROXY_TRACKED | OVL_PROXY_STALE)) == OVL_PROXY_TRACKED;
+    if (!margin_holds(proxy, box, may_be_culled)) {
         ovl_renew_margin(self, index, box);
         lists->escapes++;
         lists->misfits += ovl_is_misfit(self, index, box);
         if (!(proxy->flags & OVL_PROXY_MOVING))
             OVL_PUSH(self->forest.memory, lists->woken, index);
-    } else {
+    } else if (proxy->flags & OVL_PROXY_TRACKED) {
         lists->resting_renewed |= !(proxy->flags & OVL_PROXY_MOVING);
     }
     // A stale proxy is listed now, so that it is listed only once.

@@ -83,6 +83,7 @@ struct ovl_broadphase {
     ovl_tree trees[2];
     ovl_indices strays[2];  // members of each that an update has yet to place
     size_t resting_wear;    // at the last batch
+    float stray_share;      // of the escapes that could not be refitted, when that was last tried
     size_t misfits;         // bodies placed where floats blur them, since the space was fitted
     size_t misfit_patience; // grows when fitting does not help
 

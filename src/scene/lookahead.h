@@ -50,5 +50,5 @@ static inline void ovl_prefetch_later_bones(const ovl_scene *scene, uint32_t com
     bones = ovl_bones_or_null(scene, component + (OVL_NODE_STRIDES - 3) * stride);
     if (bones)
         ovl_prefetch_scattered_bytes(ovl_block_items(&scene->pool, bones),
-                           ovl_smaller(bones->count / 2 * buffers, 16) * sizeof(ovl_transform));
+                                     ovl_smaller(bones->count / 2 * buffers, 16) * sizeof(ovl_transform));
 }

@@ -18,6 +18,7 @@ typedef struct merge {
     ovl_plan *plan;
     ovl_change *changes;
     uint64_t edits; // when the plan was made
+    bool has_sweeps;
 } merge;
 
 // What the plan holds for one lead. Its ends and begins are in the order of the walk, the lead's own first.
@@ -197,6 +198,28 @@ static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first
     }
 }
 
+// A sweep's record says where its contacts are, and those name the other sides.
+static void prefetch_sweeps(const ovl_plan *plan, const ovl_scene *scene, const ovl_change *next)
+{
+    const ovl_change *near = next + LOOKAHEAD / 2, *middle = next + LOOKAHEAD, *far = middle + LOOKAHEAD;
+    if (far->kind == OVL_CHANGE_SWEEP)
+        ovl_prefetch_scattered(&plan->lists.items[far->worker].sweeps.items[far->other]);
+    if (middle->kind == OVL_CHANGE_SWEEP) {
+        ovl_contacts contacts = contacts_of(plan, middle);
+        ovl_prefetch_scattered_bytes(contacts.array->items + contacts.first,
+                                     sizeof(ovl_hit) + OVL_CACHE_LINE);
+        ovl_prefetch_scattered(&scene->states.items[middle->component]);
+        ovl_prefetch_scattered(&scene->pairings.items[middle->component]);
+    }
+    if (near->kind == OVL_CHANGE_SWEEP) {
+        ovl_contacts contacts = contacts_of(plan, near);
+        uint32_t other = contacts.array->items[contacts.first].component.index;
+        ovl_prefetch_scattered(&scene->states.items[other]);
+        ovl_prefetch_scattered(&scene->pairings.items[other]);
+        ovl_prefetch_scattered(&scene->lists.items[other]);
+    }
+}
+
 // A list's record says where its items are, so it is fetched further ahead than they are.
 static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t first)
 {
@@ -207,6 +230,8 @@ static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t f
         ovl_prefetch_scattered(&scene->lists.items[far[i].component]);
         ovl_prefetch_scattered(&scene->lists.items[far[i].other]);
     }
+    for (size_t i = 0; i < STRETCH && self->has_sweeps; i++)
+        prefetch_sweeps(self->plan, scene, self->changes + first + i);
     for (int i = 0; i < STRETCH && scene->link_pool.lines.count >= scene->lists.count / FEW_POOLED_LISTS;
          i++) {
         if (near[i].kind != OVL_CHANGE_SWEEP) {
@@ -216,20 +241,26 @@ static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t f
     }
 }
 
+static size_t count_contacts(const ovl_plan *plan)
+{
+    size_t contacts = 0;
+    for (size_t i = 0; i < plan->lists.count; i++)
+        contacts += plan->lists.items[i].hits.count;
+    return contacts;
+}
+
 // Room for the events that the plan foresees, so that the log grows at most once.
 static bool reserve_events(const ovl_plan *plan, ovl_tracker *tracker)
 {
     ovl_event_log *log = &tracker->delivery.pending;
-    size_t contacts = 0;
-    for (size_t i = 0; i < plan->lists.count; i++)
-        contacts += plan->lists.items[i].hits.count;
+    size_t contacts = count_contacts(plan);
     return OVL_RESERVE_MORE(tracker->memory, log->events, 2 * (plan->changes.count + contacts)) &&
            OVL_RESERVE_MORE(tracker->memory, log->contacts, contacts);
 }
 
 static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
-    merge self = {plan, plan->changes.items, tracker->edits};
+    merge self = {plan, plan->changes.items, tracker->edits, count_contacts(plan) > 0};
     for (size_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
         uint32_t turn = self.changes[at].turn;
         for (; fetched <= at; fetched += STRETCH)
