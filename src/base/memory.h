@@ -80,6 +80,13 @@ static inline void ovl_array_swap(ovl_array *a, ovl_array *b)
     *b = held;
 }
 
+// Fetches an array's items, and the place of the next.
+static inline void ovl_prefetch_array(const ovl_array *array)
+{
+    if (array->items)
+        ovl_prefetch_scattered_bytes(array->items, array->count * array->item_size + 1);
+}
+
 static inline size_t ovl_smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

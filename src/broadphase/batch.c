@@ -76,6 +76,31 @@ static void start_stamping(ovl_broadphase *self, size_t count)
     self->immediate_moves = 0;
 }
 
+static void prefetch_cached_pairs(const ovl_cached_pairs *pairs)
+{
+    ovl_prefetch_scattered_bytes(pairs->items,
+                                 ovl_smaller(pairs->count + OVL_RETEST_PADDING, pairs->capacity) *
+                                     sizeof(ovl_cached_pair));
+}
+
+void ovl_broadphase_prefetch(const ovl_broadphase *self)
+{
+    ovl_prefetch_scattered_bytes(self, offsetof(ovl_broadphase, groups.items[1]));
+    ovl_prefetch_scattered(&self->space.has_gaps);
+    ovl_prefetch_scattered(&self->space.origin.z);
+    const ovl_tree *moving = &self->trees[OVL_MOVING_TREE];
+    const ovl_array *arrays[] = {
+        &self->lists.raw,         &self->shards.raw,        &self->bounds.raw,  &self->forest.proxies.raw,
+        &self->renewed.keyed.raw, &self->renewed.spare.raw, &moving->homes.raw, &moving->nodes.raw};
+    for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
+        ovl_prefetch_array(arrays[i]);
+    if (self->shards_in_use > 0 && self->lists.count > 0) {
+        ovl_prefetch_array(&self->lists.items[0].renewed.raw);
+        prefetch_cached_pairs(&self->shards.items[0].linked);
+        prefetch_cached_pairs(&self->shards.items[0].unlinked);
+    }
+}
+
 // One due component may bring thousands of descendants, so a batch that looks small is counted before it is
 // judged.
 void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected)

@@ -28,6 +28,9 @@ void ovl_broadphase_relink(ovl_broadphase *self, uint32_t component);
 // done nothing, if it is not tracked.
 bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, ovl_indices *found);
 
+// Asks the processor for all that a step reads of a small broadphase.
+void ovl_broadphase_prefetch(const ovl_broadphase *self);
+
 // ---- A step's batch of moves. The four calls come in this order. ----
 
 // `expected` is about how many components are due.

@@ -1,5 +1,6 @@
 // Queuing many moves from a caller's arrays: one parallel pass checks them all, and a second writes.
 #include "world/arguments.h"
+#include "world/small_worlds.h"
 
 #include <stdio.h>
 
@@ -212,6 +213,7 @@ ovl_status ovl_do_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, 
     OVL_TRY(accept_def(world, given, &job.def));
     if (job.def.count == 0)
         return OVL_OK;
+    ovl_prefetch_for_moves(world, &job.def);
     double start = ovl_seconds(), parallel_before = world->workers.parallel_seconds;
     job.scene = &world->scene;
     job.parts = (job.def.positions ? OVL_POSITION : 0U) | (job.def.rotations ? OVL_ROTATION : 0U);

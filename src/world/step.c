@@ -1,6 +1,8 @@
 // The step.
 #include "world/step.h"
 
+#include "world/small_worlds.h"
+
 static void start_queued_actors(ovl_scene *scene)
 {
     for (size_t i = 0; i < scene->queued_plays.count; i++) {
@@ -60,6 +62,7 @@ static double run_phase(ovl_world *world, void (*phase)(ovl_world *), double *cl
 
 static void run_phases(ovl_world *world)
 {
+    ovl_prefetch_for_step(world);
     ovl_stats *stats = &world->stats, before;
     ovl_broadphase_read_stats(world->tracker.broadphase, &before);
     world->tracker.live_queries = 0;

@@ -5,7 +5,6 @@
 #include "scene/lookahead.h"
 
 enum {
-    AHEAD = 96,
     USUAL_STRIDE = 4,
     PLAIN_GRAIN = 256,
     SUBTREE_GRAIN = 64,
@@ -106,6 +105,7 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
     uint8_t *visits = self->plan->visits.items;
     const uint8_t stamp = self->plan->stamp;
     const unsigned unusual = self->test_all ? UINT16_MAX : OVL_HAS_NODE | OVL_STARTED;
+    const size_t ahead = ovl_slot_lookahead(scene);
     uint32_t *moved = self->moved;
     self->lists->visited += count;
     for (uint32_t *at = due; at < due + count; at++) {
@@ -116,14 +116,14 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
                 *moved++ = (uint32_t)component;
             continue;
         }
-        ovl_prefetch_ahead(&goals[component], AHEAD * sizeof *goals);
-        ovl_prefetch_ahead(&bodies[component], AHEAD * sizeof *bodies);
+        ovl_prefetch_ahead(&goals[component], ahead * sizeof *goals);
+        ovl_prefetch_ahead(&bodies[component], ahead * sizeof *bodies);
         bool differs = differ(&goals[component], &bodies[component].position);
         if (differs)
             bodies[component].position = goals[component];
         if (queued & OVL_ROTATION) {
-            ovl_prefetch_ahead(&scene->queued_rotations.items[component], AHEAD * sizeof(ovl_quat));
-            ovl_prefetch_ahead(&scene->rotations.items[component], AHEAD * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->queued_rotations.items[component], ahead * sizeof(ovl_quat));
+            ovl_prefetch_ahead(&scene->rotations.items[component], ahead * sizeof(ovl_quat));
             differs |=
                 ovl_store_rotation(scene, (uint32_t)component, scene->queued_rotations.items[component]);
         }
