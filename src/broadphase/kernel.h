@@ -136,6 +136,11 @@ typedef struct ovl_kernel {
     size_t (*descend)(const ovl_tree_node *nodes, const ovl_tree_query *queries, const uint32_t *visits,
                       size_t count, uint32_t *next);
 
+    // For each visit to a leaf by the one that is its query's number after `first_leaf`: a byte for each
+    // child of the visitor, with a bit for each child of the visited that it meets. Groups are not looked at.
+    void (*match)(const ovl_tree_node *nodes, uint32_t first_leaf, const uint32_t *visits, size_t count,
+                  uint64_t *matches);
+
     void (*retest)(ovl_retest *retest, const ovl_cached_pair *pairs, size_t count);
 
     // Decides what it can of pairs whose sides are in `firsts` and `seconds`, by their bounds and then by

@@ -25,13 +25,17 @@ AVX2 static inline __m256i pack(__m256i lanes, unsigned set)
                                        _mm256_srlv_epi32(_mm256_set1_epi32((int)packed_lanes[set]), nibbles));
 }
 
-AVX2 static inline __m256 meet_on_axis(const ovl_tree_node *node, const ovl_tree_query *box, int axis)
+// The children that meet a box, whose faces on one axis lie `stride` floats from those on the next.
+AVX2 static inline __m256 children_meeting(const ovl_tree_node *node, const float *low, const float *high,
+                                           size_t stride)
 {
-    __m256 low =
-        _mm256_cmp_ps(_mm256_broadcast_ss(&box->high[axis]), _mm256_load_ps(node->low[axis]), _CMP_GE_OQ);
-    __m256 high =
-        _mm256_cmp_ps(_mm256_broadcast_ss(&box->low[axis]), _mm256_load_ps(node->high[axis]), _CMP_LE_OQ);
-    return _mm256_and_ps(low, high);
+    __m256 meets[3];
+    for (size_t axis = 0; axis < 3; axis++)
+        meets[axis] = _mm256_and_ps(_mm256_cmp_ps(_mm256_broadcast_ss(high + axis * stride),
+                                                  _mm256_load_ps(node->low[axis]), _CMP_GE_OQ),
+                                    _mm256_cmp_ps(_mm256_broadcast_ss(low + axis * stride),
+                                                  _mm256_load_ps(node->high[axis]), _CMP_LE_OQ));
+    return _mm256_and_ps(_mm256_and_ps(meets[0], meets[1]), meets[2]);
 }
 
 AVX2 static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *queries, const uint32_t *visits,
@@ -42,8 +46,7 @@ AVX2 static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *que
         const ovl_tree_node *node = &nodes[ovl_visit_target(visits[i])];
         uint32_t query = ovl_visit_query(visits[i]);
         const ovl_tree_query *box = &queries[query];
-        __m256 meets = _mm256_and_ps(_mm256_and_ps(meet_on_axis(node, box, 0), meet_on_axis(node, box, 1)),
-                                     meet_on_axis(node, box, 2));
+        __m256 meets = children_meeting(node, box->low, box->high, 1);
         __m256i wanted = _mm256_and_si256(_mm256_load_si256((const __m256i *)node->groups),
                                           _mm256_set1_epi32((int)box->groups));
         __m256 unwanted = _mm256_castsi256_ps(_mm256_cmpeq_epi32(wanted, _mm256_setzero_si256()));
@@ -56,6 +59,22 @@ AVX2 static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *que
         found += ovl_popcount(set);
     }
     return found;
+}
+
+AVX2 static void match(const ovl_tree_node *nodes, uint32_t first_leaf, const uint32_t *visits, size_t count,
+                       uint64_t *matches)
+{
+    for (size_t i = 0; i < count; i++) {
+        const ovl_tree_node *own = &nodes[first_leaf + ovl_visit_query(visits[i])],
+                            *other = &nodes[ovl_visit_target(visits[i])];
+        uint64_t bits = 0;
+        for (unsigned child = 0; child < OVL_FAN; child++) {
+            __m256 meets = children_meeting(other, (const float *)own->low + child,
+                                            (const float *)own->high + child, OVL_FAN);
+            bits |= (uint64_t)(unsigned)_mm256_movemask_ps(meets) << OVL_FAN * child;
+        }
+        matches[i] = bits;
+    }
 }
 
 // The intersections of eight pairs, a lane each.
@@ -185,7 +204,7 @@ AVX2 static void classify(ovl_float_bodies firsts, ovl_float_bodies seconds, con
 
 bool ovl_avx2_kernel(ovl_kernel *kernel)
 {
-    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, retest, classify};
+    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, match, retest, classify};
     return ovl_cpu_has_avx2();
 }
 

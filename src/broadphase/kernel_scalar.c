@@ -16,6 +16,21 @@ static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *queries,
     return found;
 }
 
+static void match(const ovl_tree_node *nodes, uint32_t first_leaf, const uint32_t *visits, size_t count,
+                  uint64_t *matches)
+{
+    for (size_t i = 0; i < count; i++) {
+        const ovl_tree_node *own = &nodes[first_leaf + ovl_visit_query(visits[i])],
+                            *other = &nodes[ovl_visit_target(visits[i])];
+        uint64_t bits = 0;
+        for (uint32_t child = 0; child < OVL_FAN && own->groups[child]; child++) {
+            ovl_tree_query query = ovl_make_query(ovl_child_box(own, child), UINT32_MAX, 0);
+            bits |= (uint64_t)ovl_children_meeting(other, &query) << OVL_FAN * child;
+        }
+        matches[i] = bits;
+    }
+}
+
 static void retest(ovl_retest *pass, const ovl_cached_pair *pairs, size_t count)
 {
     ovl_retest in = *pass;
@@ -62,6 +77,6 @@ static void classify(ovl_float_bodies firsts, ovl_float_bodies seconds, const ov
 
 bool ovl_scalar_kernel(ovl_kernel *kernel)
 {
-    *kernel = (ovl_kernel){OVL_SIMD_SCALAR, descend, retest, classify};
+    *kernel = (ovl_kernel){OVL_SIMD_SCALAR, descend, match, retest, classify};
     return true;
 }

@@ -60,6 +60,14 @@ static void test_candidates(finder *self)
     self->first_untested = list->count;
 }
 
+// Returns whether to go on.
+static bool test_if_enough(finder *self)
+{
+    if (self->tester.shard->unlinked.count >= self->first_untested + PAIRS_TESTED_TOGETHER)
+        test_candidates(self);
+    return !ovl_is_stopped(&self->tester);
+}
+
 static bool add_candidates(void *context, const uint32_t *visits, size_t count)
 {
     finder *self = context;
@@ -81,9 +89,7 @@ static bool add_candidates(void *context, const uint32_t *visits, size_t count)
     // Whatever a new margin meets has a new neighbour.
     for (size_t i = 0; broadphase->keeps_neighbours && i < count; i++)
         ovl_drop_neighbours(broadphase, ovl_visit_target(visits[i]));
-    if (list->count >= self->first_untested + PAIRS_TESTED_TOGETHER)
-        test_candidates(self);
-    return !ovl_is_stopped(&self->tester);
+    return test_if_enough(self);
 }
 
 static bool add_unculled(void *context, const uint32_t *visits, size_t count)
@@ -164,29 +170,44 @@ static void find_candidates(finder *self, const uint64_t *renewed, size_t count)
     test_candidates(self);
 }
 
-// Every proxy of these leaves is renewed, and none in the resting tree is, so no pair is found twice.
-static void join_leaves(finder *self, uint32_t leaf, uint32_t end)
+static bool add_pairs(void *context, const ovl_cached_pair *pairs, size_t count)
+{
+    finder *self = context;
+    OVL_APPEND(self->tester.broadphase->forest.memory, self->tester.shard->unlinked, pairs, count);
+    return test_if_enough(self);
+}
+
+static void search_resting_tree_for_leaves(finder *self, uint32_t leaf, uint32_t end)
 {
     const ovl_broadphase *broadphase = self->tester.broadphase;
-    const ovl_tree *moving = &broadphase->trees[OVL_MOVING_TREE];
-    ovl_leaf_run run = {.queries = self->queries};
     while (leaf < end && !ovl_is_stopped(&self->tester)) {
         uint32_t count = 0, groups = 0;
-        for (run.first_leaf = leaf, run.leaf_count = 0; leaf < end && count + OVL_FAN <= OVL_QUERY_BATCH;
-             leaf++) {
-            const ovl_tree_node *node = &moving->nodes.items[leaf];
+        for (; leaf < end && count + OVL_FAN <= OVL_QUERY_BATCH; leaf++) {
+            const ovl_tree_node *node = &broadphase->trees[OVL_MOVING_TREE].nodes.items[leaf];
             for (uint32_t child = 0; child < OVL_FAN && node->groups[child]; child++) {
                 self->queries[count] =
                     ovl_partner_query(broadphase, node->children[child],
                                       ovl_trailing_zeros(node->groups[child]), ovl_child_box(node, child));
                 groups |= self->queries[count++].groups;
             }
-            run.first_queries[++run.leaf_count] = (uint8_t)count;
         }
-        if (groups & broadphase->groups.occupied[OVL_MOVING_TREE])
-            ovl_tree_join(moving, &run, add_candidates, self);
         search_resting_tree(self, count, groups);
     }
+}
+
+// Every proxy of these leaves is renewed, and none in the resting tree is, so no pair is found twice.
+static void join_leaves(finder *self, uint32_t first, uint32_t end)
+{
+    const ovl_broadphase *broadphase = self->tester.broadphase;
+    const ovl_groups *groups = &broadphase->groups;
+    uint32_t partners[OVL_MOST_GROUPS], wanted = 0;
+    for (uint32_t moving = groups->occupied[OVL_MOVING_TREE]; moving; moving &= moving - 1)
+        wanted |= partners[ovl_trailing_zeros(moving)] = groups->items[ovl_trailing_zeros(moving)].partners;
+    if (wanted & groups->occupied[OVL_MOVING_TREE])
+        ovl_tree_join(&broadphase->trees[OVL_MOVING_TREE], first, end,
+                      &(ovl_tree_joiner){partners, add_pairs, self});
+    if (wanted & groups->occupied[OVL_RESTING_TREE])
+        search_resting_tree_for_leaves(self, first, end);
     test_candidates(self);
 }
 

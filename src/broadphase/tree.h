@@ -103,17 +103,19 @@ typedef bool ovl_visits_sink(void *context, const uint32_t *visits, size_t count
 bool ovl_tree_search(const ovl_tree *tree, const ovl_tree_query *queries, size_t count, ovl_visits_sink *sink,
                      void *context);
 
-// Some consecutive leaves of a tree that has not been edited since it was built, and a query for each of
-// their proxies, with that proxy as its asker.
-typedef struct ovl_leaf_run {
-    uint32_t first_leaf, leaf_count;
-    uint8_t first_queries[OVL_QUERY_BATCH + 1]; // of each leaf, and then their count
-    const ovl_tree_query *queries;
-} ovl_leaf_run;
+// Receives pairs of proxies, some at a time. Returns false to stop.
+typedef bool ovl_pairs_sink(void *context, const ovl_cached_pair *pairs, size_t count);
 
-// Finds the proxies that meet each query and come later in the tree than its asker. Over all the leaves, that
-// is every pair once, at a third of the cost of ovl_tree_search, as the proxies of a leaf go down together.
-bool ovl_tree_join(const ovl_tree *tree, const ovl_leaf_run *run, ovl_visits_sink *sink, void *context);
+typedef struct ovl_tree_joiner {
+    const uint32_t *partners; // for each group, those that it wants
+    ovl_pairs_sink *sink;
+    void *context;
+} ovl_tree_joiner;
+
+// In a tree that has not been edited since it was built, finds the wanted proxies that meet one in the leaves
+// [first, end) and come later than it. Over all the leaves that is every pair once, at a fraction of the cost
+// of ovl_tree_search, as the proxies of a leaf go down together.
+bool ovl_tree_join(const ovl_tree *tree, uint32_t first, uint32_t end, const ovl_tree_joiner *join);
 
 // Whether every member is in its leaf, and every node within its parent.
 bool ovl_tree_is_sound(const ovl_tree *tree);
