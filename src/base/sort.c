@@ -99,8 +99,11 @@ static void scatter_digits(void *job, ovl_range part)
     const pass self = *(pass *)job;
     uint32_t *offsets = self.tallies + part.begin * self.buckets;
     for (size_t i = self.count * part.begin / self.parts, end = self.count * part.end / self.parts; i < end;
-         i++)
-        self.to[offsets[self.from[i] >> self.shift & (self.buckets - 1)]++] = self.from[i];
+         i++) {
+        uint64_t *place = &self.to[offsets[self.from[i] >> self.shift & (self.buckets - 1)]++];
+        ovl_prefetch_ahead(place, OVL_CACHE_LINE);
+        *place = self.from[i];
+    }
 }
 
 // Returns whichever of the pass's two buffers holds the result.

@@ -306,7 +306,7 @@ static void tally(ovl_broadphase *self)
     }
     self->shards_in_use = in_use;
     float moving = (float)self->placed + 1;
-    self->roominess = 0.6F * moving / (moving + 0.25F * (float)self->cached_pairs);
+    self->roominess = moving / (moving + 0.25F * (float)self->cached_pairs) - 0.35F;
     self->queries += count_queries(self);
     for (size_t i = 0; i < self->lists.count; i++)
         self->exact_tests += self->lists.items[i].exact_tests;

@@ -98,7 +98,7 @@ struct ovl_broadphase {
     unsigned place_bits; // in those keys
     OVL_ARRAY(ovl_shard) shards;
     size_t shards_in_use, cached_pairs;
-    float roominess; // how much more than the usual margin bodies get, for having few pairs to retest
+    float roominess; // added to the usual share of margin: the more pairs there are to retest, the less
 
     OVL_ARRAY(ovl_neighbours) neighbours; // for the first so many proxies
     ovl_indices unannounced;              // proxies that an update has yet to tell their neighbours of

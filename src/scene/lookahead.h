@@ -11,7 +11,7 @@ enum {
     OVL_NODE_STRIDES = 6
 };
 
-// Unlike ovl_node_of, these read nothing that another worker may be writing.
+// Unlike ovl_node_of, this reads nothing that another worker may be writing.
 static inline const ovl_node *ovl_node_or_null(const ovl_scene *scene, uint32_t slot)
 {
     uint32_t index = scene->node_indices.items[slot];

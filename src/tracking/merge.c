@@ -226,9 +226,11 @@ static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t f
     if (first + 2 * (size_t)LOOKAHEAD + STRETCH > self->plan->changes.count)
         return;
     const ovl_change *near = self->changes + first + LOOKAHEAD, *far = near + LOOKAHEAD;
+    ovl_prefetch_ahead(far, 4 * LOOKAHEAD * sizeof *far);
     for (int i = 0; i < STRETCH; i++) {
         ovl_prefetch_scattered(&scene->lists.items[far[i].component]);
         ovl_prefetch_scattered(&scene->lists.items[far[i].other]);
+        ovl_prefetch_scattered(&scene->orders.items[far[i].other]);
     }
     for (size_t i = 0; i < STRETCH && self->has_sweeps; i++)
         prefetch_sweeps(self->plan, scene, self->changes + first + i);

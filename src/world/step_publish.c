@@ -7,6 +7,7 @@
 enum {
     USUAL_STRIDE = 4,
     PLAIN_GRAIN = 256,
+    HEAD_GRAIN = 4096,
     SUBTREE_GRAIN = 64,
     MOVED_TOGETHER = 64, // few enough to be in the nearest cache still when the broadphase reads them
 };
@@ -179,6 +180,7 @@ static void publish_subtree(publisher *self, uint32_t head)
         }
         plan->lineages.items[at] = (ovl_lineage){lineage.lead, lineage.turn, rank & INT32_MAX, republished};
         plan->visits.items[at] = (uint8_t)(plan->stamp + 1);
+        scene->states.items[at].pending = false;
 
         if (state.flags & (OVL_STARTED | OVL_TRUSTED)) {
             clear_marks(self, at);
@@ -200,11 +202,37 @@ static void publish_subtree_range(void *context, ovl_range range)
 {
     publisher self;
     start_publisher(&self, context, range.worker);
-    const uint32_t *heads = self.plan->lists.items[0].heads.items;
     for (size_t i = range.begin; i < range.end; i++)
-        if (!has_due_ancestor(self.scene, heads[i]))
-            publish_subtree(&self, heads[i]);
+        publish_subtree(&self, self.plan->lists.items[0].heads.items[i]);
     hand_over(&self);
+}
+
+static void drop_heads_under_others(void *context, ovl_range task)
+{
+    const ovl_world *world = context;
+    ovl_indices *heads = &world->plan.lists.items[task.begin].heads;
+    size_t kept = 0;
+    for (size_t i = 0; i < heads->count; i++)
+        if (!has_due_ancestor(&world->scene, heads->items[i]))
+            heads->items[kept++] = heads->items[i];
+    heads->count = kept;
+}
+
+static void publish_subtrees(ovl_world *world)
+{
+    const ovl_plan *plan = &world->plan;
+    size_t count = 0;
+    for (size_t i = 0; i < plan->lists.count; i++)
+        count += plan->lists.items[i].heads.count;
+    if (count == 0)
+        return;
+    ovl_for_tasks(&world->workers, plan->lists.count, ovl_worth_splitting(&world->workers, count, HEAD_GRAIN),
+                  drop_heads_under_others, world);
+    ovl_indices *heads = &plan->lists.items[0].heads;
+    for (size_t i = 1; i < plan->lists.count; i++)
+        OVL_APPEND(&world->memory, *heads, plan->lists.items[i].heads.items,
+                   plan->lists.items[i].heads.count);
+    ovl_for_ranges(&world->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, world);
 }
 
 void ovl_publish_due(ovl_world *world)
@@ -214,13 +242,7 @@ void ovl_publish_due(ovl_world *world)
     if (ovl_failed(&world->memory))
         return;
     ovl_for_ranges(&world->workers, plan->due.count, PLAIN_GRAIN, publish_plain_range, world);
-    ovl_indices *heads = &plan->lists.items[0].heads;
-    for (size_t i = 1; i < plan->lists.count; i++)
-        OVL_APPEND(&world->memory, *heads, plan->lists.items[i].heads.items,
-                   plan->lists.items[i].heads.count);
-    ovl_for_ranges(&world->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, world);
-    for (size_t i = 0; i < heads->count; i++)
-        world->scene.states.items[heads->items[i]].pending = false;
+    publish_subtrees(world);
     for (size_t i = 0; i < plan->lists.count; i++) {
         world->stats.visited += plan->lists.items[i].visited;
         world->scene.counts.trusted -= (uint32_t)plan->lists.items[i].untrusted;
