@@ -81,8 +81,7 @@ OVL_SPECIALISED void place(block *self, size_t at, size_t index, ovl_aabb box)
     }
 }
 
-// Places the solid primitives that are neither turned nor scaled, and returns a bit for each other solid
-// body.
+// Places the primitives that are neither turned nor scaled, and returns a bit for each other solid body.
 OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, const uint32_t *components,
                                      size_t count)
 {
@@ -109,8 +108,7 @@ OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, c
     return others;
 }
 
-// Measuring a turned body is one long chain of dependent steps. Cut in two, the processor works on several at
-// once.
+// Measuring a turned body is a long chain of dependent steps. Cutting it in two lets several run at once.
 OVL_SPECIALISED void place_others(ovl_broadphase *self, ovl_batch_lists *lists, block *moved,
                                   const uint32_t *components, uint64_t others)
 {

@@ -134,8 +134,8 @@ static size_t link_new_pairs(const ovl_pair_tester *self, ovl_component_pair *pa
     ovl_cached_pair *cached = linked->items + linked->count;
     size_t kept = 0;
     for (size_t i = 0; i < count + 2 * (size_t)LIST_LOOKAHEAD; i++) {
-        size_t fetching = i - LIST_LOOKAHEAD,
-               testing = fetching - LIST_LOOKAHEAD; // these wrap round at first
+        // These wrap round at first.
+        size_t fetching = i - LIST_LOOKAHEAD, testing = fetching - LIST_LOOKAHEAD;
         if (i < count)
             ovl_prefetch_scattered(&scene->lists.items[pairs[i].first]);
         if (fetching < count)

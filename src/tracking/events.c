@@ -1,8 +1,7 @@
 // Begins, ends and hits: each changes the links, posts its events and delivers them.
 #include "tracking/tracker.h"
 
-// A store that misses the cache holds up every later one, and so the next scan of a list that was just
-// edited.
+// A store that misses the cache holds up every later one, and so the next scan of a list just edited.
 enum {
     EVENTS_AHEAD = 32
 };

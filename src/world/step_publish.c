@@ -5,7 +5,7 @@
 #include "scene/lookahead.h"
 
 enum {
-    USUAL_STRIDE = 4,
+    USUAL_STRIDE = 4, // slots from one hierarchy to the next; any small guess serves a walk in order
     PLAIN_GRAIN = 256,
     HEAD_GRAIN = 4096,
     SUBTREE_GRAIN = 64,
@@ -87,8 +87,7 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
     return true;
 }
 
-// By their bits, which takes a third of the instructions. A zero that changes its sign is only tested in
-// vain.
+// By their bits, in a third of the instructions. A zero that changes its sign only costs a needless test.
 static inline bool differ(const ovl_vec3 *a, const ovl_vec3 *b)
 {
     return memcmp(a, b, sizeof *a) != 0;

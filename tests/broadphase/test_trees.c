@@ -138,11 +138,33 @@ static void edits_alternate_with_steps_of_every_size(void **state)
     }
 }
 
+static void a_level_that_a_step_starts_stays_at_rest(void **state)
+{
+    ovl_world *world = *state;
+    dice d = {.state = 3};
+    ovl_actor_def level = ovl_default_actor_def();
+    level.playing = false;
+    ovl_actor actor;
+    assert_ok(ovl_create_actor(world, &level, &actor));
+    for (size_t i = 0; i < BODIES; i++) {
+        ovl_component_def def = random_body(&d, random_vector(&d, 60), 4);
+        def.actor = actor;
+        def.filter.events = true;
+        def.filter.responses[def.filter.channel] = OVL_IGNORE;
+        add(world, &def);
+    }
+    assert_ok(ovl_play(world, actor, OVL_PLAY_QUEUED));
+    assert_ok(ovl_step(world));
+    assert_int_equal(broadphase_of(world)->trees[OVL_RESTING_TREE].count, BODIES);
+    assert_int_equal(broadphase_of(world)->trees[OVL_MOVING_TREE].count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(bodies_come_and_go_in_awkward_orders),
         WORLD_TEST(edits_alternate_with_steps_of_every_size),
+        WORLD_TEST(a_level_that_a_step_starts_stays_at_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
