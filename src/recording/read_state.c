@@ -154,7 +154,8 @@ static bool check_component(loader *self, ovl_saved_component *saved)
 static void place_component(ovl_scene *scene, uint32_t slot, const ovl_saved_component *saved)
 {
     bool displaced = !ovl_same_bits(&saved->relative, &saved->body);
-    if ((saved->kinematic || saved->lagging || displaced) && !ovl_ensure_node(scene, slot))
+    bool far = !ovl_is_in_range(saved->body.position);
+    if ((saved->kinematic || saved->lagging || displaced || far) && !ovl_ensure_node(scene, slot))
         return;
     ovl_set_flag(scene, slot, OVL_KINEMATIC, saved->kinematic);
     ovl_write_parts(scene, slot, &saved->body, OVL_ALL_PARTS, OVL_ALL_PARTS);

@@ -3,7 +3,8 @@
 //
 // A component is a slot in parallel arrays, cut so that each phase of a step streams only what it needs.
 // Most components need nothing more, as their relative, published and body transforms are one and the same.
-// One that is attached, scaled, kinematic or a geometry also has a *node*, and a node may have *extras*.
+// One that is attached, scaled, kinematic or a geometry also has a *node*, and a node may have *extras*. So
+// has any body that scales have carried past the limit on coordinates: the fast paths do not look for that.
 //
 // Snapshots copy only the pages that were written, so every write goes through an ovl_edit_ function or
 // follows one for the same slot.

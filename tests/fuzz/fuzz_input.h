@@ -31,7 +31,8 @@ static inline void run_input(input *source, bool flat)
            (flat ? source->flatten(source, &frame, &why) : source->apply(source, world, &sink, &why)));
     if (state != INPUT_DONE)
         check_message(&why);
-    if (ovl_validate(world) != OVL_OK)
+    // A recording may set a limit on links and then pass it, which fails the world.
+    if (ovl_world_status(world) == OVL_OK ? ovl_validate(world) != OVL_OK : state == INPUT_DONE)
         abort();
 
     free_trace_writer(writer);

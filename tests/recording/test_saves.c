@@ -162,6 +162,29 @@ static void a_deferred_scope_keeps_the_links_of_a_body_that_is_no_longer_solid(v
     free(save.bytes);
 }
 
+static void a_body_that_scales_have_carried_out_of_range_keeps_its_links(void **state)
+{
+    ovl_world *world = *state;
+    const double huge = 0x1p49;
+    ovl_component_def def = ovl_default_component_def();
+    def.shape = ovl_box(OVL_MAX_COORDINATE, 1, 1);
+    def.transform.scale = ovl_vec(huge, huge, huge);
+    ovl_component vast = add(world, &def), far = add_box(world, 'f', huge);
+    ovl_move_def shrink = ovl_default_move_def();
+    shrink.parts = OVL_SCALE;
+    shrink.transform.scale = ovl_vec(1 / huge, 1 / huge, 1 / huge);
+    assert_ok(ovl_move(world, far, &shrink, NULL));
+    assert_ok(ovl_attach(world, far, vast, OVL_NO_SOCKET, OVL_KEEP_RELATIVE));
+    assert_ok(ovl_detach(world, far, OVL_KEEP_WORLD));
+    assert_true(ovl_linked(world, vast, far));
+
+    tape save = save_of(world);
+    assert_ok(ovl_load_world(world, save.bytes, save.size));
+    assert_ok(ovl_move_to(world, vast, ovl_vec(1, 0, 0)));
+    assert_true(ovl_linked(world, vast, far));
+    free(save.bytes);
+}
+
 static void damage_is_found_before_anything_is_allocated(void **state)
 {
     tape save = large_save(*state);
@@ -311,6 +334,7 @@ int main(void)
         WORLD_TEST(every_cut_and_every_changed_bit_is_refused),
         WORLD_TEST(a_newer_format_and_a_recording_are_named),
         WORLD_TEST(a_deferred_scope_keeps_the_links_of_a_body_that_is_no_longer_solid),
+        WORLD_TEST(a_body_that_scales_have_carried_out_of_range_keeps_its_links),
         WORLD_TEST(damage_is_found_before_anything_is_allocated),
         WORLD_TEST(handlers_may_not_save_load_or_record),
         WORLD_TEST(a_snapshot_from_before_a_load_still_restores),
