@@ -25,6 +25,15 @@ static inline ovl_int_quad ovl_load_ints(const uint32_t *from)
     return ints;
 }
 
+// The four doubles at `numbers`, each less its offset.
+static inline ovl_quad ovl_narrow_four(const void *numbers, const double offsets[4])
+{
+    double four __attribute__((vector_size(32))), less __attribute__((vector_size(32)));
+    memcpy(&four, numbers, sizeof four);
+    memcpy(&less, offsets, sizeof less);
+    return __builtin_convertvector(four - less, ovl_quad);
+}
+
 #ifdef __SSE2__
 #include "base/quad_sse2.h"
 #else
@@ -53,7 +62,7 @@ static inline ovl_quad ovl_spread_largest(ovl_quad quad)
 // Whether a comparison holds in x, y and z.
 static inline int ovl_all_three(ovl_int_quad mask)
 {
-    return (ovl_mask_bits(mask) & 7) == 7;
+    return (~ovl_mask_bits(mask) & 7) == 0;
 }
 
 // A bit for each of eight numbers that equals `value`.

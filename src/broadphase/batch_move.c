@@ -81,6 +81,14 @@ OVL_SPECIALISED void place(block *self, size_t at, size_t index, ovl_aabb box)
     }
 }
 
+// Converts the first four of the body's six numbers at once, and then the last four.
+OVL_SPECIALISED ovl_aabb measure_plain(const ovl_body *body, const double origin[4], unsigned flags)
+{
+    ovl_quad first = ovl_narrow_four(body, origin),
+             last = ovl_narrow_four((const char *)body + offsetof(ovl_vec3, z), (const double[4]){0});
+    return ovl_measure(ovl_with_payload(first, 0), (ovl_quad){last[1], last[2], last[3], 0}, ovl_inset_of(flags)).box;
+}
+
 // Places the primitives that are neither turned nor scaled, and returns a bit for each other solid body.
 OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, const uint32_t *components,
                                      size_t count)
@@ -90,7 +98,7 @@ OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, c
         self->space.has_gaps ? UINT16_MAX : OVL_TURNED | OVL_SCALED | OVL_SHAPE_GEOMETRY | OVL_SOLID;
     const ovl_state *states = self->scene->states.items;
     const ovl_body *bodies = self->scene->bodies.items;
-    const ovl_vec3 origin = self->space.origin;
+    const double origin[4] = {self->space.origin.x, self->space.origin.y, self->space.origin.z, 0};
     uint64_t others = 0;
     for (size_t i = 0; i < count; i++) {
         size_t index = components[i];
@@ -98,10 +106,7 @@ OVL_SPECIALISED uint64_t place_plain(const ovl_broadphase *self, block *moved, c
         const ovl_body *body = &bodies[index];
         if (OVL_LIKELY((flags & (unusual | OVL_HAS_NODE)) == OVL_SOLID) ||
             ((flags & unusual) == OVL_SOLID && ovl_is_measurable(body->position, (ovl_vec3){0, 0, 0})))
-            place(moved, i, index,
-                  ovl_measure(ovl_sub(body->position, origin), ovl_narrow_vector(body->size),
-                              ovl_inset_of(flags))
-                      .box);
+            place(moved, i, index, measure_plain(body, origin, flags));
         else
             others |= (uint64_t)((flags & OVL_SOLID) != 0) << i;
     }

@@ -124,11 +124,10 @@ static inline ovl_quad ovl_narrow_vector(ovl_vec3 vector)
     return ovl_narrow(vector.x, vector.y, vector.z);
 }
 
-// Bounds with a stamp of 0 around `centre`, which is already in float space. The padding covers the rounding
+// Bounds with a stamp of 0 around `at`, which is already in float space. The padding covers the rounding
 // here and in the exact tests. `inset` is 0 for an unrotated box, which gets its own.
-static inline ovl_bounds ovl_measure(ovl_vec3 centre, ovl_quad reach, float inset)
+static inline ovl_bounds ovl_measure(ovl_quad at, ovl_quad reach, float inset)
 {
-    ovl_quad at = ovl_narrow_vector(centre);
     ovl_quad magnitude = ovl_spread_largest(ovl_quad_abs(at) + (reach + 1e-20F));
     reach = (reach + (ovl_quad){0, 0, 0, inset}) +
             magnitude * (ovl_quad){0x1p-21F, 0x1p-21F, 0x1p-21F, -0x1p-19F};

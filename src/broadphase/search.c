@@ -32,7 +32,7 @@ typedef struct searcher {
 
 static void aim(ray *self, ovl_vec3 start, ovl_vec3 travel, ovl_vec3 reach)
 {
-    ovl_aabb box = ovl_measure(start, ovl_narrow_vector(reach), 0).box;
+    ovl_aabb box = ovl_measure(ovl_narrow_vector(start), ovl_narrow_vector(reach), 0).box;
     self->length = ovl_largest(ovl_abs(travel));
     const double parts[3] = {travel.x, travel.y, travel.z};
     for (int axis = 0; axis < 3; axis++) {

@@ -71,10 +71,10 @@ OVL_SPECIALISED void specialise(bulk_pass *pass, bulk *job, ovl_range range)
 static inline bool is_position_valid(const ovl_bulk_move_def *def, size_t entry)
 {
     ovl_vec3 size = ovl_abs(position_at(def, entry));
-    return isless(size.x + size.y + size.z, OVL_MAX_COORDINATE) || ovl_is_in_range(size);
+    return OVL_LIKELY(isless(size.x + size.y + size.z, OVL_MAX_COORDINATE)) || ovl_is_in_range(size);
 }
 
-static void note_bad_entry(bulk *job, size_t entry)
+OVL_COLD static void note_bad_entry(bulk *job, size_t entry)
 {
     size_t first = atomic_load(&job->bad_entry);
     while (entry < first && !atomic_compare_exchange_weak(&job->bad_entry, &first, entry))
@@ -128,13 +128,11 @@ OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
     uint32_t *listed = job->listed;
     ovl_state *states = scene->states.items;
     const size_t ahead = ovl_slot_lookahead(scene);
-    bool watched = ovl_is_watched(&scene->slot_history), has_gaps = false;
-    uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
+    bool has_gaps = false;
+    const uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
     for (size_t entry = range.begin; entry < range.end; entry++) {
         uint32_t slot = component_at(&def, entry).index;
         ovl_state *state = &states[slot];
-        if (watched)
-            ovl_will_write(&scene->slot_history, slot);
         if (positions_only || def.positions) {
             ovl_prefetch_ahead(&goals[slot], ahead * sizeof *goals);
             goals[slot] = position_at(&def, entry);
@@ -143,10 +141,8 @@ OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
             ovl_prefetch_ahead(&scene->queued_rotations.items[slot], ahead * sizeof(ovl_quat));
             scene->queued_rotations.items[slot] = ovl_normalise(rotation_at(&def, entry));
         }
-        if (def.sweep && state->flags & OVL_HAS_NODE)
-            ovl_store_sweep_ignores(scene, slot, NULL, 0);
-        if (state->pending) {
-            state->queued = ovl_with_parts(state->queued, job->parts, def.relative, def.sweep);
+        if (OVL_UNLIKELY(state->pending)) {
+            state->queued = ovl_with_parts(state->queued, job->parts, job->def.relative, job->def.sweep);
             listed[entry] = OVL_NONE;
             has_gaps = true;
         } else { // so nothing is queued
@@ -159,8 +155,16 @@ OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
         job->has_gaps = true;
 }
 
-static void write_range(void *job, ovl_range range)
+// Whatever may make a call goes first, so that the main loop can keep everything in registers.
+static void write_range(void *context, ovl_range range)
 {
+    bulk *job = context;
+    ovl_scene *scene = job->scene;
+    for (size_t entry = range.begin; ovl_is_watched(&scene->slot_history) && entry < range.end; entry++)
+        ovl_will_write(&scene->slot_history, component_at(&job->def, entry).index);
+    for (size_t entry = range.begin; job->def.sweep && scene->nodes.count > 0 && entry < range.end; entry++)
+        if (ovl_has(scene, component_at(&job->def, entry).index, OVL_HAS_NODE))
+            ovl_store_sweep_ignores(scene, component_at(&job->def, entry).index, NULL, 0);
     specialise(write_as, job, range);
 }
 

@@ -87,41 +87,45 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
     return true;
 }
 
-// By their bits, in a third of the instructions. A zero that changes its sign only costs a needless test.
-static inline bool differ(const ovl_vec3 *a, const ovl_vec3 *b)
+static inline uint64_t changed_bits(const double *a, const double *b)
 {
-    return memcmp(a, b, sizeof *a) != 0;
+    uint64_t first, second;
+    memcpy(&first, a, sizeof first);
+    memcpy(&second, b, sizeof second);
+    return first ^ second;
 }
 
-// The loop itself takes only the usual case: no node, and a new position.
-static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
+// Returns whether it differed. It takes one branch for the three axes, since for a body on a grid each is a
+// coin toss. A zero that changes its sign only costs a needless test.
+static inline bool copy_if_different(ovl_vec3 *to, const ovl_vec3 *from)
+{
+    if (!(changed_bits(&to->x, &from->x) | changed_bits(&to->y, &from->y) | changed_bits(&to->z, &from->z)))
+        return false;
+    *to = *from;
+    return true;
+}
+
+// Takes the usual case, which is no node and a new position, and returns where it met another. It makes no
+// calls, and so keeps everything in registers.
+OVL_SPECIALISED uint32_t *publish_usual(publisher *self, uint32_t *due, const uint32_t *end, bool may_turn)
 {
     ovl_scene *scene = self->scene;
-    for (size_t i = 0; ovl_is_watched(&scene->slot_history) && i < count; i++)
-        ovl_will_write(&scene->slot_history, due[i]);
     ovl_state *states = scene->states.items;
     ovl_body *bodies = scene->bodies.items;
     const ovl_vec3 *goals = scene->goals.items;
     uint8_t *visits = self->plan->visits.items;
     const uint8_t stamp = self->plan->stamp;
-    const unsigned unusual = self->test_all ? UINT16_MAX : OVL_HAS_NODE | OVL_STARTED;
     const size_t ahead = ovl_slot_lookahead(scene);
-    uint32_t *moved = self->moved;
-    self->lists->visited += count;
-    for (uint32_t *at = due; at < due + count; at++) {
-        size_t component = *at;
-        unsigned queued = states[component].queued;
-        if (OVL_UNLIKELY(states[component].flags & unusual || !(queued & OVL_POSITION))) {
-            if (publish_unusual(self, at))
-                *moved++ = (uint32_t)component;
-            continue;
-        }
+    uint32_t *moved = self->moved + self->moved_count;
+    for (; due < end; due++) {
+        size_t component = *due;
+        unsigned parts = states[component].queued & (OVL_POSITION | (may_turn ? 0 : OVL_ROTATION));
+        if (states[component].flags & (OVL_HAS_NODE | OVL_STARTED) || parts != OVL_POSITION)
+            break;
         ovl_prefetch_ahead(&goals[component], ahead * sizeof *goals);
         ovl_prefetch_ahead(&bodies[component], ahead * sizeof *bodies);
-        bool differs = differ(&goals[component], &bodies[component].position);
-        if (differs)
-            bodies[component].position = goals[component];
-        if (queued & OVL_ROTATION) {
+        bool differs = copy_if_different(&bodies[component].position, &goals[component]);
+        if (may_turn && states[component].queued & OVL_ROTATION) {
             ovl_prefetch_ahead(&scene->queued_rotations.items[component], ahead * sizeof(ovl_quat));
             ovl_prefetch_ahead(&scene->rotations.items[component], ahead * sizeof(ovl_quat));
             differs |=
@@ -134,6 +138,28 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
             *moved++ = (uint32_t)component;
     }
     self->moved_count = (size_t)(moved - self->moved);
+    return due;
+}
+
+OVL_NOINLINE static uint32_t *publish_shifts(publisher *self, uint32_t *due, const uint32_t *end)
+{
+    return publish_usual(self, due, end, false);
+}
+
+static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
+{
+    ovl_scene *scene = self->scene;
+    for (size_t i = 0; ovl_is_watched(&scene->slot_history) && i < count; i++)
+        ovl_will_write(&scene->slot_history, due[i]);
+    self->lists->visited += count;
+    const uint32_t *end = due + count;
+    for (due = self->test_all ? due : publish_shifts(self, due, end); due < end; due++) {
+        if (!self->test_all && !ovl_has(scene, *due, OVL_HAS_NODE) &&
+            (due = publish_usual(self, due, end, true)) == end)
+            break;
+        if (publish_unusual(self, due))
+            self->moved[self->moved_count++] = *due;
+    }
     hand_over(self);
 }
 
