@@ -86,7 +86,9 @@ OVL_SPECIALISED ovl_aabb measure_plain(const ovl_body *body, const double origin
 {
     ovl_quad first = ovl_narrow_four(body, origin),
              last = ovl_narrow_four((const char *)body + offsetof(ovl_vec3, z), (const double[4]){0});
-    return ovl_measure(ovl_with_payload(first, 0), (ovl_quad){last[1], last[2], last[3], 0}, ovl_inset_of(flags)).box;
+    return ovl_measure(ovl_with_payload(first, 0), (ovl_quad){last[1], last[2], last[3], 0},
+                       ovl_inset_of(flags))
+        .box;
 }
 
 // Places the primitives that are neither turned nor scaled, and returns a bit for each other solid body.

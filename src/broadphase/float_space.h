@@ -66,7 +66,8 @@ static inline ovl_bounds ovl_measure_in_space(const ovl_float_space *space, ovl_
     if (!space->has_gaps)
         return ovl_measure(ovl_narrow_vector(ovl_sub(centre, space->origin)), reach, inset);
     ovl_aabb cell;
-    ovl_bounds bounds = ovl_measure(ovl_narrow_vector(ovl_map_across_gaps(space, centre, &cell)), reach, inset);
+    ovl_bounds bounds =
+        ovl_measure(ovl_narrow_vector(ovl_map_across_gaps(space, centre, &cell)), reach, inset);
     if (!ovl_is_inside_cell(cell, bounds.box))
         bounds.inset = OVL_IN_GAP;
     return bounds;

@@ -74,6 +74,11 @@ OVL_SPECIALISED bool ovl_find_float_reach(const ovl_scene *scene, uint32_t compo
     ovl_quat q = scene->rotations.items[component];
     if (!isless(fabs((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1), 1e-9))
         return false;
+    // A capsule that only faces another way, as most do, is the same shape.
+    if (kind != OVL_SHAPE_BOX && q.x == 0 && q.y == 0) {
+        *shape = (ovl_float_shape){{0, 0, 0, 1}, ovl_float_size(kind, body->size)};
+        return true;
+    }
     ovl_float_shape turned = *shape =
         (ovl_float_shape){ovl_narrow_rotation(q), ovl_float_size(kind, body->size)};
     if (!ovl_is_unrotated(q)) {

@@ -91,9 +91,7 @@ static inline bool ovl_heads_into(ovl_vec3 travel, ovl_vec3 normal)
 // Contacts are ordered by this. It drops a time's last 16 bits, so that rounding seldom breaks a tie.
 static inline uint64_t ovl_time_rank(double time)
 {
-    uint64_t bits;
-    memcpy(&bits, &time, sizeof bits);
-    return time > 0 ? (bits + 0x8000) >> 16 : 0;
+    return time > 0 ? (ovl_bits_of(time) + 0x8000) >> 16 : 0;
 }
 
 // No later time has the same rank.

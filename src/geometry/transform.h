@@ -93,9 +93,8 @@ ovl_transform ovl_localise(const ovl_transform *frame, const ovl_transform *worl
 // Whether `q` is of unit length to within rounding. It reads the exponents first, so it traps on nothing.
 static inline bool ovl_is_unit(ovl_quat q)
 {
-    uint64_t bits[4];
-    memcpy(bits, &q, sizeof bits);
-    bool all_below_2 = !((bits[0] | bits[1] | bits[2] | bits[3]) >> 62 & 1);
+    bool all_below_2 =
+        !((ovl_bits_of(q.x) | ovl_bits_of(q.y) | ovl_bits_of(q.z) | ovl_bits_of(q.w)) >> 62 & 1);
     return all_below_2 && fabs((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1) <= 4 * DBL_EPSILON;
 }
 

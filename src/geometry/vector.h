@@ -3,6 +3,14 @@
 
 #include <math.h>
 #include <overlap/types.h>
+#include <string.h>
+
+static inline uint64_t ovl_bits_of(double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
 
 static inline ovl_vec3 ovl_add(ovl_vec3 a, ovl_vec3 b)
 {

@@ -10,9 +10,20 @@ typedef enum ovl_publish_mode {
     OVL_PUBLISH_LATE
 } ovl_publish_mode;
 
-static inline bool ovl_is_no_rotation(ovl_quat rotation)
+// Comparing bits takes a third of the instructions, and one branch where each axis might be a coin toss.
+static inline uint64_t ovl_changed_bits(double a, double b)
 {
-    return rotation.w == 1 && ovl_is_unrotated(rotation);
+    return ovl_bits_of(a) ^ ovl_bits_of(b);
+}
+
+static inline bool ovl_vectors_differ(ovl_vec3 a, ovl_vec3 b)
+{
+    return ovl_changed_bits(a.x, b.x) | ovl_changed_bits(a.y, b.y) | ovl_changed_bits(a.z, b.z);
+}
+
+static inline bool ovl_is_no_rotation(ovl_quat q)
+{
+    return !ovl_changed_bits(q.w, 1) && (ovl_bits_of(q.x) | ovl_bits_of(q.y) | ovl_bits_of(q.z)) << 1 == 0;
 }
 
 static inline bool ovl_same_vector(ovl_vec3 a, ovl_vec3 b)
@@ -27,7 +38,7 @@ static inline bool ovl_same_rotation(ovl_quat a, ovl_quat b)
 
 static inline bool ovl_is_unit_scale(ovl_vec3 scale)
 {
-    return ovl_same_vector(scale, (ovl_vec3){1, 1, 1});
+    return !ovl_vectors_differ(scale, (ovl_vec3){1, 1, 1});
 }
 
 ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_transform_kind kind);
@@ -52,10 +63,11 @@ static inline void ovl_copy_parts(ovl_transform *to, const ovl_transform *from, 
         to->scale = from->scale;
 }
 
-// Each of these two returns whether the body was elsewhere. The slot must be open for writing.
+// Each of these two returns whether the body was elsewhere, or a zero has changed its sign, which only costs
+// a needless test. The slot must be open for writing.
 static inline bool ovl_store_position(ovl_scene *scene, uint32_t component, ovl_vec3 position)
 {
-    bool moved = !ovl_same_vector(scene->bodies.items[component].position, position);
+    bool moved = ovl_vectors_differ(scene->bodies.items[component].position, position);
     scene->bodies.items[component].position = position;
     return moved;
 }
@@ -67,7 +79,9 @@ static inline bool ovl_store_rotation(ovl_scene *scene, uint32_t component, ovl_
             return false;
         rotation = ovl_no_rotation(); // so that the signs of its zeros do not depend on the flag
     }
-    bool moved = !ovl_same_rotation(scene->rotations.items[component], rotation);
+    ovl_quat old = scene->rotations.items[component];
+    bool moved = ovl_changed_bits(old.x, rotation.x) | ovl_changed_bits(old.y, rotation.y) |
+                 ovl_changed_bits(old.z, rotation.z) | ovl_changed_bits(old.w, rotation.w);
     scene->states.items[component].flags |= OVL_TURNED;
     scene->rotations.items[component] = rotation;
     return moved;

@@ -15,6 +15,7 @@ typedef struct bulk {
     uint32_t *listed;         // one for each entry: the component if it is newly pending, else OVL_NONE
     _Atomic size_t bad_entry; // the first, or SIZE_MAX
     atomic_bool unordered;    // so a component may come twice
+    atomic_bool normalises;   // some rotation is not of unit length
     atomic_bool has_gaps;
 } bulk;
 
@@ -51,20 +52,28 @@ static inline ovl_quat rotation_at(const ovl_bulk_move_def *def, size_t entry)
                       number_at(def, at, 3)};
 }
 
-typedef void bulk_pass(bulk *job, ovl_range range, ovl_bulk_move_def def, bool positions_only);
+typedef void bulk_pass(bulk *job, ovl_range range, ovl_bulk_move_def def, unsigned parts);
+
+OVL_SPECIALISED void specialise_numbers(bulk_pass *pass, bulk *job, ovl_range range, unsigned parts)
+{
+    ovl_bulk_move_def def = job->def;
+    if (def.number_type == OVL_FLOAT) {
+        pass(job, range, def, parts);
+    } else {
+        def.number_type = OVL_DOUBLE; // it is already, but now the compiler knows
+        pass(job, range, def, parts);
+    }
+}
 
 // Compiles a pass once more for each usual call, so that its tests of the definition fold away.
 OVL_SPECIALISED void specialise(bulk_pass *pass, bulk *job, ovl_range range)
 {
-    ovl_bulk_move_def def = job->def;
-    if (!def.positions || def.rotations) {
-        pass(job, range, def, false);
-    } else if (def.number_type == OVL_FLOAT) {
-        pass(job, range, def, true);
-    } else {
-        def.number_type = OVL_DOUBLE; // it is already, but now the compiler knows
-        pass(job, range, def, true);
-    }
+    if (job->parts == OVL_POSITION)
+        specialise_numbers(pass, job, range, OVL_POSITION);
+    else if (job->parts == OVL_ROTATION)
+        pass(job, range, job->def, OVL_ROTATION);
+    else
+        specialise_numbers(pass, job, range, OVL_POSITION | OVL_ROTATION);
 }
 
 // One comparison passes nearly every position.
@@ -74,6 +83,18 @@ static inline bool is_position_valid(const ovl_bulk_move_def *def, size_t entry)
     return OVL_LIKELY(isless(size.x + size.y + size.z, OVL_MAX_COORDINATE)) || ovl_is_in_range(size);
 }
 
+OVL_NOINLINE static bool can_normalise(bulk *job, size_t entry)
+{
+    if (!atomic_load_explicit(&job->normalises, memory_order_relaxed))
+        job->normalises = true;
+    return ovl_is_rotation(rotation_at(&job->def, entry));
+}
+
+static inline bool is_rotation_valid(bulk *job, const ovl_bulk_move_def *def, size_t entry)
+{
+    return OVL_LIKELY(ovl_is_unit(rotation_at(def, entry))) || can_normalise(job, entry);
+}
+
 OVL_COLD static void note_bad_entry(bulk *job, size_t entry)
 {
     size_t first = atomic_load(&job->bad_entry);
@@ -81,19 +102,20 @@ OVL_COLD static void note_bad_entry(bulk *job, size_t entry)
         continue;
 }
 
-OVL_SPECIALISED void check_as(bulk *job, ovl_range range, ovl_bulk_move_def def, bool positions_only)
+OVL_SPECIALISED void check_as(bulk *job, ovl_range range, ovl_bulk_move_def def, unsigned parts)
 {
     const ovl_state *states = job->scene->states.items;
     const size_t slot_count = job->scene->states.count, ahead = ovl_slot_lookahead(job->scene);
     int64_t previous = range.begin ? (int64_t)component_at(&def, range.begin - 1).index : -1, steps = 0;
     for (size_t entry = range.begin; entry < range.end; entry++) {
         ovl_component component = component_at(&def, entry);
-        ovl_prefetch_ahead(def.positions, (entry + ahead) * def.position_stride);
-        if (!positions_only && def.rotations)
+        if (parts & OVL_POSITION)
+            ovl_prefetch_ahead(def.positions, (entry + ahead) * def.position_stride);
+        if (parts & OVL_ROTATION)
             ovl_prefetch_ahead(def.rotations, (entry + ahead) * def.rotation_stride);
         if (component.index >= slot_count || !ovl_is_current(&states[component.index], component) ||
-            ((positions_only || def.positions) && !is_position_valid(&def, entry)) ||
-            (!positions_only && def.rotations && !ovl_is_rotation(rotation_at(&def, entry)))) {
+            (parts & OVL_POSITION && !is_position_valid(&def, entry)) ||
+            (parts & OVL_ROTATION && !is_rotation_valid(job, &def, entry))) {
             note_bad_entry(job, entry);
             return;
         }
@@ -121,25 +143,26 @@ static ovl_status refuse_entry(ovl_world *world, const ovl_bulk_move_def *def, s
                     : ovl_check_rotation(world, rotation_at(def, entry), what);
 }
 
-OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def, bool positions_only)
+OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def, unsigned parts)
 {
     ovl_scene *scene = job->scene;
     ovl_vec3 *goals = scene->goals.items;
     uint32_t *listed = job->listed;
     ovl_state *states = scene->states.items;
     const size_t ahead = ovl_slot_lookahead(scene);
-    bool has_gaps = false;
+    bool normalises = job->normalises, has_gaps = false;
     const uint8_t given = ovl_with_parts(0, job->parts, def.relative, def.sweep);
     for (size_t entry = range.begin; entry < range.end; entry++) {
         uint32_t slot = component_at(&def, entry).index;
         ovl_state *state = &states[slot];
-        if (positions_only || def.positions) {
+        if (parts & OVL_POSITION) {
             ovl_prefetch_ahead(&goals[slot], ahead * sizeof *goals);
             goals[slot] = position_at(&def, entry);
         }
-        if (!positions_only && def.rotations) {
+        if (parts & OVL_ROTATION) {
             ovl_prefetch_ahead(&scene->queued_rotations.items[slot], ahead * sizeof(ovl_quat));
-            scene->queued_rotations.items[slot] = ovl_normalise(rotation_at(&def, entry));
+            scene->queued_rotations.items[slot] =
+                normalises ? ovl_normalise(rotation_at(&def, entry)) : rotation_at(&def, entry);
         }
         if (OVL_UNLIKELY(state->pending)) {
             state->queued = ovl_with_parts(state->queued, job->parts, job->def.relative, job->def.sweep);
@@ -155,7 +178,7 @@ OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
         job->has_gaps = true;
 }
 
-// Whatever may make a call goes first, so that the main loop can keep everything in registers.
+// The rare chores have loops of their own, so that the main one can keep everything in registers.
 static void write_range(void *context, ovl_range range)
 {
     bulk *job = context;

@@ -87,26 +87,13 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
     return true;
 }
 
-static inline uint64_t changed_bits(const double *a, const double *b)
+static inline bool is_usual(const ovl_state *state, bool may_turn)
 {
-    uint64_t first, second;
-    memcpy(&first, a, sizeof first);
-    memcpy(&second, b, sizeof second);
-    return first ^ second;
+    unsigned parts = state->queued & (may_turn ? OVL_POSITION : OVL_POSITION | OVL_ROTATION);
+    return !(state->flags & (OVL_HAS_NODE | OVL_STARTED)) && parts == OVL_POSITION;
 }
 
-// Returns whether it differed. It takes one branch for the three axes, since for a body on a grid each is a
-// coin toss. A zero that changes its sign only costs a needless test.
-static inline bool copy_if_different(ovl_vec3 *to, const ovl_vec3 *from)
-{
-    if (!(changed_bits(&to->x, &from->x) | changed_bits(&to->y, &from->y) | changed_bits(&to->z, &from->z)))
-        return false;
-    *to = *from;
-    return true;
-}
-
-// Takes the usual case, which is no node and a new position, and returns where it met another. It makes no
-// calls, and so keeps everything in registers.
+// Returns where it met an unusual one. It makes no calls, and so keeps its arrays in registers.
 OVL_SPECIALISED uint32_t *publish_usual(publisher *self, uint32_t *due, const uint32_t *end, bool may_turn)
 {
     ovl_scene *scene = self->scene;
@@ -119,12 +106,13 @@ OVL_SPECIALISED uint32_t *publish_usual(publisher *self, uint32_t *due, const ui
     uint32_t *moved = self->moved + self->moved_count;
     for (; due < end; due++) {
         size_t component = *due;
-        unsigned parts = states[component].queued & (OVL_POSITION | (may_turn ? 0 : OVL_ROTATION));
-        if (states[component].flags & (OVL_HAS_NODE | OVL_STARTED) || parts != OVL_POSITION)
+        if (OVL_UNLIKELY(!is_usual(&states[component], may_turn)))
             break;
         ovl_prefetch_ahead(&goals[component], ahead * sizeof *goals);
         ovl_prefetch_ahead(&bodies[component], ahead * sizeof *bodies);
-        bool differs = copy_if_different(&bodies[component].position, &goals[component]);
+        bool differs = ovl_vectors_differ(bodies[component].position, goals[component]);
+        if (differs)
+            bodies[component].position = goals[component];
         if (may_turn && states[component].queued & OVL_ROTATION) {
             ovl_prefetch_ahead(&scene->queued_rotations.items[component], ahead * sizeof(ovl_quat));
             ovl_prefetch_ahead(&scene->rotations.items[component], ahead * sizeof(ovl_quat));
@@ -141,9 +129,15 @@ OVL_SPECIALISED uint32_t *publish_usual(publisher *self, uint32_t *due, const ui
     return due;
 }
 
+// Most blocks have no rotations, and go through this alone.
 OVL_NOINLINE static uint32_t *publish_shifts(publisher *self, uint32_t *due, const uint32_t *end)
 {
     return publish_usual(self, due, end, false);
+}
+
+OVL_NOINLINE static uint32_t *publish_shifts_and_turns(publisher *self, uint32_t *due, const uint32_t *end)
+{
+    return publish_usual(self, due, end, true);
 }
 
 static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
@@ -153,12 +147,16 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
         ovl_will_write(&scene->slot_history, due[i]);
     self->lists->visited += count;
     const uint32_t *end = due + count;
-    for (due = self->test_all ? due : publish_shifts(self, due, end); due < end; due++) {
-        if (!self->test_all && !ovl_has(scene, *due, OVL_HAS_NODE) &&
-            (due = publish_usual(self, due, end, true)) == end)
-            break;
-        if (publish_unusual(self, due))
-            self->moved[self->moved_count++] = *due;
+    if (!self->test_all)
+        due = publish_shifts(self, due, end);
+    while (due < end) {
+        if (!self->test_all && is_usual(&scene->states.items[*due], true)) {
+            due = publish_shifts_and_turns(self, due, end);
+        } else {
+            if (publish_unusual(self, due))
+                self->moved[self->moved_count++] = *due;
+            due++;
+        }
     }
     hand_over(self);
 }
