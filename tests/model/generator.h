@@ -47,6 +47,7 @@ typedef struct generator {
     unsigned plain;              // the style's percentage, or 100 in a world that never has anything else
     unsigned blocking;           // percent of filters that block everything
     bool on_grid;                // sizes and places are round numbers, so that shapes touch exactly
+    bool upright;                // most rotations are only headings, as in a game
     double jitter;               // on a grid: how far some numbers miss it, to make touching a close call
     bool unpromising;            // silent updates and callers' lists are allowed
     unsigned weights[OPERATION_KINDS];

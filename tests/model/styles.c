@@ -82,6 +82,8 @@ generator make_generator(model *m, dice d, const style *wanted)
     g.geometry_percent = chance(&g.dice, 30) ? 40 : 0;
     g.ignoring_percent = chance(&g.dice, 40) ? 40 : 0;
     g.many_filters = chance(&g.dice, 20);
+    dice spare = g.dice; // a roll of the world's own would change the worlds that tests name by seed
+    g.upright = chance(&spare, 30);
     choose_weights(&g);
     return g;
 }

@@ -46,6 +46,8 @@ ovl_quat random_rotation(generator *g)
     q.y = between(&g->dice, -1, 1);
     q.z = between(&g->dice, -1, 1);
     q.w = between(&g->dice, 0.01, 1);
+    if (g->upright && q.x < 0.8)
+        q.x = q.y = 0;
     return q;
 }
 
