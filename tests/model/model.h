@@ -134,6 +134,7 @@ void update_each(model *m, ident_list components, bool silent);
 void settle(model *m, model_component *c, const gathered *met);
 
 // model_moves.c
+ovl_vec3 position_after_offset(const model *m, const model_component *c, const operation *op);
 meeting_list move_now(model *m, model_component *c, const operation *op);
 void queue_move(model *m, model_component *c, const operation *op);
 void queue_moves(model *m, const operation *op);

@@ -193,7 +193,8 @@ void replicate(model *m, const operation *op)
     }
     run_hook(m, OVL_EVENT_BEFORE_ATTACH, op->actor);
     // The hook may have made the attachment impossible, but the transform must not go unpublished.
-    if (root->exists && component_exists(m, parent) && root->scopes.count == 0 &&
+    bool needless = root->parent == parent && root->socket == op->socket;
+    if (root->exists && component_exists(m, parent) && (needless || root->scopes.count == 0) &&
         !descends_from(m, parent, root->id)) {
         attach(m, root, parent, op->socket, OVL_KEEP_RELATIVE);
     } else if (root->exists) {

@@ -75,18 +75,23 @@ static void add_gathered(model *m, gathered *to, const gathered *from)
     to->teleport = to->teleport || from->teleport;
 }
 
-// An offset counts from the queued position if that is in the same space.
-static move read_move(const model *m, const model_component *c, const operation *op)
+// A queued move's offset counts from the queued position if that is in the same space.
+ovl_vec3 position_after_offset(const model *m, const model_component *c, const operation *op)
 {
     bool relative = has(op, RELATIVE);
-    move wanted = {op->parts, relative ? op->parts : 0, normalised(&op->transform, op->parts), has(op, SWEEP),
-                   op->ignored};
-    if (has(op, OFFSET)) {
-        ovl_vec3 from = relative ? c->relative.position : pose_of(m, c).position;
-        if ((c->queued.parts & OVL_POSITION) && relative == ((c->queued.relative_parts & OVL_POSITION) != 0))
-            from = c->queued.goal.position;
-        wanted.goal.position = ovl_add(from, op->transform.position);
-    }
+    ovl_vec3 from = relative ? c->relative.position : pose_of(m, c).position;
+    if (op->kind == OP_QUEUE_MOVE && (c->queued.parts & OVL_POSITION) &&
+        relative == ((c->queued.relative_parts & OVL_POSITION) != 0))
+        from = c->queued.goal.position;
+    return ovl_add(from, op->transform.position);
+}
+
+static move read_move(const model *m, const model_component *c, const operation *op)
+{
+    move wanted = {op->parts, has(op, RELATIVE) ? op->parts : 0, normalised(&op->transform, op->parts),
+                   has(op, SWEEP), op->ignored};
+    if (has(op, OFFSET))
+        wanted.goal.position = position_after_offset(m, c, op);
     return wanted;
 }
 

@@ -106,6 +106,11 @@ static unsigned state_faults(const model *m, const operation *op)
             m->components[op->component].socket == op->socket)
             return 0;
         return attachment_faults(m, op->component, op->parent, op->socket);
+    case OP_MOVE:
+    case OP_QUEUE_MOVE:
+        if (!has(op, OFFSET) || !component_exists(m, op->component))
+            return 0;
+        return vector_faults(position_after_offset(m, &m->components[op->component], op));
     case OP_REPLICATE:
         return replication_faults(m, op);
     case OP_POSE_BONES:
