@@ -185,16 +185,18 @@ static void refit_range(void *context, ovl_range range)
 static void prepare_join(ovl_broadphase *self)
 {
     const ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
-    bool some_left = count_renewed(self) < tree->count;
+    size_t surely_moving = 0; // one without events may be listed though it rests
     for (size_t i = 0; i < self->lists.count; i++) {
         ovl_keyed_items *renewed = &self->lists.items[i].renewed;
         size_t kept = 0;
-        for (size_t at = 0; at < renewed->count; at++)
+        for (size_t at = 0; at < renewed->count; at++) {
+            surely_moving += !(renewed->items[at] & OVL_RENEWED_UNTRACKED);
             if (renewed->items[at] & OVL_RENEWED_RELINKS)
                 renewed->items[kept++] = renewed->items[at];
+        }
         renewed->count = kept;
     }
-    for (uint32_t index = ovl_next_member(tree, 0); some_left && index != OVL_NONE;
+    for (uint32_t index = ovl_next_member(tree, 0); surely_moving < tree->count && index != OVL_NONE;
          index = ovl_next_member(tree, index + 1)) {
         uint32_t *stamp = &self->bounds.items[index].stamp;
         bool forgotten = *stamp < ovl_oldest_cached_stamp(self->now);

@@ -23,12 +23,6 @@ void ovl_list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint
     OVL_PUSH(self->forest.memory, lists->renewed, renewed_entry(self, index, true));
 }
 
-// Pairs with a resting body may have been culled by its shape, so its margin does not cover it once it moves.
-static inline bool margin_holds(const ovl_proxy *proxy, ovl_aabb box, bool may_be_culled)
-{
-    return ovl_aabb_contains(proxy->box, box) && (!may_be_culled || proxy->flags & OVL_PROXY_MOVING);
-}
-
 // For a body that has left its margin, or has rested for so long that its pairs have been dropped.
 OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index, ovl_aabb box)
 {
@@ -38,7 +32,7 @@ OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_
     // A stale proxy's pairs are found again in any case. So a level that has just been started stays at rest.
     bool may_be_culled =
         self->uses_shapes && (proxy->flags & (OVL_PROXY_TRACKED | OVL_PROXY_STALE)) == OVL_PROXY_TRACKED;
-    if (!margin_holds(proxy, box, may_be_culled)) {
+    if (!ovl_margin_holds(proxy, box, may_be_culled)) {
         ovl_renew_margin(self, index, box);
         lists->escapes++;
         lists->misfits += ovl_is_misfit(self, index, box);
@@ -73,7 +67,7 @@ OVL_SPECIALISED void place(block *self, size_t at, size_t index, ovl_aabb box)
     ovl_prefetch_ahead(held, self->ahead * sizeof *held);
     ovl_prefetch_ahead(proxy, self->ahead * sizeof *proxy);
     OVL_ASSERT(proxy->flags & OVL_PROXY_PRESENT && held->stamp < (uint32_t)self->now[3]);
-    if (OVL_LIKELY(margin_holds(proxy, box, self->uses_shapes) && held->stamp >= self->oldest)) {
+    if (OVL_LIKELY(ovl_margin_holds(proxy, box, self->uses_shapes) && held->stamp >= self->oldest)) {
         held->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | self->now), box.high};
     } else {
         self->boxes[at] = box;

@@ -126,6 +126,12 @@ static inline ovl_float_bodies ovl_float_bodies_of(const ovl_broadphase *self)
     return (ovl_float_bodies){self->bounds.items, self->shapes.items};
 }
 
+// Pairs with a resting body may have been culled by its shape, so its margin does not cover it once it moves.
+static inline bool ovl_margin_holds(const ovl_proxy *proxy, ovl_aabb box, bool may_be_culled)
+{
+    return ovl_aabb_contains(proxy->box, box) && (!may_be_culled || proxy->flags & OVL_PROXY_MOVING);
+}
+
 // A query for the proxies that may overlap one and meet `box`.
 static inline ovl_tree_query ovl_partner_query(const ovl_broadphase *self, uint32_t proxy, unsigned group,
                                                ovl_aabb box)

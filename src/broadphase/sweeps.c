@@ -74,7 +74,7 @@ static bool is_covered_by_cache(const ovl_broadphase *self, const ovl_way *way)
 {
     const ovl_proxy *proxy = ovl_proxy_of(self, way->mover);
     return (proxy->flags & (OVL_PROXY_TRACKED | OVL_PROXY_STALE)) == OVL_PROXY_TRACKED && !is_too_long(way) &&
-           ovl_aabb_contains(proxy->box, way->bounds.box) &&
+           ovl_margin_holds(proxy, way->bounds.box, self->uses_shapes) &&
            self->bounds.items[way->mover].stamp >= ovl_oldest_cached_stamp(self->now);
 }
 

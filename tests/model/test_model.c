@@ -98,6 +98,31 @@ static void a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had
     assert_world_matches(STYLE_GIANT, 10414);
 }
 
+static void a_resting_body_that_sweeps_within_its_margin_touches_what_its_shape_had_culled(void **state)
+{
+    (void)state;
+    assert_world_matches(STYLE_SQUADS, 92380);
+}
+
+static void a_resting_body_without_events_does_not_hide_a_moving_one_from_a_join(void **state)
+{
+    (void)state;
+    assert_world_matches(STYLE_FLOCK, 41039);
+    assert_world_matches(STYLE_GIANT, 43395);
+}
+
+static void a_hook_may_make_the_replicated_attachment_itself_and_open_a_scope(void **state)
+{
+    (void)state;
+    assert_world_matches(STYLE_TINY, 69899);
+}
+
+static void an_offset_past_the_limit_is_refused(void **state)
+{
+    (void)state;
+    assert_world_matches(STYLE_TINY, 62676);
+}
+
 static void a_rotation_with_a_negative_zero_saves_the_same_after_a_load(void **state)
 {
     (void)state;
@@ -145,6 +170,10 @@ int main(void)
         cmocka_unit_test(flocks_match),
         cmocka_unit_test(giant_triggers_match),
         cmocka_unit_test(a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had_culled),
+        cmocka_unit_test(a_resting_body_that_sweeps_within_its_margin_touches_what_its_shape_had_culled),
+        cmocka_unit_test(a_resting_body_without_events_does_not_hide_a_moving_one_from_a_join),
+        cmocka_unit_test(a_hook_may_make_the_replicated_attachment_itself_and_open_a_scope),
+        cmocka_unit_test(an_offset_past_the_limit_is_refused),
         cmocka_unit_test(a_rotation_with_a_negative_zero_saves_the_same_after_a_load),
         cmocka_unit_test(a_single_wrong_event_or_hash_is_noticed),
     };
