@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <sys/stat.h>
 
-const char *const task_names[TASK_COUNT] = {"step", "save", "restore", "hash"};
+const char *const task_names[TASK_COUNT] = {"step", "record", "save", "restore", "hash", "write", "load"};
 const char *const move_names[MOVES_QUEUED + 1] = {"as-written", "immediate", "queued"};
 
 enum {

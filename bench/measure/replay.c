@@ -5,6 +5,7 @@
 #include "support/machine.h"
 
 #include <math.h>
+#include <string.h>
 
 // How far a peer's hit may be from Overlap's, as a fraction of the ray. Peers work in floats.
 #define RAY_TOLERANCE 1e-4
@@ -12,6 +13,28 @@
 static bool check(ovl_status status, problem *why)
 {
     return status == OVL_OK || fail(why, "%s", ovl_status_message(status));
+}
+
+static bool keep_bytes(void *context, const void *bytes, size_t size)
+{
+    replay *run = context;
+    array_reserve(&run->written, run->written.count + size);
+    memcpy(run->written.items + run->written.count, bytes, size);
+    run->written.count += size;
+    run->written_count += size;
+    return true;
+}
+
+static ovl_status start_task(replay *run)
+{
+    timed_task task = run->recipe->task;
+    if (task == TASK_RECORD) {
+        ovl_recording_def def = ovl_default_recording_def();
+        def.write = keep_bytes;
+        def.context = run;
+        return ovl_start_recording(run->world, &def);
+    }
+    return task == TASK_SAVE || task == TASK_RESTORE ? ovl_create_snapshot(NULL, &run->snapshot) : OVL_OK;
 }
 
 static bool create_engine(replay *run, problem *why)
@@ -27,9 +50,7 @@ static bool create_engine(replay *run, problem *why)
     ovl_world_def def = ovl_default_world_def();
     def.threads = how->threads;
     def.simd = how->simd;
-    bool saves = how->task == TASK_SAVE || how->task == TASK_RESTORE;
-    return check(ovl_create_world(&def, &run->world), why) &&
-           (!saves || check(ovl_create_snapshot(NULL, &run->snapshot), why));
+    return check(ovl_create_world(&def, &run->world), why) && check(start_task(run), why);
 }
 
 bool start_replay(replay *run, const recipe *how, problem *why)
@@ -57,7 +78,10 @@ double finish_replay(replay *run)
     double held = isnan(before) ? own_count : fmax(0, before - allocated_bytes());
     if (run->snapshot)
         held = (double)ovl_snapshot_size(run->snapshot);
+    if (run->written_count > 0)
+        held = (double)run->written_count;
     ovl_destroy_snapshot(run->snapshot);
+    array_free(&run->written);
     if (run->input)
         run->input->close(run->input);
     use_library(NULL);
@@ -195,17 +219,35 @@ static void add_stats(replay *run, bool stepped)
         run->threads_used = stats.threads;
 }
 
+static ovl_status do_task(replay *run, timed_task task)
+{
+    switch (task) {
+    case TASK_SAVE:
+        return ovl_save(run->world, run->snapshot);
+    case TASK_RESTORE:
+        return ovl_restore(run->world, run->snapshot);
+    case TASK_HASH:
+        ovl_state_hash(run->world);
+        return OVL_OK;
+    case TASK_WRITE:
+        run->written_count = 0;
+        return ovl_write_world(run->world, keep_bytes, run);
+    case TASK_LOAD:
+        return ovl_load_world(run->world, run->written.items, run->written.count);
+    default:
+        return OVL_OK;
+    }
+}
+
 static bool time_task(replay *run, frame_timer *timer, problem *why)
 {
     timed_task task = run->recipe->task;
-    ovl_status status = task == TASK_RESTORE ? ovl_save(run->world, run->snapshot) : OVL_OK;
+    if ((task == TASK_RESTORE && !check(do_task(run, TASK_SAVE), why)) ||
+        (task == TASK_LOAD && !check(do_task(run, TASK_WRITE), why)))
+        return false;
     run->clock.seconds = 0;
     start_timing(run, timer);
-    if (task == TASK_HASH)
-        ovl_state_hash(run->world);
-    else if (status == OVL_OK)
-        status =
-            task == TASK_SAVE ? ovl_save(run->world, run->snapshot) : ovl_restore(run->world, run->snapshot);
+    ovl_status status = do_task(run, task);
     stop_timing(run, timer);
     return check(status, why);
 }
@@ -213,11 +255,12 @@ static bool time_task(replay *run, frame_timer *timer, problem *why)
 input_state replay_frame(replay *run, frame_timer *timer, double *seconds, problem *why)
 {
     input *source = run->input;
-    bool times_step = run->recipe->task == TASK_STEP;
+    bool step_is_timed = times_step(run->recipe->task);
     int64_t steps_before = source->steps;
     bool any = false;
     use_library(run->recipe->library);
     *seconds = run->clock.seconds = 0;
+    run->written.count = 0;
     while (source->steps == steps_before) {
         input_state state = source->prepare(source, why);
         if (state == INPUT_DONE && any)
@@ -225,12 +268,12 @@ input_state replay_frame(replay *run, frame_timer *timer, double *seconds, probl
         if (state != INPUT_READY)
             return state;
         any = true;
-        if (!(run->peer ? apply_batch_to_peer : apply_batch)(run, times_step ? timer : NULL, why))
+        if (!(run->peer ? apply_batch_to_peer : apply_batch)(run, step_is_timed ? timer : NULL, why))
             return INPUT_FAILED;
     }
     if (run->world)
         add_stats(run, source->steps != steps_before);
-    bool ok = times_step || time_task(run, timer, why);
+    bool ok = step_is_timed || time_task(run, timer, why);
     *seconds = run->clock.seconds;
     return ok ? INPUT_READY : INPUT_FAILED;
 }

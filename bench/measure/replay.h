@@ -8,14 +8,22 @@
 #include "library/library.h"
 #include "support/memory.h"
 
-// What is timed in each frame. The last three follow an untimed step.
+// What is timed in each frame. All but the first two follow an untimed step.
 typedef enum timed_task {
     TASK_STEP,
+    TASK_RECORD,
     TASK_SAVE,
     TASK_RESTORE,
     TASK_HASH,
+    TASK_WRITE,
+    TASK_LOAD,
     TASK_COUNT
 } timed_task;
+
+static inline bool times_step(timed_task task)
+{
+    return task == TASK_STEP || task == TASK_RECORD;
+}
 
 typedef input *input_opener(const char *spec, const input_options *options, problem *why);
 
@@ -52,6 +60,8 @@ typedef struct replay {
     input *input;
     ovl_world *world;
     ovl_snapshot *snapshot;
+    ARRAY(char) written;    // a save file, or this frame's part of a recording
+    uint64_t written_count; // the size of that file, or of the whole recording
     peer_world *peer;
     double seconds_allowed; // a frame, after which a peer may give up
     stopwatch clock;        // of the current frame
@@ -68,5 +78,5 @@ bool start_replay(replay *run, const recipe *how, problem *why);
 // A frame runs up to a step, or to the end of a scene. `timer` may be null.
 input_state replay_frame(replay *run, frame_timer *timer, double *seconds, problem *why);
 
-// Returns the bytes that the engine held, or that the snapshot took if one was timed; NaN if unknown.
+// Returns the bytes that the engine held, or those of the snapshot or file that was timed; NaN if unknown.
 double finish_replay(replay *run);

@@ -104,7 +104,7 @@ static repetition pool_replays(const timed_replay *all, uint32_t count)
     pooled.figures.cpu_ms = 1000 * all->cpu_seconds / (double)pooled.frame_count;
     if (how->tick_hz > 0)
         pooled.figures.missed_ticks = (double)missed_ticks / (double)pooled.frame_count;
-    if (how->task == TASK_STEP)
+    if (times_step(how->task))
         add_step_figures(all, &pooled.figures);
     return pooled;
 }

@@ -101,7 +101,7 @@ typedef struct result_row {
     char engine[WORD_ROOM];   // "overlap", "old" for the build it is compared with, or a module's name
     char kernel[WORD_ROOM];   // Overlap's SIMD kernel, or the set-up that a peer did best with
     char moves[WORD_ROOM];    // "as-written", "immediate" or "queued"
-    char task[WORD_ROOM];     // what is timed in each frame: "step", "save", "restore" or "hash"
+    char task[WORD_ROOM];     // what is timed in each frame, such as "step" or "save"
     uint32_t threads, threads_used;
     uint64_t components; // the most at the end of any frame
     uint64_t seed, input_digest;

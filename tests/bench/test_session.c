@@ -94,6 +94,25 @@ static void every_combination_gets_a_row_and_a_name(void **state)
     free_session(&run);
 }
 
+static void file_tasks_keep_the_events_and_give_sizes(void **state)
+{
+    (void)state;
+    input_plan plan = short_plan("arena:20");
+    plan.threads = (axis){{1}, 1};
+    plan.tasks = (axis){{TASK_RECORD, TASK_WRITE, TASK_LOAD}, 3};
+    session run = planned(plan);
+    measure(&run);
+    assert_true(report_disagreements(&run, stderr));
+    assert_string_equal(run.results.rows[0].name, "arena:20/overlap/threads:1/task:record");
+    const figures *recorded = &run.results.rows[0].summary.figures;
+    const figures *written = &run.results.rows[1].summary.figures;
+    const figures *loaded = &run.results.rows[2].summary.figures;
+    assert_true(recorded->build_ms > 0 && isnan(written->build_ms));
+    assert_true(recorded->memory_bytes > 0 && written->memory_bytes > 0);
+    assert_true(loaded->memory_bytes == written->memory_bytes);
+    free_session(&run);
+}
+
 static void instances_pool_their_frames(void **state)
 {
     (void)state;
@@ -184,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(repetitions_are_interleaved_after_a_warm_up),
         cmocka_unit_test(every_combination_gets_a_row_and_a_name),
+        cmocka_unit_test(file_tasks_keep_the_events_and_give_sizes),
         cmocka_unit_test(instances_pool_their_frames),
         cmocka_unit_test(a_modules_pairs_are_sifted),
         cmocka_unit_test(a_peer_that_misses_events_is_caught),
