@@ -99,7 +99,7 @@ static void write_rows(ovl_coder *coder, const void *rows, size_t count, size_t 
         order_halves(words, swapped ? count * row_words : 0);
         rows = words;
     }
-    if (!ovl_pack_motion(&coder->motion, coder->memory, rows, count * row_words))
+    if (!ovl_pack_motion(&coder->motion, coder->memory, coder->workers, rows, count * row_words))
         ovl_run_out_of_memory(coder);
     ovl_forget_lists(coder);
 }

@@ -25,6 +25,7 @@ typedef struct ovl_coder {
     // For writing.
     ovl_write_function *write;
     ovl_name_function *name; // may be null
+    ovl_workers *workers;    // for bulk moves, which only a recording has
     unsigned char *block;
     uint64_t chain;
     ovl_table geometry_numbers; // by address

@@ -5,7 +5,9 @@
 
 enum {
     GROUP = 32, // GCC unrolls shorter loops and then fails to vectorise them
-    PLANES = 4
+    PLANES = 4,
+    PACK_GRAIN = 16384, // words
+    MOST_PIECES = 16
 };
 
 static size_t whole_groups(size_t count)
@@ -52,21 +54,60 @@ static inline unsigned char *pack_group(unsigned char *out, const void *given,
     return out;
 }
 
-bool ovl_pack_motion(ovl_motion *self, ovl_memory *memory, const void *words, size_t count)
+static size_t most_bytes(size_t words)
 {
-    size_t padded = whole_groups(count), whole = count / GROUP * GROUP;
-    if (!extend(self, memory, self->used + padded) ||
-        !OVL_TRY_RESERVE(memory, self->packed, self->packed.count + padded * PLANES + padded / GROUP))
-        return false;
-    const unsigned char *given = words;
-    const uint32_t *latest = self->latest.items + self->used;
-    uint32_t *older = self->older.items + self->used, rest[GROUP] = {0};
-    unsigned char *out = self->packed.items + self->packed.count;
-    memcpy(rest, given + whole * sizeof *rest, (count - whole) * sizeof *rest);
-    for (size_t at = 0; at < padded; at += GROUP)
+    return words / GROUP * (1 + GROUP * PLANES);
+}
+
+// Each piece is packed where it would lie if no earlier one had shrunk.
+typedef struct packing {
+    const unsigned char *given;
+    size_t count, piece_words;
+    const uint32_t *latest;
+    uint32_t *older;
+    unsigned char *out;
+    size_t sizes[MOST_PIECES];
+} packing;
+
+static void pack_piece(void *context, ovl_range piece)
+{
+    packing *job = context;
+    size_t begin = piece.begin * job->piece_words, end = ovl_smaller(begin + job->piece_words, job->count);
+    size_t whole = end / GROUP * GROUP;
+    const unsigned char *given = job->given;
+    const uint32_t *latest = job->latest;
+    uint32_t *older = job->older, rest[GROUP] = {0};
+    memcpy(rest, given + whole * sizeof *rest, (end - whole) * sizeof *rest);
+    unsigned char *first = job->out + most_bytes(begin), *out = first;
+    for (size_t at = begin; at < end; at += GROUP)
         out = pack_group(out, at < whole ? (const void *)(given + at * sizeof *rest) : rest, latest + at,
                          older + at);
-    self->packed.count = (size_t)(out - self->packed.items);
+    job->sizes[piece.begin] = (size_t)(out - first);
+}
+
+bool ovl_pack_motion(ovl_motion *self, ovl_memory *memory, ovl_workers *workers, const void *words,
+                     size_t count)
+{
+    OVL_ASSERT(count > 0);
+    size_t padded = whole_groups(count);
+    if (!extend(self, memory, self->used + padded) ||
+        !OVL_TRY_RESERVE(memory, self->packed, self->packed.count + most_bytes(padded)))
+        return false;
+    bool split = workers->threads > 1 && ovl_worth_splitting(workers, count, PACK_GRAIN);
+    packing job = {.given = words,
+                   .count = count,
+                   .piece_words = split ? whole_groups(count / MOST_PIECES + 1) : padded,
+                   .latest = self->latest.items + self->used,
+                   .older = self->older.items + self->used,
+                   .out = self->packed.items + self->packed.count};
+    size_t pieces = (count + job.piece_words - 1) / job.piece_words;
+    ovl_for_tasks(workers, pieces, split, pack_piece, &job);
+    self->packed.count += job.sizes[0];
+    for (size_t piece = 1; piece < pieces; piece++) {
+        memmove(self->packed.items + self->packed.count, job.out + most_bytes(piece * job.piece_words),
+                job.sizes[piece]);
+        self->packed.count += job.sizes[piece];
+    }
     self->used += padded;
     return true;
 }

@@ -7,7 +7,7 @@
 // frame's records, so that a replay can unpack them before a benchmark's clock starts.
 #pragma once
 
-#include "base/memory.h"
+#include "base/workers.h"
 
 // All zeros is a recording's start.
 typedef struct ovl_motion {
@@ -18,8 +18,10 @@ typedef struct ovl_motion {
     OVL_ARRAY(unsigned char) packed; // a writer's
 } ovl_motion;
 
-// Packs an array of words, which may be unaligned. False if memory ran out.
-bool ovl_pack_motion(ovl_motion *self, ovl_memory *memory, const void *words, size_t count);
+// Packs an array of words, which may be unaligned. The bytes are the same on any workers. False if memory ran
+// out.
+bool ovl_pack_motion(ovl_motion *self, ovl_memory *memory, ovl_workers *workers, const void *words,
+                     size_t count);
 
 // Unpacks a whole frame. Gives OVL_ERROR_DAMAGED or OVL_ERROR_OUT_OF_MEMORY if it cannot.
 ovl_status ovl_unpack_motion(ovl_motion *self, ovl_memory *memory, const unsigned char *bytes, size_t size);

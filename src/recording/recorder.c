@@ -294,6 +294,7 @@ ovl_status ovl_start_recording(ovl_world *world, const ovl_recording_def *given)
     intercept_callbacks(self);
     ovl_start_writing(&self->coder, &self->memory, OVL_FILE_RECORDING, def.write, def.context);
     self->coder.name = def.name;
+    self->coder.workers = &world->workers;
     write_opening(self);
     return is_running(self) ? OVL_OK : remove_recorder(self);
 }

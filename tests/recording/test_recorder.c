@@ -291,6 +291,49 @@ static void a_move_takes_at_most_thirty_bytes(void **state)
     free(recording.bytes);
 }
 
+// Half of the bodies move steadily and half jump, so that the pieces of a frame's motion differ in size.
+static tape record_bulk_moves(uint32_t threads, size_t count)
+{
+    ovl_world_def def = ovl_default_world_def();
+    def.threads = threads;
+    def.parallel_grain = 1;
+    ovl_world *world = NULL;
+    assert_ok(ovl_create_world(&def, &world));
+    ovl_component *components = calloc(count, sizeof *components);
+    ovl_vec3 *positions = calloc(count, sizeof *positions);
+    assert_true(components && positions);
+    for (size_t i = 0; i < count; i++)
+        components[i] = add_box(world, 'a', 3.0 * (double)i);
+    tape recording = {0};
+    record_to(world, &recording);
+    ovl_bulk_move_def moves = {sizeof moves, .count = count, .components = components,
+                               .positions = positions};
+    for (size_t frame = 0; frame < 4; frame++) {
+        for (size_t i = 0; i < count; i++)
+            positions[i].x = i < count / 2 ? 3.0 * (double)i : 0.7 * (double)(i * frame * frame % 997);
+        assert_ok(ovl_queue_moves(world, &moves, NULL));
+        assert_ok(ovl_step(world));
+    }
+    assert_ok(ovl_stop_recording(world));
+    assert_replays_to(&recording, world);
+    ovl_destroy_world(world);
+    free(components);
+    free(positions);
+    return recording;
+}
+
+static void a_recording_has_the_same_bytes_on_any_thread_count(void **state)
+{
+    (void)state;
+    const size_t counts[] = {1, 16, 85, 86, 256, 1001};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        tape alone = record_bulk_moves(1, counts[i]), shared = record_bulk_moves(3, counts[i]);
+        assert_same_tape(&alone, &shared);
+        free(alone.bytes);
+        free(shared.bytes);
+    }
+}
+
 static void a_long_recording_lets_go_of_geometry(void **state)
 {
     ovl_world *world = *state;
@@ -435,6 +478,7 @@ int main(void)
         WORLD_TEST(a_new_handle_may_be_stored_in_its_own_def),
         WORLD_TEST(a_restore_needs_a_save_only_if_the_snapshot_is_from_elsewhere),
         WORLD_TEST(a_move_takes_at_most_thirty_bytes),
+        cmocka_unit_test(a_recording_has_the_same_bytes_on_any_thread_count),
         WORLD_TEST(a_long_recording_lets_go_of_geometry),
         WORLD_TEST(queries_are_recorded_on_request_from_any_thread),
         cmocka_unit_test(a_replay_survives_each_failed_allocation),
