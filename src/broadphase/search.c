@@ -1,4 +1,4 @@
-// One search: a box on its way along a line, through both trees, the nearer nodes first.
+// One search: a box, in place or on its way along a line, through both trees, the nearer nodes first.
 //
 // The slab test is made safe for floats as in Ize, "Robust BVH Ray Traversal", 2013.
 #include "broadphase/search.h"
@@ -180,6 +180,39 @@ static void follow_ray(searcher *self)
     }
 }
 
+typedef struct still_search {
+    const searcher *searcher;
+    ovl_aabb box;
+} still_search;
+
+static bool visit_met(void *context, const uint32_t *visits, size_t count)
+{
+    const still_search *still = context;
+    const searcher *self = still->searcher;
+    const ovl_bounds *bounds = self->broadphase->bounds.items;
+    for (size_t i = 0; i < count; i++) {
+        ovl_prefetch(&bounds[ovl_visit_target(visits[i])]);
+        ovl_prefetch_body(self->broadphase->scene, ovl_visit_target(visits[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t proxy = ovl_visit_target(visits[i]);
+        if (ovl_aabb_meets(still->box, ovl_bare(bounds[proxy].box)) && self->visit(self->context, proxy) < 0)
+            return false;
+    }
+    return true;
+}
+
+// With no way to go, nothing is nearer than anything else, so the kernel can do the descent.
+static void search_in_place(const searcher *self)
+{
+    const ovl_search *search = self->search;
+    ovl_vec3 centre = ovl_map_point(&self->broadphase->space, search->centre);
+    ovl_vec3 reach = ovl_grown(search->reach, ovl_search_slack(search));
+    still_search still = {self, ovl_measure(ovl_narrow_vector(centre), ovl_narrow_vector(reach), 0).box};
+    ovl_tree_query query = ovl_make_query(still.box, self->groups, OVL_NONE);
+    ovl_search_trees(self->broadphase, &query, 1, self->groups, visit_met, &still);
+}
+
 void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
                            void *context)
 {
@@ -192,6 +225,10 @@ void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search,
     job.groups = ovl_wanted_groups(&self->groups, search->channels, search->meeting);
     job.fraction = 1;
     bool measurable = ovl_is_search_measurable(search);
+    if (measurable && ovl_largest(ovl_abs(search->travel)) == 0) {
+        search_in_place(&job);
+        return;
+    }
     job.end = 0;
     while (job.end < 1 && job.end <= job.fraction) {
         job.begin = job.end;
