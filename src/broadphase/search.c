@@ -1,4 +1,4 @@
-// One search: a box, in place or on its way along a line, through both trees, the nearer nodes first.
+// One search: a box on its way along a line, through both trees, the nearer nodes first.
 //
 // The slab test is made safe for floats as in Ize, "Robust BVH Ray Traversal", 2013.
 #include "broadphase/search.h"
@@ -6,17 +6,25 @@
 #include "scene/bodies.h"
 
 enum {
-    MOST_PENDING = 256 // seven for each level of two trees, with room to spare
+    MOST_PENDING = 256,    // seven for each level of two trees, with room to spare
+    LONGEST_SHORT_RAY = 8, // in typical sizes
+    MOST_GATHERED = 64
 };
 
 // A straight part of the way, in float space. Distances along it are measured on its longest axis.
 typedef struct ray {
-    ovl_quad leading[3], trailing[3]; // the box's faces at the start, on each axis
-    ovl_quad entry_rate[3], exit_rate[3];
-    size_t entry_faces[3], exit_faces[3]; // where in a node those of its children lie, as byte offsets
-    bool backwards[3];
+    ovl_int_quad backwards;
+    ovl_quad leading, trailing; // the box's faces at the start
+    ovl_quad entry_rates, exit_rates;
+    ovl_aabb swept; // around all of it
     double length;
 } ray;
+
+// One axis of a ray, for several children at once.
+typedef struct ray_axis {
+    ovl_quad leading, trailing, entry_rate, exit_rate;
+    size_t entry_faces, exit_faces; // where in a node those of its children lie, as byte offsets
+} ray_axis;
 
 typedef struct searcher {
     const ovl_broadphase *broadphase;
@@ -27,29 +35,37 @@ typedef struct searcher {
     double fraction;   // of the travel that is still of interest
     double begin, end; // the fractions that the ray covers
     ray ray;
+    ray_axis axes[3];
     float limit; // the distance along the ray that is still of interest
 } searcher;
 
-static void aim(ray *self, ovl_vec3 start, ovl_vec3 travel, ovl_vec3 reach)
+// A slope too slight for the slack to notice stands in for none, so that nothing divides by zero.
+static inline float rate_along(double part, double length)
 {
-    ovl_aabb box = ovl_measure(ovl_narrow_vector(start), ovl_narrow_vector(reach), 0).box;
-    self->length = ovl_largest(ovl_abs(travel));
-    const double parts[3] = {travel.x, travel.y, travel.z};
-    for (int axis = 0; axis < 3; axis++) {
-        // A slope too slight for the slack to notice stands in for none, so that nothing divides by zero.
-        bool backwards = self->backwards[axis] = parts[axis] < 0;
-        float rate = fabs(parts[axis]) > 1e-12 * self->length ? (float)(self->length / parts[axis])
-                     : backwards                              ? -1e12F
-                                                              : 1e12F;
-        size_t low = offsetof(ovl_tree_node, low) + (size_t)axis * sizeof(float[OVL_FAN]);
-        size_t high = offsetof(ovl_tree_node, high) + (size_t)axis * sizeof(float[OVL_FAN]);
-        self->leading[axis] = ovl_splat(backwards ? box.low[axis] : box.high[axis]);
-        self->trailing[axis] = ovl_splat(backwards ? box.high[axis] : box.low[axis]);
-        self->entry_faces[axis] = backwards ? high : low;
-        self->exit_faces[axis] = backwards ? low : high;
-        self->entry_rate[axis] = ovl_splat(rate * (1 - 0x1p-20F));
-        self->exit_rate[axis] = ovl_splat(rate);
-    }
+    return fabs(part) > 1e-12 * length ? (float)(length / part) : part < 0 ? -1e12F : 1e12F;
+}
+
+static void aim(ray *self, ovl_vec3 start, ovl_vec3 end, ovl_vec3 reach)
+{
+    ovl_aabb box = ovl_bare(ovl_measure(ovl_narrow_vector(start), ovl_narrow_vector(reach), 0).box);
+    self->swept = ovl_aabb_union(box, ovl_measure(ovl_narrow_vector(end), ovl_narrow_vector(reach), 0).box);
+    ovl_vec3 travel = ovl_sub(end, start);
+    double length = self->length = ovl_largest(ovl_abs(travel));
+    self->exit_rates = (ovl_quad){rate_along(travel.x, length), rate_along(travel.y, length),
+                                  rate_along(travel.z, length), 0};
+    self->entry_rates = self->exit_rates * (1 - 0x1p-20F);
+    self->backwards = self->exit_rates < 0;
+    self->leading = ovl_select(self->backwards, box.low, box.high);
+    self->trailing = ovl_select(self->backwards, box.high, box.low);
+}
+
+static inline ray_axis axis_of(const ray *self, size_t axis)
+{
+    size_t low = offsetof(ovl_tree_node, low) + axis * sizeof(float[OVL_FAN]);
+    size_t high = offsetof(ovl_tree_node, high) + axis * sizeof(float[OVL_FAN]);
+    return (ray_axis){ovl_splat(self->leading[axis]),     ovl_splat(self->trailing[axis]),
+                      ovl_splat(self->entry_rates[axis]), ovl_splat(self->exit_rates[axis]),
+                      self->backwards[axis] ? high : low, self->backwards[axis] ? low : high};
 }
 
 static void set_limit(searcher *self)
@@ -62,16 +78,16 @@ static void set_limit(searcher *self)
 // Gives the distance at which the ray enters each child, and returns a bit for each that it wants and meets.
 static inline uint32_t enter_children(const searcher *self, const ovl_tree_node *node, float entries[OVL_FAN])
 {
-    const ray *way = &self->ray;
     uint32_t met = 0;
     for (int first = 0; first < OVL_FAN; first += 4) {
         const char *faces = (const char *)node + (size_t)first * sizeof(float);
         ovl_quad entry = ovl_splat(0), exit = ovl_splat(self->limit);
         for (int axis = 0; axis < 3; axis++) {
-            ovl_quad near = ovl_load_quad((const float *)(faces + way->entry_faces[axis]));
-            ovl_quad far = ovl_load_quad((const float *)(faces + way->exit_faces[axis]));
-            entry = ovl_quad_max(entry, (near - way->leading[axis]) * way->entry_rate[axis]);
-            exit = ovl_quad_min(exit, (far - way->trailing[axis]) * way->exit_rate[axis]);
+            const ray_axis *way = &self->axes[axis];
+            ovl_quad near = ovl_load_quad((const float *)(faces + way->entry_faces));
+            ovl_quad far = ovl_load_quad((const float *)(faces + way->exit_faces));
+            entry = ovl_quad_max(entry, (near - way->leading) * way->entry_rate);
+            exit = ovl_quad_min(exit, (far - way->trailing) * way->exit_rate);
         }
         ovl_int_quad wanted = (ovl_load_ints(&node->groups[first]) & (int32_t)self->groups) != 0;
         met |= ovl_mask_bits(wanted & (entry <= exit)) << first;
@@ -80,18 +96,16 @@ static inline uint32_t enter_children(const searcher *self, const ovl_tree_node 
     return met;
 }
 
-// The moving tree holds margins, which are much larger than the bodies.
-static bool meets_bounds(const searcher *self, const ovl_bounds *bounds)
+// The same for one body's bounds.
+static inline bool enter_bounds(const searcher *self, const ovl_bounds *bounds, float *distance)
 {
     const ray *way = &self->ray;
-    float entry = 0, exit = self->limit;
-    for (int axis = 0; axis < 3; axis++) {
-        float near = way->backwards[axis] ? bounds->high[axis] : bounds->low[axis];
-        float far = way->backwards[axis] ? bounds->low[axis] : bounds->high[axis];
-        entry = ovl_maxf(entry, (near - way->leading[axis][0]) * way->entry_rate[axis][0]);
-        exit = ovl_minf(exit, (far - way->trailing[axis][0]) * way->exit_rate[axis][0]);
-    }
-    return entry <= exit;
+    ovl_aabb box = ovl_bare(bounds->box);
+    ovl_quad entries = (ovl_select(way->backwards, box.high, box.low) - way->leading) * way->entry_rates;
+    ovl_quad exits = (ovl_select(way->backwards, box.low, box.high) - way->trailing) * way->exit_rates;
+    entries = ovl_spread_largest(ovl_quad_max(entries, ovl_splat(0)));
+    *distance = entries[0];
+    return ovl_all_three(entries <= ovl_quad_min(exits, ovl_splat(self->limit)));
 }
 
 // A way that crosses gaps is several rays. A body belongs to the one in which the box first comes near it.
@@ -116,10 +130,9 @@ static bool belongs_to_ray(const searcher *self, uint32_t component)
     return time >= self->begin && (time < self->end || self->end == 1);
 }
 
-static void visit_proxy(searcher *self, uint32_t proxy, unsigned tree)
+static void visit_proxy(searcher *self, uint32_t proxy)
 {
-    if ((tree == OVL_MOVING_TREE && !meets_bounds(self, &self->broadphase->bounds.items[proxy])) ||
-        ((self->begin > 0 || self->end < 1) && !belongs_to_ray(self, proxy)))
+    if ((self->begin > 0 || self->end < 1) && !belongs_to_ray(self, proxy))
         return;
     double fraction = self->visit(self->context, proxy);
     if (fraction < self->fraction) {
@@ -134,6 +147,13 @@ typedef struct pending {
     uint32_t target : 25, tree : 1, level : 6; // 0 for a proxy, 1 for a leaf
 } pending;
 
+static inline void push_in_order(const pending *bottom, pending *top, pending next)
+{
+    for (; top > bottom && top[-1].entry < next.entry; top--)
+        *top = top[-1];
+    *top = next;
+}
+
 // Puts a node's children on the stack, the nearest on top. Returns the new top.
 static inline pending *push_children(const searcher *self, pending parent, pending *top)
 {
@@ -144,7 +164,7 @@ static inline pending *push_children(const searcher *self, pending parent, pendi
     parent.level--;
     for (uint32_t met = enter_children(self, node, entries); met; met &= met - 1) {
         unsigned child = ovl_trailing_zeros(met);
-        pending next = parent, *at = top++;
+        pending next = parent;
         next.entry = entries[child];
         next.target = node->children[child] & 0x1FFFFFF;
         if (next.level > 0)
@@ -153,9 +173,7 @@ static inline pending *push_children(const searcher *self, pending parent, pendi
             ovl_prefetch(&broadphase->bounds.items[next.target]);
         else
             ovl_prefetch_body(broadphase->scene, next.target);
-        for (; at > bottom && at[-1].entry < next.entry; at--)
-            *at = at[-1];
-        *at = next;
+        push_in_order(bottom, top++, next);
     }
     return top;
 }
@@ -163,6 +181,8 @@ static inline pending *push_children(const searcher *self, pending parent, pendi
 static void follow_ray(searcher *self)
 {
     const ovl_broadphase *broadphase = self->broadphase;
+    for (size_t axis = 0; axis < 3; axis++)
+        self->axes[axis] = axis_of(&self->ray, axis);
     pending stack[MOST_PENDING], *top = stack;
     for (unsigned tree = 2; tree-- > 0;)
         if (broadphase->groups.occupied[tree] & self->groups)
@@ -173,44 +193,84 @@ static void follow_ray(searcher *self)
         OVL_ASSERT(top + OVL_FAN <= stack + MOST_PENDING);
         if (next.entry > self->limit)
             continue;
+        // The moving tree holds margins, which are much larger than the bodies.
         if (next.level > 0)
             top = push_children(self, next, top);
-        else
-            visit_proxy(self, next.target, next.tree);
+        else if (next.tree == OVL_RESTING_TREE ||
+                 enter_bounds(self, &broadphase->bounds.items[next.target], &next.entry))
+            visit_proxy(self, next.target);
     }
 }
 
-typedef struct still_search {
-    const searcher *searcher;
-    ovl_aabb box;
-} still_search;
-
-static bool visit_met(void *context, const uint32_t *visits, size_t count)
+static bool search_swept_box(const searcher *self, ovl_visits_sink *sink, void *context)
 {
-    const still_search *still = context;
-    const searcher *self = still->searcher;
+    ovl_tree_query query = ovl_make_query(self->ray.swept, self->groups, OVL_NONE);
+    return ovl_search_trees(self->broadphase, &query, 1, self->groups, sink, context);
+}
+
+// For a ray of no length, on which nothing is nearer than anything else.
+static bool visit_in_any_order(void *context, const uint32_t *visits, size_t count)
+{
+    searcher *self = context;
     const ovl_bounds *bounds = self->broadphase->bounds.items;
     for (size_t i = 0; i < count; i++) {
         ovl_prefetch(&bounds[ovl_visit_target(visits[i])]);
         ovl_prefetch_body(self->broadphase->scene, ovl_visit_target(visits[i]));
     }
+    for (size_t i = 0; i < count && self->limit >= 0; i++)
+        if (ovl_aabb_meets(self->ray.swept, ovl_bare(bounds[ovl_visit_target(visits[i])].box)))
+            visit_proxy(self, ovl_visit_target(visits[i]));
+    return self->limit >= 0;
+}
+
+typedef struct gathering {
+    const ovl_bounds *bounds;
+    size_t count;
+    uint32_t proxies[MOST_GATHERED];
+} gathering;
+
+static bool gather(void *context, const uint32_t *visits, size_t count)
+{
+    gathering *self = context;
+    if (self->count + count > MOST_GATHERED)
+        return false;
     for (size_t i = 0; i < count; i++) {
-        uint32_t proxy = ovl_visit_target(visits[i]);
-        if (ovl_aabb_meets(still->box, ovl_bare(bounds[proxy].box)) && self->visit(self->context, proxy) < 0)
-            return false;
+        self->proxies[self->count++] = ovl_visit_target(visits[i]);
+        ovl_prefetch(&self->bounds[ovl_visit_target(visits[i])]);
     }
     return true;
 }
 
-// With no way to go, nothing is nearer than anything else, so the kernel can do the descent.
-static void search_in_place(const searcher *self)
+// The kernel descends with no branches, which beats following a ray if there is little in the box around it.
+// Returns false, having visited nothing, if there is much.
+static bool try_swept_box(searcher *self)
 {
-    const ovl_search *search = self->search;
-    ovl_vec3 centre = ovl_map_point(&self->broadphase->space, search->centre);
-    ovl_vec3 reach = ovl_grown(search->reach, ovl_search_slack(search));
-    still_search still = {self, ovl_measure(ovl_narrow_vector(centre), ovl_narrow_vector(reach), 0).box};
-    ovl_tree_query query = ovl_make_query(still.box, self->groups, OVL_NONE);
-    ovl_search_trees(self->broadphase, &query, 1, self->groups, visit_met, &still);
+    gathering found;
+    found.bounds = self->broadphase->bounds.items;
+    found.count = 0;
+    if (!search_swept_box(self, gather, &found))
+        return false;
+    pending stack[MOST_GATHERED], *top = stack;
+    for (size_t i = 0; i < found.count; i++) {
+        pending next = {.target = found.proxies[i] & 0x1FFFFFF};
+        if (enter_bounds(self, &found.bounds[next.target], &next.entry)) {
+            ovl_prefetch_body(self->broadphase->scene, next.target);
+            push_in_order(stack, top++, next);
+        }
+    }
+    for (; top > stack && top[-1].entry <= self->limit; top--)
+        visit_proxy(self, top[-1].target);
+    return true;
+}
+
+static bool is_short(const searcher *self)
+{
+    const ovl_broadphase *broadphase = self->broadphase;
+    for (int tree = 0; tree < 2; tree++)
+        if (broadphase->groups.occupied[tree] & self->groups &&
+            self->ray.length > LONGEST_SHORT_RAY * broadphase->trees[tree].typical_size)
+            return false;
+    return true;
 }
 
 void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
@@ -225,10 +285,6 @@ void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search,
     job.groups = ovl_wanted_groups(&self->groups, search->channels, search->meeting);
     job.fraction = 1;
     bool measurable = ovl_is_search_measurable(search);
-    if (measurable && ovl_largest(ovl_abs(search->travel)) == 0) {
-        search_in_place(&job);
-        return;
-    }
     job.end = 0;
     while (job.end < 1 && job.end <= job.fraction) {
         job.begin = job.end;
@@ -239,12 +295,15 @@ void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search,
             ovl_vec3 start =
                 ovl_map_point(&self->space, ovl_advance(search->centre, search->travel, job.begin));
             ovl_vec3 end = ovl_map_point(&self->space, ovl_advance(search->centre, search->travel, job.end));
-            aim(&job.ray, start, ovl_sub(end, start), ovl_grown(search->reach, ovl_search_slack(search)));
+            aim(&job.ray, start, end, ovl_grown(search->reach, ovl_search_slack(search)));
         } else {
             aim(&job.ray, (ovl_vec3){0, 0, 0}, (ovl_vec3){0, 0, 0},
                 ovl_grown((ovl_vec3){0, 0, 0}, 2 * OVL_FARTHEST));
         }
         set_limit(&job);
-        follow_ray(&job);
+        if (job.ray.length == 0)
+            search_swept_box(&job, visit_in_any_order, &job);
+        else if (!is_short(&job) || !try_swept_box(&job))
+            follow_ray(&job);
     }
 }
