@@ -152,7 +152,6 @@ static size_t link_new_pairs(const ovl_pair_tester *self, ovl_component_pair *pa
 
 void ovl_report_changes(const ovl_pair_tester *self, ovl_change_list list)
 {
-    const ovl_scene *scene = self->broadphase->scene;
     ovl_component_pair *pairs = self->unreported->pairs[list];
     size_t count = self->unreported->counts[list];
     self->unreported->counts[list] = 0;
@@ -160,8 +159,8 @@ void ovl_report_changes(const ovl_pair_tester *self, ovl_change_list list)
         count = link_new_pairs(self, pairs, count);
     bool begin = list != OVL_ENDS;
     for (size_t i = 0; i < count; i++) {
-        OVL_ASSERT(ovl_overlapping(scene, pairs[i].first, pairs[i].second) == begin);
-        OVL_ASSERT(ovl_are_linked(scene, pairs[i].first, pairs[i].second) != begin);
+        OVL_ASSERT(ovl_overlapping(self->broadphase->scene, pairs[i].first, pairs[i].second) == begin);
+        OVL_ASSERT(ovl_are_linked(self->broadphase->scene, pairs[i].first, pairs[i].second) != begin);
     }
     if (count > 0 && !self->sink(self->context, self->worker, pairs, count, begin))
         atomic_store_explicit(self->stopped, true, memory_order_relaxed);
