@@ -12,8 +12,12 @@ enum {
     SECONDS_ALLOWED = 60 // only a hang takes this long
 };
 
+// A tighter limit from outside stays, since it cannot be raised.
 static inline void set_limit(int resource, rlim_t most)
 {
+    struct rlimit outer;
+    assert_int_equal(getrlimit(resource, &outer), 0);
+    most = outer.rlim_max < most ? outer.rlim_max : most;
     assert_int_equal(setrlimit(resource, &(struct rlimit){most, most}), 0);
 }
 
