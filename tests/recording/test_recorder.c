@@ -291,7 +291,7 @@ static void a_move_takes_at_most_thirty_bytes(void **state)
     free(recording.bytes);
 }
 
-// Half of the bodies move steadily and half jump, so that the pieces of a frame's motion differ in size.
+// Half of the bodies stay put and half jump, so that the pieces of a frame's motion differ in size.
 static tape record_bulk_moves(uint32_t threads, size_t count)
 {
     ovl_world_def def = ovl_default_world_def();
