@@ -1,3 +1,4 @@
+add_subdirectory(builds)
 add_subdirectory(workloads)
 add_subdirectory(results)
 add_subdirectory(peers)

@@ -1,5 +1,5 @@
-# All but common/, which is the ground that the benchmarks and the tools share.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c geometry/*.c scene/*.c broadphase/*.c tracking/*.c world/*.c recording/*.c)
+# The library. The other folders here belong to the programs, and the top-level list adds them.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS library/*.c)
 
 if(OVERLAP_OPENMP)
     find_package(OpenMP COMPONENTS C)
@@ -10,7 +10,7 @@ endif()
 
 function(compile_library target)
     target_sources(${target} PRIVATE ${sources})
-    target_include_directories(${target} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/include .)
+    target_include_directories(${target} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/include library)
     target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:SHELL:-O3>")
     set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -1,6 +1,6 @@
 # cmocka's macros convert between signed and unsigned freely.
 add_compile_options(-Wno-conversion -Wno-sign-conversion)
-include_directories(${PROJECT_SOURCE_DIR}/src)
+include_directories(${PROJECT_SOURCE_DIR}/src/library)
 
 # overlap_add_test(NAME SOURCES ... [LIBRARIES ...] [ARGUMENTS ...])
 # A cmocka program whose target and ctest name are both NAME. It runs in its own build folder, and is

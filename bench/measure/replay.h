@@ -1,11 +1,11 @@
 // One pass of an input through one engine, with a clock on the engine's work alone.
 #pragma once
 
+#include "bench/builds/library.h"
 #include "bench/measure/frame_timer.h"
 #include "bench/measure/stopwatch.h"
 #include "bench/peers/peers.h"
-#include "input/input.h"
-#include "library/library.h"
+#include "formats/input/input.h"
 #include "support/memory.h"
 
 // What is timed in each frame. All but the first two follow an untimed step.

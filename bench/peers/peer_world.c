@@ -1,7 +1,7 @@
 // The bookkeeping that every peer lacks: an exact test of its candidates, and a diff with the last frame.
 #include "bench/peers/peers.h"
 
-#include "input/flat.h"
+#include "formats/input/flat.h"
 #include "support/memory.h"
 
 #include <math.h>

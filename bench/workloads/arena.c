@@ -2,7 +2,7 @@
 // buildings and through triggers. One in four keeps a swept shot in the air, and in each frame one in four
 // looks along a sight line.
 #include "bench/workloads/walkers.h"
-#include "src/examples/character.h"
+#include "docs/examples/character.h"
 #include "support/text.h"
 
 #include <math.h>

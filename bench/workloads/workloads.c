@@ -1,6 +1,6 @@
 // The list of workloads, and each of them as an input.
 #include "bench/workloads/cliffs.h"
-#include "input/delivery.h"
+#include "formats/input/delivery.h"
 #include "support/numbers.h"
 #include "support/text.h"
 

@@ -1,7 +1,7 @@
 // Built-in inputs, spelt NAME:COUNT. Each is generated from a seed, the same on every machine.
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 
 #include <stdio.h>
 

@@ -10,7 +10,7 @@ add_library(wrapper MODULE wrapper.c)
 target_link_libraries(wrapper PRIVATE overlap_shared ${CMAKE_DL_LIBS})
 target_link_options(wrapper PRIVATE LINKER:--no-as-needed)
 add_library(hollow MODULE hollow.c)
-add_library(sweep_and_prune MODULE ${PROJECT_SOURCE_DIR}/src/examples/sweep_and_prune/sweep_and_prune.c)
+add_library(sweep_and_prune MODULE ${PROJECT_SOURCE_DIR}/docs/examples/sweep_and_prune/sweep_and_prune.c)
 target_compile_definitions(overlap_bench_samples INTERFACE
     LIBRARY="$<TARGET_FILE:overlap_shared>" WRAPPER="$<TARGET_FILE:wrapper>" HOLLOW="$<TARGET_FILE:hollow>"
     EXAMPLE_MODULE="$<TARGET_FILE:sweep_and_prune>")

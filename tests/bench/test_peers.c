@@ -3,7 +3,7 @@
 
 #include "bench/measure/session.h"
 #include "bench/workloads/workloads.h"
-#include "input/file_input.h"
+#include "formats/open/file_input.h"
 
 static const peer *peers[3];
 static size_t peer_count;

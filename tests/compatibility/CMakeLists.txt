@@ -32,7 +32,7 @@ add_printing_test(program_on_old_headers ${release}/program.txt)
 add_printing_test(program_on_new_headers ${release}/program.txt)
 
 set(stored ${CMAKE_CURRENT_SOURCE_DIR}/files)
-add_executable(play_files ../recording/play_files.c)
+add_executable(play_files ../library/serial/play_files.c)
 add_printing_test(play_files ${stored}/save-and-recording-1.txt ${stored}/save-1.save ${stored}/recording-1.ovl)
 
 if(TARGET overlap_cli)

@@ -1,7 +1,7 @@
 // Each NAME.scene.jsonl here must give NAME.trace.jsonl, on any thread count and kernel, and also
 // when each of its boxes is given as a hull.
 #include "support/json_lines.h"
-#include "tests/input/replay.h"
+#include "tests/formats/replay.h"
 #include "tests/support/files.h"
 
 #include <glob.h>

@@ -3,7 +3,7 @@
 #include "tests/examples/walk.h"
 
 #include "bench/workloads/workloads.h"
-#include "input/file_input.h"
+#include "formats/open/file_input.h"
 #include "support/memory.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 // Walks a character at random through a level, and checks each of its moves.
 #pragma once
 
-#include "input/input.h"
-#include "src/examples/character.h"
+#include "docs/examples/character.h"
+#include "formats/input/input.h"
 
 typedef ovl_status character_mover(ovl_world *world, character *self, double x, double y);
 

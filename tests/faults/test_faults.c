@@ -1,7 +1,7 @@
 // Fails each allocation in turn while the engine replays a world that the model has verified.
 // Whatever fails, recovering as the headers describe must lead to the same events and state hashes.
-#include "../model/trial.h"
 #include "failing_allocator.h"
+#include "tests/model/trial.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

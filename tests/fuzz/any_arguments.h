@@ -1,8 +1,8 @@
 // Arguments for the API, good and bad, chosen by a fuzzer's bytes.
 #pragma once
 
-#include "../model/dice.h"
-#include "../model/operation.h"
+#include "tests/model/dice.h"
+#include "tests/model/operation.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 // Sequences of API calls. The first byte chooses between two kinds:
 // - a random world that the input steers, compared with the model call by call;
 // - calls with any arguments at all, where the engine must stay valid and a refusal must change nothing.
-#include "../model/trial.h"
 #include "any_arguments.h"
+#include "tests/model/trial.h"
 
 #include <stdlib.h>
 

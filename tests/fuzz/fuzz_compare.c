@@ -1,6 +1,6 @@
 // Any bytes, as a log and then, after a form feed, a trace of a small scene. Their number picks the options.
 #include "compare/compare.h"
-#include "input/file_input.h"
+#include "formats/open/file_input.h"
 #include "support/memory.h"
 
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 // What the OBJ and glTF targets share: a file gives a sound mesh, or fails with a message that names it.
 #pragma once
 
-#include "input/mesh/mesh_file.h"
+#include "formats/mesh/mesh_file.h"
 
 #include <math.h>
 

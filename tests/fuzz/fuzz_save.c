@@ -1,6 +1,6 @@
 // Any bytes as a save: first as they are, and then with their checksums put right.
 // A refusal must leave the world as it was. A world that loads must be valid, must save again, and must run.
-#include "tests/recording/reseal.h"
+#include "tests/library/serial/reseal.h"
 
 #include <overlap/overlap.h>
 

@@ -1,5 +1,5 @@
 // Any bytes, as a trace or a log. Whatever is accepted must be a whole record.
-#include "trace/trace_reader.h"
+#include "formats/trace/trace_reader.h"
 
 #include <stdlib.h>
 

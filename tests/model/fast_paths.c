@@ -1,9 +1,9 @@
 // Looks inside the engine, only to count the fast paths that a world reaches and to throw them away.
 #include "trial.h"
 
+#include "api/world.h"
 #include "broadphase/state.h"
 #include "scene/hierarchy.h"
-#include "world/world.h"
 
 void throw_broadphase_away(ovl_world *world)
 {

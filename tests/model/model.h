@@ -2,7 +2,7 @@
 // It shares nothing with the engine but the pure functions of src/geometry.
 #pragma once
 
-#include "geometry/shapes.h"
+#include "narrowphase/shapes.h"
 #include "operation.h"
 
 enum {

@@ -2,7 +2,7 @@
 // OpenMP or on a host's threads, and then many readers at once. With `planted`, those threads race
 // on purpose, which shows that the sanitizer is watching that kind of thread.
 #include "bench/workloads/workloads.h"
-#include "tests/base/roll_call.h"
+#include "tests/library/threads/roll_call.h"
 
 #include <pthread.h>
 #include <stdlib.h>

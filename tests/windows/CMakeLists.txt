@@ -3,6 +3,7 @@ add_library(deps::cmocka INTERFACE IMPORTED)
 set_target_properties(deps::cmocka PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR})
 include(../add_test.cmake)
 
-foreach(folder api base broadphase compatibility geometry model world)
+foreach(folder library/api library/base library/broadphase library/narrowphase library/step library/threads
+               compatibility model)
     add_subdirectory(../${folder} ${folder})
 endforeach()

@@ -3,7 +3,7 @@
 // Unlike other output, the file is written in place as the run goes, since one that is cut short still plays.
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/open_input.h"
 #include "cli/options.h"
-#include "input/recording/recording.h"
+#include "formats/recording/recording.h"
 
 static const char help[] =
     "Usage: overlap convert RECORDING [-o SCENE] [OPTIONS]\n"

@@ -1,7 +1,7 @@
 #include "cli/open_input.h"
 
 #include "bench/workloads/workloads.h"
-#include "input/file_input.h"
+#include "formats/open/file_input.h"
 #include "support/memory.h"
 #include "support/text.h"
 

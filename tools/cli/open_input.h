@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 
 // Whether `spec` is to be a workload rather than a file.
 bool names_workload(const char *spec);

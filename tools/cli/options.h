@@ -7,7 +7,7 @@
 // Afterwards the operands are argv[optind] onwards.
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 
 #include <getopt.h>
 

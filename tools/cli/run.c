@@ -4,9 +4,9 @@
 #include "cli/commands.h"
 #include "cli/open_input.h"
 #include "cli/options.h"
+#include "formats/trace/trace_writer.h"
 #include "support/machine.h"
 #include "support/numbers.h"
-#include "trace/trace_writer.h"
 
 #include <inttypes.h>
 #include <unistd.h>

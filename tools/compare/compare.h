@@ -1,8 +1,8 @@
 // Compares two traces as they stream, and explains how they differ.
 #pragma once
 
-#include "input/input.h"
-#include "trace/trace_reader.h"
+#include "formats/input/input.h"
+#include "formats/trace/trace_reader.h"
 
 #include <stdio.h>
 

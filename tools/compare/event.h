@@ -1,8 +1,8 @@
 // A trace's record, in a form that outlives the read.
 #pragma once
 
+#include "formats/trace/trace_reader.h"
 #include "support/id_table.h"
-#include "trace/trace_reader.h"
 
 // Indexes everything that there is one of for each trace.
 enum {

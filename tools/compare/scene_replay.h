@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/event.h"
-#include "input/input.h"
+#include "formats/input/input.h"
 
 enum {
     SIDES = 2

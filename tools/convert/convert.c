@@ -5,9 +5,9 @@
 // instead.
 #include "convert/convert.h"
 
+#include "api/replay.h"
 #include "convert/operations.h"
-#include "input/recording/recording.h"
-#include "recording/replay.h"
+#include "formats/recording/recording.h"
 #include "support/text.h"
 
 #include <inttypes.h>

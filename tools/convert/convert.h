@@ -1,7 +1,7 @@
 // Turns a recording into a scene.
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 #include "support/output_file.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Builds the lines of a scene, a key at a time.
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 #include "support/id_table.h"
 
 #include <jansson.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "convert/lines.h"
-#include "recording/call.h"
+#include "serial/call.h"
 
 // What a scene cannot say exactly.
 typedef enum loss {

@@ -1,7 +1,7 @@
 #include "convert/operations.h"
 
-#include "recording/saved.h"
-#include "recording/values.h"
+#include "serial/saved.h"
+#include "serial/values.h"
 
 typedef ARRAY(ovl_component) component_list;
 

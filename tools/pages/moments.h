@@ -2,7 +2,7 @@
 // web/view/replay.js reads them, and describes their layout.
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 #include "pages/forms.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The page that replays an input.
 #pragma once
 
-#include "input/input.h"
+#include "formats/input/input.h"
 
 #include <stdio.h>
 

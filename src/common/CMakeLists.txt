@@ -1,5 +1,0 @@
-add_subdirectory(support)
-add_subdirectory(library)
-add_subdirectory(table)
-add_subdirectory(input)
-add_subdirectory(trace)

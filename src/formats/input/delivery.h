@@ -1,0 +1,26 @@
+// Hands a world's events to a sink, each once.
+#pragma once
+
+#include "formats/input/input.h"
+
+// The largest magnitude of a frame number in a file. It leaves the counter room to advance.
+#define MAX_FRAME INT64_C(9000000000000000000)
+
+static inline bool send_events(const event_sink *sink, ovl_events events, problem *why)
+{
+    return events.count == 0 || sink->on_events(sink->context, &events, why);
+}
+
+static inline bool send_pending_events(const event_sink *sink, ovl_world *world, problem *why)
+{
+    bool sent = send_events(sink, ovl_pending_events(world), why);
+    ovl_clear_pending_events(world);
+    return sent;
+}
+
+// Whether a call worked. If not, `why` takes the world's reason.
+static inline bool accepted(const ovl_world *world, ovl_status status, problem *why)
+{
+    return status == OVL_OK ||
+           fail(why, "%s", *ovl_last_error(world) ? ovl_last_error(world) : ovl_status_message(status));
+}

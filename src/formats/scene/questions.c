@@ -1,0 +1,102 @@
+#include "formats/scene/questions.h"
+
+probe ask_probe(answer_room *room, const ovl_world *world, const targets *found)
+{
+    size_t count = 0;
+    ovl_transform at = ovl_identity(), body = at;
+    ovl_get_transform(world, found->component, OVL_POSE, &at);
+    ovl_get_transform(world, found->component, OVL_BODY, &body);
+    ovl_get_overlaps(world, found->component, NULL, 0, &count);
+    array_resize(&room->overlaps, count);
+    array_resize(&room->overlap_names, count);
+    ovl_get_overlaps(world, found->component, room->overlaps.items, count, &count);
+    for (size_t i = 0; i < count; i++) {
+        ovl_component_info other = {0};
+        ovl_get_component(world, room->overlaps.items[i], &other);
+        room->overlap_names.items[i] = other.user_data;
+    }
+    return (probe){ovl_frame(world), found->component_name,     at.position,
+                   body.position,    room->overlap_names.items, count};
+}
+
+static ovl_placed_shape placed_shape_of(const query *asked)
+{
+    ovl_shape shape = asked->shape.kind == OVL_SHAPE_NONE ? ovl_sphere(0) : asked->shape;
+    return (ovl_placed_shape){shape, asked->geometry, asked->transform};
+}
+
+// With room for every component a query is made only once, as it must be if the world is being recorded.
+static size_t most_answers(const ovl_world *world)
+{
+    return (size_t)ovl_get_stats(world).components;
+}
+
+static ovl_status cast(answer_room *room, const ovl_world *world, const operation *op, const query *asked,
+                       const ovl_query_filter *view)
+{
+    ovl_cast_def def = ovl_default_cast_def();
+    def.entering = op->query.entering;
+    def.start = placed_shape_of(asked);
+    def.goal = asked->goal;
+    def.filter = view;
+    size_t count = op->query.all ? most_answers(world) : 1;
+    array_reserve(&room->cast_hits, count);
+    ovl_status status = op->query.all ? ovl_cast_all(world, &def, room->cast_hits.items, count, &count)
+                                      : ovl_cast_nearest(world, &def, room->cast_hits.items);
+    for (size_t i = 0; status == OVL_OK && i < count; i++) {
+        const ovl_cast_hit *hit = &room->cast_hits.items[i];
+        if (hit->component.generation != 0)
+            array_push(&room->answers, (query_answer){hit->user_data, hit->contact, 0, hit->triangle});
+    }
+    return status;
+}
+
+static ovl_status find_near(answer_room *room, const ovl_world *world, const query *asked,
+                            const ovl_query_filter *view)
+{
+    ovl_near_def def = ovl_default_near_def();
+    def.asking = placed_shape_of(asked);
+    def.within = asked->within;
+    def.filter = view;
+    size_t count = most_answers(world);
+    array_reserve(&room->near_hits, count);
+    ovl_status status = ovl_find_near(world, &def, room->near_hits.items, count, &count);
+    for (size_t i = 0; status == OVL_OK && i < count; i++) {
+        const ovl_near_hit *hit = &room->near_hits.items[i];
+        ovl_contact contact = {.normal = hit->gap.normal, .point = hit->gap.point};
+        array_push(&room->answers,
+                   (query_answer){hit->user_data, contact, hit->gap.distance, hit->gap.triangle});
+    }
+    return status;
+}
+
+bool ask_query(answer_room *room, roster *known, const ovl_world *world, const operation *op,
+               const targets *found, query *asked, problem *why)
+{
+    ovl_query_filter view = op->lists->view;
+    if (!find_ignored(known, op, &view.ignore, &view.ignore_count, why))
+        return false;
+    *asked = (query){.frame = ovl_frame(world),
+                     .kind = op->kind == OP_CAST ? QUERY_CAST : QUERY_NEAR,
+                     .label = op->lists->label,
+                     .shape = op->query.shape,
+                     .geometry = found->geometry,
+                     .transform = op->transform,
+                     .goal = op->query.goal,
+                     .within = op->query.within};
+    room->answers.count = 0;
+    ovl_status status =
+        op->kind == OP_CAST ? cast(room, world, op, asked, &view) : find_near(room, world, asked, &view);
+    asked->answers = room->answers.items;
+    asked->answer_count = room->answers.count;
+    return status == OVL_OK || fail(why, "%s", ovl_status_message(status));
+}
+
+void free_answer_room(answer_room *room)
+{
+    array_free(&room->overlaps);
+    array_free(&room->overlap_names);
+    array_free(&room->cast_hits);
+    array_free(&room->near_hits);
+    array_free(&room->answers);
+}

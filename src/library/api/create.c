@@ -1,0 +1,131 @@
+// Creating actors and components.
+#include "api/arguments.h"
+#include "scene/order.h"
+
+static ovl_status check_room(ovl_world *world, bool for_actor)
+{
+    const ovl_scene *scene = &world->scene;
+    size_t alive = for_actor ? scene->counts.actors : scene->counts.components;
+    size_t taken = for_actor ? scene->actors.count - scene->counts.spare_actors.count
+                             : scene->states.count - scene->counts.spare_components.count;
+    if (alive < OVL_MAX_COMPONENTS && taken < OVL_MOST_SLOTS)
+        return OVL_OK;
+    return ovl_refuse(world, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)",
+                      for_actor ? "actors" : "components", OVL_MAX_COMPONENTS);
+}
+
+ovl_status ovl_do_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_actor *out)
+{
+    OVL_TRY(ovl_enter(world));
+    ovl_actor_def def = ovl_default_actor_def();
+    if (given)
+        OVL_TRY(ovl_read_def(world, &def, given));
+    OVL_TRY(ovl_check_list(world, out, 1, "the place for the handle"));
+    OVL_TRY(check_room(world, true));
+    uint32_t actor = ovl_add_actor(&world->scene, &def);
+    if (actor != OVL_NONE)
+        *out = ovl_actor_handle(&world->scene, actor);
+    return ovl_leave(world);
+}
+
+static ovl_status check_bones(ovl_world *world, const ovl_component_def *def)
+{
+    if (def->bone_count > OVL_MAX_BONES)
+        return ovl_refuse(world, OVL_ERROR_LIMIT, "more bones than the limit of %d (OVL_MAX_BONES)",
+                          OVL_MAX_BONES);
+    OVL_TRY(ovl_check_list(world, def->bones, def->bone_count, "bones"));
+    for (uint32_t bone = 0; bone < def->bone_count; bone++)
+        OVL_TRY(ovl_check_transform(world, &def->bones[bone], OVL_ALL_PARTS));
+    return OVL_OK;
+}
+
+// Gives OVL_NONE for an actor that is yet to be made, and for no parent.
+static ovl_status find_place(ovl_world *world, const ovl_component_def *def, uint32_t *actor,
+                             uint32_t *parent)
+{
+    const ovl_scene *scene = &world->scene;
+    *actor = *parent = OVL_NONE;
+    if (ovl_is_null(def->actor.index, def->actor.generation)) {
+        OVL_TRY(check_room(world, true));
+    } else {
+        OVL_TRY(ovl_enter_actor(world, def->actor));
+        *actor = def->actor.index;
+        *parent = def->unattached ? OVL_NONE : scene->actors.items[*actor].first;
+    }
+    if (!ovl_is_null(def->parent.index, def->parent.generation)) {
+        if (def->unattached)
+            return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT,
+                              "an unattached component cannot have a parent");
+        if (!ovl_is_component(scene, def->parent))
+            return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "the parent is destroyed");
+        *parent = def->parent.index;
+    }
+    return ovl_check_attachment(world, OVL_NONE, *parent, def->socket);
+}
+
+static void store_bones(ovl_scene *scene, uint32_t component, const ovl_transform *given, uint32_t count)
+{
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    if (!extras ||
+        !ovl_block_reserve(scene->memory, &scene->pool, &extras->bones, 2 * (size_t)count, sizeof *given))
+        return;
+    ovl_transform *bones = ovl_edit_block(&scene->pool, &extras->bones);
+    extras->bones.count = 2 * count;
+    for (uint32_t bone = 0; bone < count; bone++) {
+        bones[bone] = given[bone];
+        bones[bone].rotation = ovl_normalise(given[bone].rotation);
+        bones[count + bone] = bones[bone];
+    }
+}
+
+static uint32_t build_component(ovl_world *world, const ovl_component_def *def, uint32_t actor,
+                                uint32_t parent)
+{
+    ovl_scene *scene = &world->scene;
+    if (actor == OVL_NONE) {
+        ovl_actor_def own = ovl_default_actor_def();
+        own.user_data = def->user_data;
+        actor = ovl_add_actor(scene, &own);
+    }
+    if (scene->counts.next_order == UINT32_MAX)
+        ovl_renumber(scene, &world->workers, &world->tracker.sorter);
+    uint32_t component =
+        ovl_failed(scene->memory) ? OVL_NONE : ovl_add_component(scene, actor, def->user_data);
+    if (component == OVL_NONE)
+        return OVL_NONE;
+    ovl_store_shape(scene, component, &def->shape, def->geometry);
+    ovl_store_filter(scene, component, &def->filter);
+    ovl_store_ignores(scene, component, def->ignores, def->ignore_count);
+    ovl_collision_changed(scene, component);
+    if (def->kinematic && ovl_ensure_node(scene, component))
+        ovl_set_flag(scene, component, OVL_KINEMATIC, true);
+    if (def->bone_count > 0)
+        store_bones(scene, component, def->bones, def->bone_count);
+    ovl_set_parent(scene, component, parent, def->socket);
+    ovl_write_parts(scene, component, &def->transform, OVL_ALL_PARTS, OVL_ALL_PARTS);
+    return ovl_failed(scene->memory) ? OVL_NONE : component;
+}
+
+ovl_status ovl_do_create_component(ovl_world *world, const ovl_component_def *given, ovl_component *out)
+{
+    OVL_TRY(ovl_enter(world));
+    ovl_component_def def = ovl_default_component_def();
+    uint32_t actor, parent;
+    OVL_TRY(ovl_read_def(world, &def, given));
+    OVL_TRY(check_room(world, false));
+    OVL_TRY(find_place(world, &def, &actor, &parent));
+    OVL_TRY(ovl_accept_transform(world, &def.transform, OVL_ALL_PARTS));
+    OVL_TRY(ovl_accept_component_shape(world, &def.shape, def.geometry));
+    OVL_TRY(ovl_check_ignores(world, def.ignores, def.ignore_count));
+    OVL_TRY(ovl_check_filter(world, &def.filter));
+    OVL_TRY(check_bones(world, &def));
+
+    uint32_t component = build_component(world, &def, actor, parent);
+    if (component != OVL_NONE) {
+        if (out)
+            *out = ovl_component_handle(&world->scene, component);
+        ovl_publish(&world->scene, component, OVL_PUBLISH_TELEPORT);
+        ovl_settle(&world->tracker, component, NULL);
+    }
+    return ovl_leave(world);
+}

@@ -1,0 +1,86 @@
+// Destroying components and actors.
+#include "api/world.h"
+
+// Turns a child's transforms into world ones, so that losing its parent does not move it.
+static void detach_in_place(ovl_scene *scene, uint32_t child)
+{
+    ovl_pin_published(scene, child);
+    ovl_node *node = ovl_edit_node(scene, child);
+    ovl_transform frame = ovl_socket_frame(scene, ovl_parent_of(scene, child), node->socket);
+    node->relative = ovl_place(&frame, &node->relative);
+    const ovl_block *open = &ovl_extras_of(scene, child)->scopes;
+    ovl_scope *scopes = ovl_edit_block(&scene->pool, open);
+    for (uint32_t i = 0; i < open->count; i++)
+        scopes[i].saved = ovl_place(&frame, &scopes[i].saved);
+    ovl_set_parent(scene, child, OVL_NONE, OVL_NO_SOCKET);
+}
+
+// Takes the doomed components, `stack[first, end)`, out of the scene, and pushes their orphans.
+static void remove_from_scene(ovl_world *world, size_t first, size_t end)
+{
+    ovl_scene *scene = &world->scene;
+    ovl_indices *stack = &world->tracker.stack;
+    for (size_t i = first; i < end; i++) {
+        if (ovl_first_child_of(scene, stack->items[i]) != OVL_NONE)
+            ovl_pin_published(scene, stack->items[i]);
+        ovl_set_parent(scene, stack->items[i], OVL_NONE, OVL_NO_SOCKET);
+    }
+    for (size_t i = first; i < end; i++) {
+        uint32_t doomed = stack->items[i];
+        for (uint32_t child; (child = ovl_first_child_of(scene, doomed)) != OVL_NONE;) {
+            detach_in_place(scene, child);
+            OVL_PUSH(scene->memory, *stack, child);
+        }
+        ovl_retire_component(scene, doomed);
+    }
+    ovl_catch_up_with_scene(&world->tracker);
+}
+
+static void end_every_link(ovl_tracker *tracker, uint32_t component)
+{
+    const ovl_overlap_list *list = &tracker->scene->lists.items[component];
+    size_t first = tracker->stack.count;
+    OVL_APPEND(tracker->memory, tracker->stack, ovl_list_items(tracker->scene, list), list->count);
+    for (size_t i = first; i < tracker->stack.count && !ovl_failed(tracker->memory); i++)
+        ovl_end(tracker, component, tracker->stack.items[i]);
+    tracker->stack.count = first;
+}
+
+// Destroys the components from `stack[first]` up, which are in creation order.
+static ovl_status destroy_stacked(ovl_world *world, size_t first)
+{
+    ovl_tracker *tracker = &world->tracker;
+    size_t end = tracker->stack.count;
+    if (ovl_failed(&world->memory))
+        return ovl_leave(world);
+    remove_from_scene(world, first, end);
+    for (size_t i = first; i < end; i++)
+        end_every_link(tracker, tracker->stack.items[i]);
+    ovl_sort_stacked(tracker, end);
+    ovl_update_stacked(tracker, end);
+    tracker->stack.count = first;
+    return ovl_leave(world);
+}
+
+ovl_status ovl_do_destroy_actor(ovl_world *world, ovl_actor actor)
+{
+    OVL_TRY(ovl_enter_actor(world, actor));
+    ovl_scene *scene = &world->scene;
+    size_t first = world->tracker.stack.count;
+    for (uint32_t at = scene->actors.items[actor.index].first; at != OVL_NONE;
+         at = ovl_next_in_actor(scene, at))
+        OVL_PUSH(scene->memory, world->tracker.stack, at);
+    ovl_retire_actor(scene, actor.index);
+    return destroy_stacked(world, first);
+}
+
+ovl_status ovl_do_destroy_component(ovl_world *world, ovl_component component)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    uint32_t actor = ovl_actor_of(&world->scene, component.index);
+    if (world->scene.actors.items[actor].first == component.index)
+        return ovl_do_destroy_actor(world, ovl_actor_handle(&world->scene, actor));
+    size_t first = world->tracker.stack.count;
+    OVL_PUSH(&world->memory, world->tracker.stack, component.index);
+    return destroy_stacked(world, first);
+}

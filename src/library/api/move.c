@@ -1,0 +1,109 @@
+// Single moves, immediate and queued.
+#include "api/arguments.h"
+#include "api/scopes.h"
+#include "query/sweep.h"
+#include "scene/queued_moves.h"
+
+static ovl_vec3 start_of_offset(const ovl_scene *scene, uint32_t component, bool relative, bool queued)
+{
+    unsigned space = OVL_POSITION << OVL_RELATIVE_SHIFT;
+    unsigned position = scene->states.items[component].queued & (OVL_POSITION | space);
+    if (queued && position == (relative ? OVL_POSITION | space : OVL_POSITION))
+        return scene->goals.items[component];
+    return ovl_transform_of(scene, component, relative ? OVL_RELATIVE : OVL_POSE).position;
+}
+
+// Checks a move, and turns its offset into a goal.
+static ovl_status accept_move(ovl_world *world, ovl_component component, const ovl_move_def *given,
+                              bool queued, ovl_move_def *def)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    *def = ovl_default_move_def();
+    OVL_TRY(ovl_read_def(world, def, given));
+    if (def->relative && def->sweep)
+        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "a relative move cannot sweep");
+    OVL_TRY(ovl_check_list(world, def->ignore, def->ignore_count, "ignore"));
+    OVL_TRY(ovl_accept_transform(world, &def->transform, def->parts));
+    def->sweep = def->sweep && def->parts & OVL_POSITION;
+    if (!def->offset || !(def->parts & OVL_POSITION))
+        return OVL_OK;
+    ovl_vec3 start = start_of_offset(&world->scene, component.index, def->relative, queued);
+    def->transform.position = ovl_add(start, def->transform.position);
+    return ovl_check_vector(world, def->transform.position, "the position after the offset");
+}
+
+static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def *def)
+{
+    const ovl_scope *scope = ovl_innermost_scope(&world->scene, component);
+    ovl_sweep sweep = {component,
+                       def->transform.position,
+                       def->ignore,
+                       def->ignore_count,
+                       scope && scope->deferred && !scope->require_events,
+                       NULL};
+    ovl_contacts contacts = ovl_cast_sweep(world, &sweep, &world->tracker.hits);
+    def->transform.position = sweep.goal;
+    return contacts;
+}
+
+OVL_SPECIALISED ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_def def, ovl_hit *hit)
+{
+    ovl_scene *scene = &world->scene;
+    ovl_hits *hits = &world->tracker.hits;
+    uint32_t mover = component.index;
+
+    ovl_state *state = ovl_edit_state(scene, mover);
+    state->queued = ovl_without_parts(state->queued, def.parts);
+    ovl_contacts contacts =
+        def.sweep ? sweep_now(world, mover, &def) : (ovl_contacts){hits, hits->count, 0, 0};
+    if (hit)
+        *hit = contacts.hit_count ? hits->items[contacts.first + contacts.touch_count] : (ovl_hit){0};
+    ovl_write_parts(scene, mover, &def.transform, def.parts, def.relative ? def.parts : 0);
+    ovl_publish(scene, mover, def.teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);
+    if (ovl_has(scene, mover, OVL_DEFERRING))
+        ovl_gather(scene, mover, &contacts, def.teleport);
+    else
+        ovl_settle(&world->tracker, mover, &contacts);
+    hits->count = contacts.first;
+    return ovl_leave(world);
+}
+
+ovl_status ovl_do_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
+{
+    ovl_move_def def;
+    OVL_TRY(accept_move(world, component, given, false, &def));
+    return move_now(world, component, def, hit);
+}
+
+ovl_status ovl_do_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
+{
+    ovl_move_def def;
+    OVL_TRY(accept_move(world, component, given, true, &def));
+    ovl_store_queued_move(&world->scene, component.index, &def);
+    return ovl_leave(world);
+}
+
+static inline ovl_status accept_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    return ovl_is_in_range(position) ? OVL_OK : ovl_check_vector(world, position, "the position");
+}
+
+static inline ovl_move_def move_to(ovl_vec3 position)
+{
+    return (ovl_move_def){.parts = OVL_POSITION, .transform = {position, {0, 0, 0, 1}, {1, 1, 1}}};
+}
+
+ovl_status ovl_do_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+{
+    OVL_TRY(accept_move_to(world, component, position));
+    return move_now(world, component, move_to(position), NULL);
+}
+
+ovl_status ovl_do_queue_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+{
+    OVL_TRY(accept_move_to(world, component, position));
+    ovl_move_def def = move_to(position);
+    ovl_store_queued_move(&world->scene, component.index, &def);
+    return ovl_leave(world);
+}

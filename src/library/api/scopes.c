@@ -1,0 +1,128 @@
+// Scoped movement. All of a component's scopes gather into one pair of lists, and each knows where
+// its own part begins, so handing that to the next scope out takes no work.
+#include "api/scopes.h"
+
+#include "api/arguments.h"
+
+const ovl_scope *ovl_innermost_scope(const ovl_scene *scene, uint32_t component)
+{
+    const ovl_block *block = &ovl_extras_of(scene, component)->scopes;
+    const ovl_scope *scopes = ovl_block_items(&scene->pool, block);
+    return block->count ? &scopes[block->count - 1] : NULL;
+}
+
+static ovl_scope *edit_innermost_scope(ovl_scene *scene, uint32_t component)
+{
+    ovl_edit_block(&scene->pool, &ovl_extras_of(scene, component)->scopes);
+    return (ovl_scope *)ovl_innermost_scope(scene, component);
+}
+
+void ovl_gather(ovl_scene *scene, uint32_t component, const ovl_contacts *contacts, bool teleport)
+{
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    edit_innermost_scope(scene, component)->teleport |= teleport;
+    if (contacts->touch_count + contacts->hit_count == 0)
+        return;
+    const ovl_hit *touches = contacts->array->items + contacts->first;
+    ovl_block_append(scene->memory, &scene->pool, &extras->touches, touches, contacts->touch_count,
+                     sizeof *touches);
+    ovl_block_append(scene->memory, &scene->pool, &extras->hits, touches + contacts->touch_count,
+                     contacts->hit_count, sizeof *touches);
+}
+
+static void set_deferring(ovl_scene *scene, uint32_t component, bool deferring)
+{
+    scene->counts.deferring += (uint32_t)deferring - ovl_has(scene, component, OVL_DEFERRING);
+    ovl_set_flag(scene, component, OVL_DEFERRING, deferring);
+}
+
+ovl_status ovl_do_begin_scope(ovl_world *world, ovl_component component, const ovl_scope_def *given)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    ovl_scope_def def = ovl_default_scope_def();
+    if (given)
+        OVL_TRY(ovl_read_def(world, &def, given));
+    ovl_scene *scene = &world->scene;
+    ovl_extras *extras = ovl_ensure_extras(scene, component.index);
+    if (!extras)
+        return ovl_leave(world);
+    if (extras->scopes.count == OVL_MAX_SCOPE_DEPTH)
+        return ovl_refuse(world, OVL_ERROR_LIMIT,
+                          "more open scopes than the limit of %d (OVL_MAX_SCOPE_DEPTH)", OVL_MAX_SCOPE_DEPTH);
+
+    bool deferred = def.deferred || ovl_has(scene, component.index, OVL_DEFERRING);
+    if (deferred)
+        ovl_pin_published(scene, component.index);
+    ovl_scope scope = {ovl_node_of(scene, component.index)->relative,
+                       extras->touches.count,
+                       extras->hits.count,
+                       deferred,
+                       def.require_events,
+                       false};
+    if (ovl_block_append(scene->memory, &scene->pool, &extras->scopes, &scope, 1, sizeof scope)) {
+        scene->counts.open_scopes++;
+        set_deferring(scene, component.index, deferred);
+    }
+    return ovl_leave(world);
+}
+
+static ovl_status enter_scope(ovl_world *world, ovl_component component, ovl_scope **scope)
+{
+    OVL_TRY(ovl_enter_component(world, component));
+    *scope = edit_innermost_scope(&world->scene, component.index);
+    if (*scope)
+        return OVL_OK;
+    ovl_refuse_plainly(world, OVL_ERROR_NO_SCOPE);
+    return OVL_ERROR_NO_SCOPE;
+}
+
+ovl_status ovl_do_revert_scope(ovl_world *world, ovl_component component)
+{
+    ovl_scope *scope;
+    OVL_TRY(enter_scope(world, component, &scope));
+    ovl_extras *extras = ovl_ensure_extras(&world->scene, component.index);
+    ovl_edit_node(&world->scene, component.index)->relative = scope->saved;
+    extras->touches.count = scope->first_touch;
+    extras->hits.count = scope->first_hit;
+    scope->teleport = false;
+    ovl_publish(&world->scene, component.index, OVL_PUBLISH_NORMAL);
+    ovl_settle(&world->tracker, component.index, NULL);
+    return ovl_leave(world);
+}
+
+// When the outermost deferred scope has ended.
+static void settle_gathered(ovl_world *world, uint32_t component, bool teleport)
+{
+    ovl_scene *scene = &world->scene;
+    ovl_hits *hits = &world->tracker.hits;
+    ovl_extras *extras = ovl_ensure_extras(scene, component);
+    ovl_contacts contacts = {hits, hits->count, extras->touches.count, extras->hits.count};
+    if (!OVL_APPEND(scene->memory, *hits, ovl_block_items(&scene->pool, &extras->touches),
+                    extras->touches.count) ||
+        !OVL_APPEND(scene->memory, *hits, ovl_block_items(&scene->pool, &extras->hits), extras->hits.count))
+        return;
+    extras->touches.count = extras->hits.count = 0;
+    if (ovl_has(scene, component, OVL_MISSED_PUBLISH))
+        ovl_publish(scene, component, teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);
+    ovl_settle(&world->tracker, component, &contacts);
+    hits->count = contacts.first;
+}
+
+ovl_status ovl_do_end_scope(ovl_world *world, ovl_component component)
+{
+    ovl_scope *innermost;
+    OVL_TRY(enter_scope(world, component, &innermost));
+    ovl_scene *scene = &world->scene;
+    ovl_scope ended = *innermost;
+    ovl_ensure_extras(scene, component.index)->scopes.count--;
+    scene->counts.open_scopes--;
+
+    ovl_scope *outer = edit_innermost_scope(scene, component.index);
+    if (outer && outer->deferred) {
+        outer->teleport |= ended.teleport;
+    } else if (ended.deferred) {
+        set_deferring(scene, component.index, false);
+        settle_gathered(world, component.index, ended.teleport);
+    }
+    return ovl_leave(world);
+}

@@ -1,0 +1,107 @@
+// All that makes the engine fast: the trees, the margins and the cached pairs. It hears which bodies have
+// changed, and answers with the pairs that have, or with what lies near a place.
+//
+// It holds nothing that cannot be worked out from the scene, which it only reads, so it can be thrown away at
+// any moment without a change in events. This is the only header of this folder that others include.
+#pragma once
+
+#include "scene/scene.h"
+#include "threads/workers.h"
+
+typedef struct ovl_broadphase ovl_broadphase;
+
+// `simd` must be available. Null if memory ran out.
+ovl_broadphase *ovl_create_broadphase(const ovl_scene *scene, ovl_workers *workers, ovl_simd simd);
+void ovl_destroy_broadphase(ovl_broadphase *self);
+
+// Forgets everything, and starts again from the scene. Not between the calls of a batch.
+void ovl_broadphase_reset(ovl_broadphase *self);
+
+// Takes in the entries of ovl_scene.changed. `rewound` says that the bodies have gone back to where they were
+// some steps ago, and so will probably come the same way again.
+void ovl_broadphase_update(ovl_broadphase *self, const uint32_t *changed, size_t count, bool rewound);
+
+// Says that a component's links have changed other than as ovl_broadphase_find_changes reported.
+void ovl_broadphase_relink(ovl_broadphase *self, uint32_t component);
+
+// Appends to `found`, in any order, every component that is overlapping a tracked one. Returns false, having
+// done nothing, if it is not tracked.
+bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, ovl_indices *found);
+
+// Asks the processor for all that a step reads of a small broadphase.
+void ovl_broadphase_prefetch(const ovl_broadphase *self);
+
+// ---- A step's batch of moves. The four calls come in this order. ----
+
+// `expected` is about how many components are due.
+void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected);
+
+// Takes in bodies that have moved, or whose links may be wrong. Workers may give different ones at once.
+void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count);
+
+void ovl_broadphase_end_batch(ovl_broadphase *self);
+
+typedef struct ovl_component_pair {
+    uint32_t first, second;
+} ovl_component_pair;
+
+// Receives, on any worker, pairs whose link must begin or end. Returns false to stop the search.
+typedef bool ovl_pair_sink(void *context, uint32_t worker, const ovl_component_pair *pairs, size_t count,
+                           bool begin);
+
+// Reports, once each, every pair with a side in the batch that is linked but not overlapping, or the reverse.
+// It may report other such pairs too. The caller must make each change, or relink one of the pair's sides.
+// Returns false, having reported none, if the batch is so small that asking for each body's overlaps is
+// quicker.
+bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void *context);
+
+// ---- Searches. They allocate nothing, and any number of threads may make them at once. ----
+
+// An axis-aligned box on its way along a line, which may have no length.
+typedef struct ovl_search {
+    ovl_vec3 centre, reach, travel;
+    uint32_t channels; // a bit for each channel whose bodies are wanted
+    uint32_t meeting;  // if not 0, bodies that ignore all of these channels are not
+} ovl_search;
+
+// Returns the fraction of the travel that is still of interest: 1 for all of it, and less than 0 to stop.
+typedef double ovl_visitor(void *context, uint32_t component);
+
+// Visits, once each and the nearer ones first as a rule, every wanted solid component that the box meets
+// within the fraction of interest. It may visit others too, so the visitor applies the filter again.
+void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
+                           void *context);
+
+// ---- A step's queued sweeps ----
+
+enum {
+    OVL_MOST_CANDIDATES = 14
+};
+
+// What a mover's sweep may touch or be blocked by. A count of OVL_NONE means too many, or too long a way:
+// that sweep must search for itself.
+typedef struct ovl_candidates {
+    uint32_t mover;
+    uint32_t count;
+    uint32_t components[OVL_MOST_CANDIDATES];
+} ovl_candidates;
+
+typedef struct ovl_sweeper {
+    // Both are called on any worker. `found` gets only the movers that have candidates, some at a time.
+    ovl_search (*describe)(void *context, uint32_t mover);
+    void (*found)(void *context, uint32_t worker, ovl_candidates *candidates, size_t count);
+    void *context;
+} ovl_sweeper;
+
+// Searches for many solid movers at once, which is several times quicker than one by one. It may leave out
+// what a mover is linked to.
+void ovl_broadphase_search_sweeps(ovl_broadphase *self, const uint32_t *movers, size_t count,
+                                  const ovl_sweeper *sweeper);
+
+// ---- Inspection ----
+
+// Fills in `simd` and `cached_pairs`, and the totals so far of `queries`, `exact_tests` and `rebuilds`.
+void ovl_broadphase_read_stats(const ovl_broadphase *self, ovl_stats *stats);
+
+// Checks every invariant, slowly. Returns null, or what is wrong.
+const char *ovl_broadphase_check(const ovl_broadphase *self);

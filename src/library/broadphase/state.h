@@ -1,0 +1,204 @@
+// What the files of this folder share.
+//
+// A solid body has *bounds*, and a *proxy* that holds them with a margin. Bodies that do not move are in
+// the resting tree, with no margin, and the rest in the moving tree. While a body stays within its margin it
+// keeps the same candidates, so they are cached: as pairs for steps, and as neighbours for immediate moves.
+#pragma once
+
+#include "broadphase/broadphase.h"
+#include "broadphase/float_space.h"
+#include "broadphase/groups.h"
+#include "broadphase/stamps.h"
+#include "broadphase/tree.h"
+
+enum {
+    OVL_RESTING_TREE,
+    OVL_MOVING_TREE
+};
+
+// Bits of ovl_proxy.flags.
+enum {
+    OVL_PROXY_MOVING = OVL_MOVING_TREE, // which tree it is in
+    OVL_PROXY_PRESENT = 2,              // its component is solid
+    OVL_PROXY_TRACKED = 4,              // and has events
+    OVL_PROXY_STALE = 8,                // listed as one whose cached pairs no longer hold
+    OVL_PROXY_DRIFTED = 16              // its last change outside a step was a move
+};
+
+// An entry in a batch's list of renewed proxies is one of them with these bits.
+#define OVL_RENEWED_PROXY 0x00FFFFFFU
+#define OVL_RENEWED_RELINKS 0x40000000U
+#define OVL_RENEWED_UNTRACKED 0x80000000U // so it only needs its leaf refitted
+
+typedef OVL_ARRAY(uint64_t) ovl_keyed_items;
+
+// What one worker gathers during a batch.
+typedef struct ovl_batch_lists {
+    _Alignas(OVL_CACHE_LINE) ovl_indices moved; // while the batch is only listing
+    ovl_keyed_items renewed;                    // those with a new margin, or whose pairs must be found again
+    ovl_indices woken;                          // of them, those that are still in the resting tree
+    ovl_indices reinserts;                      // and those that their leaves could not keep
+    size_t placed, escapes, blurred, exact_tests;
+    bool uses_shapes;
+    bool resting_renewed; // one that stays in the resting tree
+    ovl_quad longest_way; // how far beyond its bounds a sweep within its margin reaches
+} ovl_batch_lists;
+
+typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
+
+// A share of the pair cache, which one worker has to itself for a while. Between them the shards hold, for
+// every body with a recent stamp, each pair that is linked, or that may overlap and whose margins meet. A
+// resting body's margin is its very shape. A pair is in the list that says whether it is linked, unless one
+// of its sides is stale.
+typedef struct ovl_shard {
+    _Alignas(OVL_CACHE_LINE) ovl_cached_pairs unlinked;
+    ovl_cached_pairs linked;
+} ovl_shard;
+
+enum {
+    OVL_MOST_NEIGHBOURS = 14
+};
+
+// At least the proxies that meet one proxy's margin and are in its group's partners.
+typedef struct ovl_neighbours {
+    _Atomic uint32_t epoch; // it holds only if this is the broadphase's
+    uint32_t count;         // OVL_NONE if there are too many
+    uint32_t proxies[OVL_MOST_NEIGHBOURS];
+} ovl_neighbours;
+
+// A sweep, in floats.
+typedef struct ovl_way {
+    ovl_bounds bounds; // around all of it; the stamp holds nothing
+    ovl_quad rotation; // of a capsule around it
+    float half_length, radius;
+    uint32_t mover;
+    uint32_t groups; // that it must search
+} ovl_way;
+
+struct ovl_broadphase {
+    const ovl_scene *scene;
+    ovl_forest forest;
+    OVL_ARRAY(ovl_bounds) bounds;
+    OVL_ARRAY(ovl_float_shape) shapes;
+    ovl_tree trees[2];
+    ovl_indices reinserts[2]; // members of each that an update has yet to place
+    size_t resting_wear;      // at the last batch
+    float reinsert_share;     // of the escapes that could not be refitted, when that was last tried
+    size_t blurred;           // bodies placed where floats blur them, since the space was fitted
+    size_t blur_patience;     // grows when fitting does not help
+
+    uint32_t now;      // the present batch, as a stamp
+    ovl_indices stale; // proxies to relink in the next batch
+    bool joins; // so many have been renewed in the present batch that the moving tree is matched with itself
+    bool only_listing; // the present batch is small so far, and has not touched the pair cache
+    size_t placed;     // bodies in the present batch
+    size_t small_work; // bodies in small batches since the last large one
+    OVL_ARRAY(ovl_batch_lists) lists;
+    ovl_sorter renewed;  // of all workers, keyed by their places in the moving tree and then the resting one
+    unsigned place_bits; // in those keys
+    OVL_ARRAY(ovl_shard) shards;
+    size_t shards_in_use, cached_pairs;
+    float margin_bonus; // added to the usual share of margin: the more pairs there are to retest, the less
+
+    OVL_ARRAY(ovl_neighbours) neighbours; // for the first so many proxies
+    ovl_indices unannounced;              // proxies that an update has yet to tell their neighbours of
+    uint32_t neighbour_epoch;
+    bool keeps_neighbours;
+    size_t immediate_moves; // since the last batch
+
+    OVL_ARRAY(ovl_way) ways;    // of a step's queued sweeps
+    OVL_ARRAY(uint8_t) crowded; // for each proxy: whether a sweep of it may touch something
+
+    bool uses_shapes; // some body has been more than an unrotated box
+    uint64_t queries, exact_tests;
+    ovl_groups groups;
+    ovl_float_space space;
+};
+
+static inline ovl_proxy *ovl_proxy_of(const ovl_broadphase *self, uint32_t component)
+{
+    OVL_ASSERT(component < self->forest.proxies.count);
+    return &self->forest.proxies.items[component];
+}
+
+static inline ovl_float_bodies ovl_float_bodies_of(const ovl_broadphase *self)
+{
+    return (ovl_float_bodies){self->bounds.items, self->shapes.items};
+}
+
+// Pairs with a resting body may have been culled by its shape, so its margin does not cover it once it moves.
+static inline bool ovl_margin_holds(const ovl_proxy *proxy, ovl_aabb box, bool may_be_culled)
+{
+    return ovl_aabb_contains(proxy->box, box) && (!may_be_culled || proxy->flags & OVL_PROXY_MOVING);
+}
+
+// A query for the proxies that may overlap one and meet `box`.
+static inline ovl_tree_query ovl_partner_query(const ovl_broadphase *self, uint32_t proxy, unsigned group,
+                                               ovl_aabb box)
+{
+    return ovl_make_query(box, self->groups.items[group].partners, proxy);
+}
+
+// ovl_tree_search, in each tree that has any of `groups`.
+static inline bool ovl_search_trees(const ovl_broadphase *self, const ovl_tree_query *queries, size_t count,
+                                    uint32_t groups, ovl_visits_sink *sink, void *context)
+{
+    for (int tree = 0; tree < 2; tree++)
+        if (self->groups.occupied[tree] & groups &&
+            !ovl_tree_search(&self->trees[tree], queries, count, sink, context))
+            return false;
+    return true;
+}
+
+// ---- proxies.c ----
+
+// Has the next batch find a proxy's pairs again.
+void ovl_mark_stale(ovl_broadphase *self, uint32_t index);
+
+// Moves a proxy from the resting tree to the moving one, where it is as yet unplaced.
+void ovl_wake_proxy(ovl_broadphase *self, uint32_t index);
+
+// Moves to the resting tree the proxies that have long been still, if there are many. The moving tree must
+// then be rebuilt.
+void ovl_rest_proxies(ovl_broadphase *self);
+
+// Fits float space anew and measures every body in it, if enough have been blurred. Returns whether it did.
+bool ovl_refit_float_space(ovl_broadphase *self);
+
+// ---- batch.c ----
+
+// Gives every worker empty lists. False if memory ran out.
+bool ovl_clear_lists(ovl_broadphase *self);
+
+// ---- batch_move.c ----
+
+// Has the present batch read a proxy's links again, and query for it.
+void ovl_list_to_relink(const ovl_broadphase *self, ovl_batch_lists *lists, uint32_t index);
+
+// ---- pair_cache.c ----
+
+// Drops every cached pair, and makes every stamp too old to have any.
+void ovl_forget_pairs(ovl_broadphase *self);
+
+// ---- neighbours.c ----
+
+void ovl_forget_neighbours(ovl_broadphase *self);
+
+// Null if the proxy has none that still holds.
+static inline ovl_neighbours *ovl_neighbours_of(const ovl_broadphase *self, uint32_t proxy)
+{
+    if (proxy >= self->neighbours.count)
+        return NULL;
+    ovl_neighbours *list = &self->neighbours.items[proxy];
+    return atomic_load_explicit(&list->epoch, memory_order_relaxed) == self->neighbour_epoch ? list : NULL;
+}
+
+// Forgets one proxy's. Workers may do so at once.
+static inline void ovl_drop_neighbours(const ovl_broadphase *self, uint32_t proxy)
+{
+    if (proxy < self->neighbours.count)
+        atomic_store_explicit(&self->neighbours.items[proxy].epoch, 0, memory_order_relaxed);
+}
+
+// Brings the neighbours up to date after a proxy has got a new margin or group, outside a batch.
+void ovl_announce_proxy(ovl_broadphase *self, uint32_t proxy);

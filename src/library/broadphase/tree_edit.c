@@ -1,0 +1,262 @@
+// Edits between rebuilds. Insertion and splitting follow Guttman, "R-trees", 1984.
+#include "broadphase/tree.h"
+
+// Wear is counted in refits. These are ratios of cost, so they hold for any size of tree.
+enum {
+    WEAR_OF_INSERTION = 3,
+    WEAR_ALLOWED_PER_PROXY = 1,
+    WEAR_ALWAYS_ALLOWED = 256,
+    PROXIES_BUILT_PER_INSERTION = 32 // high, since insertion is serial and building is not
+};
+
+// Ancestors are shared between threads. They only ever widen, so the order does not matter.
+static inline float load_shared(const float *face)
+{
+    return atomic_load_explicit((const _Atomic float *)face, memory_order_relaxed);
+}
+
+// `outwards` is -1 for a low face and 1 for a high one.
+static inline void push_face(_Atomic float *face, float value, float outwards)
+{
+    float seen = atomic_load_explicit(face, memory_order_relaxed);
+    while (value * outwards > seen * outwards &&
+           !atomic_compare_exchange_weak_explicit(face, &seen, value, memory_order_relaxed,
+                                                  memory_order_relaxed))
+        continue;
+}
+
+static void widen_ancestors(ovl_tree *tree, uint32_t node, ovl_aabb box)
+{
+    const ovl_node_home *homes = tree->homes.items;
+    for (uint32_t place = homes[node].place; place != OVL_UNPLACED; place = homes[place / OVL_FAN].place) {
+        ovl_tree_node *parent = &tree->nodes.items[place / OVL_FAN];
+        uint32_t child = place % OVL_FAN;
+        ovl_quad low = {load_shared(&parent->low[0][child]), load_shared(&parent->low[1][child]),
+                        load_shared(&parent->low[2][child]), 0};
+        ovl_quad high = {load_shared(&parent->high[0][child]), load_shared(&parent->high[1][child]),
+                         load_shared(&parent->high[2][child]), 0};
+        uint32_t faces = (ovl_mask_bits(box.low < low) | ovl_mask_bits(box.high > high) << 4) & 0x77;
+        if (faces == 0)
+            return;
+        for (; faces; faces &= faces - 1) {
+            unsigned face = ovl_trailing_zeros(faces), axis = face & 3;
+            bool is_high = face > 3;
+            push_face((_Atomic float *)(is_high ? &parent->high[axis][child] : &parent->low[axis][child]),
+                      is_high ? box.high[axis] : box.low[axis], is_high ? 1.0F : -1.0F);
+        }
+    }
+}
+
+bool ovl_tree_refit(ovl_tree *tree, uint32_t proxy)
+{
+    const ovl_proxy *moved = &tree->forest->proxies.items[proxy];
+    uint32_t leaf = moved->place / OVL_FAN;
+    if (moved->place == OVL_UNPLACED || !ovl_aabb_contains(tree->homes.items[leaf].box, moved->box))
+        return false;
+    OVL_ASSERT(tree->nodes.items[leaf].children[moved->place % OVL_FAN] == proxy);
+    ovl_set_child_box(&tree->nodes.items[leaf], moved->place % OVL_FAN, moved->box);
+    widen_ancestors(tree, leaf, moved->box);
+    return true;
+}
+
+typedef struct entry {
+    ovl_aabb box;
+    uint32_t target, groups;
+} entry;
+
+static void store_entry(ovl_tree *tree, uint32_t place, entry stored)
+{
+    ovl_tree_node *node = &tree->nodes.items[place / OVL_FAN];
+    node->children[place % OVL_FAN] = stored.target;
+    node->groups[place % OVL_FAN] = stored.groups;
+    ovl_set_child_box(node, place % OVL_FAN, stored.box);
+}
+
+static void vacate(ovl_tree *tree, uint32_t place)
+{
+    store_entry(tree, place, (entry){ovl_empty_aabb(), OVL_NONE, 0});
+}
+
+// Ancestors keep their boxes and groups, and an empty leaf stays, until the next rebuild.
+static void take_from_leaf(ovl_tree *tree, uint32_t proxy)
+{
+    uint32_t *place = &tree->forest->proxies.items[proxy].place;
+    if (*place != OVL_UNPLACED)
+        vacate(tree, *place);
+    *place = OVL_UNPLACED;
+    tree->wear++;
+}
+
+void ovl_tree_remove(ovl_tree *tree, uint32_t proxy)
+{
+    OVL_ASSERT(tree->members.items[proxy / 64] >> proxy % 64 & 1);
+    take_from_leaf(tree, proxy);
+    tree->members.items[proxy / 64] &= ~((uint64_t)1 << proxy % 64);
+    tree->count--;
+}
+
+static void seat(ovl_tree *tree, uint32_t place, uint32_t height, entry seated)
+{
+    store_entry(tree, place, seated);
+    if (height == 0)
+        tree->forest->proxies.items[seated.target].place = place;
+    else
+        tree->homes.items[seated.target].place = place;
+}
+
+// The caller has made room.
+static uint32_t add_node(ovl_tree *tree)
+{
+    uint32_t index = (uint32_t)tree->nodes.count++;
+    tree->homes.count++;
+    tree->homes.items[index].box = ovl_empty_aabb();
+    tree->homes.items[index].place = OVL_UNPLACED;
+    for (uint32_t child = 0; child < OVL_FAN; child++)
+        vacate(tree, index * OVL_FAN + child);
+    return index;
+}
+
+// Makes `entries` the node's only children, and returns the node as an entry for its parent.
+static entry refill(ovl_tree *tree, uint32_t index, uint32_t height, const entry *entries, uint32_t count)
+{
+    for (uint32_t child = 0; child < OVL_FAN; child++) {
+        if (child < count)
+            seat(tree, index * OVL_FAN + child, height, entries[child]);
+        else
+            vacate(tree, index * OVL_FAN + child);
+    }
+    ovl_aabb box = ovl_node_box(&tree->nodes.items[index]);
+    ovl_store_box(&tree->homes.items[index].box, ovl_home_around(box));
+    return (entry){box, index, ovl_node_groups(&tree->nodes.items[index])};
+}
+
+static float face_of(const entry *self, int face)
+{
+    return face < 3 ? self->box.low[face % 3] : self->box.high[face % 3];
+}
+
+// Sorting by a face rather than by the centre also parts large boxes from small ones.
+static void sort_by_widest_face(entry *entries, int count)
+{
+    int widest = 0;
+    float widest_spread = 0;
+    for (int face = 0; face < 6; face++) {
+        float least = face_of(&entries[0], face), most = least;
+        for (int i = 1; i < count; i++) {
+            least = ovl_minf(least, face_of(&entries[i], face));
+            most = ovl_maxf(most, face_of(&entries[i], face));
+        }
+        if (most - least > widest_spread) {
+            widest = face;
+            widest_spread = most - least;
+        }
+    }
+    for (int i = 1; i < count; i++) {
+        entry held = entries[i];
+        int at = i;
+        for (; at > 0 && face_of(&entries[at - 1], widest) > face_of(&held, widest); at--)
+            entries[at] = entries[at - 1];
+        entries[at] = held;
+    }
+}
+
+// Shares a full node's children and `extra` with a new sibling, which it returns.
+static entry split(ovl_tree *tree, uint32_t index, uint32_t height, entry extra)
+{
+    const ovl_tree_node *node = &tree->nodes.items[index];
+    entry entries[OVL_FAN + 1] = {[OVL_FAN] = extra};
+    for (uint32_t child = 0; child < OVL_FAN; child++)
+        entries[child] = (entry){ovl_child_box(node, child), node->children[child], node->groups[child]};
+    sort_by_widest_face(entries, OVL_FAN + 1);
+
+    if (index == tree->root) {
+        tree->root = add_node(tree);
+        tree->height++;
+        tree->homes.items[index].place = tree->root * OVL_FAN;
+    }
+    seat(tree, tree->homes.items[index].place, height + 1, refill(tree, index, height, entries, OVL_FAN / 2));
+    return refill(tree, add_node(tree), height, entries + OVL_FAN / 2, OVL_FAN / 2 + 1);
+}
+
+// The child that must grow least, leaning to small ones so that a giant does not attract everything.
+static uint32_t choose_child(const ovl_tree_node *node, ovl_aabb box)
+{
+    float costs[OVL_FAN] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        for (int child = 0; child < OVL_FAN; child++) {
+            float low = node->low[axis][child], high = node->high[axis][child];
+            float grown = ovl_maxf(high, box.high[axis]) - ovl_minf(low, box.low[axis]);
+            costs[child] += 8 * grown - 7 * (high - low);
+        }
+    }
+    uint32_t best = 0;
+    for (uint32_t child = 1; child < OVL_FAN; child++)
+        best = costs[child] < costs[best] && node->children[child] != OVL_NONE ? child : best;
+    OVL_ASSERT(node->children[best] != OVL_NONE); // above the leaves, the first place is never vacant
+    return best;
+}
+
+static uint32_t find_vacancy(const ovl_tree_node *node)
+{
+    return ovl_trailing_zeros(ovl_match_8(node->children, OVL_NONE) | 1U << OVL_FAN);
+}
+
+static void insert(ovl_tree *tree, uint32_t proxy)
+{
+    // Every level may split, and the root gain a parent.
+    ovl_memory *memory = tree->forest->memory;
+    if (!OVL_RESERVE_MORE(memory, tree->nodes, tree->height + 2) ||
+        !OVL_RESERVE_MORE(memory, tree->homes, tree->height + 2))
+        return;
+    if (tree->nodes.count == 0)
+        tree->root = add_node(tree);
+    ovl_tree_node *nodes = tree->nodes.items;
+    const ovl_proxy *reinsert = &tree->forest->proxies.items[proxy];
+    entry homeless = {ovl_bare(reinsert->box), proxy, 1U << reinsert->group};
+
+    uint32_t index = tree->root;
+    for (uint32_t height = tree->height; height > 0; height--) {
+        uint32_t child = choose_child(&nodes[index], homeless.box);
+        ovl_set_child_box(&nodes[index], child,
+                          ovl_aabb_union(ovl_child_box(&nodes[index], child), homeless.box));
+        nodes[index].groups[child] |= homeless.groups;
+        index = nodes[index].children[child];
+    }
+    ovl_aabb *home = &tree->homes.items[index].box;
+    ovl_store_box(home, ovl_aabb_union(*home, ovl_home_around(homeless.box)));
+
+    uint32_t height = 0;
+    for (; find_vacancy(&nodes[index]) == OVL_FAN; height++) {
+        homeless = split(tree, index, height, homeless);
+        index = tree->homes.items[index].place / OVL_FAN;
+    }
+    seat(tree, index * OVL_FAN + find_vacancy(&nodes[index]), height, homeless);
+}
+
+bool ovl_tree_is_due(const ovl_tree *tree, size_t insertions, size_t refits)
+{
+    size_t wear = tree->wear + refits + WEAR_OF_INSERTION * insertions;
+    return wear > WEAR_ALLOWED_PER_PROXY * tree->count + WEAR_ALWAYS_ALLOWED ||
+           insertions * PROXIES_BUILT_PER_INSERTION > tree->count + WEAR_ALWAYS_ALLOWED;
+}
+
+void ovl_tree_insert(ovl_tree *tree, const uint32_t *reinserts, size_t count, size_t refitted)
+{
+    if (ovl_tree_is_due(tree, count, refitted)) {
+        ovl_tree_rebuild(tree);
+        return;
+    }
+    tree->wear += refitted + WEAR_OF_INSERTION * count;
+    for (size_t i = 0; i < count; i++) {
+        take_from_leaf(tree, reinserts[i]);
+        insert(tree, reinserts[i]);
+    }
+}
+
+void ovl_tree_free(ovl_tree *tree)
+{
+    ovl_array_free(tree->forest->memory, &tree->nodes.raw);
+    ovl_array_free(tree->forest->memory, &tree->homes.raw);
+    ovl_array_free(tree->forest->memory, &tree->members.raw);
+    *tree = (ovl_tree){.forest = tree->forest};
+}

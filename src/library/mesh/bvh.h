@@ -1,0 +1,61 @@
+// The bounding volume hierarchy (BVH) over the triangles of a mesh or height field.
+#pragma once
+
+#include "base/memory.h"
+#include "narrowphase/shapes.h"
+
+// A child with this bit is a leaf. Its other bits are twice a triangle's index, plus 1 if the leaf also
+// holds the next triangle. Meshes mostly come in quads, so that nearly halves the tree.
+#define OVL_MESH_LEAF 0x80000000U
+
+static inline uint32_t ovl_first_triangle(uint32_t leaf)
+{
+    return (leaf ^ OVL_MESH_LEAF) >> 1;
+}
+
+// No path from the root passes more nodes than this.
+#define OVL_MESH_DEPTH 56
+
+// A search fetches this many nodes past the one that it is at, so there is room for them past the last.
+// Nodes are stored depth first: near the leaves, where they are seldom cached, those are its children.
+#define OVL_MESH_LOOKAHEAD 4
+
+// Four children in one cache line. Their planes are at `origin + step * byte`, rounded outward.
+typedef struct ovl_mesh_node {
+    float origin[3], step[3];
+    uint8_t planes[6][4]; // low x, high x, low y and so on, for each child
+    uint32_t children[4]; // 0, which is the root's index, for none
+} ovl_mesh_node;
+
+// For each leaf of a node, the lowest and highest point of its triangles. In a large mesh the indices and the
+// points each miss the cache, and this lets a search wait for both at once.
+typedef struct ovl_point_hints {
+    uint32_t ends[4][2];
+} ovl_point_hints;
+
+// Nodes hold `(point - anchor) / unit`, which is within 1 of zero, so floats serve any mesh anywhere.
+typedef struct ovl_bvh {
+    const ovl_mesh_node *nodes;
+    const ovl_point_hints *hints; // for each node; null for a height field or a small mesh
+    ovl_vec3 anchor;
+    double unit;
+} ovl_bvh;
+
+// Builds the BVH of a geometry's triangles, and sets its bounds. Fails only for want of memory.
+ovl_status ovl_build_bvh(ovl_memory *memory, ovl_geometry *geometry);
+
+// A search of a scaled mesh, in its own frame. It finds every triangle that a block meets within `*limit`
+// of its travel, or if `by_distance`, that is within `*limit` of it. Near ones come first.
+typedef struct ovl_bvh_search {
+    const ovl_geometry *mesh;
+    ovl_vec3 scale;
+    ovl_extent block;
+    ovl_vec3 travel;
+    bool by_distance;
+    const double *limit; // which `visit` may lower, or make negative to stop
+    void *context;
+    void (*visit)(void *context, uint32_t triangle);
+    bool (*admit)(void *context, ovl_extent bounds); // unless null, whether to look inside a node or leaf
+} ovl_bvh_search;
+
+void ovl_search_bvh(const ovl_bvh_search *search);

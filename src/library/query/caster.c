@@ -1,0 +1,80 @@
+#include "query/caster.h"
+
+static bool comes_before(const ovl_scene *scene, double time, uint32_t component, double other_time,
+                         uint32_t other)
+{
+    uint64_t rank = ovl_time_rank(time), other_rank = ovl_time_rank(other_time);
+    return rank != other_rank ? rank < other_rank : ovl_created_before(scene, component, other);
+}
+
+bool ovl_hit_comes_before(const void *scene, const void *a, const void *b)
+{
+    const ovl_hit *first = a, *second = b;
+    return comes_before(scene, first->contact.time, first->component.index, second->contact.time,
+                        second->component.index);
+}
+
+typedef struct inquiry {
+    const ovl_view *view;
+    ovl_junction junction;
+} inquiry;
+
+static double join(void *context, uint32_t component)
+{
+    inquiry *self = context;
+    if (ovl_sees(self->view, component)) {
+        ovl_volume body = ovl_volume_of(&self->view->world->scene, component);
+        ovl_join(&self->junction, &body);
+    }
+    return 1;
+}
+
+// The normal for a point that met an edge, given all that the view sees there.
+static ovl_vec3 junction_normal(const ovl_caster *caster, uint32_t component, const ovl_meeting *meeting)
+{
+    inquiry self = {.view = &caster->view};
+    ovl_volume body = ovl_volume_of(&caster->view.world->scene, component);
+    ovl_begin_junction(&self.junction, caster->path.travel, &body, meeting);
+    ovl_volume dot = ovl_point_volume(meeting->contact.point);
+    ovl_search_view(&caster->view, &dot, (ovl_vec3){0, 0, 0}, self.junction.blur, join, &self);
+    return ovl_junction_normal(&self.junction);
+}
+
+bool ovl_cast_at(ovl_caster *caster, uint32_t component, ovl_meeting *meeting)
+{
+    const ovl_scene *scene = &caster->view.world->scene;
+    ovl_volume body = ovl_volume_of(scene, component);
+    if (!ovl_meet(&caster->path, &body, meeting))
+        return false;
+    if (meeting->edge_blur > 0 && caster->path.entering) {
+        ovl_vec3 normal = junction_normal(caster, component, meeting);
+        if (!ovl_heads_into(caster->path.travel, normal))
+            return false;
+        if (meeting->contact.penetrating)
+            meeting->contact.normal = normal;
+    }
+    if (caster->nearest == OVL_NONE ||
+        comes_before(scene, meeting->contact.time, component, caster->first.contact.time, caster->nearest)) {
+        caster->nearest = component;
+        caster->first = *meeting;
+    }
+    return true;
+}
+
+double ovl_cast_for_nearest(ovl_caster *caster, uint32_t component)
+{
+    ovl_meeting meeting;
+    if (ovl_cast_at(caster, component, &meeting))
+        caster->path.limit =
+            caster->path.any ? -1 : ovl_min(caster->path.limit, ovl_latest_tie(meeting.contact.time));
+    return caster->path.limit;
+}
+
+bool ovl_finish_cast(ovl_caster *caster)
+{
+    if (caster->nearest == OVL_NONE)
+        return false;
+    if (caster->first.edge_blur > 0 && !caster->first.contact.penetrating)
+        caster->first.contact.normal = junction_normal(caster, caster->nearest, &caster->first);
+    return true;
+}

@@ -1,0 +1,28 @@
+// One shape cast through the world: what sweeps and the public casts have in common.
+#pragma once
+
+#include "query/view.h"
+
+typedef struct ovl_caster {
+    ovl_view view;
+    ovl_path path;
+    uint32_t nearest; // the component met first so far, or OVL_NONE
+    ovl_meeting first;
+} ovl_caster;
+
+// Casts at a seen component, and notes it if it is the nearest so far. False if the path does not want it.
+bool ovl_cast_at(ovl_caster *caster, uint32_t component, ovl_meeting *meeting);
+
+// The same for a caller that wants only the nearest. It shortens the path, and returns its new limit.
+double ovl_cast_for_nearest(ovl_caster *caster, uint32_t component);
+
+// Completes `first` once all have been tried. False if nothing was met.
+bool ovl_finish_cast(ovl_caster *caster);
+
+static inline ovl_hit ovl_make_hit(const ovl_scene *scene, uint32_t component, const ovl_contact *contact)
+{
+    return (ovl_hit){ovl_component_handle(scene, component), ovl_user_data_of(scene, component), *contact};
+}
+
+// Orders two ovl_hit by time, then by creation. The context is the scene.
+bool ovl_hit_comes_before(const void *scene, const void *a, const void *b);

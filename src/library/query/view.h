@@ -1,0 +1,46 @@
+// Which solid components a query or sweep sees.
+#pragma once
+
+#include "api/world.h"
+
+typedef struct ovl_view {
+    const ovl_world *world;
+    uint32_t channels;
+    uint32_t meeting, blocking; // a bit for a channel that they must not ignore, or must block; or 0
+    uint32_t blocked;           // a component that they must block, or OVL_NONE
+    const ovl_actor *ignore;
+    size_t ignore_count;
+} ovl_view;
+
+// Checks the world and a caller's filter, which may be null.
+ovl_status ovl_open_view(const ovl_world *world, const ovl_query_filter *filter, ovl_view *view);
+
+// What blocks a component, less some actors.
+static inline ovl_view ovl_view_of_blockers(const ovl_world *world, uint32_t component,
+                                            const ovl_actor *ignore, size_t ignore_count)
+{
+    const ovl_pairing *own = &world->scene.pairings.items[component];
+    return (ovl_view){world, own->blocks, 1U << own->channel, 0, component, ignore, ignore_count};
+}
+
+static inline bool ovl_sees(const ovl_view *view, uint32_t component)
+{
+    const ovl_scene *scene = &view->world->scene;
+    const ovl_pairing *pairing = &scene->pairings.items[component];
+    return view->channels >> pairing->channel & 1 && (pairing->meets & view->meeting) == view->meeting &&
+           (pairing->blocks & view->blocking) == view->blocking &&
+           (view->blocked == OVL_NONE ||
+            (pairing->actor != ovl_actor_of(scene, view->blocked) &&
+             ovl_response_between(scene, view->blocked, component) == OVL_BLOCK)) &&
+           !ovl_is_among(scene, pairing->actor, view->ignore, view->ignore_count);
+}
+
+// Visits at least the seen components that come within `margin` of a shape on its way.
+static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volume, ovl_vec3 travel,
+                                   double margin, ovl_visitor *visit, void *context)
+{
+    ovl_extent extent = ovl_extent_of(volume);
+    ovl_search search = {ovl_add(volume->position, extent.centre), ovl_grow(extent.reach, margin), travel,
+                         view->channels, view->meeting};
+    ovl_broadphase_search(view->world->tracker.broadphase, &search, visit, context);
+}

@@ -1,0 +1,249 @@
+#include "scene/copy.h"
+
+#include "scene/transforms.h"
+
+#include <overlap/geometry.h>
+
+// An array of the scene, and the clock that times the writes to its pages.
+typedef struct member {
+    uint16_t offset, item_size;
+    uint8_t clock;
+} member;
+
+// The clocks, and a mark for arrays that are copied whole: they are only as large as what is going on.
+enum {
+    SLOTS,
+    NODES,
+    EXTRAS,
+    ACTORS,
+    POOL,
+    LINK_POOL,
+    WHOLE
+};
+
+static const uint16_t pages_offsets[OVL_SCENE_CLOCKS] = {
+    offsetof(ovl_scene, slot_pages),  offsetof(ovl_scene, node_pages), offsetof(ovl_scene, extras_pages),
+    offsetof(ovl_scene, actor_pages), offsetof(ovl_scene, pool.pages), offsetof(ovl_scene, link_pool.pages)};
+
+#define MEMBER(name, clock)                                                    \
+    {                                                                          \
+        offsetof(ovl_scene, name), sizeof *((ovl_scene *)0)->name.items, clock \
+    }
+
+// Arrays with one clock stand together, and are equally long.
+static const member members[] = {
+    MEMBER(states, SLOTS),
+    MEMBER(bodies, SLOTS),
+    MEMBER(rotations, SLOTS),
+    MEMBER(goals, SLOTS),
+    MEMBER(queued_rotations, SLOTS),
+    MEMBER(pairings, SLOTS),
+    MEMBER(orders, SLOTS),
+    MEMBER(node_indices, SLOTS),
+    MEMBER(parents, SLOTS),
+    MEMBER(actor_siblings, SLOTS),
+    MEMBER(lists, SLOTS),
+    MEMBER(nodes, NODES),
+    MEMBER(extras, EXTRAS),
+    MEMBER(actors, ACTORS),
+    MEMBER(pool.lines, POOL),
+    MEMBER(link_pool.lines, LINK_POOL),
+    MEMBER(actor_pairs.entries, WHOLE),
+    MEMBER(pending, WHOLE),
+    MEMBER(queued_plays, WHOLE),
+};
+
+static const member *const members_end = members + sizeof members / sizeof *members;
+
+static ovl_array *array_in(const ovl_scene *scene, const member *which)
+{
+    return (ovl_array *)((const char *)scene + which->offset);
+}
+
+static ovl_page_times *pages_in(const ovl_scene *scene, unsigned which)
+{
+    return (ovl_page_times *)((const char *)scene + pages_offsets[which]);
+}
+
+typedef struct copying {
+    ovl_scene *to;
+    const ovl_scene *from;
+    const ovl_scene *written; // whichever of the two has changed since they were equal
+    const ovl_moment *moment;
+    ovl_indices *relinked; // null unless differences are wanted
+} copying;
+
+static void hand_over_geometries(const copying *self, size_t begin, size_t end)
+{
+    for (size_t node = begin; node < end; node++) {
+        const ovl_geometry *old = node < self->to->nodes.count ? self->to->nodes.items[node].geometry : NULL;
+        if (old != self->from->nodes.items[node].geometry) {
+            ovl_retain_geometry(self->from->nodes.items[node].geometry);
+            ovl_release_geometry(old);
+        }
+    }
+}
+
+static void release_geometries(ovl_scene *scene, size_t first_node)
+{
+    for (size_t node = first_node; node < scene->nodes.count; node++)
+        ovl_release_geometry(scene->nodes.items[node].geometry);
+}
+
+// Geometries and lists of ignored actors lie outside the slot, so one that has either counts as altered.
+static bool is_altered(const ovl_scene *now, const ovl_scene *then, uint32_t slot)
+{
+    const ovl_state *a = &now->states.items[slot], *b = &then->states.items[slot];
+    const unsigned collision = OVL_SHAPE_BITS | OVL_SOLID | OVL_TURNED | OVL_SCALED;
+    return a->generation != b->generation || (a->flags ^ b->flags) & collision ||
+           memcmp(&now->pairings.items[slot], &then->pairings.items[slot], sizeof(ovl_pairing)) != 0 ||
+           !ovl_same_vector(now->bodies.items[slot].size, then->bodies.items[slot].size) ||
+           ovl_geometry_of(now, slot) != ovl_geometry_of(then, slot) || now->pairings.items[slot].has_ignores;
+}
+
+static bool has_moved(const ovl_scene *now, const ovl_scene *then, uint32_t slot)
+{
+    return !ovl_same_vector(now->bodies.items[slot].position, then->bodies.items[slot].position) ||
+           !ovl_same_rotation(ovl_body_rotation(now, slot), ovl_body_rotation(then, slot));
+}
+
+static bool may_be_relinked(const ovl_overlap_list *now, const ovl_overlap_list *then)
+{
+    return now->is_pooled || then->is_pooled ||
+           memcmp(now->inline_items, then->inline_items, sizeof now->inline_items) != 0;
+}
+
+static void list_differences(const copying *self, size_t begin, size_t end)
+{
+    ovl_scene *now = self->to;
+    for (uint32_t slot = (uint32_t)begin; slot < end; slot++) {
+        if (slot >= now->states.count || is_altered(now, self->from, slot)) {
+            OVL_PUSH(now->memory, now->changed, slot | OVL_ALTERED);
+            continue;
+        }
+        if (has_moved(now, self->from, slot))
+            ovl_body_moved(now, slot);
+        if (may_be_relinked(&now->lists.items[slot], &self->from->lists.items[slot]))
+            OVL_PUSH(now->memory, *self->relinked, slot);
+    }
+}
+
+static void copy_items(const copying *self, const member *first, size_t begin, size_t end)
+{
+    if (first->clock == NODES)
+        hand_over_geometries(self, begin, end);
+    if (first->clock == SLOTS && self->relinked)
+        list_differences(self, begin, end);
+    if (self->written == self->to)
+        ovl_will_write_range(pages_in(self->to, first->clock), begin, end - begin);
+    for (const member *at = first; at->clock == first->clock; at++)
+        memcpy((char *)array_in(self->to, at)->items + begin * at->item_size,
+               (const char *)array_in(self->from, at)->items + begin * at->item_size,
+               (end - begin) * at->item_size);
+}
+
+// Copies the runs of pages that were written, and those that `to` lacks in whole or in part.
+static void copy_pages(const copying *self, const member *first)
+{
+    const ovl_page_times *times = pages_in(self->written, first->clock);
+    uint64_t time = self->moment->times[first->clock];
+    size_t count = array_in(self->from, first)->count, held = array_in(self->to, first)->count;
+    size_t pages = held < count ? held / OVL_PAGE_ITEMS : (count + OVL_PAGE_ITEMS - 1) / OVL_PAGE_ITEMS;
+    for (size_t page = 0; page < pages; page++) {
+        size_t run = page;
+        while (page < pages && ovl_written_since(times, page, time))
+            page++;
+        if (page > run)
+            copy_items(self, first, run * OVL_PAGE_ITEMS, ovl_smaller(page * OVL_PAGE_ITEMS, count));
+    }
+    if (held < count)
+        copy_items(self, first, pages * OVL_PAGE_ITEMS, count);
+}
+
+static bool reserve_room(const copying *self)
+{
+    for (const member *at = members; at < members_end; at++) {
+        ovl_array *array = array_in(self->to, at);
+        size_t count = array_in(self->from, at)->count;
+        if (count > array->capacity && !ovl_array_grow(self->to->memory, array, count, at->item_size))
+            return false;
+        if (self->written == self->to && at->clock != WHOLE &&
+            !ovl_extend_pages(self->to->memory, pages_in(self->to, at->clock), count))
+            return false;
+    }
+    return true;
+}
+
+// A write that skipped ovl_will_write would show here.
+static bool are_equal(const ovl_scene *a, const ovl_scene *b)
+{
+    for (const member *at = members; at < members_end; at++) {
+        size_t size = array_in(a, at)->count * at->item_size;
+        if (size > 0 && memcmp(array_in(a, at)->items, array_in(b, at)->items, size) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool copy_scene(const copying *self)
+{
+    ovl_scene *to = self->to;
+    const ovl_scene *from = self->from;
+    if (!reserve_room(self))
+        return false;
+    for (size_t slot = from->states.count; self->relinked && slot < to->states.count; slot++)
+        OVL_PUSH(to->memory, to->changed, (uint32_t)slot | OVL_ALTERED);
+    for (const member *at = members; at < members_end; at++) {
+        size_t size = array_in(from, at)->count * at->item_size;
+        if (at->clock == WHOLE && size > 0)
+            memcpy(array_in(to, at)->items, array_in(from, at)->items, size);
+        else if (at->clock != WHOLE && (at == members || at[-1].clock != at->clock))
+            copy_pages(self, at);
+    }
+    release_geometries(to, from->nodes.count);
+    for (const member *at = members; at < members_end; at++)
+        array_in(to, at)->count = array_in(from, at)->count;
+    to->counts = from->counts;
+    to->actor_pairs.used = from->actor_pairs.used;
+    memcpy(to->pool.spare, from->pool.spare, sizeof to->pool.spare);
+    memcpy(to->link_pool.spare, from->link_pool.spare, sizeof to->link_pool.spare);
+    OVL_ASSERT(are_equal(to, from));
+    return true;
+}
+
+bool ovl_update_copy(ovl_scene *copy, const ovl_scene *scene, ovl_moment *moment)
+{
+    OVL_ASSERT(scene->changed.count + scene->dead_components.count + scene->dead_actors.count == 0);
+    if (!copy_scene(&(copying){copy, scene, scene, moment, NULL}))
+        return false;
+    for (unsigned clock = 0; clock < OVL_SCENE_CLOCKS; clock++)
+        moment->times[clock] = ovl_advance_clock(pages_in(scene, clock));
+    return true;
+}
+
+void ovl_revert_to_copy(ovl_scene *scene, const ovl_scene *copy, const ovl_moment *moment,
+                        ovl_indices *relinked)
+{
+    scene->changed.count = scene->dead_components.count = scene->dead_actors.count = 0;
+    copy_scene(&(copying){scene, copy, scene, moment, moment->times[SLOTS] > 0 ? relinked : NULL});
+}
+
+size_t ovl_scene_size(const ovl_scene *scene)
+{
+    size_t size = sizeof *scene;
+    for (const member *at = members; at < members_end; at++)
+        size += array_in(scene, at)->count * at->item_size;
+    return size;
+}
+
+void ovl_free_scene(ovl_scene *scene)
+{
+    release_geometries(scene, 0);
+    for (const member *at = members; at < members_end; at++)
+        ovl_array_free(scene->memory, array_in(scene, at));
+    for (unsigned clock = 0; clock < OVL_SCENE_CLOCKS; clock++)
+        ovl_array_free(scene->memory, &pages_in(scene, clock)->written.raw);
+    ovl_array_free(scene->memory, &scene->dead_components.raw);
+    ovl_array_free(scene->memory, &scene->dead_actors.raw);
+    ovl_array_free(scene->memory, &scene->changed.raw);
+}

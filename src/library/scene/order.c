@@ -1,0 +1,27 @@
+#include "scene/order.h"
+
+void ovl_sort_by_creation(const ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
+                          uint32_t *components, size_t count)
+{
+    if (count < 2 || !ovl_sorter_reset(scene->memory, workers, sorter, count))
+        return;
+    for (size_t i = 0; i < count; i++)
+        sorter->keyed.items[i] = ovl_keyed(scene->orders.items[components[i]], components[i]);
+    ovl_sort(workers, sorter, 0, count, ovl_bit_width(scene->counts.next_order));
+    for (size_t i = 0; i < count; i++)
+        components[i] = ovl_value_of(sorter->keyed.items[i]);
+}
+
+void ovl_renumber(ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter)
+{
+    size_t count = scene->orders.count;
+    if (!ovl_sorter_reset(scene->memory, workers, sorter, count))
+        return;
+    for (uint32_t slot = 0; slot < count; slot++)
+        sorter->keyed.items[slot] = ovl_keyed(scene->orders.items[slot], slot);
+    ovl_sort(workers, sorter, 0, count, 32);
+    ovl_will_write_range(&scene->slot_pages, 0, count);
+    for (uint32_t rank = 0; rank < count; rank++)
+        scene->orders.items[ovl_value_of(sorter->keyed.items[rank])] = rank;
+    scene->counts.next_order = (uint32_t)count;
+}

@@ -1,0 +1,12 @@
+// Creation order.
+#pragma once
+
+#include "scene/scene.h"
+#include "threads/sort.h"
+
+// Sorts components, in place. `sorter` is only borrowed.
+void ovl_sort_by_creation(const ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
+                          uint32_t *components, size_t count);
+
+// Closes the gaps that destroyed components have left in the numbering, for when it has run out.
+void ovl_renumber(ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter);

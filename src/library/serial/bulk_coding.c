@@ -1,0 +1,149 @@
+// A bulk move as a recording holds it: its handles in runs, and its numbers in the frame's motion.
+#include "serial/bytes.h"
+#include "serial/call.h"
+#include "serial/values.h"
+
+enum {
+    STRETCH = 32 // of handles that are compared at once
+};
+
+// A handle as one integer, which is quicker to compare.
+static uint64_t bits_at(const void *handle)
+{
+    uint64_t bits;
+    memcpy(&bits, handle, sizeof bits);
+    return bits;
+}
+
+// How many entries, from the first on, have consecutive slots and one generation.
+static size_t run_length(const char *entries, size_t stride, size_t most)
+{
+    const uint64_t step = bits_at(&(ovl_component){1, 0});
+    uint64_t expected = bits_at(entries);
+    size_t length = 0;
+    while (stride == sizeof expected && most - length >= STRETCH &&
+           bits_at(entries + (length + 1) * stride) == expected + step) {
+        uint64_t differences = 0, next = expected;
+        for (size_t i = 0; i < STRETCH; i++, next += step)
+            differences |= bits_at(entries + (length + i) * sizeof next) ^ next;
+        if (differences)
+            break;
+        length += STRETCH;
+        expected = next;
+    }
+    for (; length < most && bits_at(entries + length * stride) == expected; expected += step)
+        length++;
+    return length;
+}
+
+static void write_runs(ovl_coder *coder, const ovl_bulk_move_def *def)
+{
+    size_t stride = def->component_stride ? def->component_stride : sizeof(ovl_component);
+    for (size_t entry = 0; entry < def->count;) {
+        const char *entries = (const char *)def->components + entry * stride;
+        ovl_component first;
+        uint64_t length = run_length(entries, stride, def->count - entry);
+        ovl_code_component(coder, memcpy(&first, entries, sizeof first));
+        ovl_code_u64(coder, &length);
+        entry += (size_t)length;
+    }
+}
+
+static const ovl_component *read_runs(ovl_coder *coder, size_t count)
+{
+    ovl_component *components = ovl_list_room(coder, count, sizeof *components);
+    for (size_t entry = 0; entry < count && ovl_is_sound(coder);) {
+        ovl_component next = {0};
+        uint64_t length = 0;
+        ovl_code_component(coder, &next);
+        ovl_code_u64(coder, &length);
+        if (length == 0 || length > count - entry)
+            ovl_reject(coder, "a run of handles has a wrong length");
+        for (size_t end = ovl_is_sound(coder) ? entry + (size_t)length : 0; entry < end; next.index++)
+            components[entry++] = next;
+    }
+    return components;
+}
+
+// The file has the low word of each double first.
+static void order_halves(uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i += 2) {
+        uint32_t first = words[i];
+        words[i] = words[i + 1];
+        words[i + 1] = first;
+    }
+}
+
+// Compiled for each size of row, since a copy of a known size needs no call.
+OVL_SPECIALISED void gather(uint32_t *words, const char *rows, size_t count, size_t stride, size_t row_words)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(words + i * row_words, rows + i * stride, row_words * sizeof *words);
+}
+
+static void write_rows(ovl_coder *coder, const void *rows, size_t count, size_t stride, size_t row_words,
+                       bool swapped)
+{
+    stride = stride ? stride : row_words * sizeof(uint32_t);
+    if (swapped || stride != row_words * sizeof(uint32_t)) {
+        uint32_t *words = ovl_list_room(coder, count * row_words, sizeof *words);
+        if (!words)
+            return;
+        if (row_words == 3)
+            gather(words, rows, count, stride, 3);
+        else if (row_words == 6)
+            gather(words, rows, count, stride, 6);
+        else
+            gather(words, rows, count, stride, row_words);
+        order_halves(words, swapped ? count * row_words : 0);
+        rows = words;
+    }
+    if (!ovl_pack_motion(&coder->motion, coder->memory, coder->workers, rows, count * row_words))
+        ovl_run_out_of_memory(coder);
+    ovl_forget_lists(coder);
+}
+
+static const void *read_rows(ovl_coder *coder, size_t count, bool swapped)
+{
+    const uint32_t *words = ovl_take_motion(&coder->motion, count);
+    if (!words)
+        ovl_reject(coder, "a bulk move has more entries than numbers");
+    uint32_t *copy = words && swapped ? ovl_list_room(coder, count, sizeof *copy) : NULL;
+    if (copy)
+        order_halves(memcpy(copy, words, count * sizeof *copy), count);
+    return copy ? copy : words;
+}
+
+static const void *code_rows(ovl_coder *coder, const ovl_bulk_move_def *def, const void *rows, size_t stride,
+                             size_t columns)
+{
+    bool doubles = def->number_type == OVL_DOUBLE, swapped = doubles && !ovl_is_little_endian();
+    size_t row_words = doubles ? 2 * columns : columns;
+    if (coder->reading)
+        return read_rows(coder, def->count * row_words, swapped);
+    write_rows(coder, rows, def->count, stride, row_words, swapped);
+    return rows;
+}
+
+void ovl_code_bulk_move(ovl_coder *coder, ovl_bulk_move_def *def)
+{
+    bool floats = def->number_type == OVL_FLOAT, positions = def->positions, rotations = def->rotations;
+    OVL_CODE_FLAGS(coder, &floats, &positions, &rotations, &def->relative, &def->sweep);
+    def->number_type = floats ? OVL_FLOAT : OVL_DOUBLE;
+    uint64_t count = def->count;
+    ovl_code_u64(coder, &count);
+    if (coder->reading && count > coder->motion.unpacked)
+        ovl_reject(coder, "a bulk move has more entries than numbers");
+    def->count = (size_t)count;
+    if (count == 0 || !ovl_is_sound(coder))
+        return;
+    if (coder->reading)
+        def->components = read_runs(coder, def->count);
+    else
+        write_runs(coder, def);
+    if (positions)
+        def->positions = code_rows(coder, def, def->positions, def->position_stride, 3);
+    if (rotations)
+        def->rotations = code_rows(coder, def, def->rotations, def->rotation_stride, 4);
+}

@@ -1,0 +1,128 @@
+// Turns values into the bytes of a file, or bytes back into values.
+//
+// One function does both for each type, so a reader and a writer cannot disagree. It is given a pointer to
+// the value, and fills it in if the coder is reading. After a fault, reads give zeros and writes go
+// nowhere, so callers need only check before they rely on a value.
+#pragma once
+
+#include "base/table.h"
+#include "serial/blocks.h"
+#include "serial/motion.h"
+
+#include <overlap/recordings.h>
+
+typedef struct ovl_coder {
+    bool reading;
+    unsigned char *at, *end; // the rest of the present payload; a reader never writes there
+    ovl_fault fault;
+    ovl_memory *memory;
+    void *context; // for the caller's functions
+    ovl_motion motion;
+
+    // The geometry that the file has defined so far, by number. The coder holds a reference to each.
+    OVL_ARRAY(const void *) geometries;
+
+    // For writing.
+    ovl_write_function *write;
+    ovl_name_function *name; // may be null
+    ovl_workers *workers;    // for bulk moves, which only a recording has
+    unsigned char *block;
+    uint64_t chain;
+    ovl_table geometry_numbers; // by address
+    ovl_indices spare_numbers;
+
+    // For reading.
+    ovl_identify_function *identify; // may be null
+    bool holds_one_state;            // so nothing may follow it, as calls do in a recording
+    uint64_t saves_begun;
+    size_t later_payload;             // in the blocks that follow `end` in memory, all of them checked
+    OVL_ARRAY(unsigned char) room;    // for the lists of a record
+    OVL_ARRAY(ovl_array) outgrown;    // earlier rooms, which the same record may still point into
+    OVL_ARRAY(const void *) replaced; // likewise, geometry whose number has been given to another
+} ovl_coder;
+
+// Sets up a coder, and writes the file's header. It must be freed even if that leaves a fault.
+void ovl_start_writing(ovl_coder *coder, ovl_memory *memory, ovl_file_kind kind, ovl_write_function *write,
+                       void *context);
+
+// Passes on what has been coded since the last block, even if that is nothing.
+void ovl_write_block(ovl_coder *coder, ovl_block_end end);
+
+void ovl_free_coder(ovl_coder *coder);
+
+static inline bool ovl_is_sound(const ovl_coder *coder)
+{
+    return coder->fault.status == OVL_OK;
+}
+
+// Each sets the fault, and returns false. The first is for bytes that pass their checksum but make no sense.
+OVL_COLD bool ovl_reject(ovl_coder *coder, const char *cause);
+OVL_COLD bool ovl_run_out_of_memory(ovl_coder *coder);
+
+static inline size_t ovl_bytes_left(const ovl_coder *coder)
+{
+    return (size_t)(coder->end - coder->at) + coder->later_payload;
+}
+
+// For bytes that may go on into the next block.
+void ovl_code_across_blocks(ovl_coder *coder, void *bytes, size_t size);
+
+static inline void ovl_code_bytes(ovl_coder *coder, void *bytes, size_t size)
+{
+    if (OVL_UNLIKELY(size > (size_t)(coder->end - coder->at))) {
+        ovl_code_across_blocks(coder, bytes, size);
+        return;
+    }
+    if (coder->reading)
+        memcpy(bytes, coder->at, size);
+    else
+        memcpy(coder->at, bytes, size);
+    coder->at += size;
+}
+
+static inline void ovl_code_byte(ovl_coder *coder, uint8_t *byte)
+{
+    ovl_code_bytes(coder, byte, 1);
+}
+
+// Integers take as many bytes as they need.
+void ovl_code_u64(ovl_coder *coder, uint64_t *value);
+void ovl_code_u32(ovl_coder *coder, uint32_t *value);
+void ovl_code_i64(ovl_coder *coder, int64_t *value);
+
+// A number that must be below `limit`, such as an enumerator. Returns it.
+unsigned ovl_code_choice(ovl_coder *coder, unsigned value, unsigned limit);
+
+// Packs bools into one integer, the first in its lowest bit. Takes a pointer to each.
+#define OVL_CODE_FLAGS(coder, ...) \
+    ovl_code_flags(coder, (bool *[]){__VA_ARGS__}, sizeof((bool *[]){__VA_ARGS__}) / sizeof(bool *))
+
+static inline void ovl_code_flags(ovl_coder *coder, bool *const *flags, size_t count)
+{
+    unsigned bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits |= (unsigned)*flags[i] << i;
+    bits = ovl_code_choice(coder, bits, 1U << count);
+    for (size_t i = 0; i < count; i++)
+        *flags[i] = bits >> i & 1;
+}
+
+// A count of things that take `least_bytes` or more each. A reader refuses more than could follow, so a
+// false count cannot cause a large allocation.
+void ovl_code_count(ovl_coder *coder, size_t *count, size_t least_bytes);
+
+// Room that lasts until ovl_forget_lists. Null if memory ran out, or if `count` is 0.
+void *ovl_list_room(ovl_coder *coder, size_t count, size_t item_size);
+
+// Lets the next record have the room of the lists that have been read.
+void ovl_forget_lists(ovl_coder *coder);
+
+typedef void ovl_item_coder(ovl_coder *coder, void *item);
+
+// Codes a count and the items. Returns them, which for a reader is in the room for lists.
+const void *ovl_code_list(ovl_coder *coder, const void *items, size_t *count, size_t item_size,
+                          ovl_item_coder *code_item);
+
+// Codes `count` words of `width` bytes, unchanged but for their byte order. Returns them; a reader's may be
+// unaligned.
+const void *ovl_code_words(ovl_coder *coder, const void *words, size_t count, size_t width);

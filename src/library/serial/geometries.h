@@ -1,0 +1,10 @@
+// Geometry in a file. Its first use defines it and gives it a number, and later uses give only the number.
+#pragma once
+
+#include "serial/coder.h"
+
+void ovl_code_geometry(ovl_coder *coder, const ovl_geometry **geometry);
+
+// Lets go of geometry that nobody but a writer holds, so that a long recording of a streaming level does
+// not keep all of it. Its number goes to the next new geometry. Each call looks at a few, from `*cursor` on.
+void ovl_drop_unused_geometry(ovl_coder *coder, size_t *cursor);

@@ -1,0 +1,54 @@
+#include "tracking/delivery.h"
+
+#include "math/vector.h"
+
+const char *ovl_event_name(ovl_event_kind kind)
+{
+    static const char names[][16] = {"begin", "end",           "actor_begin", "actor_end",
+                                     "hit",   "before_attach", "after_attach"};
+    return (size_t)kind < sizeof names / sizeof *names ? names[kind] : NULL;
+}
+
+uint32_t ovl_post_contact(ovl_delivery *self, const ovl_contact *contact)
+{
+    OVL_PUSH(self->memory, self->pending.contacts, *contact);
+    return (uint32_t)self->pending.contacts.count - 1;
+}
+
+static void notify(ovl_delivery *self, const ovl_event *event, const ovl_contact *contact)
+{
+    self->taken++;
+    if (self->callbacks.handled_kinds >> event->kind & 1 && !ovl_failed(self->memory))
+        self->callbacks.handler(self->callbacks.context, self->world, event, contact);
+}
+
+// The handler gets copies, since what it posts may move the log.
+static void notify_both_sides(ovl_delivery *self, ovl_event event)
+{
+    ovl_contact contact = {0};
+    bool has_contact = event.kind == OVL_EVENT_HIT || event.flags & OVL_EVENT_SWEPT;
+    if (has_contact)
+        contact = self->pending.contacts.items[event.contact];
+    notify(self, &event, has_contact ? &contact : NULL);
+
+    ovl_event exchanged = {event.kind, event.flags, event.contact, event.other, event.self};
+    contact.normal = ovl_negate(contact.normal);
+    notify(self, &exchanged, has_contact ? &contact : NULL);
+}
+
+void ovl_empty_queue(ovl_delivery *self)
+{
+    // The queue is breadth first: one depth ends where the log stood when it began.
+    size_t end_of_depth = self->delivered;
+    self->taken = 0;
+    while (self->delivered < self->pending.events.count && !ovl_failed(self->memory)) {
+        if (self->delivered == end_of_depth) {
+            self->depth++;
+            end_of_depth = self->pending.events.count;
+        }
+        ovl_event event = self->pending.events.items[self->delivered++];
+        if (event.kind <= OVL_EVENT_HIT)
+            notify_both_sides(self, event);
+    }
+    self->depth = 0;
+}

@@ -1,0 +1,3 @@
+foreach(folder base threads narrowphase broadphase step serial api)
+    add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+overlap_add_test(base_containers SOURCES test_containers.c)

@@ -1,0 +1,3 @@
+add_subdirectory(cli)
+add_subdirectory(compare)
+add_subdirectory(pages)
