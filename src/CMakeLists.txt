@@ -25,6 +25,13 @@ endfunction()
 
 add_library(overlap_objects OBJECT)
 compile_library(overlap_objects)
+# The tests link these objects ahead of the archive, so they run with assertions while the programs do not.
+if(OVERLAP_BUILD_TESTS AND NOT OVERLAP_ASSERTIONS AND NOT OVERLAP_SANITIZE)
+    add_library(overlap_asserting OBJECT)
+    compile_library(overlap_asserting)
+    target_compile_options(overlap_asserting PRIVATE -UNDEBUG "SHELL:-O2")
+endif()
+
 add_library(overlap_static STATIC $<TARGET_OBJECTS:overlap_objects>)
 add_library(overlap_shared SHARED)
 if(WIN32)

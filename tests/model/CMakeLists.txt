@@ -7,6 +7,6 @@ add_library(overlap_model STATIC
 target_link_libraries(overlap_model PUBLIC overlap_static m)
 
 add_executable(random_worlds random_worlds.c)
-target_link_libraries(random_worlds PRIVATE overlap_model)
+target_link_libraries(random_worlds PRIVATE $<TARGET_NAME_IF_EXISTS:overlap_asserting> overlap_model)
 
 overlap_add_test(test_model SOURCES test_model.c LIBRARIES overlap_model)

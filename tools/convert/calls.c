@@ -1,5 +1,6 @@
 #include "convert/operations.h"
 
+#include "api/world.h"
 #include "support/numbers.h"
 
 static const char *const rule_names[] = {
@@ -47,11 +48,11 @@ void add_move(scene_lines *lines, ovl_component component, const ovl_move_def *d
     put_actors(lines, operation, "ignore", def->ignore, def->ignore_count, false);
 }
 
-static void add_move_to(scene_lines *lines, const ovl_call *call)
+static void add_move_to(scene_lines *lines, ovl_component component, ovl_vec3 position, bool queue)
 {
     ovl_move_def def = ovl_default_move_def();
-    def.transform.position = call->position;
-    add_move(lines, call->component, &def, call->kind == OVL_CALL_QUEUE_MOVE_TO);
+    def.transform.position = position;
+    add_move(lines, component, &def, queue);
 }
 
 // A recording's arrays are packed, but may be unaligned.
@@ -144,11 +145,11 @@ static void add_replicate(scene_lines *lines, ovl_actor actor, const ovl_replica
     put_transform(operation, &def->transform, changed_parts(&def->transform));
 }
 
-static void add_pose(scene_lines *lines, ovl_component component, const ovl_pose_def *def)
+static void add_pose(scene_lines *lines, const ovl_pose_bones_call *call)
 {
-    if (def->count > 0 && def->parts)
-        put_bones(add_for_component(lines, "pose", component), def->bones, def->first, def->count,
-                  def->parts);
+    if (call->count > 0 && call->parts)
+        put_bones(add_for_component(lines, "pose", call->component), call->bones, call->first, call->count,
+                  call->parts);
 }
 
 // The label is the one that the recording's own trace gives it.
@@ -170,29 +171,48 @@ static json_t *add_query(scene_lines *lines, const char *name, uint64_t label, c
 }
 
 // A scene's query gives one answer or all of them, so one that only counted is left out.
-static loss add_queries(scene_lines *lines, const ovl_call *call, uint64_t *queries)
+static bool only_counts(ovl_found found)
 {
-    loss lost = call->stored > 1 && call->stored < call->found ? LOSS_VIEW : LOSS_NONE;
-    bool only_counts = call->stored == 0 && call->found > 0;
-    if (call->kind == OVL_QUERY_NEAR) {
-        const ovl_near_def *def = call->def;
-        ++*queries;
-        if (!only_counts)
-            put_number(add_query(lines, "near", *queries, &def->asking, def->filter, &lost), "within",
-                       def->within);
-        return lost;
-    }
-    bool all = call->kind == OVL_QUERY_CAST_ALL;
-    for (size_t i = 0; i < (call->kind == OVL_QUERY_NEAREST_BATCH ? call->count : 1); i++) {
-        const ovl_cast_def *def = (const ovl_cast_def *)call->def + i;
-        ++*queries;
-        if (all && only_counts)
-            continue;
-        json_t *operation = add_query(lines, "cast", *queries, &def->start, def->filter, &lost);
-        put_vector(operation, "to", def->goal);
-        put_flag(operation, "all", all && (call->stored > 1 || call->stored == call->found), false);
-        put_flag(operation, "entering", def->entering, false);
-    }
+    return found.stored == 0 && found.count > 0;
+}
+
+static loss loss_of_results(ovl_found found)
+{
+    return found.stored > 1 && found.stored < found.count ? LOSS_VIEW : LOSS_NONE;
+}
+
+static loss add_near(scene_lines *lines, const ovl_find_near_call *call, uint64_t label)
+{
+    loss lost = loss_of_results(call->found);
+    if (!only_counts(call->found))
+        put_number(add_query(lines, "near", label, &call->def->asking, call->def->filter, &lost), "within",
+                   call->def->within);
+    return lost;
+}
+
+static loss add_cast(scene_lines *lines, const ovl_cast_def *def, uint64_t label, bool all, loss lost)
+{
+    json_t *operation = add_query(lines, "cast", label, &def->start, def->filter, &lost);
+    put_vector(operation, "to", def->goal);
+    put_flag(operation, "all", all, false);
+    put_flag(operation, "entering", def->entering, false);
+    return lost;
+}
+
+static loss add_cast_for_all(scene_lines *lines, const ovl_cast_all_call *call, uint64_t label)
+{
+    ovl_found found = call->found;
+    return only_counts(found)
+               ? LOSS_NONE
+               : add_cast(lines, call->def, label, found.stored > 1 || found.stored == found.count,
+                          loss_of_results(found));
+}
+
+static loss add_casts(scene_lines *lines, const ovl_cast_nearest_batch_call *call, uint64_t *queries)
+{
+    loss lost = LOSS_NONE;
+    for (size_t i = 0; i < call->count; i++)
+        lost = add_cast(lines, &call->defs[i], ++*queries, false, lost);
     return lost;
 }
 
@@ -201,108 +221,126 @@ static void put_setting(json_t *operation, const char *key, bool value)
     put_flag(operation, key, value, !value);
 }
 
+static void add_destruction(scene_lines *lines)
+{
+    const ovl_scene *scene = &lines->world->scene;
+    for (uint32_t slot = 0; slot < scene->actors.count; slot++)
+        if (scene->actors.items[slot].alive)
+            add_for_actor(lines, "destroy", ovl_actor_handle(scene, slot));
+}
+
 loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
 {
-    const ovl_scope_def *scope = call->def;
-    switch (call->kind) {
-    case OVL_RECORD_CALLBACK:
-    case OVL_RECORD_RETURN:
-    case OVL_RECORD_RETURN_OPPOSITE:
-    case OVL_CALL_KINDS:
-    case OVL_CALL_SAVE_SNAPSHOT:
-    case OVL_CALL_SET_LIMITS:
-    case OVL_CALL_SET_CALLBACKS:
-    case OVL_CALL_CLEAR_EVENTS:
-    case OVL_QUERY_OVERLAP:
-    case OVL_QUERY_CAST_ANY:
-    case OVL_QUERY_ANY_BATCH:
+    switch (call->opcode) {
+    case OVL_CALL_save:
+    case OVL_CALL_set_limits:
+    case OVL_CALL_set_callbacks:
+    case OVL_CALL_clear_pending_events:
+    case OVL_CALL_overlap_placed:
+    case OVL_CALL_cast_any:
+    case OVL_CALL_cast_any_batch:
         break; // nothing in a trace depends on these
-    case OVL_CALL_LOAD:
-    case OVL_CALL_RESTORE_SNAPSHOT:
+    case OVL_CALL_load:
+    case OVL_CALL_restore:
         add_destruction(lines);
         return json_array_size(lines->operations) > 0 ? LOSS_RESTORE : LOSS_NONE;
-    case OVL_CALL_SET_USER_DATA:
-    case OVL_CALL_SET_ACTOR_USER_DATA:
+    case OVL_CALL_set_user_data:
+    case OVL_CALL_set_actor_user_data:
         return LOSS_USER_DATA;
-    case OVL_CALL_STEP:
+    case OVL_CALL_step:
         add_operation(lines, "step");
         break;
-    case OVL_CALL_SET_FRAME:
-        json_object_set_new(add_operation(lines, "world"), "frame", json_integer(call->frame));
+    case OVL_CALL_set_frame:
+        json_object_set_new(add_operation(lines, "world"), "frame", json_integer(call->set_frame.frame));
         break;
-    case OVL_CALL_SET_PULL_BACK:
-        put_setting(add_operation(lines, "world"), "pull_back", call->flag);
+    case OVL_CALL_set_pull_back:
+        put_setting(add_operation(lines, "world"), "pull_back", call->set_pull_back.pull_back);
         break;
-    case OVL_CALL_SET_UNIT:
-        put_number(add_operation(lines, "world"), "centimetres_per_unit", call->unit);
+    case OVL_CALL_set_centimetres_per_unit:
+        put_number(add_operation(lines, "world"), "centimetres_per_unit",
+                   call->set_centimetres_per_unit.centimetres);
         break;
-    case OVL_CALL_CREATE_ACTOR:
-        add_new_actor(lines, call->def);
+    case OVL_CALL_create_actor:
+        add_new_actor(lines, call->create_actor.def);
         break;
-    case OVL_CALL_DESTROY_ACTOR:
-        add_for_actor(lines, "destroy", call->actor);
+    case OVL_CALL_destroy_actor:
+        add_for_actor(lines, "destroy", call->destroy_actor.actor);
         break;
-    case OVL_CALL_PLAY:
-        add_play(lines, call->actor, call->choice);
+    case OVL_CALL_play:
+        add_play(lines, call->play.actor, call->play.mode);
         break;
-    case OVL_CALL_SET_ACTOR_COLLISION:
-        put_setting(add_for_actor(lines, "set", call->actor), "collision", call->flag);
+    case OVL_CALL_set_actor_collision:
+        put_setting(add_for_actor(lines, "set", call->set_actor_collision.actor), "collision",
+                    call->set_actor_collision.collision);
         break;
-    case OVL_CALL_SET_ACTOR_SYNC:
-        put_setting(add_for_actor(lines, "set", call->actor), "sync", call->flag);
+    case OVL_CALL_set_actor_sync:
+        put_setting(add_for_actor(lines, "set", call->set_actor_sync.actor), "sync",
+                    call->set_actor_sync.sync);
         break;
-    case OVL_CALL_REPLICATE:
-        add_replicate(lines, call->actor, call->def);
+    case OVL_CALL_replicate:
+        add_replicate(lines, call->replicate.actor, call->replicate.def);
         break;
-    case OVL_CALL_CREATE_COMPONENT:
-        add_new_component(lines, call->def);
+    case OVL_CALL_create_component:
+        add_new_component(lines, call->create_component.def);
         break;
-    case OVL_CALL_DESTROY_COMPONENT:
-        add_for_component(lines, "destroy", call->component);
+    case OVL_CALL_destroy_component:
+        add_for_component(lines, "destroy", call->destroy_component.component);
         break;
-    case OVL_CALL_CHANGE:
-        return add_change(lines, call->component, call->def);
-    case OVL_CALL_SET_KINEMATIC:
-        return add_kinematic(lines, call->component, call->flag);
-    case OVL_CALL_MOVE:
-    case OVL_CALL_QUEUE_MOVE:
-        add_move(lines, call->component, call->def, call->kind == OVL_CALL_QUEUE_MOVE);
+    case OVL_CALL_change_component:
+        return add_change(lines, call->change_component.component, call->change_component.def);
+    case OVL_CALL_set_kinematic:
+        return add_kinematic(lines, call->set_kinematic.component, call->set_kinematic.kinematic);
+    case OVL_CALL_move:
+        add_move(lines, call->move.component, call->move.def, false);
         break;
-    case OVL_CALL_MOVE_TO:
-    case OVL_CALL_QUEUE_MOVE_TO:
-        add_move_to(lines, call);
+    case OVL_CALL_queue_move:
+        add_move(lines, call->queue_move.component, call->queue_move.def, true);
         break;
-    case OVL_CALL_QUEUE_MOVES:
-        add_moves(lines, call->def);
+    case OVL_CALL_move_to:
+        add_move_to(lines, call->move_to.component, call->move_to.position, false);
         break;
-    case OVL_CALL_UPDATE:
-        return add_update(lines, call->component, call->def);
-    case OVL_CALL_BEGIN_SCOPE:
-        add_scope(lines, call->component, scope->deferred, scope->require_events);
+    case OVL_CALL_queue_move_to:
+        add_move_to(lines, call->queue_move_to.component, call->queue_move_to.position, true);
         break;
-    case OVL_CALL_REVERT_SCOPE:
-        add_for_component(lines, "revert", call->component);
+    case OVL_CALL_queue_moves:
+        add_moves(lines, call->queue_moves.def);
         break;
-    case OVL_CALL_END_SCOPE:
-        add_for_component(lines, "end_scope", call->component);
+    case OVL_CALL_update:
+        return add_update(lines, call->update.component, call->update.def);
+    case OVL_CALL_begin_scope:
+        add_scope(lines, call->begin_scope.component, call->begin_scope.def->deferred,
+                  call->begin_scope.def->require_events);
         break;
-    case OVL_CALL_ATTACH:
-        add_attachment(lines, call->component, call->parent, call->socket, call->choice);
+    case OVL_CALL_revert_scope:
+        add_for_component(lines, "revert", call->revert_scope.component);
         break;
-    case OVL_CALL_DETACH:
-        add_attachment(lines, call->component, (ovl_component){0}, OVL_NO_SOCKET, call->choice);
+    case OVL_CALL_end_scope:
+        add_for_component(lines, "end_scope", call->end_scope.component);
         break;
-    case OVL_CALL_POSE_BONES:
-        add_pose(lines, call->component, call->def);
+    case OVL_CALL_attach:
+        add_attachment(lines, call->attach.component, call->attach.parent, call->attach.socket,
+                       call->attach.rule);
         break;
-    case OVL_CALL_FLIP_BONES:
-        put_flag(add_for_component(lines, "flip", call->component), "teleport", call->flag, false);
+    case OVL_CALL_detach:
+        add_attachment(lines, call->detach.component, (ovl_component){0}, OVL_NO_SOCKET, call->detach.rule);
         break;
-    case OVL_QUERY_CAST_ALL:
-    case OVL_QUERY_CAST_NEAREST:
-    case OVL_QUERY_NEAREST_BATCH:
-    case OVL_QUERY_NEAR:
-        return add_queries(lines, call, queries);
+    case OVL_CALL_pose_bones:
+        add_pose(lines, &call->pose_bones);
+        break;
+    case OVL_CALL_flip_bones:
+        put_flag(add_for_component(lines, "flip", call->flip_bones.component), "teleport",
+                 call->flip_bones.teleport, false);
+        break;
+    case OVL_CALL_cast_all:
+        return add_cast_for_all(lines, &call->cast_all, ++*queries);
+    case OVL_CALL_cast_nearest:
+        return add_cast(lines, call->cast_nearest.def, ++*queries, false, LOSS_NONE);
+    case OVL_CALL_cast_nearest_batch:
+        return add_casts(lines, &call->cast_nearest_batch, queries);
+    case OVL_CALL_find_near:
+        return add_near(lines, &call->find_near, ++*queries);
+    default:
+        return LOSS_CALL;
     }
     return LOSS_NONE;
 }

@@ -24,6 +24,7 @@ static const char *const loss_texts[LOSS_COUNT] = {
     [LOSS_SETTING] = "a scene cannot take a component's shape away, or change whether it is kinematic",
     [LOSS_VIEW] = "a scene cannot narrow a query as the recording does, so the query may find more",
     [LOSS_USER_DATA] = "a scene cannot rename anything, so ids stay as they first were",
+    [LOSS_CALL] = "a scene has no line for one of the calls, so that is left out",
 };
 
 // A notification that is being handled.
@@ -71,7 +72,8 @@ static void take_operations(converter *self, json_t *list)
 // An `on` line must name something that exists before the call.
 static bool is_being_made(const converter *self, const ovl_event *event)
 {
-    return self->outermost.kind == OVL_CALL_CREATE_COMPONENT && event->self.user_data == self->new_user_data;
+    return self->outermost.opcode == OVL_CALL_create_component &&
+           event->self.user_data == self->new_user_data;
 }
 
 static bool handler_can_do(const converter *self)
@@ -102,8 +104,8 @@ static void on_call(void *context, const ovl_call *call)
     converter *self = context;
     if (self->depth == 0) {
         self->outermost = *call;
-        if (call->kind == OVL_CALL_CREATE_COMPONENT)
-            self->new_user_data = ((const ovl_component_def *)call->def)->user_data;
+        if (call->opcode == OVL_CALL_create_component)
+            self->new_user_data = call->create_component.def->user_data;
     }
     if (!self->started)
         return;
@@ -115,12 +117,12 @@ static void on_call(void *context, const ovl_call *call)
             self->handled.actions = add_handler(self);
         // After a loss the handler may never run, and a later line may need the id. Destroying twice is
         // harmless.
-        bool destroys = call->kind == OVL_CALL_DESTROY_ACTOR || call->kind == OVL_CALL_DESTROY_COMPONENT;
+        bool destroys = call->opcode == OVL_CALL_destroy_actor || call->opcode == OVL_CALL_destroy_component;
         if (destroys && self->losses >> (LOSS_NONE + 1))
             json_array_extend(self->after, self->lines.operations);
         take_operations(self, self->handled.actions);
     } else {
-        self->late |= !ovl_is_query(call->kind);
+        self->late |= !ovl_is_query(call->opcode);
         note_losses(self, 1U << LOSS_LATE_CALL);
         take_operations(self, self->after);
     }
@@ -143,18 +145,18 @@ static void on_enter(void *context, const ovl_event *event)
 static json_t *sync_operation(converter *self, bool sync)
 {
     json_t *operation = must_have(json_pack("{ss}", "op", "set"));
-    put_actor(&self->lines, operation, "actor", self->outermost.actor);
+    put_actor(&self->lines, operation, "actor", self->outermost.replicate.actor);
     put_flag(operation, "sync", sync, !sync);
     return operation;
 }
 
 // A scene has no should_sync, so the actor's flag is turned over for the one call.
-static void on_leave(void *context, ovl_call_kind how)
+static void on_leave(void *context, ovl_opcode how)
 {
     converter *self = context;
     ovl_actor_info actor;
     if (--self->depth > 0 || how != OVL_RECORD_RETURN_OPPOSITE || !self->started ||
-        ovl_get_actor(self->lines.world, self->outermost.actor, &actor) != OVL_OK)
+        ovl_get_actor(self->lines.world, self->outermost.replicate.actor, &actor) != OVL_OK)
         return;
     json_array_append_new(self->before, sync_operation(self, !actor.sync));
     json_array_append_new(self->after, sync_operation(self, actor.sync));
@@ -209,11 +211,11 @@ static bool convert_calls(converter *self, input *source, ovl_world *world, prob
             if (!write_everything(self, why))
                 return false;
         }
-        self->outermost.kind = OVL_CALL_KINDS;
+        self->outermost.opcode = OVL_OPCODE_COUNT;
         if (!source->apply(source, world, &(event_sink){.on_events = drop_events}, why))
             return false;
         if (self->started &&
-            (self->outermost.kind == OVL_CALL_LOAD || self->outermost.kind == OVL_CALL_RESTORE_SNAPSHOT))
+            (self->outermost.opcode == OVL_CALL_load || self->outermost.opcode == OVL_CALL_restore))
             describe_world(self);
         if (!write_everything(self, why))
             return false;
@@ -235,7 +237,7 @@ bool convert_recording(input *source, const conversion_options *options, output_
                         &self.after};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         *lists[i] = must_have(json_array());
-    ovl_observe_replay(watch_recording(source), &(ovl_replay_observer){on_call, on_enter, on_leave, &self});
+    watch_recording(source)->observer = (ovl_replay_observer){on_call, on_enter, on_leave, &self};
 
     bool converted =
         write_output(scene, header, strlen(header), why) && convert_calls(&self, source, world, why);

@@ -15,6 +15,7 @@ typedef enum loss {
     LOSS_SETTING,
     LOSS_VIEW,
     LOSS_USER_DATA,
+    LOSS_CALL,
     LOSS_COUNT
 } loss;
 
@@ -23,9 +24,6 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries);
 
 // Adds the operations that build the world as it is now, without events. Returns a bit for each loss.
 unsigned add_state(scene_lines *lines);
-
-// Adds those that destroy everything in it.
-void add_destruction(scene_lines *lines);
 
 // Single operations, for both calls and state.
 void add_new_actor(scene_lines *lines, const ovl_actor_def *def);

@@ -1,118 +1,96 @@
 #include "convert/operations.h"
 
-#include "serial/saved.h"
-#include "serial/values.h"
+#include "api/world.h"
+#include "scene/order.h"
+#include "scene/queued_moves.h"
 
-typedef ARRAY(ovl_component) component_list;
-
-// A slot's actor, or one with a null handle if it is vacant.
-static ovl_saved_actor actor_in(const ovl_world *world, uint32_t slot)
+static void add_unattached(scene_lines *lines, const ovl_scene *scene, uint32_t slot)
 {
-    ovl_saved_actor actor = ovl_actor_to_save(world, slot);
-    return ovl_actor_exists(world, actor.self.actor) ? actor : (ovl_saved_actor){0};
-}
-
-void add_destruction(scene_lines *lines)
-{
-    ovl_saved_settings settings = ovl_settings_to_save(lines->world);
-    for (uint32_t slot = 0; slot < settings.actors + settings.vacant_actors; slot++) {
-        ovl_actor actor = actor_in(lines->world, slot).self.actor;
-        if (actor.generation)
-            add_for_actor(lines, "destroy", actor);
-    }
-}
-
-static void add_unattached(scene_lines *lines, const ovl_saved_component *saved)
-{
+    const ovl_extras *extras = ovl_extras_of(scene, slot);
     ovl_component_def def = ovl_default_component_def();
-    ovl_actor_info actor;
-    def.actor = actor_in(lines->world, saved->actor).self.actor;
-    ovl_get_actor(lines->world, def.actor, &actor);
-    def.unattached = actor.root.index != saved->self.component.index;
-    def.kinematic = saved->kinematic;
-    def.transform = saved->relative;
-    def.shape = saved->shape;
-    def.geometry = saved->geometry;
-    def.filter = saved->filter;
-    def.ignores = saved->ignores;
-    def.ignore_count = saved->ignore_count;
-    def.bones = saved->bones;
-    def.bone_count = saved->bone_count;
-    def.user_data = saved->self.user_data;
+    def.actor = ovl_actor_handle(scene, ovl_actor_of(scene, slot));
+    def.unattached = scene->actors.items[def.actor.index].first != slot;
+    def.kinematic = ovl_has(scene, slot, OVL_KINEMATIC);
+    def.transform = ovl_transform_of(scene, slot, OVL_RELATIVE);
+    def.shape = ovl_shape_of(scene, slot);
+    def.geometry = ovl_geometry_of(scene, slot);
+    def.filter = ovl_unpack_filter(ovl_filter_of(scene, slot));
+    def.ignores = ovl_block_items(&scene->pool, &extras->ignores);
+    def.ignore_count = extras->ignores.count;
+    def.bones = ovl_block_items(&scene->pool, &extras->bones);
+    def.bone_count = ovl_bone_count(scene, slot);
+    def.user_data = ovl_user_data_of(scene, slot);
     add_new_component(lines, &def);
-    for (uint32_t bone = 0; bone < saved->bone_count; bone++)
-        if (!ovl_same_bits(&saved->bones[bone], &saved->edited_bones[bone]))
-            put_bones(add_for_component(lines, "pose", saved->self.component), &saved->edited_bones[bone],
-                      bone, 1, OVL_ALL_PARTS);
+    for (uint32_t bone = 0; bone < def.bone_count; bone++) {
+        const ovl_transform *edited = &def.bones[def.bone_count + bone];
+        if (!ovl_same_bits(&def.bones[bone], edited))
+            put_bones(add_for_component(lines, "pose", ovl_component_handle(scene, slot)), edited, bone, 1,
+                      OVL_ALL_PARTS);
+    }
 }
 
-static void add_children(scene_lines *lines, ovl_component parent, component_list *children)
+static void add_children(scene_lines *lines, const ovl_scene *scene, uint32_t parent)
 {
-    size_t count = 0;
-    ovl_get_children(lines->world, parent, NULL, 0, &count);
-    array_resize(children, count);
-    ovl_get_children(lines->world, parent, children->items, count, &count);
-    for (size_t i = 0; i < count; i++) {
-        ovl_component_info info;
-        ovl_get_component(lines->world, children->items[i], &info);
-        add_attachment(lines, children->items[i], parent, info.socket, OVL_KEEP_RELATIVE);
-    }
+    for (uint32_t child = ovl_first_child_of(scene, parent); child != OVL_NONE;
+         child = ovl_node_of(scene, child)->siblings.next)
+        add_attachment(lines, ovl_component_handle(scene, child), ovl_component_handle(scene, parent),
+                       ovl_socket_of(scene, child), OVL_KEEP_RELATIVE);
 }
 
 // What waits for a step, or for a scope to end.
-static void add_unfinished(scene_lines *lines, const ovl_saved_component *saved)
+static void add_unfinished(scene_lines *lines, const ovl_scene *scene, uint32_t slot)
 {
+    ovl_component component = ovl_component_handle(scene, slot);
+    ovl_queued_move queued = ovl_queued_move_of(scene, slot);
     for (int relative = 0; relative < 2; relative++) {
-        ovl_move_def def = ovl_move_in_space(&saved->queued, relative);
+        ovl_move_def def = ovl_move_in_space(&queued, relative);
         if (def.parts)
-            add_move(lines, saved->self.component, &def, true);
+            add_move(lines, component, &def, true);
     }
-    for (size_t i = 0; i < saved->scope_count; i++)
-        add_scope(lines, saved->self.component, saved->scopes[i].deferred, saved->scopes[i].require_events);
+    const ovl_block *open = &ovl_extras_of(scene, slot)->scopes;
+    const ovl_scope *scopes = ovl_block_items(&scene->pool, open);
+    for (size_t i = 0; i < open->count; i++)
+        add_scope(lines, component, scopes[i].deferred, scopes[i].require_events);
 }
 
-static void add_actors(scene_lines *lines, size_t slots, bool starting)
+static void add_actors(scene_lines *lines, const ovl_scene *scene, bool starting)
 {
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        ovl_saved_actor actor = actor_in(lines->world, slot);
-        ovl_actor_def def = {sizeof def,         false,      actor.collision,
-                             actor.self_overlap, actor.sync, actor.self.user_data};
-        if (!starting && actor.self.actor.generation)
+    for (uint32_t slot = 0; slot < scene->actors.count; slot++) {
+        const ovl_actor_record *actor = &scene->actors.items[slot];
+        ovl_actor_def def = {sizeof def,          false,       actor->collision,
+                             actor->self_overlap, actor->sync, actor->user_data};
+        if (actor->alive && !starting)
             add_new_actor(lines, &def);
-        else if (starting && (actor.playing || actor.play_queued))
-            add_play(lines, actor.self.actor, actor.playing ? OVL_PLAY_SILENT : OVL_PLAY_QUEUED);
+        else if (actor->alive && (actor->playing || actor->play_queued))
+            add_play(lines, ovl_actor_handle(scene, slot),
+                     actor->playing ? OVL_PLAY_SILENT : OVL_PLAY_QUEUED);
     }
 }
 
 // Everything is put in place before its actor starts, so that nothing overlaps on the way there.
 unsigned add_state(scene_lines *lines)
 {
-    const ovl_world *world = lines->world;
-    ovl_saved_settings settings = ovl_settings_to_save(world);
+    const ovl_scene *scene = &lines->world->scene;
     json_t *operation = add_operation(lines, "world");
-    json_object_set_new(operation, "frame", json_integer(settings.frame));
-    json_object_set_new(operation, "pull_back", json_boolean(settings.pull_back));
-    put_number(operation, "centimetres_per_unit", settings.centimetres_per_unit);
+    json_object_set_new(operation, "frame", json_integer(scene->settings.frame));
+    json_object_set_new(operation, "pull_back", json_boolean(scene->settings.pull_back));
+    put_number(operation, "centimetres_per_unit", scene->settings.centimetres_per_unit);
 
-    uint64_t *keys = allocate(settings.components + 1, sizeof *keys);
-    ovl_list_in_creation_order(world, keys);
-    unsigned losses = ovl_get_stats(world).links > 1 ? 1U << LOSS_LIST_ORDER : 0;
-    component_list children = {0};
-    add_actors(lines, settings.actors + settings.vacant_actors, false);
-    for (size_t i = 0; i < settings.components; i++) {
-        ovl_saved_component saved = ovl_component_to_save(world, (uint32_t)keys[i]);
-        add_unattached(lines, &saved);
-        if (saved.lagging || saved.trusted || saved.scope_count > 0)
-            losses |= 1U << LOSS_UNSETTLED;
+    ovl_memory memory;
+    ovl_memory_init(&memory, NULL);
+    ovl_indices slots = {0};
+    must_have(ovl_list_by_creation(scene, &memory, &slots) ? &slots : NULL);
+    bool unsettled = scene->counts.open_scopes > 0 || ovl_pending_events(lines->world).count > 0;
+    add_actors(lines, scene, false);
+    for (size_t i = 0; i < slots.count; i++) {
+        add_unattached(lines, scene, slots.items[i]);
+        unsettled |= ovl_has(scene, slots.items[i], OVL_LAGGING | OVL_TRUSTED);
     }
-    for (size_t i = 0; i < settings.components; i++)
-        add_children(lines, ovl_component_to_save(world, (uint32_t)keys[i]).self.component, &children);
-    add_actors(lines, settings.actors + settings.vacant_actors, true);
-    for (size_t i = 0; i < settings.components; i++) {
-        ovl_saved_component saved = ovl_component_to_save(world, (uint32_t)keys[i]);
-        add_unfinished(lines, &saved);
-    }
-    array_free(&children);
-    free(keys);
-    return losses | (ovl_pending_events(world).count > 0 ? 1U << LOSS_UNSETTLED : 0);
+    for (size_t i = 0; i < slots.count; i++)
+        add_children(lines, scene, slots.items[i]);
+    add_actors(lines, scene, true);
+    for (size_t i = 0; i < slots.count; i++)
+        add_unfinished(lines, scene, slots.items[i]);
+    ovl_array_free(&memory, &slots.raw);
+    return (scene->counts.links > 1 ? 1U << LOSS_LIST_ORDER : 0) | (unsettled ? 1U << LOSS_UNSETTLED : 0);
 }

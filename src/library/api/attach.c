@@ -1,6 +1,6 @@
 // Attaching, detaching, and applying a server's attachment state.
-#include "api/arguments.h"
-#include "api/scopes.h"
+#include "api/world.h"
+#include "scene/scopes.h"
 
 // Hooks are called at once, so unlike handlers they nest on the C stack.
 enum {
@@ -17,8 +17,16 @@ static ovl_status check_no_scope(ovl_world *world, uint32_t component)
 {
     if (!ovl_innermost_scope(&world->scene, component))
         return OVL_OK;
-    return ovl_refuse(world, OVL_ERROR_SCOPE_OPEN,
+    return OVL_REFUSE(&world->why, OVL_ERROR_SCOPE_OPEN,
                       "a component cannot change its parent while it has an open scope");
+}
+
+static ovl_status check_reattachment(ovl_world *world, uint32_t component, uint32_t parent, int32_t socket)
+{
+    if (is_attached(&world->scene, component, parent, socket))
+        return OVL_OK;
+    OVL_TRY(ovl_check_attachment(&world->why, &world->scene, component, parent, socket));
+    return check_no_scope(world, component);
 }
 
 static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent, int32_t socket,
@@ -27,9 +35,6 @@ static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent
     ovl_scene *scene = &world->scene;
     if (is_attached(scene, component, parent, socket))
         return OVL_OK;
-    OVL_TRY(ovl_check_attachment(world, component, parent, socket));
-    OVL_TRY(check_no_scope(world, component));
-
     ovl_transform pose = ovl_transform_of(scene, component, OVL_POSE), origin = ovl_identity();
     ovl_set_parent(scene, component, parent, socket);
     if (rule != OVL_KEEP_RELATIVE)
@@ -41,23 +46,27 @@ static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent
     return ovl_leave(world);
 }
 
-ovl_status ovl_do_attach(ovl_world *world, ovl_component component, ovl_component parent, int32_t socket,
-                         ovl_attach_rule rule)
+ovl_status ovl_attach(ovl_world *world, ovl_component component, ovl_component parent, int32_t socket,
+                      ovl_attach_rule rule)
 {
     OVL_TRY(ovl_enter_component(world, component));
     if (!ovl_is_component(&world->scene, parent))
-        return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "the parent is null or destroyed");
+        return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE, "the parent is null or destroyed");
     if ((unsigned)rule > OVL_SNAP)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the attachment rule is unknown");
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the attachment rule is unknown");
+    OVL_TRY(check_reattachment(world, component.index, parent.index, socket));
+    OVL_RECORD(world, attach, component, parent, socket, rule);
     return reattach(world, component.index, parent.index, socket, rule);
 }
 
-ovl_status ovl_do_detach(ovl_world *world, ovl_component component, ovl_attach_rule rule)
+ovl_status ovl_detach(ovl_world *world, ovl_component component, ovl_attach_rule rule)
 {
     OVL_TRY(ovl_enter_component(world, component));
     if ((unsigned)rule > OVL_KEEP_RELATIVE)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT,
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT,
                           "detaching keeps the world or the relative transform");
+    OVL_TRY(check_reattachment(world, component.index, OVL_NONE, OVL_NO_SOCKET));
+    OVL_RECORD(world, detach, component, rule);
     return reattach(world, component.index, OVL_NONE, OVL_NO_SOCKET, rule);
 }
 
@@ -66,7 +75,7 @@ static ovl_status find_root(ovl_world *world, ovl_actor actor, uint32_t *root)
     OVL_TRY(ovl_enter_actor(world, actor));
     *root = world->scene.actors.items[actor.index].first;
     return *root != OVL_NONE ? OVL_OK
-                             : ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the actor has no root");
+                             : OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the actor has no root");
 }
 
 static ovl_status find_parent(ovl_world *world, const ovl_replicate_def *def, uint32_t *parent)
@@ -76,9 +85,9 @@ static ovl_status find_parent(ovl_world *world, const ovl_replicate_def *def, ui
     if (ovl_is_null(def->parent.index, def->parent.generation))
         return by_actor ? find_root(world, def->parent_actor, parent) : OVL_OK;
     if (by_actor)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "give parent or parent_actor, not both");
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "give parent or parent_actor, not both");
     if (!ovl_is_component(&world->scene, def->parent))
-        return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "the parent is destroyed");
+        return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE, "the parent is destroyed");
     *parent = def->parent.index;
     return OVL_OK;
 }
@@ -117,30 +126,32 @@ static ovl_status attach_between_hooks(ovl_world *world, ovl_actor actor, uint32
 {
     ovl_scene *scene = &world->scene;
     call_hook(world, OVL_EVENT_BEFORE_ATTACH, actor);
-    bool attached = ovl_actor_exists(world, actor) && ovl_is_component(scene, parent) &&
+    bool attached = ovl_is_actor(scene, actor) && ovl_is_component(scene, parent) &&
+                    check_reattachment(world, root, parent.index, socket) == OVL_OK &&
                     reattach(world, root, parent.index, socket, OVL_KEEP_RELATIVE) == OVL_OK;
-    if (!attached && ovl_actor_exists(world, actor)) {
+    if (!attached && ovl_is_actor(scene, actor)) {
         ovl_publish(scene, root, OVL_PUBLISH_TELEPORT);
         ovl_settle(&world->tracker, root, NULL);
     }
-    if (ovl_actor_exists(world, actor))
+    if (ovl_is_actor(scene, actor))
         call_hook(world, OVL_EVENT_AFTER_ATTACH, actor);
     return ovl_leave(world);
 }
 
-ovl_status ovl_do_replicate(ovl_world *world, ovl_actor actor, const ovl_replicate_def *given)
+ovl_status ovl_replicate(ovl_world *world, ovl_actor actor, const ovl_replicate_def *given)
 {
     ovl_replicate_def def = ovl_default_replicate_def();
     uint32_t root, parent;
     OVL_TRY(find_root(world, actor, &root));
-    OVL_TRY(ovl_read_def(world, &def, given));
+    OVL_TRY(ovl_read_def(&world->why, &def, given));
     OVL_TRY(find_parent(world, &def, &parent));
-    OVL_TRY(ovl_accept_transform(world, &def.transform, OVL_ALL_PARTS));
-    OVL_TRY(ovl_check_attachment(world, root, parent, def.socket));
+    OVL_TRY(ovl_accept_transform(&world->why, &def.transform, OVL_ALL_PARTS));
+    OVL_TRY(ovl_check_attachment(&world->why, &world->scene, root, parent, def.socket));
     OVL_TRY(check_no_scope(world, root));
     if (world->hook_depth == MOST_NESTED_HOOKS)
-        return ovl_refuse(world, OVL_ERROR_CASCADE_LIMIT,
+        return OVL_REFUSE(&world->why, OVL_ERROR_CASCADE_LIMIT,
                           "attach hooks have reached the cascade limit of depth %d", MOST_NESTED_HOOKS);
+    OVL_RECORD(world, replicate, actor, given);
     if (parent == OVL_NONE)
         return reattach(world, root, OVL_NONE, OVL_NO_SOCKET, OVL_KEEP_WORLD);
 

@@ -1,5 +1,7 @@
 // Exported forms of the headers' inline functions.
-#include "api/arguments.h"
+#include "base/refusal.h"
+
+#include <overlap/bindings.h>
 
 // A size larger than this release's is kept, so that fields which it lacks are refused if they are set.
 static ovl_status init_sized(void *out, size_t size, const void *defaults, size_t known)

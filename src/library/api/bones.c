@@ -1,21 +1,22 @@
 // Double-buffered bones.
-#include "api/arguments.h"
+#include "api/world.h"
 
 static ovl_transform *edit_bones(ovl_scene *scene, uint32_t component)
 {
     return ovl_edit_block(&scene->pool, &ovl_extras_of(scene, component)->bones);
 }
 
-ovl_status ovl_do_pose_bones(ovl_world *world, ovl_component component, uint32_t first, uint32_t count,
-                             const ovl_transform *given, uint32_t parts)
+ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t first, uint32_t count,
+                          const ovl_transform *given, uint32_t parts)
 {
     OVL_TRY(ovl_enter_component(world, component));
-    OVL_TRY(ovl_check_list(world, given, count, "bones"));
+    OVL_TRY(ovl_check_list(&world->why, given, count, "bones"));
     uint32_t bone_count = ovl_bone_count(&world->scene, component.index);
     if (first > bone_count || count > bone_count - first)
-        return ovl_refuse(world, OVL_ERROR_UNKNOWN_BONE, "the component has only %u bones", bone_count);
+        return OVL_REFUSE(&world->why, OVL_ERROR_UNKNOWN_BONE, "the component has only %u bones", bone_count);
     for (uint32_t i = 0; i < count; i++)
-        OVL_TRY(ovl_check_transform(world, &given[i], parts));
+        OVL_TRY(ovl_check_transform(&world->why, &given[i], parts));
+    OVL_RECORD(world, pose_bones, component, first, parts & OVL_ALL_PARTS, count, given);
     if (count == 0)
         return OVL_OK;
 
@@ -29,9 +30,10 @@ ovl_status ovl_do_pose_bones(ovl_world *world, ovl_component component, uint32_t
     return OVL_OK;
 }
 
-ovl_status ovl_do_flip_bones(ovl_world *world, ovl_component component, bool teleport)
+ovl_status ovl_flip_bones(ovl_world *world, ovl_component component, bool teleport)
 {
     OVL_TRY(ovl_enter_component(world, component));
+    OVL_RECORD(world, flip_bones, component, teleport);
     ovl_scene *scene = &world->scene;
     uint32_t count = ovl_bone_count(scene, component.index);
     if (ovl_has(scene, component.index, OVL_DEFERRING))

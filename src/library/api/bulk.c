@@ -1,6 +1,5 @@
 // Queuing many moves from a caller's arrays: one parallel pass checks them all, and a second writes.
-#include "api/arguments.h"
-#include "api/small_worlds.h"
+#include "api/world.h"
 
 #include <stdio.h>
 
@@ -134,13 +133,13 @@ static void check_range(void *job, ovl_range range)
 static ovl_status refuse_entry(ovl_world *world, const ovl_bulk_move_def *def, size_t entry)
 {
     if (!ovl_is_component(&world->scene, component_at(def, entry)))
-        return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "entry %zu: the component is null or destroyed",
-                          entry);
+        return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE,
+                          "entry %zu: the component is null or destroyed", entry);
     char what[64];
     bool position = def->positions && !ovl_is_in_range(position_at(def, entry));
     snprintf(what, sizeof what, "entry %zu: the %s", entry, position ? "position" : "rotation");
-    return position ? ovl_check_vector(world, position_at(def, entry), what)
-                    : ovl_check_rotation(world, rotation_at(def, entry), what);
+    return position ? ovl_check_vector(&world->why, position_at(def, entry), what)
+                    : ovl_check_rotation(&world->why, rotation_at(def, entry), what);
 }
 
 OVL_SPECIALISED void write_as(bulk *job, ovl_range range, ovl_bulk_move_def def, unsigned parts)
@@ -214,17 +213,39 @@ static void write_entries(ovl_world *world, bulk *job)
     world->scene.counts.sweeps_queued |= job->def.sweep;
 }
 
+static void prefetch_entries(const void *first, size_t stride, size_t count)
+{
+    size_t step = stride < OVL_CACHE_LINE ? OVL_CACHE_LINE : stride;
+    for (size_t offset = 0; first && offset < count * stride; offset += step)
+        ovl_prefetch_scattered((const char *)first + offset);
+}
+
+static void prefetch_small_world(const ovl_world *world, const ovl_bulk_move_def *def)
+{
+    const ovl_scene *scene = &world->scene;
+    if (!ovl_is_worth_prefetching(scene, def->count))
+        return;
+    prefetch_entries(def->components, def->component_stride, def->count);
+    prefetch_entries(def->positions, def->position_stride, def->count);
+    prefetch_entries(def->rotations, def->rotation_stride, def->count);
+    ovl_prefetch_array(&scene->states.raw);
+    ovl_prefetch_scattered_bytes(world, sizeof *world);
+    ovl_prefetch_array(&scene->goals.raw);
+    prefetch_entries(scene->pending.items, sizeof(uint32_t),
+                     ovl_smaller(def->count, scene->pending.capacity));
+}
+
 static ovl_status accept_def(ovl_world *world, const ovl_bulk_move_def *given, ovl_bulk_move_def *def)
 {
     *def = ovl_default_bulk_move_def();
-    OVL_TRY(ovl_read_def(world, def, given));
-    OVL_TRY(ovl_check_list(world, def->components, def->count, "components"));
+    OVL_TRY(ovl_read_def(&world->why, def, given));
+    OVL_TRY(ovl_check_list(&world->why, def->components, def->count, "components"));
     if ((unsigned)def->number_type > OVL_FLOAT)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
     if (def->relative && def->sweep)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "a relative move cannot sweep");
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "a relative move cannot sweep");
     if (def->count > 0 && !def->positions && !def->rotations)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "positions and rotations are both null");
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "positions and rotations are both null");
     size_t number = def->number_type == OVL_FLOAT ? sizeof(float) : sizeof(double);
     def->component_stride = def->component_stride ? def->component_stride : sizeof(ovl_component);
     def->position_stride = def->position_stride ? def->position_stride : 3 * number;
@@ -233,14 +254,12 @@ static ovl_status accept_def(ovl_world *world, const ovl_bulk_move_def *given, o
     return OVL_OK;
 }
 
-ovl_status ovl_do_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, size_t *bad_entry)
+ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, size_t *bad_entry)
 {
     bulk job = {.bad_entry = SIZE_MAX};
     OVL_TRY(ovl_enter(world));
     OVL_TRY(accept_def(world, given, &job.def));
-    if (job.def.count == 0)
-        return OVL_OK;
-    ovl_prefetch_for_moves(world, &job.def);
+    prefetch_small_world(world, &job.def);
     double start = ovl_seconds(), parallel_before = world->workers.parallel_seconds;
     job.scene = &world->scene;
     job.parts = (job.def.positions ? OVL_POSITION : 0U) | (job.def.rotations ? OVL_ROTATION : 0U);
@@ -251,11 +270,13 @@ ovl_status ovl_do_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, 
             *bad_entry = job.bad_entry;
         return refuse_entry(world, &job.def, job.bad_entry);
     }
-    write_entries(world, &job);
+    OVL_RECORD(world, queue_moves, given);
+    if (job.def.count > 0)
+        write_entries(world, &job);
 
     if (!world->tracker.merging) { // else the merge's time has it
-        world->submit_seconds += ovl_seconds() - start;
-        world->submit_parallel_seconds += world->workers.parallel_seconds - parallel_before;
+        world->stepper.submit_seconds += ovl_seconds() - start;
+        world->stepper.submit_parallel_seconds += world->workers.parallel_seconds - parallel_before;
     }
     return ovl_leave(world);
 }

@@ -1,5 +1,5 @@
 // Creating actors and components.
-#include "api/arguments.h"
+#include "api/world.h"
 #include "scene/order.h"
 
 static ovl_status check_room(ovl_world *world, bool for_actor)
@@ -10,32 +10,34 @@ static ovl_status check_room(ovl_world *world, bool for_actor)
                              : scene->states.count - scene->counts.spare_components.count;
     if (alive < OVL_MAX_COMPONENTS && taken < OVL_MOST_SLOTS)
         return OVL_OK;
-    return ovl_refuse(world, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)",
+    return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)",
                       for_actor ? "actors" : "components", OVL_MAX_COMPONENTS);
 }
 
-ovl_status ovl_do_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_actor *out)
+ovl_status ovl_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_actor *out)
 {
     OVL_TRY(ovl_enter(world));
     ovl_actor_def def = ovl_default_actor_def();
     if (given)
-        OVL_TRY(ovl_read_def(world, &def, given));
-    OVL_TRY(ovl_check_list(world, out, 1, "the place for the handle"));
+        OVL_TRY(ovl_read_def(&world->why, &def, given));
+    OVL_TRY(ovl_check_list(&world->why, out, 1, "the place for the handle"));
     OVL_TRY(check_room(world, true));
     uint32_t actor = ovl_add_actor(&world->scene, &def);
-    if (actor != OVL_NONE)
+    if (actor != OVL_NONE) {
+        OVL_RECORD(world, create_actor, ovl_actor_handle(&world->scene, actor), &def);
         *out = ovl_actor_handle(&world->scene, actor);
+    }
     return ovl_leave(world);
 }
 
 static ovl_status check_bones(ovl_world *world, const ovl_component_def *def)
 {
     if (def->bone_count > OVL_MAX_BONES)
-        return ovl_refuse(world, OVL_ERROR_LIMIT, "more bones than the limit of %d (OVL_MAX_BONES)",
+        return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT, "more bones than the limit of %d (OVL_MAX_BONES)",
                           OVL_MAX_BONES);
-    OVL_TRY(ovl_check_list(world, def->bones, def->bone_count, "bones"));
+    OVL_TRY(ovl_check_list(&world->why, def->bones, def->bone_count, "bones"));
     for (uint32_t bone = 0; bone < def->bone_count; bone++)
-        OVL_TRY(ovl_check_transform(world, &def->bones[bone], OVL_ALL_PARTS));
+        OVL_TRY(ovl_check_transform(&world->why, &def->bones[bone], OVL_ALL_PARTS));
     return OVL_OK;
 }
 
@@ -54,13 +56,13 @@ static ovl_status find_place(ovl_world *world, const ovl_component_def *def, uin
     }
     if (!ovl_is_null(def->parent.index, def->parent.generation)) {
         if (def->unattached)
-            return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT,
+            return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT,
                               "an unattached component cannot have a parent");
         if (!ovl_is_component(scene, def->parent))
-            return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "the parent is destroyed");
+            return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE, "the parent is destroyed");
         *parent = def->parent.index;
     }
-    return ovl_check_attachment(world, OVL_NONE, *parent, def->socket);
+    return ovl_check_attachment(&world->why, &world->scene, OVL_NONE, *parent, def->socket);
 }
 
 static void store_bones(ovl_scene *scene, uint32_t component, const ovl_transform *given, uint32_t count)
@@ -94,7 +96,7 @@ static uint32_t build_component(ovl_world *world, const ovl_component_def *def, 
     if (component == OVL_NONE)
         return OVL_NONE;
     ovl_store_shape(scene, component, &def->shape, def->geometry);
-    ovl_store_filter(scene, component, &def->filter);
+    ovl_store_filter(scene, component, ovl_pack_filter(&def->filter));
     ovl_store_ignores(scene, component, def->ignores, def->ignore_count);
     ovl_collision_changed(scene, component);
     if (def->kinematic && ovl_ensure_node(scene, component))
@@ -106,22 +108,23 @@ static uint32_t build_component(ovl_world *world, const ovl_component_def *def, 
     return ovl_failed(scene->memory) ? OVL_NONE : component;
 }
 
-ovl_status ovl_do_create_component(ovl_world *world, const ovl_component_def *given, ovl_component *out)
+ovl_status ovl_create_component(ovl_world *world, const ovl_component_def *given, ovl_component *out)
 {
     OVL_TRY(ovl_enter(world));
     ovl_component_def def = ovl_default_component_def();
     uint32_t actor, parent;
-    OVL_TRY(ovl_read_def(world, &def, given));
+    OVL_TRY(ovl_read_def(&world->why, &def, given));
     OVL_TRY(check_room(world, false));
     OVL_TRY(find_place(world, &def, &actor, &parent));
-    OVL_TRY(ovl_accept_transform(world, &def.transform, OVL_ALL_PARTS));
-    OVL_TRY(ovl_accept_component_shape(world, &def.shape, def.geometry));
-    OVL_TRY(ovl_check_ignores(world, def.ignores, def.ignore_count));
-    OVL_TRY(ovl_check_filter(world, &def.filter));
+    OVL_TRY(ovl_accept_transform(&world->why, &def.transform, OVL_ALL_PARTS));
+    OVL_TRY(ovl_accept_component_shape(&world->why, &def.shape, def.geometry));
+    OVL_TRY(ovl_check_ignores(&world->why, def.ignores, def.ignore_count));
+    OVL_TRY(ovl_check_filter(&world->why, &def.filter));
     OVL_TRY(check_bones(world, &def));
 
     uint32_t component = build_component(world, &def, actor, parent);
     if (component != OVL_NONE) {
+        OVL_RECORD(world, create_component, ovl_component_handle(&world->scene, component), given);
         if (out)
             *out = ovl_component_handle(&world->scene, component);
         ovl_publish(&world->scene, component, OVL_PUBLISH_TELEPORT);

@@ -62,24 +62,30 @@ static ovl_status destroy_stacked(ovl_world *world, size_t first)
     return ovl_leave(world);
 }
 
-ovl_status ovl_do_destroy_actor(ovl_world *world, ovl_actor actor)
+static ovl_status destroy_actor(ovl_world *world, uint32_t actor)
 {
-    OVL_TRY(ovl_enter_actor(world, actor));
     ovl_scene *scene = &world->scene;
     size_t first = world->tracker.stack.count;
-    for (uint32_t at = scene->actors.items[actor.index].first; at != OVL_NONE;
-         at = ovl_next_in_actor(scene, at))
+    for (uint32_t at = scene->actors.items[actor].first; at != OVL_NONE; at = ovl_next_in_actor(scene, at))
         OVL_PUSH(scene->memory, world->tracker.stack, at);
-    ovl_retire_actor(scene, actor.index);
+    ovl_retire_actor(scene, actor);
     return destroy_stacked(world, first);
 }
 
-ovl_status ovl_do_destroy_component(ovl_world *world, ovl_component component)
+ovl_status ovl_destroy_actor(ovl_world *world, ovl_actor actor)
+{
+    OVL_TRY(ovl_enter_actor(world, actor));
+    OVL_RECORD(world, destroy_actor, actor);
+    return destroy_actor(world, actor.index);
+}
+
+ovl_status ovl_destroy_component(ovl_world *world, ovl_component component)
 {
     OVL_TRY(ovl_enter_component(world, component));
+    OVL_RECORD(world, destroy_component, component);
     uint32_t actor = ovl_actor_of(&world->scene, component.index);
     if (world->scene.actors.items[actor].first == component.index)
-        return ovl_do_destroy_actor(world, ovl_actor_handle(&world->scene, actor));
+        return destroy_actor(world, actor);
     size_t first = world->tracker.stack.count;
     OVL_PUSH(&world->memory, world->tracker.stack, component.index);
     return destroy_stacked(world, first);

@@ -1,5 +1,5 @@
 // Reading actors and components.
-#include "api/arguments.h"
+#include "api/world.h"
 
 bool ovl_actor_exists(const ovl_world *world, ovl_actor actor)
 {
@@ -49,7 +49,7 @@ ovl_status ovl_read_component(const ovl_world *world, ovl_component component, o
                                .scope_depth = ovl_extras_of(scene, slot)->scopes.count,
                                .bone_count = ovl_bone_count(scene, slot),
                                .shape = ovl_shape_of(scene, slot),
-                               .filter = ovl_filter_of(scene, slot),
+                               .filter = ovl_unpack_filter(ovl_filter_of(scene, slot)),
                                .user_data = ovl_user_data_of(scene, slot),
                                .geometry = ovl_geometry_of(scene, slot)};
     ovl_write_sized(out, size, &info, sizeof info);

@@ -1,8 +1,8 @@
 // Single moves, immediate and queued.
-#include "api/arguments.h"
-#include "api/scopes.h"
+#include "api/world.h"
 #include "query/sweep.h"
 #include "scene/queued_moves.h"
+#include "scene/scopes.h"
 
 static ovl_vec3 start_of_offset(const ovl_scene *scene, uint32_t component, bool relative, bool queued)
 {
@@ -19,17 +19,17 @@ static ovl_status accept_move(ovl_world *world, ovl_component component, const o
 {
     OVL_TRY(ovl_enter_component(world, component));
     *def = ovl_default_move_def();
-    OVL_TRY(ovl_read_def(world, def, given));
+    OVL_TRY(ovl_read_def(&world->why, def, given));
     if (def->relative && def->sweep)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "a relative move cannot sweep");
-    OVL_TRY(ovl_check_list(world, def->ignore, def->ignore_count, "ignore"));
-    OVL_TRY(ovl_accept_transform(world, &def->transform, def->parts));
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "a relative move cannot sweep");
+    OVL_TRY(ovl_check_list(&world->why, def->ignore, def->ignore_count, "ignore"));
+    OVL_TRY(ovl_accept_transform(&world->why, &def->transform, def->parts));
     def->sweep = def->sweep && def->parts & OVL_POSITION;
     if (!def->offset || !(def->parts & OVL_POSITION))
         return OVL_OK;
     ovl_vec3 start = start_of_offset(&world->scene, component.index, def->relative, queued);
     def->transform.position = ovl_add(start, def->transform.position);
-    return ovl_check_vector(world, def->transform.position, "the position after the offset");
+    return ovl_check_vector(&world->why, def->transform.position, "the position after the offset");
 }
 
 static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def *def)
@@ -41,7 +41,8 @@ static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def
                        def->ignore_count,
                        scope && scope->deferred && !scope->require_events,
                        NULL};
-    ovl_contacts contacts = ovl_cast_sweep(world, &sweep, &world->tracker.hits);
+    ovl_view all = ovl_view_of_all(&world->scene, world->tracker.broadphase);
+    ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, &world->tracker.hits);
     def->transform.position = sweep.goal;
     return contacts;
 }
@@ -68,17 +69,19 @@ OVL_SPECIALISED ovl_status move_now(ovl_world *world, ovl_component component, o
     return ovl_leave(world);
 }
 
-ovl_status ovl_do_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
+ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
 {
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, false, &def));
+    OVL_RECORD(world, move, component, given);
     return move_now(world, component, def, hit);
 }
 
-ovl_status ovl_do_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
+ovl_status ovl_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
 {
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, true, &def));
+    OVL_RECORD(world, queue_move, component, given);
     ovl_store_queued_move(&world->scene, component.index, &def);
     return ovl_leave(world);
 }
@@ -86,7 +89,7 @@ ovl_status ovl_do_queue_move(ovl_world *world, ovl_component component, const ov
 static inline ovl_status accept_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
     OVL_TRY(ovl_enter_component(world, component));
-    return ovl_is_in_range(position) ? OVL_OK : ovl_check_vector(world, position, "the position");
+    return ovl_is_in_range(position) ? OVL_OK : ovl_check_vector(&world->why, position, "the position");
 }
 
 static inline ovl_move_def move_to(ovl_vec3 position)
@@ -94,15 +97,17 @@ static inline ovl_move_def move_to(ovl_vec3 position)
     return (ovl_move_def){.parts = OVL_POSITION, .transform = {position, {0, 0, 0, 1}, {1, 1, 1}}};
 }
 
-ovl_status ovl_do_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+ovl_status ovl_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
     OVL_TRY(accept_move_to(world, component, position));
+    OVL_RECORD(world, move_to, component, position);
     return move_now(world, component, move_to(position), NULL);
 }
 
-ovl_status ovl_do_queue_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
+ovl_status ovl_queue_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
     OVL_TRY(accept_move_to(world, component, position));
+    OVL_RECORD(world, queue_move_to, component, position);
     ovl_move_def def = move_to(position);
     ovl_store_queued_move(&world->scene, component.index, &def);
     return ovl_leave(world);

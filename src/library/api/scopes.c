@@ -1,54 +1,21 @@
-// Scoped movement. All of a component's scopes gather into one pair of lists, and each knows where
-// its own part begins, so handing that to the next scope out takes no work.
-#include "api/scopes.h"
+// Scoped movement.
+#include "scene/scopes.h"
+#include "api/world.h"
 
-#include "api/arguments.h"
-
-const ovl_scope *ovl_innermost_scope(const ovl_scene *scene, uint32_t component)
-{
-    const ovl_block *block = &ovl_extras_of(scene, component)->scopes;
-    const ovl_scope *scopes = ovl_block_items(&scene->pool, block);
-    return block->count ? &scopes[block->count - 1] : NULL;
-}
-
-static ovl_scope *edit_innermost_scope(ovl_scene *scene, uint32_t component)
-{
-    ovl_edit_block(&scene->pool, &ovl_extras_of(scene, component)->scopes);
-    return (ovl_scope *)ovl_innermost_scope(scene, component);
-}
-
-void ovl_gather(ovl_scene *scene, uint32_t component, const ovl_contacts *contacts, bool teleport)
-{
-    ovl_extras *extras = ovl_ensure_extras(scene, component);
-    edit_innermost_scope(scene, component)->teleport |= teleport;
-    if (contacts->touch_count + contacts->hit_count == 0)
-        return;
-    const ovl_hit *touches = contacts->array->items + contacts->first;
-    ovl_block_append(scene->memory, &scene->pool, &extras->touches, touches, contacts->touch_count,
-                     sizeof *touches);
-    ovl_block_append(scene->memory, &scene->pool, &extras->hits, touches + contacts->touch_count,
-                     contacts->hit_count, sizeof *touches);
-}
-
-static void set_deferring(ovl_scene *scene, uint32_t component, bool deferring)
-{
-    scene->counts.deferring += (uint32_t)deferring - ovl_has(scene, component, OVL_DEFERRING);
-    ovl_set_flag(scene, component, OVL_DEFERRING, deferring);
-}
-
-ovl_status ovl_do_begin_scope(ovl_world *world, ovl_component component, const ovl_scope_def *given)
+ovl_status ovl_begin_scope(ovl_world *world, ovl_component component, const ovl_scope_def *given)
 {
     OVL_TRY(ovl_enter_component(world, component));
     ovl_scope_def def = ovl_default_scope_def();
     if (given)
-        OVL_TRY(ovl_read_def(world, &def, given));
+        OVL_TRY(ovl_read_def(&world->why, &def, given));
     ovl_scene *scene = &world->scene;
+    if (ovl_extras_of(scene, component.index)->scopes.count == OVL_MAX_SCOPE_DEPTH)
+        return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT,
+                          "more open scopes than the limit of %d (OVL_MAX_SCOPE_DEPTH)", OVL_MAX_SCOPE_DEPTH);
+    OVL_RECORD(world, begin_scope, component, &def);
     ovl_extras *extras = ovl_ensure_extras(scene, component.index);
     if (!extras)
         return ovl_leave(world);
-    if (extras->scopes.count == OVL_MAX_SCOPE_DEPTH)
-        return ovl_refuse(world, OVL_ERROR_LIMIT,
-                          "more open scopes than the limit of %d (OVL_MAX_SCOPE_DEPTH)", OVL_MAX_SCOPE_DEPTH);
 
     bool deferred = def.deferred || ovl_has(scene, component.index, OVL_DEFERRING);
     if (deferred)
@@ -61,7 +28,7 @@ ovl_status ovl_do_begin_scope(ovl_world *world, ovl_component component, const o
                        false};
     if (ovl_block_append(scene->memory, &scene->pool, &extras->scopes, &scope, 1, sizeof scope)) {
         scene->counts.open_scopes++;
-        set_deferring(scene, component.index, deferred);
+        ovl_set_deferring(scene, component.index, deferred);
     }
     return ovl_leave(world);
 }
@@ -69,17 +36,15 @@ ovl_status ovl_do_begin_scope(ovl_world *world, ovl_component component, const o
 static ovl_status enter_scope(ovl_world *world, ovl_component component, ovl_scope **scope)
 {
     OVL_TRY(ovl_enter_component(world, component));
-    *scope = edit_innermost_scope(&world->scene, component.index);
-    if (*scope)
-        return OVL_OK;
-    ovl_refuse_plainly(world, OVL_ERROR_NO_SCOPE);
-    return OVL_ERROR_NO_SCOPE;
+    *scope = ovl_edit_innermost_scope(&world->scene, component.index);
+    return *scope ? OVL_OK : ovl_refuse_plainly(&world->why, OVL_ERROR_NO_SCOPE);
 }
 
-ovl_status ovl_do_revert_scope(ovl_world *world, ovl_component component)
+ovl_status ovl_revert_scope(ovl_world *world, ovl_component component)
 {
     ovl_scope *scope;
     OVL_TRY(enter_scope(world, component, &scope));
+    OVL_RECORD(world, revert_scope, component);
     ovl_extras *extras = ovl_ensure_extras(&world->scene, component.index);
     ovl_edit_node(&world->scene, component.index)->relative = scope->saved;
     extras->touches.count = scope->first_touch;
@@ -108,20 +73,21 @@ static void settle_gathered(ovl_world *world, uint32_t component, bool teleport)
     hits->count = contacts.first;
 }
 
-ovl_status ovl_do_end_scope(ovl_world *world, ovl_component component)
+ovl_status ovl_end_scope(ovl_world *world, ovl_component component)
 {
     ovl_scope *innermost;
     OVL_TRY(enter_scope(world, component, &innermost));
+    OVL_RECORD(world, end_scope, component);
     ovl_scene *scene = &world->scene;
     ovl_scope ended = *innermost;
     ovl_ensure_extras(scene, component.index)->scopes.count--;
     scene->counts.open_scopes--;
 
-    ovl_scope *outer = edit_innermost_scope(scene, component.index);
+    ovl_scope *outer = ovl_edit_innermost_scope(scene, component.index);
     if (outer && outer->deferred) {
         outer->teleport |= ended.teleport;
     } else if (ended.deferred) {
-        set_deferring(scene, component.index, false);
+        ovl_set_deferring(scene, component.index, false);
         settle_gathered(world, component.index, ended.teleport);
     }
     return ovl_leave(world);

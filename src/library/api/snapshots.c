@@ -1,14 +1,14 @@
-// Saving and restoring. A snapshot is a copy of the scene, which remembers the world and the moment that it
-// was taken from. Used with that world again, it copies only the pages that have been written since.
+// The calls of snapshots.h. A snapshot is a copy of the scene, which remembers the world and the moment that
+// it was taken from. Used with that world again, it copies only the pages that have been written since.
 #include "api/world.h"
 #include "scene/copy.h"
+#include "serial/state.h"
 
 struct ovl_snapshot {
     ovl_memory memory;
     bool filled;
     ovl_scene scene;
     ovl_event_log pending;
-    ovl_settings settings;
 
     const ovl_world *world; // only compared, as it may be gone
     double world_born;
@@ -60,11 +60,12 @@ static void copy_log(ovl_memory *memory, ovl_event_log *to, const ovl_event_log 
     OVL_APPEND(memory, to->contacts, from->contacts.items, from->contacts.count);
 }
 
-ovl_status ovl_do_save(const ovl_world *world, ovl_snapshot *snapshot)
+ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot)
 {
     OVL_TRY(snapshot ? ovl_world_status(world) : OVL_ERROR_INVALID_ARGUMENT);
     if (ovl_in_callback(world))
         return OVL_ERROR_IN_CALLBACK;
+    OVL_ASSERT(world->tracker.stack.count + world->tracker.hits.count == 0);
     const ovl_event_log *pending = &world->tracker.delivery.pending;
     ovl_moment moment = shared_moment(world, snapshot);
     snapshot->memory.failed = false;
@@ -73,7 +74,6 @@ ovl_status ovl_do_save(const ovl_world *world, ovl_snapshot *snapshot)
         !ovl_update_copy(&snapshot->scene, &world->scene, &moment))
         return OVL_ERROR_OUT_OF_MEMORY;
     copy_log(&snapshot->memory, &snapshot->pending, pending);
-    snapshot->settings = (ovl_settings){world->frame, world->pull_back, world->centimetres_per_unit};
     snapshot->filled = true;
 
     // A later world at the same address is born later, provided that the clock has ticked since this one was.
@@ -81,34 +81,18 @@ ovl_status ovl_do_save(const ovl_world *world, ovl_snapshot *snapshot)
     snapshot->world_born = world->born;
     snapshot->moment = moment;
     snapshot->recorder = world->recorder;
+    if (world->recorder)
+        ovl_record_save(world->recorder, snapshot);
     return OVL_OK;
 }
 
-const void *ovl_snapshot_recorder(const ovl_snapshot *snapshot)
-{
-    return snapshot->recorder;
-}
-
-// After the scene and the pending events have been replaced. A failed call may have left scratch behind.
-static void start_afresh(ovl_world *world, const ovl_settings *settings)
-{
-    ovl_tracker *tracker = &world->tracker;
-    tracker->piled_up = OVL_NONE;
-    tracker->stack.count = tracker->hits.count = 0;
-    tracker->settled = false;
-    tracker->delivery.delivered = tracker->delivery.pending.events.count;
-    ovl_clear_log(&world->finished);
-    world->frame = world->finished_frame = settings->frame;
-    world->pull_back = settings->pull_back;
-    world->centimetres_per_unit = settings->centimetres_per_unit;
-}
-
-ovl_status ovl_do_restore(ovl_world *world, const ovl_snapshot *snapshot)
+ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot)
 {
     if (!world || !snapshot || !snapshot->filled)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the snapshot is null or holds nothing");
+        return OVL_REFUSE(ovl_why(world), OVL_ERROR_INVALID_ARGUMENT,
+                          "the snapshot is null or holds nothing");
     if (ovl_in_callback(world))
-        return ovl_refuse_plainly(world, OVL_ERROR_IN_CALLBACK);
+        return ovl_refuse_plainly(&world->why, OVL_ERROR_IN_CALLBACK);
     // A failed call may have left anything half done, so nothing that the world holds is kept.
     ovl_moment moment = ovl_failed(&world->memory) ? (ovl_moment){{0}} : shared_moment(world, snapshot);
     ovl_tracker *tracker = &world->tracker;
@@ -125,32 +109,14 @@ ovl_status ovl_do_restore(ovl_world *world, const ovl_snapshot *snapshot)
     for (size_t i = 0; i < tracker->found.count; i++)
         ovl_broadphase_relink(tracker->broadphase, tracker->found.items[i]);
     copy_log(&world->memory, &tracker->delivery.pending, &snapshot->pending);
-    start_afresh(world, &snapshot->settings);
-    return ovl_leave(world);
+    ovl_start_afresh(world);
+    OVL_TRY(ovl_leave(world));
+    if (world->recorder)
+        ovl_record_restore(world->recorder, snapshot->recorder == world->recorder ? snapshot : NULL);
+    return OVL_OK;
 }
 
-// The old broadphase is kept until a new one has been built, so that there is a way back.
-bool ovl_exchange_state(ovl_world *world, ovl_scene *scene, ovl_event_log *pending,
-                        const ovl_settings *settings)
+uint64_t ovl_state_hash(const ovl_world *world)
 {
-    ovl_tracker *tracker = &world->tracker;
-    ovl_scene old = world->scene;
-    world->scene = (ovl_scene){.memory = &world->memory};
-    ovl_broadphase *fresh = ovl_create_broadphase(&world->scene, &world->workers, ovl_get_stats(world).simd);
-    world->scene = *scene;
-    if (fresh)
-        ovl_broadphase_reset(fresh);
-    if (ovl_failed(&world->memory)) {
-        ovl_destroy_broadphase(fresh);
-        world->scene = old;
-        return false;
-    }
-    ovl_destroy_broadphase(tracker->broadphase);
-    tracker->broadphase = fresh;
-    *scene = old;
-    ovl_array_swap(&tracker->delivery.pending.events.raw, &pending->events.raw);
-    ovl_array_swap(&tracker->delivery.pending.contacts.raw, &pending->contacts.raw);
-    world->born = ovl_seconds(); // no snapshot has anything in common with it now
-    start_afresh(world, settings);
-    return true;
+    return ovl_world_status(world) == OVL_OK ? ovl_hash_state(&world->scene) : 0;
 }

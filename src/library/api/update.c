@@ -1,5 +1,5 @@
 // An update that the caller asks for, with its own touches or list.
-#include "api/arguments.h"
+#include "api/world.h"
 
 static bool is_finite(ovl_vec3 v)
 {
@@ -8,31 +8,33 @@ static bool is_finite(ovl_vec3 v)
 
 static ovl_status check_update(ovl_world *world, const ovl_update_def *def)
 {
-    OVL_TRY(ovl_check_list(world, def->touches, def->touch_count, "touches"));
-    OVL_TRY(ovl_check_list(world, def->overlaps, def->overlap_count, "overlaps"));
+    OVL_TRY(ovl_check_list(&world->why, def->touches, def->touch_count, "touches"));
+    OVL_TRY(ovl_check_list(&world->why, def->overlaps, def->overlap_count, "overlaps"));
     for (size_t i = 0; i < def->touch_count; i++) {
         const ovl_contact *contact = &def->touches[i].contact;
         if (!ovl_is_component(&world->scene, def->touches[i].component))
-            return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "touch %zu is null or destroyed", i);
+            return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE, "touch %zu is null or destroyed", i);
         if (!isfinite(contact->time) || !is_finite(contact->location) || !is_finite(contact->normal) ||
             !is_finite(contact->point))
-            return ovl_refuse(world, OVL_ERROR_INVALID_NUMBER, "the contact of touch %zu is not finite", i);
+            return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_NUMBER, "the contact of touch %zu is not finite",
+                              i);
     }
     for (size_t i = 0; i < def->overlap_count; i++)
         if (!ovl_is_component(&world->scene, def->overlaps[i]))
-            return ovl_refuse(world, OVL_ERROR_STALE_HANDLE, "overlap %zu is null or destroyed", i);
+            return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE, "overlap %zu is null or destroyed", i);
     return OVL_OK;
 }
 
-ovl_status ovl_do_update(ovl_world *world, ovl_component component, const ovl_update_def *given)
+ovl_status ovl_update(ovl_world *world, ovl_component component, const ovl_update_def *given)
 {
     OVL_TRY(ovl_enter_component(world, component));
     ovl_update_def def = ovl_default_update_def();
     if (given)
-        OVL_TRY(ovl_read_def(world, &def, given));
+        OVL_TRY(ovl_read_def(&world->why, &def, given));
     if (!def.use_overlaps)
         def.overlap_count = 0;
     OVL_TRY(check_update(world, &def));
+    OVL_RECORD(world, update, component, &def);
 
     ovl_tracker *tracker = &world->tracker;
     ovl_contacts contacts = {&tracker->hits, tracker->hits.count, def.touch_count, 0};

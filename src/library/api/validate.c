@@ -1,10 +1,10 @@
 // Checks the invariants that the fast paths rely on.
 #include "api/world.h"
 
-#define REQUIRE(condition, ...)                                       \
-    do {                                                              \
-        if (!(condition))                                             \
-            return ovl_refuse(world, OVL_ERROR_CORRUPT, __VA_ARGS__); \
+#define REQUIRE(condition, ...)                                             \
+    do {                                                                    \
+        if (!(condition))                                                   \
+            return OVL_REFUSE(&world->why, OVL_ERROR_CORRUPT, __VA_ARGS__); \
     } while (0)
 
 // What the components say that the world's own counts should be.
@@ -114,5 +114,5 @@ ovl_status ovl_validate(ovl_world *world)
     if (!ovl_failed(&world->memory))
         return status;
     world->memory.failed = false; // only the tally went short
-    return ovl_refuse_plainly(world, OVL_ERROR_OUT_OF_MEMORY);
+    return ovl_refuse_plainly(&world->why, OVL_ERROR_OUT_OF_MEMORY);
 }

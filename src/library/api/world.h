@@ -1,12 +1,13 @@
-// The world, and the frame that every public call shares.
+// The world, and what every public call does first and last.
 #pragma once
 
-#include "api/unrecorded.h"
-#include "scene/copy.h"
+#include "query/view.h"
+#include "scene/checks.h"
 #include "scene/transforms.h"
-#include "tracking/plan.h"
+#include "serial/recorder.h"
+#include "step/step.h"
 
-typedef struct ovl_recorder ovl_recorder;
+#include <overlap/overlap.h>
 
 struct ovl_world {
     ovl_recorder *recorder; // null unless a recording has been started
@@ -14,39 +15,21 @@ struct ovl_world {
     ovl_workers workers;
     ovl_scene scene;
     ovl_tracker tracker;
-    ovl_plan plan;
-
-    int64_t frame;
-    bool pull_back;
-    double centimetres_per_unit;
-    ovl_event_log finished; // the last step's frame
-    int64_t finished_frame;
-
+    ovl_stepper stepper;
     uint32_t hook_depth; // hooks in progress
-
-    double born; // tells it from an earlier world at the same address
-
-    ovl_stats stats;       // of the last step
-    double submit_seconds; // since then
-    double submit_parallel_seconds;
-
-    char error[192];
+    double born;         // tells it from an earlier world at the same address
+    ovl_refusal why;     // for ovl_last_error
 };
 
-// Passes a refusal on.
-#define OVL_TRY(call)              \
-    do {                           \
-        ovl_status tried = (call); \
-        if (tried != OVL_OK)       \
-            return tried;          \
-    } while (0)
+static inline ovl_refusal *ovl_why(ovl_world *world)
+{
+    return world ? &world->why : NULL;
+}
 
-// Records why for ovl_last_error, and returns `status`. A null world records nothing, which is how
-// read-only calls share the checks.
-OVL_COLD OVL_PRINTF(3, 4) ovl_status ovl_refuse(ovl_world *world, ovl_status status, const char *format, ...);
-
-// The same, with the status's own message.
-OVL_COLD ovl_status ovl_refuse_plainly(ovl_world *world, ovl_status status);
+static inline bool ovl_in_callback(const ovl_world *world)
+{
+    return world->tracker.delivery.depth > 0 || world->hook_depth > 0;
+}
 
 // Whether the world may be changed now.
 ovl_status ovl_enter(ovl_world *world);
@@ -58,22 +41,37 @@ ovl_status ovl_enter_from_outside(ovl_world *world);
 ovl_status ovl_enter_component(ovl_world *world, ovl_component component);
 ovl_status ovl_enter_actor(ovl_world *world, ovl_actor actor);
 
+// Whether the world may be asked anything. If so, it gives a view of all that is solid.
+static inline ovl_status ovl_enter_query(const ovl_world *world, ovl_view *all)
+{
+    if (!world)
+        return OVL_ERROR_INVALID_ARGUMENT;
+    *all = ovl_view_of_all(&world->scene, world->tracker.broadphase);
+    return ovl_failed(&world->memory) ? OVL_ERROR_WORLD_FAILED : OVL_OK;
+}
+
+// Records a call, given its name and arguments as its row of serial/call_table.h has them. The line goes
+// after the last refusal and before the first effect: the arguments are then sound, and nothing that they
+// point to has moved.
+#define OVL_RECORD(world, name, ...)                                                            \
+    do {                                                                                        \
+        if (OVL_UNLIKELY((world)->recorder))                                                    \
+            ovl_record((world)->recorder, &(ovl_call){.name = {OVL_CALL_##name, __VA_ARGS__}}); \
+    } while (0)
+
+// The same for a query, on any thread, once it has been answered.
+#define OVL_RECORD_QUERY(world, name, ...)                                                            \
+    do {                                                                                              \
+        if (OVL_UNLIKELY((world)->recorder) && ovl_records_queries((world)->recorder))                \
+            ovl_record_query((world)->recorder, &(ovl_call){.name = {OVL_CALL_##name, __VA_ARGS__}}); \
+    } while (0)
+
 // Ends a call that has changed the world, and gives its status.
 ovl_status ovl_leave(ovl_world *world);
 
-static inline bool ovl_in_callback(const ovl_world *world)
-{
-    return world->tracker.delivery.depth > 0 || world->hook_depth > 0;
-}
+// After the scene and the pending events have been replaced.
+void ovl_start_afresh(ovl_world *world);
 
-// What a snapshot holds besides the scene and the pending events.
-typedef struct ovl_settings {
-    int64_t frame;
-    bool pull_back;
-    double centimetres_per_unit;
-} ovl_settings;
-
-// Exchanges all the logical state of a world with these, which use its memory. False, with nothing exchanged,
-// if that ran out.
-bool ovl_exchange_state(ovl_world *world, ovl_scene *scene, ovl_event_log *pending,
-                        const ovl_settings *settings);
+// Two changes that a replay makes, and that no public call makes in just this form.
+ovl_status ovl_set_limits(ovl_world *world, ovl_limits limits);
+ovl_status ovl_load_state(ovl_world *world, ovl_coder *coder);

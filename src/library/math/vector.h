@@ -155,3 +155,9 @@ static inline ovl_vec3 ovl_true_cross(ovl_vec3 a, ovl_vec3 b)
     }
     return ovl_cross(a, ovl_advance(b, a, -along / squared));
 }
+
+// Axis-aligned bounds.
+typedef struct ovl_extent {
+    ovl_vec3 centre; // from the position of what it bounds
+    ovl_vec3 reach;
+} ovl_extent;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/memory.h"
-#include "narrowphase/shapes.h"
+#include "math/vector.h"
+
+#include <overlap/geometry.h>
 
 // A child with this bit is a leaf. Its other bits are twice a triangle's index, plus 1 if the leaf also
 // holds the next triangle. Meshes mostly come in quads, so that nearly halves the tree.

@@ -1,33 +1,10 @@
-// Intersections, casts and gaps between shapes of any kinds, from those of their parts.
+// Casts and gaps between shapes of any kinds, from those of their parts.
 #include "narrowphase/accuracy.h"
 #include "narrowphase/gjk.h"
 #include "narrowphase/midphase.h"
 #include "narrowphase/rays.h"
 
 #include <float.h>
-
-static bool touches(const ovl_part_pair *pair)
-{
-    ovl_gjk search;
-    ovl_start_gjk(&search, pair);
-    return ovl_advance_to_contact(&search, pair, 0);
-}
-
-static void try_intersection(ovl_midphase *midphase, void *context)
-{
-    (void)context;
-    if (touches(&midphase->pair)) {
-        midphase->limit = -1;
-    }
-}
-
-bool ovl_parts_intersect(const ovl_volume *first, const ovl_volume *second)
-{
-    ovl_midphase midphase;
-    ovl_begin_midphase(&midphase, first, (ovl_vec3){0, 0, 0}, second);
-    ovl_visit_pairs(&midphase, 0, false, try_intersection, NULL);
-    return midphase.limit < 0;
-}
 
 // The normal of a settled search.
 static ovl_vec3 normal_of(const ovl_gjk *search, const ovl_part_pair *pair)
@@ -99,7 +76,7 @@ static bool touches_without_slop(const ovl_midphase *midphase)
 {
     ovl_part_pair strict = midphase->pair; // whose parts still point into the original
     strict.tolerance -= midphase->slop;
-    return touches(&strict);
+    return ovl_parts_touch(&strict);
 }
 
 // False if the pair has no contact that the path wants, or none before the best.

@@ -20,3 +20,10 @@ bool ovl_advance_to_contact(ovl_gjk *search, const ovl_part_pair *pair, double l
 
 // Makes the distance exact, with the mover where it is. False if it proves to be more than `limit`.
 bool ovl_settle_distance(ovl_gjk *search, const ovl_part_pair *pair, double limit);
+
+static inline bool ovl_parts_touch(const ovl_part_pair *pair)
+{
+    ovl_gjk search;
+    ovl_start_gjk(&search, pair);
+    return ovl_advance_to_contact(&search, pair, 0);
+}

@@ -1,4 +1,5 @@
 // Whether two shapes intersect: by separating axes for two boxes, and by distance for the rest.
+#include "narrowphase/gjk.h"
 #include "narrowphase/midphase.h"
 #include "narrowphase/shortcuts.h"
 
@@ -50,13 +51,29 @@ bool ovl_pair_intersects(const ovl_pair *pair)
     return pair->guest->kind == OVL_SHAPE_BOX ? boxes_intersect(pair) : rounded_intersect(pair);
 }
 
+static void try_intersection(ovl_midphase *midphase, void *context)
+{
+    (void)context;
+    if (ovl_parts_touch(&midphase->pair)) {
+        midphase->limit = -1;
+    }
+}
+
+static bool parts_intersect(const ovl_volume *first, const ovl_volume *second)
+{
+    ovl_midphase midphase;
+    ovl_begin_midphase(&midphase, first, (ovl_vec3){0, 0, 0}, second);
+    ovl_visit_pairs(&midphase, 0, false, try_intersection, NULL);
+    return midphase.limit < 0;
+}
+
 static bool geometries_intersect(const ovl_volume *first, const ovl_volume *second)
 {
     ovl_volume boxes[2];
     first = ovl_simplest(first, &boxes[0]);
     second = ovl_simplest(second, &boxes[1]);
     return first->kind == OVL_SHAPE_GEOMETRY || second->kind == OVL_SHAPE_GEOMETRY
-               ? ovl_parts_intersect(first, second)
+               ? parts_intersect(first, second)
                : ovl_intersect(first, second);
 }
 

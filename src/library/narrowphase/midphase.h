@@ -67,10 +67,7 @@ static inline bool ovl_has_lower_triangles(const ovl_part_pair *pair, uint32_t t
                                              : pair->mover.triangle < own_triangle;
 }
 
-// ovl_intersect, where at least one is a geometry.
-bool ovl_parts_intersect(const ovl_volume *first, const ovl_volume *second);
-
-// ovl_meet, likewise.
+// ovl_meet, where at least one is a geometry.
 bool ovl_parts_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting);
 
 // Whether the mover only grazes the present pair's target.

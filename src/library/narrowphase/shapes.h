@@ -39,12 +39,6 @@ static inline bool ovl_is_aligned_box(const ovl_volume *volume)
 // Half extents of a primitive's axis-aligned bounds about its position.
 ovl_vec3 ovl_reach(const ovl_volume *volume);
 
-// Axis-aligned bounds.
-typedef struct ovl_extent {
-    ovl_vec3 centre; // from the volume's position; zero for a primitive
-    ovl_vec3 reach;
-} ovl_extent;
-
 // Takes constant time. No test reports a contact further outside two extents than 1e-8 of their largest
 // reaches (and of a cast's travel). A cast of a point may add 2^-51 of the target's largest coordinate.
 ovl_extent ovl_extent_of(const ovl_volume *volume);

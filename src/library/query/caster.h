@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/view.h"
+#include "scene/contacts.h"
 
 typedef struct ovl_caster {
     ovl_view view;
@@ -18,11 +19,6 @@ double ovl_cast_for_nearest(ovl_caster *caster, uint32_t component);
 
 // Completes `first` once all have been tried. False if nothing was met.
 bool ovl_finish_cast(ovl_caster *caster);
-
-static inline ovl_hit ovl_make_hit(const ovl_scene *scene, uint32_t component, const ovl_contact *contact)
-{
-    return (ovl_hit){ovl_component_handle(scene, component), ovl_user_data_of(scene, component), *contact};
-}
 
 // Orders two ovl_hit by time, then by creation. The context is the scene.
 bool ovl_hit_comes_before(const void *scene, const void *a, const void *b);

@@ -1,8 +1,7 @@
-// The public questions about a shape at rest. They keep their results in the caller's array, so they need no
-// memory and no lock.
-#include "api/placed.h"
+// Questions about a shape at rest.
 #include "base/heap.h"
-#include "query/view.h"
+#include "query/queries.h"
+#include "scene/checks.h"
 
 typedef struct query {
     ovl_view view;
@@ -17,24 +16,24 @@ static bool created_before(const void *scene, const void *a, const void *b)
     return ovl_created_before(scene, ((const ovl_component *)a)->index, ((const ovl_component *)b)->index);
 }
 
-static ovl_status ask(query *self, const ovl_world *world, const ovl_placed_shape *shape,
-                      const ovl_query_filter *filter, ovl_visitor *visit, size_t *count)
+static ovl_status ask(query *self, const ovl_placed_shape *shape, const ovl_query_filter *filter,
+                      ovl_visitor *visit, ovl_results results)
 {
-    OVL_TRY(ovl_open_view(world, filter, &self->view));
-    OVL_TRY(ovl_check_results(self->results.items, self->results.capacity, count));
+    OVL_TRY(ovl_narrow_view(&self->view, filter));
+    OVL_TRY(ovl_check_results(results));
     OVL_TRY(ovl_accept_placed(shape, &self->volume));
-    self->results.before = created_before;
-    self->results.context = &world->scene;
+    self->results =
+        (ovl_heap){results.items, 0, results.capacity, results.item_size, created_before, self->view.scene};
     ovl_search_view(&self->view, &self->volume, (ovl_vec3){0, 0, 0}, ovl_max(self->within, 0), visit, self);
     ovl_heap_sort(&self->results);
-    *count = self->count;
+    *results.count = self->count;
     return OVL_OK;
 }
 
 static double try_overlap(void *context, uint32_t component)
 {
     query *self = context;
-    const ovl_scene *scene = &self->view.world->scene;
+    const ovl_scene *scene = self->view.scene;
     if (!ovl_sees(&self->view, component))
         return 1;
     ovl_volume body = ovl_volume_of(scene, component);
@@ -46,26 +45,16 @@ static double try_overlap(void *context, uint32_t component)
     return 1;
 }
 
-ovl_status ovl_do_overlap_placed(const ovl_world *world, const ovl_placed_shape *shape,
-                                 const ovl_query_filter *filter, ovl_component *found, size_t capacity,
-                                 size_t *count)
+ovl_status ovl_query_overlaps(const ovl_view *all, const ovl_placed_shape *shape,
+                              const ovl_query_filter *filter, ovl_results found)
 {
-    query self = {.results = {.items = found, .capacity = capacity, .item_size = sizeof *found}};
-    return ask(&self, world, shape, filter, try_overlap, count);
-}
-
-ovl_status ovl_do_overlap_shape(const ovl_world *world, const ovl_shape *shape,
-                                const ovl_transform *transform, const ovl_query_filter *filter,
-                                ovl_component *found, size_t capacity, size_t *count)
-{
-    ovl_placed_shape placed = ovl_placed_from(shape, transform);
-    return ovl_do_overlap_placed(world, &placed, filter, found, capacity, count);
+    return ask(&(query){.view = *all}, shape, filter, try_overlap, found);
 }
 
 static double try_near(void *context, uint32_t component)
 {
     query *self = context;
-    const ovl_scene *scene = &self->view.world->scene;
+    const ovl_scene *scene = self->view.scene;
     if (!ovl_sees(&self->view, component))
         return 1;
     ovl_volume body = ovl_volume_of(scene, component);
@@ -79,29 +68,10 @@ static double try_near(void *context, uint32_t component)
     return 1;
 }
 
-ovl_status ovl_do_find_near(const ovl_world *world, const ovl_near_def *def, ovl_near_hit *hits,
-                            size_t capacity, size_t *count)
+ovl_status ovl_query_near(const ovl_view *all, const ovl_near_def *def, ovl_results hits)
 {
-    OVL_TRY(ovl_world_status(world));
     ovl_near_def read = ovl_default_near_def();
     OVL_TRY(ovl_read_def(NULL, &read, def));
     OVL_TRY(ovl_check_vector(NULL, (ovl_vec3){read.within, 0, 0}, "within"));
-    query self = {.within = read.within,
-                  .results = {.items = hits, .capacity = capacity, .item_size = sizeof *hits}};
-    return ask(&self, world, &read.asking, read.filter, try_near, count);
-}
-
-ovl_status ovl_find_triangle(const ovl_world *world, ovl_component component, const ovl_contact *contact,
-                             uint32_t *triangle)
-{
-    OVL_TRY(ovl_world_status(world));
-    if (!contact || !triangle)
-        return OVL_ERROR_INVALID_ARGUMENT;
-    if (!ovl_is_component(&world->scene, component))
-        return OVL_ERROR_STALE_HANDLE;
-    OVL_TRY(ovl_check_vector(NULL, contact->point, "the point"));
-    OVL_TRY(ovl_check_vector(NULL, contact->normal, "the normal"));
-    ovl_volume body = ovl_volume_of(&world->scene, component.index);
-    *triangle = ovl_triangle_at(&body, contact);
-    return OVL_OK;
+    return ask(&(query){.view = *all, .within = read.within}, &read.asking, read.filter, try_near, hits);
 }

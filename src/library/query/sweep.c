@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "query/caster.h"
+#include "scene/links.h"
 
 typedef struct sweeper {
     ovl_caster blockers;
@@ -20,7 +21,7 @@ static double meet(void *context, uint32_t other)
 {
     sweeper *self = context;
     const ovl_sweep *sweep = self->sweep;
-    const ovl_scene *scene = &self->blockers.view.world->scene;
+    const ovl_scene *scene = self->blockers.view.scene;
     ovl_path path = self->blockers.path;
     ovl_response response = ovl_response_between(scene, sweep->mover, other);
     uint32_t actor = ovl_actor_of(scene, other);
@@ -55,9 +56,9 @@ static void drop_touches_after(ovl_hits *touches, size_t first, double time)
     touches->count = kept;
 }
 
-ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *found)
+ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *found)
 {
-    const ovl_scene *scene = &world->scene;
+    const ovl_scene *scene = all->scene;
     ovl_contacts contacts = {found, found->count, 0, 0};
     ovl_volume pose = ovl_volume_at_pose(scene, sweep->mover);
     ovl_vec3 travel = ovl_sub(sweep->goal, pose.position);
@@ -66,7 +67,7 @@ ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *
         return contacts;
 
     sweeper self = {
-        .blockers = {.view = ovl_view_of_blockers(world, sweep->mover, sweep->ignore, sweep->ignore_count),
+        .blockers = {.view = ovl_view_of_blockers(all, sweep->mover, sweep->ignore, sweep->ignore_count),
                      .path = {.mover = &pose, .travel = travel, .limit = 1, .entering = true},
                      .nearest = OVL_NONE},
         .sweep = sweep,
@@ -76,7 +77,7 @@ ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *
             meet(&self, sweep->candidates->components[i]);
     } else {
         ovl_search search = ovl_search_for_sweep(scene, sweep->mover, sweep->goal);
-        ovl_broadphase_search(world->tracker.broadphase, &search, meet, &self);
+        ovl_broadphase_search(all->index, &search, meet, &self);
     }
 
     bool blocked = ovl_finish_cast(&self.blockers);
@@ -88,8 +89,8 @@ ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *
         ovl_heap_sort(&(ovl_heap){found->items + contacts.first, contacts.touch_count, contacts.touch_count,
                                   sizeof(ovl_hit), ovl_hit_comes_before, scene});
     if (blocked) {
-        if (world->pull_back)
-            hit->time = pull_back(hit->time, length, world->centimetres_per_unit);
+        if (scene->settings.pull_back)
+            hit->time = pull_back(hit->time, length, scene->settings.centimetres_per_unit);
         sweep->goal = ovl_add(pose.position, ovl_scale(travel, hit->time));
         OVL_PUSH(scene->memory, *found, ovl_make_hit(scene, self.blockers.nearest, hit));
         contacts.hit_count = found->count - contacts.first - contacts.touch_count;

@@ -1,7 +1,9 @@
 // Carrying a component's shape along a line: what it touches, what blocks it, and where it stops.
 #pragma once
 
-#include "api/world.h"
+#include "query/view.h"
+#include "scene/contacts.h"
+#include "scene/transforms.h"
 
 typedef struct ovl_sweep {
     uint32_t mover;
@@ -24,5 +26,5 @@ static inline ovl_search ovl_search_for_sweep(const ovl_scene *scene, uint32_t m
                         pairing->meets, 1U << pairing->channel};
 }
 
-// Appends the touches in order, then the hit if there is one, to `found`. It only reads the world.
-ovl_contacts ovl_cast_sweep(const ovl_world *world, ovl_sweep *sweep, ovl_hits *found);
+// Appends the touches in order, then the hit if there is one, to `found`. It only reads the scene.
+ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *found);

@@ -1,11 +1,9 @@
 #include "query/view.h"
 
-#include "api/arguments.h"
+#include "scene/checks.h"
 
-ovl_status ovl_open_view(const ovl_world *world, const ovl_query_filter *filter, ovl_view *view)
+ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter)
 {
-    OVL_TRY(ovl_world_status(world));
-    *view = (ovl_view){.world = world, .channels = UINT32_MAX, .blocked = OVL_NONE};
     if (!filter)
         return OVL_OK;
     ovl_query_filter read = ovl_default_query_filter();
@@ -15,9 +13,9 @@ ovl_status ovl_open_view(const ovl_world *world, const ovl_query_filter *filter,
     OVL_TRY(ovl_check_list(NULL, read.ignore, read.ignore_count, "ignore"));
 
     if (!ovl_is_null(read.blockers_of.index, read.blockers_of.generation)) {
-        if (!ovl_is_component(&world->scene, read.blockers_of))
+        if (!ovl_is_component(view->scene, read.blockers_of))
             return OVL_ERROR_STALE_HANDLE;
-        *view = ovl_view_of_blockers(world, read.blockers_of.index, NULL, 0);
+        *view = ovl_view_of_blockers(view, read.blockers_of.index, NULL, 0);
     }
     view->channels &= read.channels;
     view->meeting = read.least_response >= OVL_OVERLAP ? 1U << read.trace_channel : view->meeting;

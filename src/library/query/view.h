@@ -1,10 +1,14 @@
-// Which solid components a query or sweep sees.
+// Which solid components a query or sweep sees. Queries are given a scene and an index of it, and no world.
 #pragma once
 
-#include "api/world.h"
+#include "broadphase/broadphase.h"
+#include "scene/bodies.h"
+
+#include <overlap/queries.h>
 
 typedef struct ovl_view {
-    const ovl_world *world;
+    const ovl_scene *scene;
+    const ovl_broadphase *index; // of the scene's bodies
     uint32_t channels;
     uint32_t meeting, blocking; // a bit for a channel that they must not ignore, or must block; or 0
     uint32_t blocked;           // a component that they must block, or OVL_NONE
@@ -12,20 +16,26 @@ typedef struct ovl_view {
     size_t ignore_count;
 } ovl_view;
 
-// Checks the world and a caller's filter, which may be null.
-ovl_status ovl_open_view(const ovl_world *world, const ovl_query_filter *filter, ovl_view *view);
+static inline ovl_view ovl_view_of_all(const ovl_scene *scene, const ovl_broadphase *index)
+{
+    return (ovl_view){.scene = scene, .index = index, .channels = UINT32_MAX, .blocked = OVL_NONE};
+}
+
+// Narrows a view of all by a caller's filter, which may be null.
+ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter);
 
 // What blocks a component, less some actors.
-static inline ovl_view ovl_view_of_blockers(const ovl_world *world, uint32_t component,
-                                            const ovl_actor *ignore, size_t ignore_count)
+static inline ovl_view ovl_view_of_blockers(const ovl_view *all, uint32_t component, const ovl_actor *ignore,
+                                            size_t ignore_count)
 {
-    const ovl_pairing *own = &world->scene.pairings.items[component];
-    return (ovl_view){world, own->blocks, 1U << own->channel, 0, component, ignore, ignore_count};
+    const ovl_pairing *own = &all->scene->pairings.items[component];
+    return (ovl_view){all->scene, all->index, own->blocks, 1U << own->channel,
+                      0,          component,  ignore,      ignore_count};
 }
 
 static inline bool ovl_sees(const ovl_view *view, uint32_t component)
 {
-    const ovl_scene *scene = &view->world->scene;
+    const ovl_scene *scene = view->scene;
     const ovl_pairing *pairing = &scene->pairings.items[component];
     return view->channels >> pairing->channel & 1 && (pairing->meets & view->meeting) == view->meeting &&
            (pairing->blocks & view->blocking) == view->blocking &&
@@ -42,5 +52,5 @@ static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volum
     ovl_extent extent = ovl_extent_of(volume);
     ovl_search search = {ovl_add(volume->position, extent.centre), ovl_grow(extent.reach, margin), travel,
                          view->channels, view->meeting};
-    ovl_broadphase_search(view->world->tracker.broadphase, &search, visit, context);
+    ovl_broadphase_search(view->index, &search, visit, context);
 }

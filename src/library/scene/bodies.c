@@ -20,15 +20,21 @@ bool ovl_bodies_intersect(const ovl_scene *scene, uint32_t a, uint32_t b)
     return ovl_created_before(scene, a, b) ? ovl_intersect(&first, &second) : ovl_intersect(&second, &first);
 }
 
-ovl_filter ovl_filter_of(const ovl_scene *scene, uint32_t component)
+ovl_packed_filter ovl_pack_filter(const ovl_filter *filter)
 {
-    const ovl_pairing *pairing = &scene->pairings.items[component];
-    ovl_filter filter = {pairing->channel,
-                         ovl_has(scene, component, OVL_COLLISION),
-                         ovl_has(scene, component, OVL_EVENTS),
-                         {0}};
+    ovl_packed_filter packed = {filter->channel, 0, 0, filter->collision, filter->events};
+    for (unsigned channel = 0; channel < OVL_CHANNEL_COUNT; channel++) {
+        packed.meets |= (uint32_t)(filter->responses[channel] != OVL_IGNORE) << channel;
+        packed.blocks |= (uint32_t)(filter->responses[channel] == OVL_BLOCK) << channel;
+    }
+    return packed;
+}
+
+ovl_filter ovl_unpack_filter(ovl_packed_filter packed)
+{
+    ovl_filter filter = {(uint8_t)packed.channel, packed.collision, packed.events, {0}};
     for (unsigned channel = 0; channel < OVL_CHANNEL_COUNT; channel++)
-        filter.responses[channel] = (uint8_t)ovl_response_to(pairing, channel);
+        filter.responses[channel] = (uint8_t)((packed.meets >> channel & 1) + (packed.blocks >> channel & 1));
     return filter;
 }
 
@@ -52,19 +58,14 @@ void ovl_store_shape(ovl_scene *scene, uint32_t component, const ovl_shape *shap
     scene->bodies.items[component].size = ovl_scaled_size(shape, ovl_body_transform(scene, component).scale);
 }
 
-void ovl_store_filter(ovl_scene *scene, uint32_t component, const ovl_filter *filter)
+void ovl_store_filter(ovl_scene *scene, uint32_t component, ovl_packed_filter filter)
 {
-    uint32_t meets = 0, blocks = 0;
-    for (unsigned channel = 0; channel < OVL_CHANNEL_COUNT; channel++) {
-        meets |= (uint32_t)(filter->responses[channel] != OVL_IGNORE) << channel;
-        blocks |= (uint32_t)(filter->responses[channel] == OVL_BLOCK) << channel;
-    }
-    ovl_set_flag(scene, component, OVL_COLLISION, filter->collision);
-    ovl_set_flag(scene, component, OVL_EVENTS, filter->events);
+    ovl_set_flag(scene, component, OVL_COLLISION, filter.collision);
+    ovl_set_flag(scene, component, OVL_EVENTS, filter.events);
     ovl_pairing *pairing = &scene->pairings.items[component];
-    pairing->meets = meets;
-    pairing->blocks = blocks;
-    pairing->channel = filter->channel % OVL_CHANNEL_COUNT;
+    pairing->meets = filter.meets;
+    pairing->blocks = filter.blocks;
+    pairing->channel = filter.channel % OVL_CHANNEL_COUNT;
 }
 
 void ovl_store_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *actors, size_t count)

@@ -56,11 +56,6 @@ static inline void ovl_prefetch_body(const ovl_scene *scene, uint32_t component)
     ovl_prefetch_scattered(&scene->rotations.items[component]);
 }
 
-static inline ovl_response ovl_response_to(const ovl_pairing *pairing, unsigned channel)
-{
-    return (ovl_response)((pairing->meets >> channel & 1) + (pairing->blocks >> channel & 1));
-}
-
 // Whether either component lists the other's actor in its `ignores`.
 bool ovl_either_ignores(const ovl_scene *scene, uint32_t a, uint32_t b);
 
@@ -91,12 +86,27 @@ static inline bool ovl_overlapping(const ovl_scene *scene, uint32_t a, uint32_t 
     return ovl_may_overlap(scene, a, b) && ovl_bodies_intersect(scene, a, b);
 }
 
-ovl_filter ovl_filter_of(const ovl_scene *scene, uint32_t component);
+// A filter with its responses as ovl_pairing has them.
+typedef struct ovl_packed_filter {
+    uint32_t channel, meets, blocks;
+    bool collision, events;
+} ovl_packed_filter;
+
+ovl_packed_filter ovl_pack_filter(const ovl_filter *filter);
+ovl_filter ovl_unpack_filter(ovl_packed_filter packed);
+
+static inline ovl_packed_filter ovl_filter_of(const ovl_scene *scene, uint32_t component)
+{
+    const ovl_pairing *pairing = &scene->pairings.items[component];
+    return (ovl_packed_filter){pairing->channel, pairing->meets, pairing->blocks,
+                               ovl_has(scene, component, OVL_COLLISION),
+                               ovl_has(scene, component, OVL_EVENTS)};
+}
 
 // These only store. Call ovl_collision_changed afterwards. `geometry` is null for a primitive.
 void ovl_store_shape(ovl_scene *scene, uint32_t component, const ovl_shape *shape,
                      const ovl_geometry *geometry);
-void ovl_store_filter(ovl_scene *scene, uint32_t component, const ovl_filter *filter);
+void ovl_store_filter(ovl_scene *scene, uint32_t component, ovl_packed_filter filter);
 void ovl_store_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *actors, size_t count);
 
 // Works out anew whether a component is solid, after a change to its shape, its filter or its actor's flags.

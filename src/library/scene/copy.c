@@ -130,16 +130,20 @@ static void list_differences(const copying *self, size_t begin, size_t end)
 
 static void copy_items(const copying *self, const member *first, size_t begin, size_t end)
 {
+    OVL_ASSERT(begin < end && end <= array_in(self->from, first)->count &&
+               end <= array_in(self->to, first)->capacity);
     if (first->clock == NODES)
         hand_over_geometries(self, begin, end);
     if (first->clock == SLOTS && self->relinked)
         list_differences(self, begin, end);
     if (self->written == self->to)
         ovl_will_write_range(pages_in(self->to, first->clock), begin, end - begin);
-    for (const member *at = first; at->clock == first->clock; at++)
+    for (const member *at = first; at->clock == first->clock; at++) {
+        OVL_ASSERT(array_in(self->from, at)->count == array_in(self->from, first)->count);
         memcpy((char *)array_in(self->to, at)->items + begin * at->item_size,
                (const char *)array_in(self->from, at)->items + begin * at->item_size,
                (end - begin) * at->item_size);
+    }
 }
 
 // Copies the runs of pages that were written, and those that `to` lacks in whole or in part.
@@ -147,6 +151,7 @@ static void copy_pages(const copying *self, const member *first)
 {
     const ovl_page_times *times = pages_in(self->written, first->clock);
     uint64_t time = self->moment->times[first->clock];
+    OVL_ASSERT(time <= times->now);
     size_t count = array_in(self->from, first)->count, held = array_in(self->to, first)->count;
     size_t pages = held < count ? held / OVL_PAGE_ITEMS : (count + OVL_PAGE_ITEMS - 1) / OVL_PAGE_ITEMS;
     for (size_t page = 0; page < pages; page++) {
@@ -203,6 +208,7 @@ static bool copy_scene(const copying *self)
     release_geometries(to, from->nodes.count);
     for (const member *at = members; at < members_end; at++)
         array_in(to, at)->count = array_in(from, at)->count;
+    to->settings = from->settings;
     to->counts = from->counts;
     to->actor_pairs.used = from->actor_pairs.used;
     memcpy(to->pool.spare, from->pool.spare, sizeof to->pool.spare);
@@ -224,6 +230,7 @@ bool ovl_update_copy(ovl_scene *copy, const ovl_scene *scene, ovl_moment *moment
 void ovl_revert_to_copy(ovl_scene *scene, const ovl_scene *copy, const ovl_moment *moment,
                         ovl_indices *relinked)
 {
+    OVL_ASSERT(copy->changed.count + copy->dead_components.count + copy->dead_actors.count == 0);
     scene->changed.count = scene->dead_components.count = scene->dead_actors.count = 0;
     copy_scene(&(copying){scene, copy, scene, moment, moment->times[SLOTS] > 0 ? relinked : NULL});
 }

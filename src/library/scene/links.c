@@ -1,8 +1,5 @@
 #include "scene/links.h"
 
-#include "scene/bodies.h"
-#include "scene/hierarchy.h"
-
 _Static_assert(sizeof(ovl_overlap_list) == OVL_CACHE_LINE, "the merge counts on one line a component");
 
 // A long list's hash table, by linear probing. Each cell holds a position in the list, or OVL_NONE, and there
@@ -177,24 +174,6 @@ void ovl_start_list(ovl_scene *scene, uint32_t component, uint64_t user_data)
                                .owner = {.actor = ovl_actor_handle(scene, actor), owner->user_data},
                                .compound = owner->compound};
     memset(list->inline_items, 0xFF, sizeof list->inline_items);
-}
-
-static bool awaits_update(const ovl_scene *scene, uint32_t component)
-{
-    while (component != OVL_NONE && !ovl_has(scene, component, OVL_DEFERRING))
-        component = ovl_parent_of(scene, component);
-    return component != OVL_NONE;
-}
-
-bool ovl_are_links_possible(const ovl_scene *scene, uint32_t component)
-{
-    const ovl_overlap_list *list = &scene->lists.items[component];
-    for (uint32_t at = 0; at < list->count; at++) {
-        uint32_t other = ovl_list_items(scene, list)[at];
-        if (!ovl_may_overlap(scene, component, other) && !awaits_update(scene, other))
-            return awaits_update(scene, component);
-    }
-    return true;
 }
 
 bool ovl_are_actors_linked(const ovl_scene *scene, uint32_t a, uint32_t b)

@@ -123,6 +123,13 @@ static inline void ovl_remove_link(ovl_scene *scene, uint32_t owner, uint32_t at
         ovl_swap_remove_link(scene, list, at);
 }
 
+// For a link that is in both lists. Returns whether it is the first between two different actors.
+static inline bool ovl_count_link(ovl_scene *scene, const ovl_overlap_list *a, const ovl_overlap_list *b)
+{
+    scene->counts.links++;
+    return !(a->compound | b->compound) || ovl_count_actor_link(scene, a, b);
+}
+
 // Returns whether this linked two different actors.
 static inline bool ovl_link(ovl_scene *scene, uint32_t a, uint32_t b)
 {
@@ -130,8 +137,7 @@ static inline bool ovl_link(ovl_scene *scene, uint32_t a, uint32_t b)
     const ovl_overlap_list *first = &scene->lists.items[a], *second = &scene->lists.items[b];
     ovl_append_link(scene, a, b);
     ovl_append_link(scene, b, a);
-    scene->counts.links++;
-    return !(first->compound | second->compound) || ovl_count_actor_link(scene, first, second);
+    return ovl_count_link(scene, first, second);
 }
 
 // For `b` at position `at` of `a`'s list. Returns whether this unlinked two different actors.
@@ -146,9 +152,5 @@ static inline bool ovl_unlink(ovl_scene *scene, uint32_t a, uint32_t at, uint32_
     scene->counts.links--;
     return !(first->compound | second->compound) || ovl_uncount_actor_link(scene, first, second);
 }
-
-// Whether a component's links are all ones that calls could have left. An update ends every link of a pair
-// that may not overlap, so only a deferred scope at or above one side can keep such a link.
-bool ovl_are_links_possible(const ovl_scene *scene, uint32_t component);
 
 bool ovl_are_actors_linked(const ovl_scene *scene, uint32_t a, uint32_t b);

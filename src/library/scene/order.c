@@ -3,13 +3,31 @@
 void ovl_sort_by_creation(const ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
                           uint32_t *components, size_t count)
 {
-    if (count < 2 || !ovl_sorter_reset(scene->memory, workers, sorter, count))
+    size_t sorted = 1;
+    while (sorted < count && ovl_created_before(scene, components[sorted - 1], components[sorted]))
+        sorted++;
+    if (sorted >= count || !ovl_sorter_reset(workers->memory, workers, sorter, count))
         return;
     for (size_t i = 0; i < count; i++)
         sorter->keyed.items[i] = ovl_keyed(scene->orders.items[components[i]], components[i]);
     ovl_sort(workers, sorter, 0, count, ovl_bit_width(scene->counts.next_order));
     for (size_t i = 0; i < count; i++)
         components[i] = ovl_value_of(sorter->keyed.items[i]);
+}
+
+bool ovl_list_by_creation(const ovl_scene *scene, ovl_memory *memory, ovl_indices *slots)
+{
+    OVL_ASSERT(slots->count == 0);
+    if (!OVL_RESERVE(memory, *slots, scene->counts.components))
+        return false;
+    for (uint32_t slot = 0; slot < scene->states.count; slot++)
+        if (ovl_has(scene, slot, OVL_ALIVE))
+            slots->items[slots->count++] = slot;
+    ovl_workers alone = {.threads = 1, .memory = memory};
+    ovl_sorter sorter = {0};
+    ovl_sort_by_creation(scene, &alone, &sorter, slots->items, slots->count);
+    ovl_sorter_free(memory, &sorter);
+    return !ovl_failed(memory);
 }
 
 void ovl_renumber(ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter)

@@ -3,8 +3,9 @@
 //
 // A component is a slot in parallel arrays, cut so that each phase of a step streams only what it needs.
 // Most components need nothing more, as their relative, published and body transforms are one and the same.
-// One that is attached, scaled, kinematic or a geometry also has a *node*, and a node may have *extras*. So
-// has any body that scales have carried past the limit on coordinates: the fast paths do not look for that.
+// One that is attached, scaled, kinematic or a geometry also has a *node*, and a node may have *extras*. A
+// body that scales have carried past the limit on coordinates has a node too, so the fast paths for bodies
+// without one need not check the limit.
 //
 // Snapshots copy only the pages that were written, so every write goes through an ovl_edit_ function or
 // follows one for the same slot.
@@ -154,12 +155,19 @@ typedef struct ovl_scene_counts {
     bool sweeps_queued;
 } ovl_scene_counts;
 
+typedef struct ovl_settings {
+    int64_t frame;
+    bool pull_back;
+    double centimetres_per_unit;
+} ovl_settings;
+
 // Marks an entry of ovl_scene.changed whose shape, filter, solidity or existence has changed, and not just
 // its place.
 #define OVL_ALTERED 0x80000000U
 
 typedef struct ovl_scene {
     ovl_memory *memory;
+    ovl_settings settings;
     ovl_scene_counts counts;
 
     // One item for each component slot.
@@ -315,6 +323,13 @@ static inline void ovl_make_pending(ovl_scene *scene, uint32_t component)
         return;
     ovl_edit_state(scene, component)->pending = true;
     OVL_PUSH(scene->memory, scene->pending, component);
+}
+
+// Has the next step start an actor.
+static inline void ovl_queue_play(ovl_scene *scene, uint32_t actor)
+{
+    ovl_edit_actor(scene, actor)->play_queued = true;
+    OVL_PUSH(scene->memory, scene->queued_plays, ovl_actor_handle(scene, actor));
 }
 
 // Whether linked means overlapping for every pair, once the calls in progress have finished.

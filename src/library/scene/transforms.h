@@ -41,6 +41,12 @@ static inline bool ovl_is_unit_scale(ovl_vec3 scale)
     return !ovl_vectors_differ(scale, (ovl_vec3){1, 1, 1});
 }
 
+static inline bool ovl_same_bits(const ovl_transform *a, const ovl_transform *b)
+{
+    uint64_t first[sizeof *a / sizeof(uint64_t)], second[sizeof *a / sizeof(uint64_t)];
+    return memcmp(memcpy(first, a, sizeof first), memcpy(second, b, sizeof second), sizeof first) == 0;
+}
+
 ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_transform_kind kind);
 
 // A lagging component is published at its pose, so that is not worked out until it is needed. Call this

@@ -1,6 +1,6 @@
-// A bulk move as a recording holds it: its handles in runs, and its numbers in the frame's motion.
+#include "serial/bulk_coding.h"
+
 #include "serial/bytes.h"
-#include "serial/call.h"
 #include "serial/values.h"
 
 enum {

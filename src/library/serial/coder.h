@@ -97,12 +97,17 @@ unsigned ovl_code_choice(ovl_coder *coder, unsigned value, unsigned limit);
 #define OVL_CODE_FLAGS(coder, ...) \
     ovl_code_flags(coder, (bool *[]){__VA_ARGS__}, sizeof((bool *[]){__VA_ARGS__}) / sizeof(bool *))
 
-static inline void ovl_code_flags(ovl_coder *coder, bool *const *flags, size_t count)
+static inline unsigned ovl_pack_flags(bool *const *flags, size_t count)
 {
     unsigned bits = 0;
     for (size_t i = 0; i < count; i++)
         bits |= (unsigned)*flags[i] << i;
-    bits = ovl_code_choice(coder, bits, 1U << count);
+    return bits;
+}
+
+static inline void ovl_code_flags(ovl_coder *coder, bool *const *flags, size_t count)
+{
+    unsigned bits = ovl_code_choice(coder, ovl_pack_flags(flags, count), 1U << count);
     for (size_t i = 0; i < count; i++)
         *flags[i] = bits >> i & 1;
 }

@@ -1,36 +1,23 @@
-// The recorder.
-//
-// A call is written when it first runs a callback, or else when it returns. By then the world has accepted
-// it, so its arguments are safe to read, and a refused call, which has no effect, is never written.
-//
 // The world's callbacks are replaced with ones that note each visit and pass it on. A callback that makes no
 // call is only counted. One that does gets a record with the count of those before it.
 #include "serial/recorder.h"
 
-#include "api/arguments.h"
 #include "base/lock.h"
 #include "serial/checksum.h"
 #include "serial/frames.h"
-#include "serial/geometries.h"
-#include "serial/saved.h"
-
-// A call in progress that has not been written.
-typedef struct unwritten_call {
-    ovl_call call; // one that makes something stores the handle in here
-    void *callers_handle;
-} unwritten_call;
+#include "serial/shapes.h"
+#include "serial/state.h"
 
 struct ovl_recorder {
     ovl_memory memory; // its own, so that running out does not fail the world
     ovl_coder coder;
-    ovl_world *world;
+    ovl_tracker *tracker;
     bool queries;
     atomic_bool locked;  // for threads with a const world; a call that changes it has it to itself
     atomic_int status;   // the coder's, for those threads to read
     ovl_callbacks hosts; // the callbacks that the host set
     bool hosts_written;
 
-    unwritten_call *unwritten;
     bool in_silent_callback;   // the innermost callback has made no call yet
     uint64_t silent_callbacks; // since the last record
     uint64_t digest;           // of the frame's events so far
@@ -41,9 +28,9 @@ struct ovl_recorder {
     unsigned next_snapshot;
 };
 
-static bool is_running(const ovl_recorder *self)
+ovl_status ovl_recorder_status(const ovl_recorder *self)
 {
-    return self && atomic_load_explicit(&self->status, memory_order_relaxed) == OVL_OK;
+    return (ovl_status)atomic_load_explicit(&self->status, memory_order_relaxed);
 }
 
 static void publish_status(ovl_recorder *self)
@@ -51,7 +38,7 @@ static void publish_status(ovl_recorder *self)
     atomic_store_explicit(&self->status, (int)self->coder.fault.status, memory_order_relaxed);
 }
 
-static void write_kind(ovl_recorder *self, ovl_call_kind kind)
+static void write_opcode(ovl_recorder *self, ovl_opcode opcode)
 {
     if (self->in_silent_callback) {
         ovl_code_byte(&self->coder, &(uint8_t){OVL_RECORD_CALLBACK});
@@ -59,36 +46,26 @@ static void write_kind(ovl_recorder *self, ovl_call_kind kind)
     }
     self->in_silent_callback = false;
     self->silent_callbacks = 0;
-    ovl_code_byte(&self->coder, &(uint8_t){(uint8_t)kind});
+    ovl_code_byte(&self->coder, &(uint8_t){(uint8_t)opcode});
 }
 
-static void write_call(ovl_recorder *self, ovl_call *call)
+void ovl_record(ovl_recorder *self, ovl_call *call)
 {
     if (!ovl_is_sound(&self->coder))
         return;
     // Callbacks matter only to the calls after them, so those that are replaced unused are left out.
-    if (!self->hosts_written && call->kind != OVL_CALL_LOAD) {
+    if (!self->hosts_written && call->opcode != OVL_CALL_load) {
+        const ovl_callbacks *hosts = &self->hosts;
+        ovl_callback_set set = {hosts->handler, hosts->before_attach, hosts->after_attach, hosts->should_sync,
+                                hosts->handled_kinds};
         self->hosts_written = true;
-        write_call(self, &(ovl_call){OVL_CALL_SET_CALLBACKS, .def = &self->hosts});
+        ovl_record(self, &(ovl_call){.set_callbacks = {OVL_CALL_set_callbacks, set}});
     }
-    ovl_any_def room;
-    write_kind(self, call->kind);
-    ovl_code_call(&self->coder, call, &room, NULL);
-    if (call->kind == OVL_CALL_LOAD)
-        ovl_write_state(&self->coder, self->world);
+    write_opcode(self, call->opcode);
+    ovl_code_call(&self->coder, call);
+    if (call->opcode == OVL_CALL_load)
+        ovl_write_state(&self->coder, self->tracker->scene, &self->tracker->delivery.pending);
     publish_status(self);
-}
-
-static void write_unwritten(ovl_recorder *self)
-{
-    unwritten_call *made = self->unwritten;
-    self->unwritten = NULL;
-    if (!made)
-        return;
-    write_call(self, &made->call);
-    // Only now, since the caller may be storing the handle in the def itself.
-    if (made->callers_handle)
-        memcpy(made->callers_handle, made->call.result, sizeof(ovl_component));
 }
 
 static void end_frame(ovl_recorder *self, ovl_events events, ovl_block_end end)
@@ -99,25 +76,38 @@ static void end_frame(ovl_recorder *self, ovl_events events, ovl_block_end end)
     publish_status(self);
 }
 
-static void enter_callback(ovl_recorder *self)
+void ovl_record_end_of_frame(ovl_recorder *self, ovl_events events)
 {
-    write_unwritten(self);
-    self->in_silent_callback = true;
+    end_frame(self, events, OVL_ENDS_FRAME);
 }
 
-static void leave_callback(ovl_recorder *self, ovl_call_kind how)
+void ovl_record_clearing(ovl_recorder *self)
+{
+    ovl_events pending = ovl_pending_in(self->tracker);
+    self->digest = ovl_digest_events(self->digest, &pending);
+    if (pending.count > 0)
+        ovl_record(self, &(ovl_call){OVL_CALL_clear_pending_events});
+}
+
+void ovl_abandon_recording(ovl_recorder *self)
+{
+    ovl_set_fault(&self->coder.fault, OVL_ERROR_WORLD_FAILED, "the world failed");
+    publish_status(self);
+}
+
+static void leave_callback(ovl_recorder *self, ovl_opcode how)
 {
     if (self->in_silent_callback && how == OVL_RECORD_RETURN)
         self->silent_callbacks++;
     else
-        write_kind(self, how);
+        write_opcode(self, how);
     self->in_silent_callback = false;
 }
 
 static void pass_on_event(void *context, ovl_world *world, const ovl_event *event, const ovl_contact *contact)
 {
     ovl_recorder *self = context;
-    enter_callback(self);
+    self->in_silent_callback = true;
     self->hosts.handler(self->hosts.context, world, event, contact);
     leave_callback(self, OVL_RECORD_RETURN);
 }
@@ -125,7 +115,7 @@ static void pass_on_event(void *context, ovl_world *world, const ovl_event *even
 static void pass_on_before_attach(void *context, ovl_world *world, ovl_actor actor)
 {
     ovl_recorder *self = context;
-    enter_callback(self);
+    self->in_silent_callback = true;
     self->hosts.before_attach(self->hosts.context, world, actor);
     leave_callback(self, OVL_RECORD_RETURN);
 }
@@ -133,7 +123,7 @@ static void pass_on_before_attach(void *context, ovl_world *world, ovl_actor act
 static void pass_on_after_attach(void *context, ovl_world *world, ovl_actor actor)
 {
     ovl_recorder *self = context;
-    enter_callback(self);
+    self->in_silent_callback = true;
     self->hosts.after_attach(self->hosts.context, world, actor);
     leave_callback(self, OVL_RECORD_RETURN);
 }
@@ -141,15 +131,15 @@ static void pass_on_after_attach(void *context, ovl_world *world, ovl_actor acto
 static bool pass_on_should_sync(void *context, const ovl_world *world, ovl_actor actor, bool sync)
 {
     ovl_recorder *self = context;
-    enter_callback(self);
+    self->in_silent_callback = true;
     bool answer = self->hosts.should_sync(self->hosts.context, world, actor, sync);
     leave_callback(self, answer == sync ? OVL_RECORD_RETURN : OVL_RECORD_RETURN_OPPOSITE);
     return answer;
 }
 
-static void intercept_callbacks(ovl_recorder *self)
+void ovl_intercept_callbacks(ovl_recorder *self)
 {
-    ovl_callbacks *worlds = &self->world->tracker.delivery.callbacks;
+    ovl_callbacks *worlds = &self->tracker->delivery.callbacks;
     self->hosts = *worlds;
     self->hosts_written = false;
     worlds->context = self;
@@ -168,157 +158,65 @@ static unsigned number_of(const ovl_recorder *self, const ovl_snapshot *snapshot
     return number;
 }
 
-// A snapshot that the replay will not have is written out in full, as a load.
-static void name_snapshot(const ovl_recorder *self, ovl_call *restore)
+void ovl_record_save(ovl_recorder *self, const ovl_snapshot *snapshot)
 {
-    restore->choice = number_of(self, restore->def);
-    if (restore->choice == OVL_MOST_SNAPSHOTS || ovl_snapshot_recorder(restore->def) != self)
-        restore->kind = OVL_CALL_LOAD;
-}
-
-// For a call that has been accepted. `pending` has the events that were pending before it.
-static void finish_call(ovl_recorder *self, ovl_call *call, const ovl_events *pending)
-{
-    switch (call->kind) {
-    case OVL_CALL_SET_CALLBACKS:
-        intercept_callbacks(self);
-        return;
-    case OVL_CALL_CLEAR_EVENTS:
-        if (pending->count == 0)
-            return;
-        self->digest = ovl_digest_events(self->digest, pending); // clearing leaves the array as it was
-        break;
-    case OVL_CALL_RESTORE_SNAPSHOT:
-        name_snapshot(self, call);
-        break;
-    default:
-        break;
-    }
-    write_unwritten(self);
-    if (call->kind == OVL_CALL_STEP)
-        end_frame(self, ovl_step_events(self->world), OVL_ENDS_FRAME);
-}
-
-ovl_status ovl_make_and_record(ovl_world *world, const ovl_call *call)
-{
-    ovl_recorder *self = world->recorder;
-    unwritten_call made = {*call, NULL};
-    if (call->kind == OVL_CALL_CREATE_COMPONENT || (call->kind == OVL_CALL_CREATE_ACTOR && call->result)) {
-        made.callers_handle = call->result;
-        made.call.result =
-            call->kind == OVL_CALL_CREATE_ACTOR ? (void *)&made.call.actor : &made.call.component;
-    }
-    ovl_events pending = ovl_pending_events(world);
-
-    OVL_ASSERT(!self->unwritten);
-    self->unwritten = &made;
-    ovl_status status = ovl_carry_out(world, &made.call);
-    if (status == OVL_OK)
-        finish_call(self, &made.call, &pending);
-    self->unwritten = NULL;
-    if (ovl_world_status(world) != OVL_OK) {
-        ovl_set_fault(&self->coder.fault, OVL_ERROR_WORLD_FAILED, "the world failed");
-        publish_status(self);
-    }
-    return status;
-}
-
-bool ovl_records_queries(const ovl_world *world)
-{
-    return is_running(world->recorder) && world->recorder->queries;
-}
-
-void ovl_record_query(const ovl_world *world, const ovl_call *call)
-{
-    ovl_recorder *self = world->recorder;
-    ovl_call query = *call;
-    ovl_lock(&self->locked);
-    write_call(self, &query);
-    ovl_unlock(&self->locked);
-}
-
-void ovl_record_snapshot(const ovl_world *world, ovl_snapshot *snapshot)
-{
-    ovl_recorder *self = world->recorder;
     ovl_lock(&self->locked);
     unsigned number = number_of(self, snapshot);
     if (number == OVL_MOST_SNAPSHOTS)
         number = self->next_snapshot++ % OVL_MOST_SNAPSHOTS;
     self->snapshots[number] = snapshot;
-    write_call(self, &(ovl_call){OVL_CALL_SAVE_SNAPSHOT, .choice = number});
+    ovl_record(self, &(ovl_call){.save = {OVL_CALL_save, number}});
     ovl_unlock(&self->locked);
 }
 
-static void write_opening(ovl_recorder *self)
+// A snapshot that the replay will not have is written out in full, as a load.
+void ovl_record_restore(ovl_recorder *self, const ovl_snapshot *snapshot)
 {
-    ovl_limits limits = ovl_limits_of(self->world);
-    write_call(self, &(ovl_call){.kind = OVL_CALL_LOAD});
-    write_call(self, &(ovl_call){OVL_CALL_SET_LIMITS, .def = &limits});
-    ovl_write_block(&self->coder, OVL_ENDS_NOTHING);
-    publish_status(self);
+    unsigned number = snapshot ? number_of(self, snapshot) : OVL_MOST_SNAPSHOTS;
+    if (number < OVL_MOST_SNAPSHOTS)
+        ovl_record(self, &(ovl_call){.restore = {OVL_CALL_restore, number}});
+    else
+        ovl_record(self, &(ovl_call){OVL_CALL_load});
 }
 
-// Takes the recorder off its world, and gives the status that it had.
-static ovl_status remove_recorder(ovl_recorder *self)
+bool ovl_records_queries(const ovl_recorder *self)
 {
+    return self->queries && ovl_recorder_status(self) == OVL_OK;
+}
+
+void ovl_record_query(ovl_recorder *self, ovl_call *call)
+{
+    ovl_lock(&self->locked);
+    ovl_record(self, call);
+    ovl_unlock(&self->locked);
+}
+
+ovl_recorder *ovl_create_recorder(ovl_tracker *tracker, const ovl_recording_def *def)
+{
+    ovl_memory memory;
+    ovl_memory_init(&memory, &tracker->memory->hook);
+    ovl_recorder *self = ovl_allocate(&memory, sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (ovl_recorder){.memory = memory, .tracker = tracker, .queries = def->queries};
+    ovl_intercept_callbacks(self);
+    ovl_start_writing(&self->coder, &self->memory, OVL_FILE_RECORDING, def->write, def->context);
+    self->coder.name = def->name;
+    self->coder.workers = tracker->workers;
+    ovl_record(self, &(ovl_call){OVL_CALL_load});
+    ovl_record(self, &(ovl_call){.set_limits = {OVL_CALL_set_limits, ovl_limits_of(tracker)}});
+    ovl_write_block(&self->coder, OVL_ENDS_NOTHING);
+    publish_status(self);
+    return self;
+}
+
+ovl_fault ovl_destroy_recorder(ovl_recorder *self)
+{
+    end_frame(self, ovl_pending_in(self->tracker), OVL_ENDS_FILE);
     ovl_fault fault = self->coder.fault;
-    ovl_world *world = self->world;
-    world->tracker.delivery.callbacks = self->hosts;
-    world->recorder = NULL;
+    self->tracker->delivery.callbacks = self->hosts;
     ovl_free_coder(&self->coder);
     ovl_memory memory = self->memory;
     ovl_release(&memory, self, sizeof *self);
-    return fault.status == OVL_OK ? OVL_OK
-                                  : ovl_refuse(world, fault.status, "the recording stopped: %s", fault.cause);
-}
-
-ovl_status ovl_start_recording(ovl_world *world, const ovl_recording_def *given)
-{
-    OVL_TRY(ovl_enter_from_outside(world));
-    ovl_recording_def def = ovl_default_recording_def();
-    OVL_TRY(ovl_read_def(world, &def, given));
-    if (!def.write)
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the write function is null");
-    if (is_running(world->recorder))
-        return ovl_refuse(world, OVL_ERROR_INVALID_ARGUMENT, "the world is being recorded already");
-
-    ovl_memory memory;
-    ovl_memory_init(&memory, &world->memory.hook);
-    ovl_recorder *self = ovl_allocate(&memory, sizeof *self);
-    if (!self)
-        return ovl_refuse_plainly(world, OVL_ERROR_OUT_OF_MEMORY);
-    *self = (ovl_recorder){.memory = memory, .world = world, .queries = def.queries};
-    if (world->recorder)
-        remove_recorder(world->recorder);
-    world->recorder = self;
-    intercept_callbacks(self);
-    ovl_start_writing(&self->coder, &self->memory, OVL_FILE_RECORDING, def.write, def.context);
-    self->coder.name = def.name;
-    self->coder.workers = &world->workers;
-    write_opening(self);
-    return is_running(self) ? OVL_OK : remove_recorder(self);
-}
-
-bool ovl_is_recording(const ovl_world *world)
-{
-    return world && is_running(world->recorder);
-}
-
-ovl_status ovl_recording_status(const ovl_world *world)
-{
-    if (!world)
-        return OVL_ERROR_INVALID_ARGUMENT;
-    return world->recorder ? (ovl_status)atomic_load(&world->recorder->status) : OVL_OK;
-}
-
-ovl_status ovl_stop_recording(ovl_world *world)
-{
-    if (!world)
-        return OVL_ERROR_INVALID_ARGUMENT;
-    if (ovl_in_callback(world))
-        return ovl_refuse_plainly(world, OVL_ERROR_IN_CALLBACK);
-    if (!world->recorder)
-        return OVL_OK;
-    end_frame(world->recorder, ovl_pending_events(world), OVL_ENDS_FILE);
-    return remove_recorder(world->recorder);
+    return fault;
 }

@@ -1,14 +1,43 @@
-// What the public entry points tell a world's recorder.
+// Writes a world's calls as they are made. A fault stops the recording, and never the world.
 #pragma once
 
 #include "serial/call.h"
+#include "tracking/tracker.h"
 
-// Makes a call on a world that has a recorder, and records it unless it is refused.
-ovl_status ovl_make_and_record(ovl_world *world, const ovl_call *call);
+typedef struct ovl_recorder ovl_recorder;
 
-// Whether the world's recorder is running, and was asked for queries.
-bool ovl_records_queries(const ovl_world *world);
+static inline ovl_limits ovl_limits_of(const ovl_tracker *tracker)
+{
+    return (ovl_limits){tracker->delivery.max_depth, tracker->delivery.max_notifications, tracker->max_links};
+}
 
-// These two are for calls on a const world, so any thread may make them, once the call has succeeded.
-void ovl_record_query(const ovl_world *world, const ovl_call *call);
-void ovl_record_snapshot(const ovl_world *world, ovl_snapshot *snapshot);
+// Writes the world of that tracker as it is. Null if memory ran out.
+ovl_recorder *ovl_create_recorder(ovl_tracker *tracker, const ovl_recording_def *def);
+
+// Ends the recording, gives the world its own callbacks back, and returns what went wrong, if anything did.
+ovl_fault ovl_destroy_recorder(ovl_recorder *self);
+
+// OVL_OK while it runs. Any thread may ask.
+ovl_status ovl_recorder_status(const ovl_recorder *self);
+
+// For a world that has failed.
+void ovl_abandon_recording(ovl_recorder *self);
+
+void ovl_record(ovl_recorder *self, ovl_call *call);
+
+// These three are for calls on a const world, so any thread may make them.
+bool ovl_records_queries(const ovl_recorder *self);
+void ovl_record_query(ovl_recorder *self, ovl_call *call);
+void ovl_record_save(ovl_recorder *self, const ovl_snapshot *snapshot);
+
+// After a restore. `snapshot` is null unless it was last filled under this recorder.
+void ovl_record_restore(ovl_recorder *self, const ovl_snapshot *snapshot);
+
+// After the world's callbacks have been set.
+void ovl_intercept_callbacks(ovl_recorder *self);
+
+// Before its pending events are cleared.
+void ovl_record_clearing(ovl_recorder *self);
+
+// After a step, with its events.
+void ovl_record_end_of_frame(ovl_recorder *self, ovl_events events);

@@ -1,7 +1,6 @@
 #include "serial/values.h"
 
 #include "serial/bytes.h"
-#include "serial/geometries.h"
 
 enum {
     MOST_NUMBERS = 10,
@@ -172,42 +171,11 @@ void ovl_code_transform(ovl_coder *coder, ovl_transform *transform, unsigned par
     memcpy(transform, numbers, sizeof numbers);
 }
 
-bool ovl_same_bits(const ovl_transform *a, const ovl_transform *b)
-{
-    uint64_t first[MOST_NUMBERS], second[MOST_NUMBERS];
-    return memcmp(memcpy(first, a, sizeof first), memcpy(second, b, sizeof second), sizeof first) == 0;
-}
-
 void ovl_code_vector(ovl_coder *coder, ovl_vec3 *vector)
 {
     double numbers[] = {vector->x, vector->y, vector->z};
     ovl_code_numbers(coder, numbers, 3);
     *vector = ovl_vec(numbers[0], numbers[1], numbers[2]);
-}
-
-void ovl_code_shape(ovl_coder *coder, ovl_shape *shape, const ovl_geometry **geometry)
-{
-    shape->kind =
-        ovl_code_choice(coder, *geometry ? OVL_SHAPE_GEOMETRY : shape->kind, OVL_SHAPE_GEOMETRY + 1);
-    double sizes[] = {shape->size.x, shape->size.z};
-    switch (shape->kind) {
-    case OVL_SHAPE_NONE:
-        break;
-    case OVL_SHAPE_BOX:
-        ovl_code_vector(coder, &shape->size);
-        break;
-    case OVL_SHAPE_SPHERE:
-        ovl_code_numbers(coder, sizes, 1);
-        *shape = ovl_sphere(sizes[0]);
-        break;
-    case OVL_SHAPE_CAPSULE:
-        ovl_code_numbers(coder, sizes, 2);
-        *shape = ovl_capsule(sizes[0], sizes[1]);
-        break;
-    case OVL_SHAPE_GEOMETRY:
-        ovl_code_geometry(coder, geometry);
-        break;
-    }
 }
 
 // Nearly every filter gives most channels one response, so the others are stored as differences from the

@@ -17,12 +17,6 @@ void ovl_code_vector(ovl_coder *coder, ovl_vec3 *vector);
 // A reader gives the other parts the identity's values.
 void ovl_code_transform(ovl_coder *coder, ovl_transform *transform, unsigned parts);
 
-// Whether two transforms would be coded alike.
-bool ovl_same_bits(const ovl_transform *a, const ovl_transform *b);
-
-// A primitive, or else a geometry. The file holds a geometry's points where it first uses it.
-void ovl_code_shape(ovl_coder *coder, ovl_shape *shape, const ovl_geometry **geometry);
-
 void ovl_code_filter(ovl_coder *coder, ovl_filter *filter);
 void ovl_code_contact(ovl_coder *coder, ovl_contact *contact);
 

@@ -1,8 +1,9 @@
 // Components with no node are independent, and go in one streaming pass. The rest go by subtree, from each
 // due one that has no due ancestor, so ancestors come before descendants and workers never meet.
-#include "step/step.h"
+#include "step/phases.h"
 
 #include "scene/lookahead.h"
+#include "scene/transforms.h"
 
 enum {
     USUAL_STRIDE = 4, // slots from one hierarchy to the next; any small guess serves a walk in order
@@ -25,14 +26,14 @@ typedef struct publisher {
     uint32_t moved[MOVED_TOGETHER];
 } publisher;
 
-static void start_publisher(publisher *self, ovl_world *world, uint32_t worker)
+static void start_publisher(publisher *self, ovl_stepper *step, uint32_t worker)
 {
-    self->scene = &world->scene;
-    self->plan = &world->plan;
-    self->lists = &world->plan.lists.items[worker];
-    self->broadphase = world->tracker.broadphase;
+    self->scene = step->tracker->scene;
+    self->plan = &step->plan;
+    self->lists = &step->plan.lists.items[worker];
+    self->broadphase = step->tracker->broadphase;
     self->worker = worker;
-    self->test_all = !ovl_links_are_exact(&world->scene);
+    self->test_all = !ovl_links_are_exact(step->tracker->scene);
     self->moved_count = 0;
 }
 
@@ -47,7 +48,7 @@ static inline bool is_due(const ovl_state *state)
     return state->queued || state->flags & (OVL_LAGGING | OVL_STARTED);
 }
 
-// Between the passes, a component with a node is still marked as pending just if it is due.
+// The first pass has left the pending mark on exactly those components with nodes that are due.
 static bool has_due_ancestor(const ovl_scene *scene, uint32_t component)
 {
     for (uint32_t at = ovl_parent_of(scene, component); at != OVL_NONE; at = ovl_parent_of(scene, at))
@@ -195,13 +196,14 @@ static void publish_subtree(publisher *self, uint32_t head)
         ovl_lineage lineage =
             at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[parent];
         bool republished = lineage.republished || state.queued;
-        // A body that is republished lags just if it is kinematic, and one that lags is due by catching up.
+        // Catching up makes a body due. A publish leaves only kinematic bodies lagging, whatever lagged
+        // before.
         if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
             OVL_PUSH(scene->memory, self->lists->due_nodes, at);
-            if (scene->orders.items[at] < lineage.turn)
+            if (scene->orders.items[at] < lineage.order)
                 lineage = (ovl_lineage){at, scene->orders.items[at], 0, false};
         }
-        plan->lineages.items[at] = (ovl_lineage){lineage.lead, lineage.turn, rank & INT32_MAX, republished};
+        plan->lineages.items[at] = (ovl_lineage){lineage.lead, lineage.order, rank & INT32_MAX, republished};
         plan->visits.items[at] = (uint8_t)(plan->stamp + 1);
         scene->states.items[at].pending = false;
 
@@ -232,42 +234,43 @@ static void publish_subtree_range(void *context, ovl_range range)
 
 static void drop_heads_under_others(void *context, ovl_range task)
 {
-    const ovl_world *world = context;
-    ovl_indices *heads = &world->plan.lists.items[task.begin].heads;
+    const ovl_stepper *step = context;
+    ovl_indices *heads = &step->plan.lists.items[task.begin].heads;
     size_t kept = 0;
     for (size_t i = 0; i < heads->count; i++)
-        if (!has_due_ancestor(&world->scene, heads->items[i]))
+        if (!has_due_ancestor(step->tracker->scene, heads->items[i]))
             heads->items[kept++] = heads->items[i];
     heads->count = kept;
 }
 
-static void publish_subtrees(ovl_world *world)
+static void publish_subtrees(ovl_stepper *step)
 {
-    const ovl_plan *plan = &world->plan;
+    const ovl_plan *plan = &step->plan;
     size_t count = 0;
     for (size_t i = 0; i < plan->lists.count; i++)
         count += plan->lists.items[i].heads.count;
     if (count == 0)
         return;
-    ovl_for_tasks(&world->workers, plan->lists.count, ovl_worth_splitting(&world->workers, count, HEAD_GRAIN),
-                  drop_heads_under_others, world);
+    ovl_for_tasks(step->tracker->workers, plan->lists.count,
+                  ovl_worth_splitting(step->tracker->workers, count, HEAD_GRAIN), drop_heads_under_others,
+                  step);
     ovl_indices *heads = &plan->lists.items[0].heads;
     for (size_t i = 1; i < plan->lists.count; i++)
-        OVL_APPEND(&world->memory, *heads, plan->lists.items[i].heads.items,
+        OVL_APPEND(step->tracker->memory, *heads, plan->lists.items[i].heads.items,
                    plan->lists.items[i].heads.count);
-    ovl_for_ranges(&world->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, world);
+    ovl_for_ranges(step->tracker->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, step);
 }
 
-void ovl_publish_due(ovl_world *world)
+void ovl_publish_due(ovl_stepper *step)
 {
-    ovl_plan *plan = &world->plan;
-    ovl_broadphase_begin_batch(world->tracker.broadphase, plan->due.count);
-    if (ovl_failed(&world->memory))
+    ovl_plan *plan = &step->plan;
+    ovl_broadphase_begin_batch(step->tracker->broadphase, plan->due.count);
+    if (ovl_failed(step->tracker->memory))
         return;
-    ovl_for_ranges(&world->workers, plan->due.count, PLAIN_GRAIN, publish_plain_range, world);
-    publish_subtrees(world);
+    ovl_for_ranges(step->tracker->workers, plan->due.count, PLAIN_GRAIN, publish_plain_range, step);
+    publish_subtrees(step);
     for (size_t i = 0; i < plan->lists.count; i++) {
-        world->stats.visited += plan->lists.items[i].visited;
-        world->scene.counts.trusted -= (uint32_t)plan->lists.items[i].untrusted;
+        step->stats.visited += plan->lists.items[i].visited;
+        step->tracker->scene->counts.trusted -= (uint32_t)plan->lists.items[i].untrusted;
     }
 }

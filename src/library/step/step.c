@@ -1,7 +1,5 @@
-// The step.
-#include "step/step.h"
-
-#include "api/small_worlds.h"
+#include "scene/hierarchy.h"
+#include "step/phases.h"
 
 static void start_queued_actors(ovl_scene *scene)
 {
@@ -22,106 +20,125 @@ static void start_queued_actors(ovl_scene *scene)
     scene->queued_plays.count = 0;
 }
 
-static void write_and_publish(ovl_world *world)
+static void write_and_publish(ovl_stepper *self)
 {
-    ovl_scene *scene = &world->scene;
+    ovl_scene *scene = self->tracker->scene;
     start_queued_actors(scene);
-    ovl_catch_up_with_scene(&world->tracker);
+    ovl_catch_up_with_scene(self->tracker);
 
     // What handlers queue from here on goes to a fresh list, and waits for the next step.
-    ovl_array_swap(&scene->pending.raw, &world->plan.due.raw);
+    ovl_array_swap(&scene->pending.raw, &self->plan.due.raw);
     scene->pending.count = 0;
-    if (!ovl_failed(&world->memory))
-        ovl_publish_due(world);
+    if (!ovl_failed(self->tracker->memory))
+        ovl_publish_due(self);
 }
 
-static void update_index(ovl_world *world)
+static void update_index(ovl_stepper *self)
 {
-    ovl_broadphase_end_batch(world->tracker.broadphase);
+    ovl_broadphase_end_batch(self->tracker->broadphase);
 }
 
-static void make_plan(ovl_world *world)
+static void make_plan(ovl_stepper *self)
 {
-    ovl_finish_plan(&world->plan, &world->tracker);
+    ovl_finish_plan(&self->plan, self->tracker);
 }
 
-static void settle_due(ovl_world *world)
+static void settle_due(ovl_stepper *self)
 {
-    ovl_merge(&world->plan, &world->tracker);
+    ovl_merge(&self->plan, self->tracker);
 }
 
 // Returns the seconds that it took.
-static double run_phase(ovl_world *world, void (*phase)(ovl_world *), double *clock)
+static double run_phase(ovl_stepper *self, void (*phase)(ovl_stepper *), double *clock)
 {
     double start = *clock;
-    if (!ovl_failed(&world->memory))
-        phase(world);
+    if (!ovl_failed(self->tracker->memory))
+        phase(self);
     *clock = ovl_seconds();
     return *clock - start;
 }
 
-static void run_phases(ovl_world *world)
+static void prefetch_small_world(const ovl_stepper *self)
 {
-    ovl_prefetch_for_step(world);
-    ovl_stats *stats = &world->stats, before;
-    ovl_broadphase_read_stats(world->tracker.broadphase, &before);
-    world->tracker.live_queries = 0;
+    const ovl_scene *scene = self->tracker->scene;
+    const ovl_plan *plan = &self->plan;
+    if (!ovl_is_worth_prefetching(scene, scene->pending.count))
+        return;
+    const ovl_array *arrays[] = {
+        &plan->lists.raw,        &plan->visits.raw,       &scene->bodies.raw,
+        &scene->orders.raw,      &plan->changes.raw,      &plan->spare.raw,
+        &plan->sorter.keyed.raw, &plan->sorter.spare.raw, &self->tracker->delivery.pending.events.raw};
+    for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
+        ovl_prefetch_array(arrays[i]);
+    ovl_broadphase_prefetch(self->tracker->broadphase);
+    if (plan->lists.count > 0)
+        ovl_prefetch_array(&plan->lists.items[0].changes.raw);
+}
+
+static void run_phases(ovl_stepper *self)
+{
+    prefetch_small_world(self);
+    ovl_stats *stats = &self->stats, before;
+    ovl_broadphase_read_stats(self->tracker->broadphase, &before);
+    self->tracker->live_queries = 0;
     double clock = ovl_seconds();
-    ovl_start_plan(&world->plan, &world->tracker);
+    ovl_start_plan(&self->plan, self->tracker);
 
-    if (world->scene.counts.sweeps_queued)
-        stats->sweep_seconds = run_phase(world, ovl_cast_queued_sweeps, &clock);
-    stats->publish_seconds = run_phase(world, write_and_publish, &clock);
-    stats->index_seconds = run_phase(world, update_index, &clock);
-    stats->query_seconds = run_phase(world, make_plan, &clock);
-    stats->merge_seconds = run_phase(world, settle_due, &clock);
+    if (self->tracker->scene->counts.sweeps_queued)
+        stats->sweep_seconds = run_phase(self, ovl_cast_queued_sweeps, &clock);
+    stats->publish_seconds = run_phase(self, write_and_publish, &clock);
+    stats->index_seconds = run_phase(self, update_index, &clock);
+    stats->query_seconds = run_phase(self, make_plan, &clock);
+    stats->merge_seconds = run_phase(self, settle_due, &clock);
 
-    ovl_broadphase_read_stats(world->tracker.broadphase, stats);
+    ovl_broadphase_read_stats(self->tracker->broadphase, stats);
     stats->queries -= before.queries;
     stats->exact_tests -= before.exact_tests;
     stats->rebuilds -= before.rebuilds;
-    stats->live_queries = world->tracker.live_queries;
+    stats->live_queries = self->tracker->live_queries;
 }
 
-static void swap_logs(ovl_world *world)
+static void swap_logs(ovl_stepper *self)
 {
-    ovl_event_log *pending = &world->tracker.delivery.pending;
-    ovl_array_swap(&pending->events.raw, &world->finished.events.raw);
-    ovl_array_swap(&pending->contacts.raw, &world->finished.contacts.raw);
-    world->tracker.delivery.delivered = 0;
+    ovl_event_log *pending = &self->tracker->delivery.pending;
+    ovl_array_swap(&pending->events.raw, &self->events.events.raw);
+    ovl_array_swap(&pending->contacts.raw, &self->events.contacts.raw);
+    self->tracker->delivery.delivered = 0;
 }
 
-static void open_frame(ovl_world *world)
+static void open_frame(ovl_stepper *self)
 {
-    ovl_clear_log(&world->finished);
+    ovl_clear_log(&self->events);
     // With nothing pending, the last step's log is written again while it is still in the cache.
-    if (world->tracker.delivery.pending.events.count == 0)
-        swap_logs(world);
-    world->stats = (ovl_stats){.submit_seconds = world->submit_seconds};
-    world->workers.parallel_seconds = world->submit_parallel_seconds;
-    world->workers.largest_team = 1;
-    world->submit_seconds = world->submit_parallel_seconds = 0;
+    if (self->tracker->delivery.pending.events.count == 0)
+        swap_logs(self);
+    self->stats = (ovl_stats){.submit_seconds = self->submit_seconds};
+    self->tracker->workers->parallel_seconds = self->submit_parallel_seconds;
+    self->tracker->workers->largest_team = 1;
+    self->submit_seconds = self->submit_parallel_seconds = 0;
 }
 
-static void close_frame(ovl_world *world)
+static void close_frame(ovl_stepper *self)
 {
-    swap_logs(world);
-    world->finished_frame = world->frame++;
-    world->stats.events = world->finished.events.count;
-    world->stats.threads = world->workers.largest_team;
-    world->stats.parallel_seconds = world->workers.parallel_seconds;
+    swap_logs(self);
+    self->frame = self->tracker->scene->settings.frame++;
+    self->stats.events = self->events.events.count;
+    self->stats.threads = self->tracker->workers->largest_team;
+    self->stats.parallel_seconds = self->tracker->workers->parallel_seconds;
 }
 
-ovl_status ovl_do_step(ovl_world *world)
+void ovl_run_step(ovl_stepper *self)
 {
-    OVL_TRY(ovl_enter_from_outside(world));
-    if (world->scene.counts.open_scopes > 0)
-        return ovl_refuse(world, OVL_ERROR_SCOPE_OPEN, "the world cannot step while a scope is open");
-    if (world->frame == INT64_MAX)
-        return ovl_refuse(world, OVL_ERROR_LIMIT, "the frame counter is at its limit (INT64_MAX)");
-    open_frame(world);
-    if (world->scene.pending.count + world->scene.queued_plays.count > 0)
-        run_phases(world);
-    close_frame(world);
-    return ovl_leave(world);
+    const ovl_scene *scene = self->tracker->scene;
+    OVL_ASSERT(scene->counts.open_scopes == 0 && self->tracker->delivery.depth == 0);
+    open_frame(self);
+    if (scene->pending.count + scene->queued_plays.count > 0)
+        run_phases(self);
+    close_frame(self);
+}
+
+void ovl_free_stepper(ovl_stepper *self)
+{
+    ovl_free_plan(&self->plan, self->tracker->memory);
+    ovl_free_log(self->tracker->memory, &self->events);
 }

@@ -1,11 +1,32 @@
-// The phases of a step that come before its plan.
+// The step, as docs/behaviour.md gives it.
 #pragma once
 
-#include "api/world.h"
+#include "tracking/plan.h"
 
-// Casts each queued sweep against the world as it stands, and shortens the blocked ones' goals.
-void ovl_cast_queued_sweeps(ovl_world *world);
+// What a world keeps from one step to the next.
+typedef struct ovl_stepper {
+    ovl_tracker *tracker;
+    ovl_plan plan;
 
-// Writes and publishes the moves of `plan.due`, and lets lagging bodies catch up. It records every visit in
-// the plan, and gives the bodies that moved to the broadphase's batch.
-void ovl_publish_due(ovl_world *world);
+    // Of the last step.
+    ovl_event_log events;
+    int64_t frame;
+    ovl_stats stats;
+
+    // Spent queuing moves for the next.
+    double submit_seconds, submit_parallel_seconds;
+} ovl_stepper;
+
+// No scope may be open, and no handler running.
+void ovl_run_step(ovl_stepper *self);
+
+void ovl_free_stepper(ovl_stepper *self);
+
+// A host with many small worlds finds each one out of the cache, and a call would wait for its arrays one
+// after another. So a call that moves much of a small world asks for them all at once.
+static inline bool ovl_is_worth_prefetching(const ovl_scene *scene, size_t moves)
+{
+    const size_t most_slots = 256, slots_per_move = 8;
+    return scene->states.count <= most_slots && moves <= most_slots &&
+           moves * slots_per_move >= scene->states.count;
+}

@@ -1,17 +1,17 @@
-// A step's queued sweeps. They only read the world, so they are cast in parallel.
+// A step's queued sweeps. They only read the step, so they are cast in parallel.
 #include "query/sweep.h"
-#include "step/step.h"
+#include "step/phases.h"
 
 static ovl_search describe(void *context, uint32_t mover)
 {
-    const ovl_scene *scene = &((const ovl_world *)context)->scene;
+    const ovl_scene *scene = ((const ovl_stepper *)context)->tracker->scene;
     return ovl_search_for_sweep(scene, mover, scene->goals.items[mover]);
 }
 
-static void cast(ovl_world *world, uint32_t worker, const ovl_candidates *candidates)
+static void cast(ovl_stepper *step, uint32_t worker, const ovl_candidates *candidates)
 {
-    ovl_scene *scene = &world->scene;
-    ovl_plan_lists *lists = &world->plan.lists.items[worker];
+    ovl_scene *scene = step->tracker->scene;
+    ovl_plan_lists *lists = &step->plan.lists.items[worker];
     uint32_t mover = candidates->mover;
     const ovl_block *ignored = &ovl_extras_of(scene, mover)->sweep_ignores;
     ovl_sweep sweep = {.mover = mover,
@@ -19,7 +19,8 @@ static void cast(ovl_world *world, uint32_t worker, const ovl_candidates *candid
                        .ignore = ovl_block_items(&scene->pool, ignored),
                        .ignore_count = ignored->count,
                        .candidates = candidates->count == OVL_NONE ? NULL : candidates};
-    ovl_contacts contacts = ovl_cast_sweep(world, &sweep, &lists->hits);
+    ovl_view all = ovl_view_of_all(scene, step->tracker->broadphase);
+    ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, &lists->hits);
     if (contacts.touch_count + contacts.hit_count == 0)
         return;
     ovl_edit_state(scene, mover);
@@ -61,22 +62,22 @@ static void cast_found(void *context, uint32_t worker, ovl_candidates *candidate
     enum {
         LOOKAHEAD = 4
     };
-    ovl_world *world = context;
+    ovl_stepper *step = context;
     for (size_t i = 0; i < count + 2 * (size_t)LOOKAHEAD; i++) {
         size_t dropping = i - LOOKAHEAD, casting = dropping - LOOKAHEAD; // these wrap round at first
         if (i < count)
-            ovl_prefetch_scattered(&world->scene.lists.items[candidates[i].mover]);
+            ovl_prefetch_scattered(&step->tracker->scene->lists.items[candidates[i].mover]);
         if (dropping < count)
-            drop_linked(&world->scene, &candidates[dropping]);
+            drop_linked(step->tracker->scene, &candidates[dropping]);
         if (casting < count && candidates[casting].count > 0)
-            cast(world, worker, &candidates[casting]);
+            cast(step, worker, &candidates[casting]);
     }
 }
 
-void ovl_cast_queued_sweeps(ovl_world *world)
+void ovl_cast_queued_sweeps(ovl_stepper *step)
 {
-    ovl_scene *scene = &world->scene;
-    ovl_indices *movers = &world->tracker.found;
+    ovl_scene *scene = step->tracker->scene;
+    ovl_indices *movers = &step->tracker->found;
     movers->count = 0;
     if (!OVL_RESERVE(scene->memory, *movers, scene->pending.count))
         return;
@@ -86,7 +87,7 @@ void ovl_cast_queued_sweeps(ovl_world *world)
         movers->items[movers->count] = scene->pending.items[i];
         movers->count += state->queued & OVL_QUEUED_SWEEP && state->flags & OVL_SOLID;
     }
-    world->stats.sweeps = movers->count;
-    ovl_broadphase_search_sweeps(world->tracker.broadphase, movers->items, movers->count,
-                                 &(ovl_sweeper){describe, cast_found, world});
+    step->stats.sweeps = movers->count;
+    ovl_broadphase_search_sweeps(step->tracker->broadphase, movers->items, movers->count,
+                                 &(ovl_sweeper){describe, cast_found, step});
 }

@@ -26,7 +26,7 @@ static void notify(ovl_delivery *self, const ovl_event *event, const ovl_contact
 static void notify_both_sides(ovl_delivery *self, ovl_event event)
 {
     ovl_contact contact = {0};
-    bool has_contact = event.kind == OVL_EVENT_HIT || event.flags & OVL_EVENT_SWEPT;
+    bool has_contact = ovl_has_contact(&event);
     if (has_contact)
         contact = self->pending.contacts.items[event.contact];
     notify(self, &event, has_contact ? &contact : NULL);
@@ -39,6 +39,7 @@ static void notify_both_sides(ovl_delivery *self, ovl_event event)
 void ovl_empty_queue(ovl_delivery *self)
 {
     // The queue is breadth first: one depth ends where the log stood when it began.
+    OVL_ASSERT(self->callbacks.handler && self->depth == 0 && self->delivered <= self->pending.events.count);
     size_t end_of_depth = self->delivered;
     self->taken = 0;
     while (self->delivered < self->pending.events.count && !ovl_failed(self->memory)) {

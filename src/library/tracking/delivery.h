@@ -10,6 +10,16 @@ typedef struct ovl_event_log {
     OVL_ARRAY(ovl_contact) contacts;
 } ovl_event_log;
 
+static inline ovl_events ovl_events_in(const ovl_event_log *log, int64_t frame)
+{
+    return (ovl_events){log->events.items, log->events.count, log->contacts.items, frame};
+}
+
+static inline bool ovl_has_contact(const ovl_event *event)
+{
+    return event->kind == OVL_EVENT_HIT || event->flags & OVL_EVENT_SWEPT;
+}
+
 // Notifications wait in the order that their events were posted, so the queue is just the tail of
 // the log.
 typedef struct ovl_delivery {

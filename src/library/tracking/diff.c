@@ -109,6 +109,7 @@ bool ovl_close_diff(ovl_tracker *self, const ovl_diff *diff, uint64_t edits)
     size_t first_newcomer = diff->first + diff->old_count;
     lists both = {self->stack.items + diff->first, self->stack.items + first_newcomer, diff->old_count,
                   (uint32_t)(self->stack.count - first_newcomer)};
+    OVL_ASSERT(self->stack.count >= first_newcomer && edits <= self->edits);
     apply_root_rule(self, component, &both);
     put_in_order(self, &both);
 

@@ -45,6 +45,7 @@ void ovl_end(ovl_tracker *self, uint32_t component, uint32_t other)
     uint32_t at = ovl_find_link(self->scene, component, other);
     if (at == OVL_NONE)
         return;
+    OVL_ASSERT(ovl_failed(self->memory) || ovl_are_linked(self->scene, other, component));
     bool unlinked_actors = ovl_unlink(self->scene, component, at, other);
     const ovl_overlap_list *lists = self->scene->lists.items;
     unsigned flags = (lists[component].destroyed | lists[other].destroyed) ? OVL_EVENT_DESTROYED : 0;

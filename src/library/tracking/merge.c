@@ -1,8 +1,8 @@
 // The serial merge: settle, for each due component in creation order, from the plan.
 //
-// A handler's calls update whatever they change, so they never leave a pair wrong that the plan thought
-// right. They can only make a planned change needless, and that is tested again. The two exceptions set
-// ovl_tracker.plan_broken, and the rest of the step then queries.
+// A handler's call brings the links of whatever it changes up to date. So it cannot add to what the plan must
+// do, but it can make a planned change needless, and the pairs that it has edited are tested again. There are
+// two exceptions, which set ovl_tracker.plan_broken. The rest of the step then queries.
 #include "scene/hierarchy.h"
 #include "scene/order.h"
 #include "tracking/diff.h"
@@ -43,8 +43,8 @@ static ovl_change *diff_planned(const group *self, ovl_tracker *tracker, uint32_
                                 ovl_change *first, size_t first_touch)
 {
     ovl_change *end = first;
-    while (end < self->end && end->component == component)
-        end++;
+    for (; end < self->end && end->component == component; end++)
+        OVL_ASSERT(end->kind != OVL_CHANGE_SWEEP && end->other != component);
     ovl_diff diff;
     if (tracker->plan_broken) {
         ovl_diff_by_query(tracker, component, NULL);
@@ -115,7 +115,7 @@ static void take_group(const merge *self, const ovl_tracker *tracker, ovl_change
         (group){.merge = self, .lead = own ? first->component : plan->lineages.items[first->component].lead};
     ovl_change *begin = first, *end = first;
     bool several = false;
-    for (uint32_t turn = first->turn; end->turn == turn; end++) {
+    for (uint32_t order = first->order; end->order == order; end++) {
         if (end->kind == OVL_CHANGE_SWEEP) {
             ovl_change sweep = *end;
             taken->contacts = contacts_of(plan, &sweep);
@@ -125,6 +125,7 @@ static void take_group(const merge *self, const ovl_tracker *tracker, ovl_change
             several |= end->component != begin->component;
         }
     }
+    OVL_ASSERT(end > first && tracker->scene->orders.items[taken->lead] == first->order);
     taken->begin = begin;
     taken->end = end;
     if (several)
@@ -154,9 +155,9 @@ static void settle_group(ovl_tracker *tracker, group *taken)
 // them in order. Returns how many changes that took: 0 if it is not so simple.
 static inline uint32_t settle_simply(const merge *self, ovl_tracker *tracker, const ovl_change *changes)
 {
-    uint32_t turn = changes[0].turn, lead = changes[0].component, count = 1U + (changes[1].turn == turn);
+    uint32_t order = changes[0].order, lead = changes[0].component, count = 1U + (changes[1].order == order);
     const ovl_change *last = &changes[count - 1];
-    bool simple = (changes[count].turn != turn) & (last->component == lead) &
+    bool simple = (changes[count].order != order) & (last->component == lead) &
                   ((changes[0].kind | last->kind) <= OVL_CHANGE_BEGIN) &
                   ((count == 1) | (changes[0].kind != last->kind));
     if (!simple || tracker->scene->lists.items[lead].compound || tracker->edits != self->edits ||
@@ -173,9 +174,10 @@ static inline uint32_t settle_simply(const merge *self, ovl_tracker *tracker, co
     return count;
 }
 
-// Settles by query every due component from creation order `first_turn` on. The plan gives only the touches
+// Settles by query every due component from creation order `first_order` on. The plan gives only the touches
 // and hits, from `next`.
-static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first_turn, const ovl_change *next)
+static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first_order,
+                            const ovl_change *next)
 {
     const ovl_scene *scene = tracker->scene;
     for (size_t i = 0; i < plan->changes.count; i++) // the broadphase expects each change to be made
@@ -185,13 +187,13 @@ static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first
                    plan->lists.items[i].due_nodes.count);
     size_t count = 0;
     for (size_t i = 0; i < plan->due.count; i++)
-        if (plan->due.items[i] != OVL_NONE && scene->orders.items[plan->due.items[i]] >= first_turn)
+        if (plan->due.items[i] != OVL_NONE && scene->orders.items[plan->due.items[i]] >= first_order)
             plan->due.items[count++] = plan->due.items[i];
     ovl_sort_by_creation(scene, tracker->workers, &plan->sorter, plan->due.items, count);
 
     for (size_t i = 0; i < count && !ovl_failed(scene->memory); i++) {
         ovl_contacts contacts = {0};
-        for (; next->turn == scene->orders.items[plan->due.items[i]]; next++)
+        for (; next->order == scene->orders.items[plan->due.items[i]]; next++)
             if (next->kind == OVL_CHANGE_SWEEP)
                 contacts = contacts_of(plan, next);
         ovl_settle(tracker, plan->due.items[i], &contacts);
@@ -264,7 +266,9 @@ static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
     merge self = {plan, plan->changes.items, tracker->edits, count_contacts(plan) > 0};
     for (size_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
-        uint32_t turn = self.changes[at].turn;
+        uint32_t order = self.changes[at].order;
+        OVL_ASSERT(order != OVL_NONE && (at == 0 || self.changes[at - 1].order < order));
+        OVL_ASSERT(tracker->stack.count == 0 && tracker->scene->changed.count == 0);
         for (; fetched <= at; fetched += STRETCH)
             prefetch_stretch(&self, tracker->scene, fetched);
         uint32_t settled = settle_simply(&self, tracker, self.changes + at);
@@ -276,16 +280,32 @@ static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
             at = (size_t)(taken.end - self.changes);
         }
         if (tracker->plan_broken) {
-            finish_by_query(plan, tracker, turn + 1, self.changes + at);
+            finish_by_query(plan, tracker, order + 1, self.changes + at);
             return;
         }
     }
 }
 
+// Every planned change has been made, unless a handler has stepped in.
+static bool is_carried_out(const ovl_plan *plan, const ovl_tracker *tracker, uint64_t edits)
+{
+    for (size_t i = 0; i < plan->changes.count && !tracker->plan_broken && tracker->edits == edits; i++) {
+        const ovl_change *change = &plan->changes.items[i];
+        if (change->kind != OVL_CHANGE_SWEEP &&
+            ovl_are_linked(tracker->scene, change->component, change->other) !=
+                (change->kind == OVL_CHANGE_BEGIN))
+            return false;
+    }
+    return true;
+}
+
 void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
 {
+    OVL_ASSERT(!tracker->merging && !tracker->silent && tracker->scene->counts.deferring == 0);
+    OVL_ASSERT(plan->changes.items[plan->changes.count].order == OVL_NONE);
     if (!reserve_events(plan, tracker))
         return;
+    uint64_t edits = tracker->edits;
     tracker->merging = true;
     tracker->plan_broken = tracker->settled = false;
     if (plan->complete)
@@ -293,4 +313,6 @@ void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
     else
         finish_by_query(plan, tracker, 0, plan->changes.items);
     tracker->merging = false;
+    OVL_ASSERT(ovl_failed(tracker->memory) || tracker->stack.count + tracker->hits.count == 0);
+    OVL_ASSERT(ovl_failed(tracker->memory) || is_carried_out(plan, tracker, edits));
 }

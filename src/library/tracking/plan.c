@@ -50,10 +50,10 @@ static bool is_within_limit(planning *job, const ovl_component_pair *pairs, size
 }
 
 // When the merge reaches a component, or OVL_NONE if it does not.
-static inline uint32_t turn_of(const ovl_plan *plan, const uint32_t *orders, uint32_t component)
+static inline uint32_t order_of(const ovl_plan *plan, const uint32_t *orders, uint32_t component)
 {
     if (ovl_has_lineage(plan, component))
-        return plan->lineages.items[component].turn;
+        return plan->lineages.items[component].order;
     return orders[component] | (0 - (uint32_t)(plan->visits.items[component] != plan->stamp));
 }
 
@@ -77,14 +77,14 @@ static bool plan_changes(void *context, uint32_t worker, const ovl_component_pai
     ovl_change *out = lists->changes.items + lists->changes.count;
     for (size_t i = 0; i < count; i++) {
         uint32_t a = pairs[i].first, b = pairs[i].second;
-        uint32_t turn_a = turn_of(plan, orders, a), turn_b = turn_of(plan, orders, b);
-        uint32_t turn = turn_a < turn_b ? turn_a : turn_b;
-        uint32_t swap = (a ^ b) & (0 - (uint32_t)(turn_b < turn_a)); // as a branch, it would be a coin toss
-        *out = (ovl_change){turn, a ^ swap, b ^ swap, begin, 0};
-        if (OVL_LIKELY(turn_a != turn_b)) {
+        uint32_t order_a = order_of(plan, orders, a), order_b = order_of(plan, orders, b);
+        uint32_t order = order_a < order_b ? order_a : order_b;
+        uint32_t swap = (a ^ b) & (0 - (uint32_t)(order_b < order_a)); // as a branch, it would be a coin toss
+        *out = (ovl_change){order, a ^ swap, b ^ swap, begin, 0};
+        if (OVL_LIKELY(order_a != order_b)) {
             out++;
-        } else if (turn != OVL_NONE) {
-            out[1] = (ovl_change){turn, b, a, begin, 0};
+        } else if (order != OVL_NONE) {
+            out[1] = (ovl_change){order, b, a, begin, 0};
             out += 2;
         } else {
             OVL_PUSH(job->tracker->memory, lists->unplanned, a);
@@ -109,7 +109,7 @@ static void gather_range(void *context, ovl_range range)
         for (size_t first = job->firsts[worker], end = ovl_smaller(job->firsts[worker + 1], range.end);
              at < end; at++) {
             gathered[at] = found[at - first];
-            keyed[at] = ovl_keyed(gathered[at].turn, (uint32_t)at);
+            keyed[at] = ovl_keyed(gathered[at].order, (uint32_t)at);
         }
     }
 }
@@ -141,7 +141,7 @@ static void sort_changes(ovl_plan *plan, const ovl_tracker *tracker)
         !ovl_sorter_reset(tracker->memory, tracker->workers, &plan->sorter, count))
         return;
     plan->changes.count = count;
-    plan->changes.items[count] = (ovl_change){.turn = OVL_NONE};
+    plan->changes.items[count] = (ovl_change){.order = OVL_NONE};
     ovl_for_ranges(tracker->workers, count, GATHER_GRAIN, gather_range, &job);
     ovl_sort(tracker->workers, &plan->sorter, 0, count, ovl_bit_width(tracker->scene->counts.next_order));
     ovl_for_ranges(tracker->workers, count, GATHER_GRAIN, arrange_range, plan);

@@ -14,7 +14,7 @@ typedef enum ovl_change_kind {
 } ovl_change_kind;
 
 typedef struct ovl_change {
-    uint32_t turn; // its lead's creation order
+    uint32_t order; // its lead's creation order
     uint32_t component;
     uint32_t other; // for a sweep, an index into its worker's sweeps
     uint16_t kind;
@@ -24,7 +24,7 @@ typedef struct ovl_change {
 // The visit of a component with a node. One without is its own lead.
 typedef struct ovl_lineage {
     uint32_t lead;
-    uint32_t turn;      // the lead's creation order
+    uint32_t order;     // the lead's creation order
     uint32_t rank : 31; // grows along the walk of the subtree that it is in
     uint32_t republished : 1;
 } ovl_lineage;
@@ -46,7 +46,7 @@ typedef struct ovl_plan {
     uint8_t stamp;                   // even
     OVL_ARRAY(uint8_t) visits; // the stamp of each component's last visit; one more if that gave it a lineage
     OVL_ARRAY(ovl_lineage) lineages;
-    OVL_ARRAY(ovl_change) changes; // by turn, then one with no turn
+    OVL_ARRAY(ovl_change) changes; // sorted by `order`, and followed by one with OVL_NONE
     OVL_ARRAY(ovl_change) spare;
     ovl_sorter sorter;
     bool complete; // otherwise it holds only the sweeps, and the merge queries

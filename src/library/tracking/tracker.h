@@ -3,18 +3,10 @@
 
 #include "broadphase/broadphase.h"
 #include "scene/bodies.h"
+#include "scene/contacts.h"
 #include "scene/links.h"
 #include "threads/sort.h"
 #include "tracking/delivery.h"
-
-typedef OVL_ARRAY(ovl_hit) ovl_hits;
-
-// The touches, then the hits, that a settle is given. They are found by index, since a handler's own sweeps
-// may move the array.
-typedef struct ovl_contacts {
-    const ovl_hits *array;
-    size_t first, touch_count, hit_count;
-} ovl_contacts;
 
 typedef struct ovl_tracker {
     ovl_memory *memory;
@@ -51,6 +43,11 @@ typedef struct ovl_tracker {
 } ovl_tracker;
 
 void ovl_free_tracker(ovl_tracker *self);
+
+static inline ovl_events ovl_pending_in(const ovl_tracker *self)
+{
+    return ovl_events_in(&self->delivery.pending, self->scene->settings.frame);
+}
 
 static inline uint64_t ovl_link_limit(const ovl_tracker *self)
 {

@@ -25,9 +25,9 @@ static void stamps_start_again_when_they_run_out(void **state)
     ovl_world *world = reopen_world(state, NULL);
     gather_crowd(world, &people);
     broadphase_of(world)->now = OVL_LAST_STAMP - FRAMES / 2 * OVL_STAMP_BATCH;
-    world->plan.stamp = UINT8_MAX - 7;
+    world->stepper.plan.stamp = UINT8_MAX - 7;
     assert_int_equal(run_steps(world), expected);
-    assert_true(broadphase_of(world)->now < OVL_LAST_STAMP / 2 && world->plan.stamp < 2 * FRAMES);
+    assert_true(broadphase_of(world)->now < OVL_LAST_STAMP / 2 && world->stepper.plan.stamp < 2 * FRAMES);
 }
 
 static void shuffle_one_by_one(ovl_world *world)

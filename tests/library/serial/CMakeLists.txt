@@ -7,7 +7,7 @@ overlap_add_test(serial_recorder SOURCES test_recorder.c LIBRARIES serial_sample
 add_executable(write_samples write_samples.c)
 target_link_libraries(write_samples PRIVATE serial_sample)
 
-add_test(NAME serial_entry_points COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_entry_points)
+add_test(NAME serial_call_table COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_call_table)
 
 if(TARGET overlap_cli)
     overlap_add_test(serial_format SOURCES test_format.c LIBRARIES serial_sample overlap_support)

@@ -66,7 +66,7 @@ static void a_recording_from_any_frame_gives_the_live_events(void **state)
 
 static void note_call(void *context, const ovl_call *call)
 {
-    ((bool *)context)[call->kind] = true;
+    ((bool *)context)[call->opcode] = true;
 }
 
 static void note_enter(void *context, const ovl_event *event)
@@ -75,7 +75,7 @@ static void note_enter(void *context, const ovl_event *event)
     ((bool *)context)[OVL_RECORD_CALLBACK] = true;
 }
 
-static void note_leave(void *context, ovl_call_kind how)
+static void note_leave(void *context, ovl_opcode how)
 {
     ((bool *)context)[how] = true;
 }
@@ -87,12 +87,12 @@ static void the_sample_has_every_kind_of_record(void **state)
     def.bytes = live.recording.bytes;
     def.byte_count = live.recording.size;
     ovl_replay *replay;
-    bool seen[OVL_CALL_KINDS] = {false};
+    bool seen[OVL_OPCODE_COUNT] = {false};
     assert_ok(ovl_create_replay(&def, &replay));
-    ovl_observe_replay(replay, &(ovl_replay_observer){note_call, note_enter, note_leave, seen});
+    replay->observer = (ovl_replay_observer){note_call, note_enter, note_leave, seen};
     while (!ovl_replay_finished(replay))
         assert_ok(ovl_replay_call(replay, *state));
-    for (int kind = 0; kind < OVL_CALL_KINDS; kind++)
+    for (int kind = 0; kind < OVL_OPCODE_COUNT; kind++)
         if (!seen[kind])
             fail_msg("the sample makes no call of kind %d", kind);
     assert_int_equal(ovl_state_hash(*state), live.hash);

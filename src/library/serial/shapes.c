@@ -1,4 +1,4 @@
-#include "serial/geometries.h"
+#include "serial/shapes.h"
 
 #include "mesh/geometry.h"
 #include "serial/values.h"
@@ -146,12 +146,32 @@ static const ovl_geometry *read_geometry(ovl_coder *coder)
     return ovl_is_sound(coder) ? coder->geometries.items[number] : NULL;
 }
 
-void ovl_code_geometry(ovl_coder *coder, const ovl_geometry **geometry)
+void ovl_code_shape(ovl_coder *coder, ovl_shape *shape, const ovl_geometry **geometry)
 {
-    if (coder->reading)
-        *geometry = read_geometry(coder);
-    else
-        write_geometry(coder, *geometry);
+    shape->kind =
+        ovl_code_choice(coder, *geometry ? OVL_SHAPE_GEOMETRY : shape->kind, OVL_SHAPE_GEOMETRY + 1);
+    double sizes[] = {shape->size.x, shape->size.z};
+    switch (shape->kind) {
+    case OVL_SHAPE_NONE:
+        break;
+    case OVL_SHAPE_BOX:
+        ovl_code_vector(coder, &shape->size);
+        break;
+    case OVL_SHAPE_SPHERE:
+        ovl_code_numbers(coder, sizes, 1);
+        *shape = ovl_sphere(sizes[0]);
+        break;
+    case OVL_SHAPE_CAPSULE:
+        ovl_code_numbers(coder, sizes, 2);
+        *shape = ovl_capsule(sizes[0], sizes[1]);
+        break;
+    case OVL_SHAPE_GEOMETRY:
+        if (coder->reading)
+            *geometry = read_geometry(coder);
+        else
+            write_geometry(coder, *geometry);
+        break;
+    }
 }
 
 void ovl_drop_unused_geometry(ovl_coder *coder, size_t *cursor)

@@ -1,0 +1,243 @@
+// Makes a recording's calls again. Most need nothing but their row of serial/call_table.h.
+#include "api/replay.h"
+#include "api/world.h"
+#include "serial/checksum.h"
+
+#include <stdio.h>
+
+void ovl_depart(ovl_replay *self, const char *how)
+{
+    ovl_set_fault(&self->coder.fault, OVL_ERROR_DEPARTED, how);
+}
+
+static void check_status(ovl_replay *self, ovl_status status)
+{
+    const char *reason = self->world->why.message[0] ? self->world->why.message : ovl_status_message(status);
+    if (status == OVL_OK || !ovl_is_sound(&self->coder))
+        return;
+    if (status == OVL_ERROR_OUT_OF_MEMORY) {
+        ovl_run_out_of_memory(&self->coder);
+        return;
+    }
+    snprintf(self->departure, sizeof self->departure, "a call is refused: %.160s", reason);
+    ovl_depart(self, self->departure);
+}
+
+void ovl_send_events(ovl_replay *self, ovl_events events)
+{
+    size_t sent = self->events_sent;
+    self->events_sent = events.count;
+    if (self->def.on_events && events.count > sent && ovl_world_status(self->world) == OVL_OK)
+        self->def.on_events(self->def.context, &(ovl_events){events.items + sent, events.count - sent,
+                                                             events.contacts, events.frame});
+}
+
+void ovl_retire_events(ovl_replay *self, ovl_events events)
+{
+    ovl_send_events(self, events);
+    self->digest = ovl_digest_events(self->digest, &events);
+    self->events_sent = 0;
+}
+
+static void report_cast(ovl_replay *self, const ovl_cast_def *def, const ovl_cast_hit *hits, size_t count)
+{
+    if (!self->def.on_cast)
+        return;
+    ovl_send_events(self, ovl_pending_events(self->world));
+    self->def.on_cast(self->def.context, def, hits, count);
+}
+
+static ovl_status replay_step(ovl_replay *self, const ovl_step_call *call)
+{
+    (void)call;
+    OVL_TRY(ovl_step(self->world));
+    ovl_retire_events(self, ovl_step_events(self->world));
+    return OVL_OK;
+}
+
+static ovl_status replay_clear_pending_events(ovl_replay *self, const ovl_clear_pending_events_call *call)
+{
+    (void)call;
+    ovl_retire_events(self, ovl_pending_events(self->world));
+    return ovl_clear_pending_events(self->world);
+}
+
+static ovl_status replay_load(ovl_replay *self, const ovl_load_call *call)
+{
+    (void)call;
+    self->events_sent = 0;
+    return ovl_load_state(self->world, &self->coder);
+}
+
+static ovl_status replay_save(ovl_replay *self, const ovl_save_call *call)
+{
+    ovl_snapshot **snapshot = &self->snapshots[call->snapshot];
+    if (!*snapshot)
+        OVL_TRY(ovl_create_snapshot(&self->memory.hook, snapshot));
+    return ovl_save(self->world, *snapshot);
+}
+
+static ovl_status replay_restore(ovl_replay *self, const ovl_restore_call *call)
+{
+    self->events_sent = 0;
+    return ovl_restore(self->world, self->snapshots[call->snapshot]);
+}
+
+static ovl_status replay_set_callbacks(ovl_replay *self, const ovl_set_callbacks_call *call)
+{
+    const ovl_callback_set *set = &call->callbacks;
+    const ovl_callbacks *all = &self->stand_ins;
+    self->callbacks = (ovl_callbacks){sizeof *all,
+                                      set->handled_kinds,
+                                      self,
+                                      set->handler ? all->handler : NULL,
+                                      set->before_attach ? all->before_attach : NULL,
+                                      set->after_attach ? all->after_attach : NULL,
+                                      set->should_sync ? all->should_sync : NULL};
+    return ovl_set_callbacks(self->world, &self->callbacks);
+}
+
+static ovl_status check_handle(ovl_replay *self, const void *made, const void *recorded)
+{
+    if (memcmp(made, recorded, sizeof(ovl_component)) != 0)
+        ovl_depart(self, "something new gets another handle than it did");
+    return OVL_OK;
+}
+
+static ovl_status replay_create_actor(ovl_replay *self, const ovl_create_actor_call *call)
+{
+    ovl_actor made;
+    OVL_TRY(ovl_create_actor(self->world, call->def, &made));
+    return check_handle(self, &made, &call->actor);
+}
+
+static ovl_status replay_create_component(ovl_replay *self, const ovl_create_component_call *call)
+{
+    ovl_component made;
+    OVL_TRY(ovl_create_component(self->world, call->def, &made));
+    return check_handle(self, &made, &call->component);
+}
+
+// The file has the arguments in another order than the function.
+static ovl_status replay_pose_bones(ovl_replay *self, const ovl_pose_bones_call *call)
+{
+    return ovl_pose_bones(self->world, call->component, call->first, call->count, call->bones, call->parts);
+}
+
+static ovl_status check_found(ovl_replay *self, size_t count, ovl_found recorded)
+{
+    if (count != recorded.count)
+        ovl_depart(self, "a query finds more or less than it did");
+    return OVL_OK;
+}
+
+// As much room as the recorded caller used. A forged count cannot make it more than the world could fill.
+typedef struct result_room {
+    void *items;
+    size_t capacity, count;
+} result_room;
+
+static result_room room_for(ovl_replay *self, ovl_found recorded, size_t item_size)
+{
+    size_t capacity = ovl_smaller(recorded.stored, self->world->scene.counts.components);
+    return (result_room){ovl_list_room(&self->coder, capacity, item_size), capacity, 0};
+}
+
+static ovl_status replay_overlap_placed(ovl_replay *self, const ovl_overlap_placed_call *call)
+{
+    result_room room = room_for(self, call->found, sizeof(ovl_component));
+    OVL_TRY(
+        ovl_overlap_placed(self->world, &call->shape, call->filter, room.items, room.capacity, &room.count));
+    return check_found(self, room.count, call->found);
+}
+
+static ovl_status replay_cast_all(ovl_replay *self, const ovl_cast_all_call *call)
+{
+    result_room room = room_for(self, call->found, sizeof(ovl_cast_hit));
+    OVL_TRY(ovl_cast_all(self->world, call->def, room.items, room.capacity, &room.count));
+    report_cast(self, call->def, room.items, ovl_smaller(room.count, room.capacity));
+    return check_found(self, room.count, call->found);
+}
+
+static ovl_status replay_find_near(ovl_replay *self, const ovl_find_near_call *call)
+{
+    result_room room = room_for(self, call->found, sizeof(ovl_near_hit));
+    OVL_TRY(ovl_find_near(self->world, call->def, room.items, room.capacity, &room.count));
+    if (self->def.on_near) {
+        ovl_send_events(self, ovl_pending_events(self->world));
+        self->def.on_near(self->def.context, call->def, room.items, ovl_smaller(room.count, room.capacity));
+    }
+    return check_found(self, room.count, call->found);
+}
+
+static ovl_status report_nearest(ovl_replay *self, const ovl_cast_def *defs, const ovl_cast_hit *hits,
+                                 size_t count, ovl_found recorded)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool met = hits[i].component.generation != 0;
+        report_cast(self, &defs[i], &hits[i], met);
+        found += met;
+    }
+    return check_found(self, found, recorded);
+}
+
+static ovl_status replay_cast_nearest(ovl_replay *self, const ovl_cast_nearest_call *call)
+{
+    ovl_cast_hit hit;
+    OVL_TRY(ovl_cast_nearest(self->world, call->def, &hit));
+    return report_nearest(self, call->def, &hit, 1, call->found);
+}
+
+static ovl_status replay_cast_nearest_batch(ovl_replay *self, const ovl_cast_nearest_batch_call *call)
+{
+    ovl_cast_hit *hits = ovl_list_room(&self->coder, call->count, sizeof *hits);
+    OVL_TRY(ovl_cast_nearest_batch(self->world, call->defs, call->count, hits, NULL));
+    return report_nearest(self, call->defs, hits, call->count, call->found);
+}
+
+static ovl_status replay_cast_any(ovl_replay *self, const ovl_cast_any_call *call)
+{
+    bool met;
+    OVL_TRY(ovl_cast_any(self->world, call->def, &met));
+    return check_found(self, met, call->found);
+}
+
+static ovl_status replay_cast_any_batch(ovl_replay *self, const ovl_cast_any_batch_call *call)
+{
+    bool *met = ovl_list_room(&self->coder, call->count, sizeof *met);
+    OVL_TRY(ovl_cast_any_batch(self->world, call->defs, call->count, met, NULL));
+    size_t found = 0;
+    for (size_t i = 0; i < call->count; i++)
+        found += met[i];
+    return check_found(self, found, call->found);
+}
+
+static ovl_status dispatch(ovl_replay *self, const ovl_call *any)
+{
+    switch (any->opcode) {
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments bring their own commas
+#define ARGUMENT(type, name, coding) , call->name
+#define NO_RESULT , NULL
+#define CALL(opcode, name, arguments)               \
+    case opcode: {                                  \
+        const ovl_##name##_call *call = &any->name; \
+        return ovl_##name(self->world arguments);   \
+    }
+#define SPECIAL(opcode, name, arguments) \
+    case opcode:                         \
+        return replay_##name(self, &any->name);
+#define QUERY SPECIAL
+#include "serial/call_table.h"
+        // NOLINTEND(bugprone-macro-parentheses)
+    default:
+        OVL_ASSERT(false); // reading a call refuses any other opcode
+        return OVL_ERROR_DAMAGED;
+    }
+}
+
+void ovl_make_call(ovl_replay *self, const ovl_call *any)
+{
+    self->world->why.message[0] = '\0'; // a call on a const world leaves none
+    check_status(self, dispatch(self, any));
+}
