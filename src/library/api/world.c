@@ -24,6 +24,7 @@ static void connect_parts(ovl_world *world, const ovl_world_def *def)
                       .broadphase = ovl_create_broadphase(&world->scene, &world->workers, def->simd),
                       .delivery = {.memory = memory,
                                    .world = world,
+                                   .callbacks = ovl_default_callbacks(),
                                    .max_depth = def->max_cascade_depth,
                                    .max_notifications = def->max_cascade_notifications},
                       .max_links = def->max_links,

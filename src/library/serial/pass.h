@@ -1,7 +1,8 @@
 // One pass over a world's logical state, field by field, to save it, to load it or to hash it.
 //
 // Each function here is given a field's value. Saving codes it, hashing mixes it in, and loading replaces
-// it. All are inline, so that each purpose is compiled without the other two.
+// it. Whoever includes this defines OVL_HASHES as true or false, so that the hash, which hosts take in
+// every frame, is compiled without the rest.
 #pragma once
 
 #include "base/mix.h"
@@ -10,31 +11,29 @@
 #include "serial/shapes.h"
 #include "serial/values.h"
 
-typedef enum ovl_purpose {
-    OVL_SAVING,
-    OVL_LOADING,
-    OVL_HASHING
-} ovl_purpose;
-
 typedef struct ovl_pass {
-    ovl_purpose purpose;
     ovl_scene *scene; // written only when loading
     ovl_coder *coder; // null when hashing
     uint64_t
         lanes[3]; // of the hash. Words go to each by turns, so that the processor can mix several at once
 } ovl_pass;
 
+OVL_SPECIALISED bool ovl_is_loading(const ovl_pass *self)
+{
+    return !OVL_HASHES && self->coder->reading;
+}
+
 OVL_SPECIALISED bool ovl_goes_on(ovl_pass *self)
 {
-    if (self->purpose == OVL_LOADING && ovl_failed(self->scene->memory))
+    if (ovl_is_loading(self) && ovl_failed(self->scene->memory))
         return ovl_run_out_of_memory(self->coder);
-    return self->purpose == OVL_HASHING || ovl_is_sound(self->coder);
+    return OVL_HASHES || ovl_is_sound(self->coder);
 }
 
 // Whether what has just been passed is to be checked and stored.
 OVL_SPECIALISED bool ovl_loads(ovl_pass *self)
 {
-    return self->purpose == OVL_LOADING && ovl_goes_on(self);
+    return ovl_is_loading(self) && ovl_goes_on(self);
 }
 
 // The same, but only if `condition` holds. Otherwise it refuses the save.
@@ -44,7 +43,7 @@ OVL_SPECIALISED bool ovl_loads(ovl_pass *self)
 // Returns whether the pass hashes, and so has dealt with the word.
 OVL_SPECIALISED bool ovl_hash_word(ovl_pass *self, uint64_t word)
 {
-    if (self->purpose != OVL_HASHING)
+    if (!OVL_HASHES)
         return false;
     uint64_t lane = self->lanes[0];
     ovl_mix(&lane, word);
@@ -125,14 +124,14 @@ OVL_SPECIALISED void ovl_pass_handle(ovl_pass *self, void *handle)
 OVL_SPECIALISED void ovl_pass_side(ovl_pass *self, ovl_side *side, bool is_actor, bool in_event)
 {
     ovl_pass_handle(self, &side->component);
-    if (self->purpose != OVL_HASHING)
+    if (!OVL_HASHES)
         side->user_data = ovl_code_identity(
             self->coder, (ovl_identity_info){*side, NULL, self->coder->saves_begun, is_actor, in_event});
 }
 
 OVL_SPECIALISED void ovl_pass_transform(ovl_pass *self, ovl_transform *transform, unsigned parts)
 {
-    if (self->purpose != OVL_HASHING) {
+    if (!OVL_HASHES) {
         ovl_code_transform(self->coder, transform, parts);
         return;
     }
@@ -159,9 +158,9 @@ OVL_SPECIALISED void ovl_pass_filter(ovl_pass *self, ovl_packed_filter *filter)
         ovl_hash_word(self, filter->channel << 2 | (unsigned)filter->collision << 1 | filter->events);
         return;
     }
-    ovl_filter unpacked = self->purpose == OVL_SAVING ? ovl_unpack_filter(*filter) : (ovl_filter){0};
+    ovl_filter unpacked = ovl_is_loading(self) ? (ovl_filter){0} : ovl_unpack_filter(*filter);
     ovl_code_filter(self->coder, &unpacked);
-    if (self->purpose == OVL_LOADING)
+    if (ovl_is_loading(self))
         *filter = ovl_pack_filter(&unpacked);
 }
 
@@ -182,10 +181,10 @@ OVL_SPECIALISED const void *ovl_pass_list(ovl_pass *self, const void *items, siz
     _Alignas(max_align_t) unsigned char copy[sizeof(ovl_hit)];
     OVL_ASSERT(item_size <= sizeof copy);
     ovl_pass_count(self, count, 1);
-    unsigned char *room = self->purpose == OVL_LOADING ? ovl_list_room(self->coder, *count, item_size) : NULL;
+    unsigned char *room = ovl_is_loading(self) ? ovl_list_room(self->coder, *count, item_size) : NULL;
     for (size_t i = 0; i < *count && ovl_goes_on(self); i++)
-        pass_item(self, self->purpose == OVL_LOADING
+        pass_item(self, ovl_is_loading(self)
                             ? memset(room + i * item_size, 0, item_size)
                             : memcpy(copy, (const unsigned char *)items + i * item_size, item_size));
-    return self->purpose == OVL_LOADING ? room : items;
+    return ovl_is_loading(self) ? room : items;
 }
