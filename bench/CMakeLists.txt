@@ -11,7 +11,7 @@ add_library(overlap_bench STATIC
     measure/session.c measure/stopwatch.c measure/suite.c measure/timed_replay.c
     present/summaries.c present/table.c present/verdicts.c present/warnings.c)
 target_link_libraries(overlap_bench
-    PUBLIC overlap_library overlap_peers overlap_results overlap_workloads
+    PUBLIC overlap_loader overlap_peers overlap_results overlap_workloads
     PRIVATE overlap_routed deps::benchmark deps::csv deps::jemalloc Threads::Threads)
 
 set(build_type $<CONFIG>)

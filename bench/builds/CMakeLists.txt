@@ -22,20 +22,20 @@ endforeach()
 file(CONFIGURE OUTPUT calls.inc CONTENT "${calls}")
 file(CONFIGURE OUTPUT renames.h CONTENT "${renames}")
 
-add_library(overlap_library STATIC library.c)
-target_include_directories(overlap_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(overlap_library PUBLIC overlap_support overlap_static PRIVATE ${CMAKE_DL_LIBS})
+add_library(overlap_loader STATIC loader.c)
+target_include_directories(overlap_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(overlap_loader PUBLIC overlap_support overlap_static PRIVATE ${CMAKE_DL_LIBS})
 # A program keeps only the routes that it uses.
-target_compile_options(overlap_library PRIVATE -ffunction-sections)
-target_link_options(overlap_library INTERFACE LINKER:--gc-sections)
+target_compile_options(overlap_loader PRIVATE -ffunction-sections)
+target_link_options(overlap_loader INTERFACE LINKER:--gc-sections)
 string(REPLACE "," "_" sanitizers "${OVERLAP_SANITIZE}") # a comma would divide the expression
-target_compile_definitions(overlap_library PRIVATE OVERLAP_SANITIZED=$<BOOL:${sanitizers}>)
+target_compile_definitions(overlap_loader PRIVATE OVERLAP_SANITIZED=$<BOOL:${sanitizers}>)
 
-# library.c looks for this from the program's own folder.
+# loader.c looks for this from the program's own folder.
 add_library(overlap_bridge MODULE bridge.c)
 set_target_properties(overlap_bridge PROPERTIES
     PREFIX "" OUTPUT_NAME bridge LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/overlap)
-add_dependencies(overlap_library overlap_bridge)
+add_dependencies(overlap_loader overlap_bridge)
 if(OVERLAP_INSTALL)
     install(TARGETS overlap_bridge LIBRARY DESTINATION lib/overlap)
 endif()
@@ -43,4 +43,4 @@ endif()
 # A target that links this privately makes its calls to the build that use_library has chosen.
 add_library(overlap_routed INTERFACE)
 target_compile_options(overlap_routed INTERFACE "SHELL:-include \"${CMAKE_CURRENT_BINARY_DIR}/renames.h\"")
-target_link_libraries(overlap_routed INTERFACE overlap_library)
+target_link_libraries(overlap_routed INTERFACE overlap_loader)

@@ -65,7 +65,7 @@ static bool can_be_significant(size_t count, size_t other_count)
 }
 
 // Null if the verdict is plain.
-static const char *find_doubt(const result_row *row, sample now, sample before, double ratio, double limit)
+static const char *find_caveat(const result_row *row, sample now, sample before, double ratio, double limit)
 {
     if (!can_be_significant(now.count, before.count))
         return "too few repetitions: give both runs 4 or more";
@@ -97,9 +97,9 @@ judgement judge_row(const result_row *now, const result_row *before, double limi
                                          before->summary.interval_ms / before->summary.figures.mean_ms);
 
     double ratio = 1 + found.mean.change;
-    const char *doubt = find_doubt(now, new_means, old_means, ratio, limit);
-    set_remark(&found, doubt ? doubt : "");
-    if (doubt)
+    const char *caveat = find_caveat(now, new_means, old_means, ratio, limit);
+    set_remark(&found, caveat ? caveat : "");
+    if (caveat)
         found.verdict = VERDICT_INCONCLUSIVE;
     else if (ratio > 1 + limit)
         found.verdict = VERDICT_SLOWER;

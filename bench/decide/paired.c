@@ -1,7 +1,7 @@
 #include "bench/decide/paired.h"
 
 #include "bench/results/statistics.h"
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/hashing.h"
 #include "support/machine.h"
 
 #include <math.h>

@@ -9,6 +9,6 @@
 // mean may change and still be unchanged.
 judgement judge_pair(const result_row *now, const result_row *before, double limit);
 
-// Times each row of the new build with its twin, until the verdict is plain or `seconds_allowed` have
+// Times each row of the new build with its counterpart, until the verdict is plain or `seconds_allowed` have
 // passed, and gives the row its judgement.
 bool compare_builds(session *run, double seconds_allowed, problem *why);

@@ -1,7 +1,7 @@
 // From an input and its axes to named rows.
 #include "bench/measure/session.h"
 
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/catalogue.h"
 #include "support/machine.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "bench/measure/replay.h"
 
 #include "bench/measure/host.h"
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/hashing.h"
 #include "support/machine.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // One pass of an input through one engine, with a clock on the engine's work alone.
 #pragma once
 
-#include "bench/builds/library.h"
+#include "bench/builds/loader.h"
 #include "bench/measure/frame_timer.h"
 #include "bench/measure/stopwatch.h"
 #include "bench/peers/peers.h"

@@ -38,7 +38,7 @@ typedef struct input_plan {
 // Overlap's step, on every available core.
 input_plan default_input_plan(const char *spec);
 
-// In a paired run, each row of the new build is followed by its twin in the old one.
+// In a paired run, each row of the new build is followed by its counterpart in the old one.
 typedef enum pair_side {
     SIDE_ALONE,
     SIDE_NEW,
@@ -80,7 +80,7 @@ bool measure_session(session *run, problem *why);
 // The caller frees `fresh` even on failure.
 bool measure_again(session *run, const uint32_t *repetitions, results *fresh, problem *why);
 
-// Adds a repetition to a row of the new build and to its twin.
+// Adds a repetition to a row of the new build and to its counterpart.
 bool measure_round(session *run, size_t index, problem *why);
 
 // Names each row whose events differed from those of the input's first replay. True if there is none.

@@ -2,7 +2,7 @@
 
 #include "bench/peers/peers.h"
 #include "bench/results/json_file.h"
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/catalogue.h"
 #include "support/numbers.h"
 #include "support/text.h"
 

@@ -1,4 +1,4 @@
-#include "bench/results/schema.h"
+#include "bench/results/results.h"
 
 #include "bench/results/json_file.h"
 #include "support/id_table.h"

@@ -1,4 +1,4 @@
-#include "bench/results/schema.h"
+#include "bench/results/results.h"
 
 #include "bench/results/statistics.h"
 #include "support/memory.h"

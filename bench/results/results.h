@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+#define RESULTS_FORMAT "overlap-results"
+
 enum {
     RESULTS_VERSION = 1,
     WORD_ROOM = 64,
@@ -50,6 +52,24 @@ typedef struct figures {
     double missed_ticks; // of paced frames, the share that ended after the next tick
 } figures;
 
+// How a results file names one of the figures.
+typedef struct figure_key {
+    const char *key;
+    size_t offset; // in `figures`
+    bool is_time;  // so in the entry's `time_unit`
+} figure_key;
+
+enum {
+    FIGURE_COUNT = sizeof(figures) / sizeof(double)
+};
+
+extern const figure_key figure_keys[FIGURE_COUNT];
+
+static inline double *figure_in(figures *all, size_t index)
+{
+    return (double *)((char *)all + figure_keys[index].offset);
+}
+
 typedef struct repetition {
     struct figures figures;
     double *frame_ms; // may be null in a file that another tool wrote
@@ -82,7 +102,7 @@ typedef struct time_change {
     double change, low, high;
 } time_change;
 
-// A row beside its twin in the old build, or beside its namesake in a baseline.
+// A row beside its counterpart in the old build, or beside its namesake in a baseline.
 typedef struct judgement {
     enum verdict verdict;
     char remark[LABEL_ROOM];

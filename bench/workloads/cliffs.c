@@ -1,6 +1,7 @@
 #include "bench/workloads/cliffs.h"
 
-#include "bench/workloads/herds.h"
+#include "bench/workloads/groups.h"
+#include "bench/workloads/server_tick.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -54,26 +55,26 @@ static int32_t a_few(const workload *self)
     return (self->count + 99) / 100;
 }
 
-static herd *add_crowd(workload *self, int32_t count, ovl_component_def def)
+static component_group *add_crowd(workload *self, int32_t count, ovl_component_def def)
 {
-    return add_herd(self, count, crowd_side(count), WALK, def);
+    return add_group(self, count, crowd_side(count), WALK, def);
 }
 
 // Boxes that block and make no events.
-static herd *add_walls(workload *self, int32_t count, int32_t side, ovl_shape largest)
+static component_group *add_walls(workload *self, int32_t count, int32_t side, ovl_shape largest)
 {
     ovl_component_def def = ovl_default_component_def();
     ovl_apply_profile(&def.filter, OVL_PROFILE_BLOCK_ALL);
     def.filter.events = false;
     def.shape = largest;
-    herd *walls = add_herd(self, count, side, 0, def);
+    component_group *walls = add_group(self, count, side, 0, def);
     walls->assorted = true;
     return walls;
 }
 
 static ovl_status play_usual(workload *self, ovl_world *world)
 {
-    return play_herds(self, world, self->frame);
+    return play_groups(self, world, self->frame);
 }
 
 // ---- Things that ignore each other ----
@@ -82,8 +83,8 @@ static ovl_status play_usual(workload *self, ovl_world *world)
 static void plan_pack(workload *self, int32_t side, double half, double speed)
 {
     double height = 4 * half * self->count, spread = height * (20 * half / side) * (20 * half / side);
-    add_herd(self, 100, 5000, WALK, pawn(ovl_box(40, 40, 100 * height)));
-    herd *pack = add_herd(self, self->count, side, speed, sensor(ovl_box(half, half, half), 0));
+    add_group(self, 100, 5000, WALK, pawn(ovl_box(40, 40, 100 * height)));
+    component_group *pack = add_group(self, self->count, side, speed, sensor(ovl_box(half, half, half), 0));
     for (int32_t i = 0; i < self->count; i++)
         pack->walkers.positions[i].z = random_below(self, 1 << 20) * (self->plain ? spread / (1 << 20) : 0);
 }
@@ -101,7 +102,7 @@ static void plan_debris(workload *self)
 static void plan_pool(workload *self)
 {
     add_crowd(self, BYSTANDERS, box_pawn());
-    herd *pool = add_herd(self, self->count, 0, 0, sensor(ovl_sphere(10), 0));
+    component_group *pool = add_group(self, self->count, 0, 0, sensor(ovl_sphere(10), 0));
     for (int32_t i = 0, gap = self->plain ? 100 : 0; i < self->count; i++) {
         int32_t row = i / 256;
         pool->walkers.positions[i] = ovl_vec(i % 256 * gap, row * gap, -1e4);
@@ -111,7 +112,7 @@ static void plan_pool(workload *self)
 static ovl_status play_pool(workload *self, ovl_world *world)
 {
     const int64_t fired = 100;
-    const walkers *pool = &herd_at(self, 1)->walkers;
+    const walkers *pool = &group_at(self, 1)->walkers;
     TRY(play_usual(self, world));
     for (int64_t i = self->frame * fired; self->frame > 0 && i < (self->frame + 1) * fired; i++) {
         int64_t back = i % pool->count, out = (i + fired) % pool->count;
@@ -123,22 +124,22 @@ static ovl_status play_pool(workload *self, ovl_world *world)
 
 static void plan_muzzle(workload *self)
 {
-    add_herd(self, BYSTANDERS, map_side(self), 0, box_pawn());
-    add_herd(self, self->count, map_side(self), 0, sensor(ovl_sphere(10), 0))->sent = self->count;
+    add_group(self, BYSTANDERS, map_side(self), 0, box_pawn());
+    add_group(self, self->count, map_side(self), 0, sensor(ovl_sphere(10), 0))->sent = self->count;
 }
 
 // A wave is made in each odd frame, and destroyed in the next.
 static ovl_status play_muzzle(workload *self, ovl_world *world)
 {
-    herd *wave = herd_at(self, 1);
+    component_group *wave = group_at(self, 1);
     if (self->frame == 0)
-        return play_herd(self, world, herd_at(self, 0), 0);
+        return play_group(self, world, group_at(self, 0), 0);
     for (int32_t i = 0; i < self->count; i++) {
         ovl_vec3 start = self->plain ? wave->walkers.positions[i] : ovl_vec(-500, 0, 0);
         TRY(self->frame % 2 ? create_member(wave, world, i, start)
                             : ovl_destroy_component(world, wave->walkers.components[i]));
     }
-    return self->frame % 2 ? play_herd(self, world, wave, self->frame) : OVL_OK;
+    return self->frame % 2 ? play_group(self, world, wave, self->frame) : OVL_OK;
 }
 
 // ---- A large level ----
@@ -146,10 +147,10 @@ static ovl_status play_muzzle(workload *self, ovl_world *world)
 static void plan_level(workload *self)
 {
     int32_t side = 2 * map_side(self);
-    herd *walls = add_walls(self, self->count, side, ovl_box(120, 120, 150));
+    component_group *walls = add_walls(self, self->count, side, ovl_box(120, 120, 150));
     if (self->plain)
         walls->walkers.count = 0;
-    add_herd(self, BYSTANDERS, side, WALK, box_pawn());
+    add_group(self, BYSTANDERS, side, WALK, box_pawn());
 }
 
 static void plan_filtered_query(workload *self)
@@ -169,7 +170,7 @@ static ovl_status play_filtered_query(workload *self, ovl_world *world)
     ovl_component found[BYSTANDERS];
     size_t count;
     for (int32_t i = 0; i < a_few(self); i++) {
-        at.position = herd_at(self, 1)->walkers.positions[i % BYSTANDERS];
+        at.position = group_at(self, 1)->walkers.positions[i % BYSTANDERS];
         TRY(ovl_overlap_shape(world, &range, &at, &filter, found, BYSTANDERS, &count));
     }
     return OVL_OK;
@@ -178,33 +179,33 @@ static ovl_status play_filtered_query(workload *self, ovl_world *world)
 static void plan_rollback_level(workload *self)
 {
     plan_level(self);
-    ((pasture *)self->state)->frames_rolled_back = MOST_FRAMES_ROLLED_BACK;
+    cliff_state_of(self)->frames_rolled_back = MOST_FRAMES_ROLLED_BACK;
 }
 
 static ovl_status play_rollback(workload *self, ovl_world *world)
 {
-    return roll_back(self, world, play_herds);
+    return roll_back(self, world, play_groups);
 }
 
-// The second and third herds are never made. They are where the sweeps start and end.
+// The second and third groups are never made. They are where the sweeps start and end.
 static void plan_long_sweep(workload *self)
 {
     int32_t side = 3 * crowd_side(self->count) / 2;
     add_walls(self, self->count, side, ovl_box(120, 120, 150));
-    add_herd(self, 500, side, 0, box_pawn());
-    add_herd(self, 500, side, 0, box_pawn());
+    add_group(self, 500, side, 0, box_pawn());
+    add_group(self, 500, side, 0, box_pawn());
     self->stepless = true;
 }
 
 static ovl_status play_long_sweep(workload *self, ovl_world *world)
 {
-    const pasture *state = self->state;
-    const walkers *starts = &herd_at(self, 1)->walkers;
-    ovl_vec3 *goals = herd_at(self, 2)->walkers.positions;
+    const cliff_state *state = self->state;
+    const walkers *starts = &group_at(self, 1)->walkers;
+    ovl_vec3 *goals = group_at(self, 2)->walkers.positions;
     if (self->frame == 0) {
         ovl_component_def ball = pawn(ovl_sphere(20));
         TRY(ovl_apply_profile(&ball.filter, OVL_PROFILE_PAWN));
-        TRY(play_herd(self, world, herd_at(self, 0), 0));
+        TRY(play_group(self, world, group_at(self, 0), 0));
         TRY(create_lone(self, world, ball));
     }
     ovl_move_def move = ovl_default_move_def();
@@ -223,18 +224,18 @@ static ovl_status play_long_sweep(workload *self, ovl_world *world)
     return OVL_OK;
 }
 
-// The first herd is destroyed as soon as it is made.
+// The first group is destroyed as soon as it is made.
 static void plan_aftermath(workload *self)
 {
-    herd *fallen = add_herd(self, self->count, map_side(self), 0, box_pawn());
+    component_group *fallen = add_group(self, self->count, map_side(self), 0, box_pawn());
     if (self->plain)
         fallen->walkers.count = 0;
-    add_herd(self, BYSTANDERS, map_side(self), WALK, box_pawn());
+    add_group(self, BYSTANDERS, map_side(self), WALK, box_pawn());
 }
 
 static ovl_status play_aftermath(workload *self, ovl_world *world)
 {
-    const walkers *fallen = &herd_at(self, 0)->walkers;
+    const walkers *fallen = &group_at(self, 0)->walkers;
     TRY(play_rollback(self, world));
     for (int32_t i = 0; self->frame == 0 && i < fallen->count; i++)
         TRY(ovl_destroy_component(world, fallen->components[i]));
@@ -257,7 +258,7 @@ static void plan_yaw(workload *self)
 static void plan_sensors(workload *self, double speed, ovl_component_def def)
 {
     add_crowd(self, self->count, box_pawn());
-    add_herd(self, a_few(self), crowd_side(self->count), speed, def);
+    add_group(self, a_few(self), crowd_side(self->count), speed, def);
 }
 
 static void plan_beams(workload *self)
@@ -283,21 +284,21 @@ static void plan_hierarchy(workload *self)
     int32_t side = map_side(self);
     ovl_component_def part = self->plain ? sensor(ovl_box(40, 40, 40), 0) : ovl_default_component_def();
     part.shape = ovl_box(40, 40, 40);
-    add_herd(self, BYSTANDERS, side, 0, box_pawn());
-    herd *parts = add_herd(self, self->count, side, 0, part);
+    add_group(self, BYSTANDERS, side, 0, box_pawn());
+    component_group *parts = add_group(self, self->count, side, 0, part);
     parts->drift = WALK;
     parts->sent = self->plain ? self->count : 0;
 }
 
 static ovl_status play_hierarchy(workload *self, ovl_world *world)
 {
-    herd *parts = herd_at(self, 1);
+    component_group *parts = group_at(self, 1);
     if (!self->plain && self->frame > 0)
-        return submit_move(self, world, ((const pasture *)self->state)->lone, parts->walkers.corner);
+        return submit_move(self, world, cliff_state_of(self)->lone, parts->walkers.corner);
     if (!self->plain) {
         ovl_actor_def ship = ovl_default_actor_def();
         ship.self_overlap = false;
-        ship.user_data = (uint64_t)((const pasture *)self->state)->next_id;
+        ship.user_data = (uint64_t)cliff_state_of(self)->next_id;
         TRY(ovl_create_actor(world, &ship, &parts->def.actor));
         ovl_component_def root = ovl_default_component_def();
         root.actor = parts->def.actor;
@@ -315,7 +316,7 @@ static ovl_status play_scene_root(workload *self, ovl_world *world)
 {
     if (self->frame == 0 && !self->plain) {
         TRY(create_lone(self, world, ovl_default_component_def()));
-        herd_at(self, 0)->def.parent = ((const pasture *)self->state)->lone;
+        group_at(self, 0)->def.parent = cliff_state_of(self)->lone;
     }
     return play_usual(self, world);
 }
@@ -325,7 +326,7 @@ static void plan_far(workload *self)
     int32_t half = self->count / 2;
     double offset = self->plain ? 2 * crowd_side(self->count - half) : self->cliff->setting;
     add_crowd(self, self->count - half, box_pawn());
-    shift_herd(add_crowd(self, half, box_pawn()), offset, offset);
+    shift_group(add_crowd(self, half, box_pawn()), offset, offset);
 }
 
 // ---- Ways to drive a world ----
@@ -337,7 +338,7 @@ static void plan_swept_crowd(workload *self)
 
 static void plan_resubmit(workload *self)
 {
-    herd *crowd = add_crowd(self, self->count, box_pawn());
+    component_group *crowd = add_crowd(self, self->count, box_pawn());
     crowd->moving = a_few(self);
     crowd->sent = self->plain ? crowd->moving : self->count;
 }
@@ -351,7 +352,7 @@ static void plan_immediate(workload *self)
 
 static ovl_status play_immediate(workload *self, ovl_world *world)
 {
-    herd *crowd = herd_at(self, 0);
+    component_group *crowd = group_at(self, 0);
     for (int64_t i = 0; self->frame > 0 && i < a_few(self); i++) {
         int32_t index = (int32_t)((self->frame * a_few(self) + i) % self->count);
         ovl_vec3 *place = &crowd->walkers.positions[index];
@@ -365,17 +366,17 @@ static ovl_status play_immediate(workload *self, ovl_world *world)
 static void plan_two_steps(workload *self)
 {
     plan_crowd(self);
-    add_herd(self, 10, crowd_side(self->count), WALK, box_pawn());
+    add_group(self, 10, crowd_side(self->count), WALK, box_pawn());
 }
 
 static ovl_status play_two_steps(workload *self, ovl_world *world)
 {
-    TRY(play_herd(self, world, herd_at(self, 0), self->frame));
+    TRY(play_group(self, world, group_at(self, 0), self->frame));
     if (!self->plain) {
         TRY(step_world(self, world));
         TRY(ovl_set_frame(world, self->frame));
     }
-    return play_herd(self, world, herd_at(self, 1), self->frame);
+    return play_group(self, world, group_at(self, 1), self->frame);
 }
 
 static void plan_worlds(workload *self)
@@ -383,15 +384,15 @@ static void plan_worlds(workload *self)
     const int32_t each = 50;
     for (int32_t room = 0, left = self->count; left > 0; room++, left -= each) {
         int32_t row = room / 64;
-        shift_herd(add_crowd(self, left < each ? left : each, box_pawn()), room % 64 * 2048.0, row * 2048.0);
+        shift_group(add_crowd(self, left < each ? left : each, box_pawn()), room % 64 * 2048.0, row * 2048.0);
     }
 }
 
 // The last room is in the world that the workload is given.
 static ovl_status play_worlds(workload *self, ovl_world *world)
 {
-    pasture *state = self->state;
-    size_t last = state->herds.count - 1;
+    cliff_state *state = self->state;
+    size_t last = state->groups.count - 1;
     if (self->plain)
         return play_usual(self, world);
     array_resize(&state->worlds, last);
@@ -401,10 +402,10 @@ static ovl_status play_worlds(workload *self, ovl_world *world)
             def.simd = ovl_get_stats(world).simd;
             TRY(ovl_create_world(&def, &state->worlds.items[i]));
         }
-        TRY(play_herd(self, state->worlds.items[i], herd_at(self, i), self->frame));
+        TRY(play_group(self, state->worlds.items[i], group_at(self, i), self->frame));
         TRY(step_world(self, state->worlds.items[i]));
     }
-    return play_herd(self, world, herd_at(self, last), self->frame);
+    return play_group(self, world, group_at(self, last), self->frame);
 }
 
 // clang-format off
@@ -449,7 +450,7 @@ const cliff *cliff_at(size_t index)
 
 static void create(workload *self)
 {
-    self->state = allocate(1, sizeof(pasture));
+    self->state = allocate(1, sizeof(cliff_state));
     self->cliff->plan(self);
 }
 
@@ -458,4 +459,4 @@ static ovl_status submit(workload *self, ovl_world *world)
     return self->cliff->play ? self->cliff->play(self, world) : play_usual(self, world);
 }
 
-const workload_kind cliff_workload = {create, advance_herds, submit, NULL, free_pasture};
+const workload_kind cliff_workload = {create, advance_groups, submit, NULL, free_cliff_state};

@@ -9,14 +9,11 @@
 typedef struct cliff {
     const char *name;
     int32_t usual_count;
-    void (*plan)(workload *self);                         // adds the herds
-    ovl_status (*play)(workload *self, ovl_world *world); // null if the herds only wander
+    void (*plan)(workload *self);                         // adds the groups
+    ovl_status (*play)(workload *self, ovl_world *world); // null if the groups only wander
     double setting;                                       // tells apart the cliffs that share a plan
     const char *summary;
 } cliff;
-
-void plan_server_tick(workload *self);
-ovl_status play_server_tick(workload *self, ovl_world *world);
 
 // Null past the last one.
 const cliff *cliff_at(size_t index);

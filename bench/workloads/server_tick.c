@@ -1,15 +1,16 @@
 // The cliffs all at once. In each of two distant arenas, turning capsules that carry weapons are swept
 // among turned walls and triggers, under swept shots that ignore each other. Every tick casts rays that
 // see only pawns, then rolls back and plays two frames again.
-#include "bench/workloads/cliffs.h"
-#include "bench/workloads/herds.h"
+#include "bench/workloads/server_tick.h"
+
+#include "bench/workloads/groups.h"
 
 enum {
     WALLS,
     TRIGGERS,
     PAWNS,
     SHOTS,
-    HERDS_IN_ARENA
+    GROUPS_IN_ARENA
 };
 
 enum {
@@ -44,18 +45,18 @@ static void plan_arena(workload *self, double offset)
     wall.shape = ovl_box(400, 20, 150);
     pawn.shape = ovl_capsule(40, 90);
 
-    herd *herds[HERDS_IN_ARENA];
-    herds[WALLS] = add_herd(self, 4 * tenth, side, 0, wall);
-    herds[TRIGGERS] = add_herd(self, tenth, side, 0,
-                               body(ovl_box(600, 300, 200), TRIGGER_CHANNEL, OVL_OVERLAP, OVL_IGNORE));
-    herds[PAWNS] = add_herd(self, 2 * tenth, side, 5, pawn);
-    herds[SHOTS] =
-        add_herd(self, tenth, side, 100, body(ovl_sphere(5), SHOT_CHANNEL, OVL_OVERLAP, OVL_BLOCK));
-    for (int i = 0; i < HERDS_IN_ARENA; i++) {
-        herds[i]->turns = i != SHOTS;
-        herds[i]->assorted = i < PAWNS;
-        herds[i]->sweeps = true;
-        shift_herd(herds[i], offset, offset);
+    component_group *groups[GROUPS_IN_ARENA];
+    groups[WALLS] = add_group(self, 4 * tenth, side, 0, wall);
+    groups[TRIGGERS] = add_group(self, tenth, side, 0,
+                                 body(ovl_box(600, 300, 200), TRIGGER_CHANNEL, OVL_OVERLAP, OVL_IGNORE));
+    groups[PAWNS] = add_group(self, 2 * tenth, side, 5, pawn);
+    groups[SHOTS] =
+        add_group(self, tenth, side, 100, body(ovl_sphere(5), SHOT_CHANNEL, OVL_OVERLAP, OVL_BLOCK));
+    for (int i = 0; i < GROUPS_IN_ARENA; i++) {
+        groups[i]->turns = i != SHOTS;
+        groups[i]->assorted = i < PAWNS;
+        groups[i]->sweeps = true;
+        shift_group(groups[i], offset, offset);
     }
 }
 
@@ -63,7 +64,7 @@ void plan_server_tick(workload *self)
 {
     for (int arena = 0; arena < ARENAS; arena++)
         plan_arena(self, arena * 1e9);
-    ((pasture *)self->state)->frames_rolled_back = self->plain ? 0 : 2;
+    cliff_state_of(self)->frames_rolled_back = self->plain ? 0 : 2;
 }
 
 static ovl_status arm(workload *self, ovl_world *world, const walkers *pawns)
@@ -80,7 +81,7 @@ static ovl_status arm(workload *self, ovl_world *world, const walkers *pawns)
 }
 
 // A shot that a wall has stopped is put back on its course after a few frames.
-static ovl_status fire_again(workload *self, ovl_world *world, const herd *shots, int64_t frame)
+static ovl_status fire_again(workload *self, ovl_world *world, const component_group *shots, int64_t frame)
 {
     const ovl_vec3 *goals = sent_positions(self, shots, frame);
     for (int64_t i = frame % FLIGHT_FRAMES; i < shots->sent; i += FLIGHT_FRAMES)
@@ -90,10 +91,10 @@ static ovl_status fire_again(workload *self, ovl_world *world, const herd *shots
 
 static ovl_status play_frame(workload *self, ovl_world *world, int64_t frame)
 {
-    TRY(play_herds(self, world, frame));
-    for (size_t first = 0; first < ARENAS * HERDS_IN_ARENA; first += HERDS_IN_ARENA)
-        TRY(frame == 0 ? arm(self, world, &herd_at(self, first + PAWNS)->walkers)
-                       : fire_again(self, world, herd_at(self, first + SHOTS), frame));
+    TRY(play_groups(self, world, frame));
+    for (size_t first = 0; first < ARENAS * GROUPS_IN_ARENA; first += GROUPS_IN_ARENA)
+        TRY(frame == 0 ? arm(self, world, &group_at(self, first + PAWNS)->walkers)
+                       : fire_again(self, world, group_at(self, first + SHOTS), frame));
     return OVL_OK;
 }
 
@@ -115,7 +116,7 @@ static ovl_status aim(workload *self, ovl_world *world, const walkers *pawns)
 
 ovl_status play_server_tick(workload *self, ovl_world *world)
 {
-    for (size_t first = 0; self->frame > 0 && first < ARENAS * HERDS_IN_ARENA; first += HERDS_IN_ARENA)
-        TRY(aim(self, world, &herd_at(self, first + PAWNS)->walkers));
+    for (size_t first = 0; self->frame > 0 && first < ARENAS * GROUPS_IN_ARENA; first += GROUPS_IN_ARENA)
+        TRY(aim(self, world, &group_at(self, first + PAWNS)->walkers));
     return roll_back(self, world, play_frame);
 }

@@ -1,7 +1,8 @@
 // What the workloads' own files share.
 #pragma once
 
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/hashing.h"
+#include "formats/input/input.h"
 #include "support/memory.h"
 
 typedef struct workload workload;
@@ -32,11 +33,6 @@ struct workload {
     const event_sink *sink;
     problem *why;
 };
-
-extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, clusters_workload,
-    mixed_workload, teleport_workload, irregular_workload, characters_workload, projectiles_workload,
-    churn_workload, still_workload, exodus_workload, shuttle_workload, demolition_workload,
-    dismantle_workload, straggler_workload, arena_workload, limbs_workload, rays_workload, mesh_rays_workload;
 
 #define TRY(call)                   \
     do {                            \

@@ -1,5 +1,7 @@
 #include "support/text.h"
 
+#include "support/memory.h"
+
 #include <ctype.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -78,4 +80,10 @@ suggestion suggest(const char *word, const char *const *choices, size_t count)
         }
     }
     return advice;
+}
+
+char *path_from(const char *file, const char *written)
+{
+    const char *slash = *written == '/' ? NULL : strrchr(file, '/');
+    return format_text("%.*s%s", slash ? (int)(slash + 1 - file) : 0, file, written);
 }

@@ -10,6 +10,9 @@ char *trim(char *text);
 // Whether the path ends with `extension`, such as ".csv", in any letter case and before any ".gz".
 bool has_extension(const char *path, const char *extension);
 
+// Where a path that is written in `file` leads, to be freed.
+char *path_from(const char *file, const char *written);
+
 // The index of `word` among `count` choices, or -1.
 int find_word(const char *word, const char *const *choices, size_t count);
 

@@ -3,7 +3,7 @@
 
 #include "bench/decide/paired.h"
 #include "bench/present/verdicts.h"
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/hashing.h"
 
 enum {
     ROUNDS = 9,

@@ -2,8 +2,9 @@
 #include "samples.h"
 
 #include "bench/measure/session.h"
-#include "bench/workloads/workloads.h"
-#include "formats/open/file_input.h"
+#include "bench/workloads/catalogue.h"
+#include "bench/workloads/hashing.h"
+#include "formats/detect/file_input.h"
 
 static const peer *peers[3];
 static size_t peer_count;

@@ -2,7 +2,7 @@
 #include "samples.h"
 
 #include "bench/measure/session.h"
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/catalogue.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,9 @@
 #include "samples.h"
 
 #include "bench/measure/measure.h"
+#include "bench/workloads/catalogue.h"
 #include "bench/workloads/cliffs.h"
+#include "bench/workloads/hashing.h"
 
 // Five physics engines and a brute-force search agree on these.
 static void the_standard_six_give_their_checksums(void **state)

@@ -1,6 +1,8 @@
 // Each NAME.scene.jsonl here must give NAME.trace.jsonl, on any thread count and kernel, and also
 // when each of its boxes is given as a hull.
+#include "formats/detect/file_input.h"
 #include "support/json_lines.h"
+#include "support/line_reader.h"
 #include "tests/formats/replay.h"
 #include "tests/support/files.h"
 

@@ -1,6 +1,7 @@
 // Prints a line for each workload that must be the same from every compiler, processor, kernel and
 // thread count. It needs only libc, so that it can be cross-built; .ci/determinism compares the lines.
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/catalogue.h"
+#include "bench/workloads/hashing.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>

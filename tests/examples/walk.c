@@ -2,8 +2,9 @@
 // overlap tests and rays.
 #include "tests/examples/walk.h"
 
-#include "bench/workloads/workloads.h"
-#include "formats/open/file_input.h"
+#include "bench/workloads/catalogue.h"
+#include "bench/workloads/hashing.h"
+#include "formats/detect/file_input.h"
 #include "support/memory.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Runs an input through a world and the trace writer.
 #pragma once
 
-#include "formats/open/file_input.h"
+#include "formats/input/input.h"
 
 // Writes the trace to `path`, even if the input fails part of the way. Closes `source`.
 bool replay(input *source, const ovl_world_def *def, const char *path, problem *why);

@@ -1,6 +1,6 @@
 // Any bytes, as a log and then, after a form feed, a trace of a small scene. Their number picks the options.
 #include "compare/compare.h"
-#include "formats/open/file_input.h"
+#include "formats/trajectory/trajectory.h"
 #include "support/memory.h"
 
 #include <sys/mman.h>
@@ -10,7 +10,7 @@ static input *open_small_scene(const char *name, const input_options *options, p
 {
     static const char table[] =
         "frame,id,x,y,radius\n0,a,0,0,1\n0,b,2.01,0,1\n1,a,0,0,1\n1,b,1,0,1\n3,b,9,0,1\n";
-    return open_table(open_lines_in_memory(name, table, sizeof table - 1), options, why);
+    return open_trajectory(open_lines_in_memory(name, table, sizeof table - 1), options, why);
 }
 
 static int file_of(const uint8_t *bytes, size_t size, char path[32])

@@ -1,4 +1,5 @@
 // Any bytes, as a glTF or GLB file. Its folder does not exist, so that it can name no other file.
+#include "formats/mesh/gltf.h"
 #include "tests/fuzz/fuzz_mesh.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,7 +1,6 @@
 // What the scene and table targets share: an input must run, or fail with a message that names it.
 #pragma once
 
-#include "formats/open/file_input.h"
 #include "formats/trace/trace_writer.h"
 
 #include <stdlib.h>

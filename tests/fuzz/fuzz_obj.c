@@ -1,4 +1,5 @@
 // Any bytes, as an OBJ file.
+#include "formats/mesh/obj.h"
 #include "tests/fuzz/fuzz_mesh.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

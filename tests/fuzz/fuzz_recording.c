@@ -1,6 +1,7 @@
 // Any bytes as a recording, with their checksums put right. So are the digests of the first few frames whose
 // events have changed, so that later frames get played too. It then goes through the input and the converter.
 #include "convert/convert.h"
+#include "formats/recording/recording.h"
 #include "serial/checksum.h"
 #include "tests/fuzz/fuzz_input.h"
 #include "tests/library/serial/reseal.h"

@@ -1,4 +1,5 @@
 // Any bytes, as a scene. Their number picks the options.
+#include "formats/scene/scene.h"
 #include "tests/fuzz/fuzz_input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,4 +1,5 @@
 // Any bytes, as a trajectory table. Their number picks the options.
+#include "formats/trajectory/trajectory.h"
 #include "support/text.h"
 #include "tests/fuzz/fuzz_input.h"
 
@@ -25,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
                              .lost_is_absent = size % 7 < 3,
                              .where = {"2!=-1"},
                              .where_count = size % 17 < 4};
-    input *source = open_table(open_lines_in_memory("fuzz", bytes, size), &options, &why);
+    input *source = open_trajectory(open_lines_in_memory("fuzz", bytes, size), &options, &why);
     if (source)
         run_input(source, size % 5 == 0);
     else

@@ -1,7 +1,7 @@
 // Gives ThreadSanitizer every kind of concurrency that the library allows: each workload's steps on
 // OpenMP or on a host's threads, and then many readers at once. With `planted`, those threads race
 // on purpose, which shows that the sanitizer is watching that kind of thread.
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/catalogue.h"
 #include "tests/library/threads/roll_call.h"
 
 #include <pthread.h>

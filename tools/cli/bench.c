@@ -1,7 +1,7 @@
 #include "bench/decide/baseline.h"
 #include "bench/present/summaries.h"
 #include "bench/present/warnings.h"
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/catalogue.h"
 #include "cli/bench_compare.h"
 #include "cli/bench_options.h"
 #include "cli/commands.h"

@@ -19,8 +19,8 @@ bool check_compare_options(const verdict_job *job, problem *why)
     return true;
 }
 
-// The shared twin of the linked build. Loaded as the old build is, it has the same cost for a call, which
-// could otherwise pass for a change.
+// The linked build as a shared library. It is loaded as the old build is, so that a difference in the cost of
+// a call cannot pass for a change.
 static library *load_own_library(problem *why)
 {
     char *path = beside_program(OVERLAP_INSTALLED_LIBRARY);

@@ -1,7 +1,7 @@
 #include "cli/open_input.h"
 
-#include "bench/workloads/workloads.h"
-#include "formats/open/file_input.h"
+#include "bench/workloads/catalogue.h"
+#include "formats/detect/file_input.h"
 #include "support/memory.h"
 #include "support/text.h"
 

@@ -1,5 +1,6 @@
 // overlap run: an input in, its trace out.
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/catalogue.h"
+#include "bench/workloads/hashing.h"
 #include "cli/capture.h"
 #include "cli/commands.h"
 #include "cli/open_input.h"

@@ -1,4 +1,3 @@
-add_library(overlap_compare STATIC
-    by_state.c compare.c dispute_summary.c disputes.c event.c event_stream.c excerpt.c leftovers.c
-    links.c notes.c printing.c scene_replay.c verdict.c whereabouts.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(overlap_compare STATIC ${sources})
 target_link_libraries(overlap_compare PUBLIC overlap_trace overlap_support overlap_static PRIVATE deps::xxhash m)

@@ -1,5 +1,4 @@
-// Comparing by state: follows each dispute through the scene, and picks the one to show.
-#include "compare/comparison.h"
+#include "compare/by_state.h"
 
 #include <math.h>
 

@@ -1,9 +1,10 @@
-#include "compare/comparison.h"
+#include "compare/compare.h"
+
+#include "compare/by_state.h"
+#include "compare/explain.h"
 #include "support/byte_reader.h"
 
 #include <sys/stat.h>
-
-const char *const compare_mode_names[COMPARE_MODE_COUNT] = {"order", "frame", "state"};
 
 static bool choose_kinds(comparison *compared, problem *why)
 {
@@ -60,28 +61,6 @@ static bool open_streams(comparison *compared, problem *why)
     return open_stream(compared, EXPECTED, options->expected, why) &&
            open_stream(compared, ACTUAL, options->actual, why) &&
            (!options->find_offset || line_up_first_events(compared, why));
-}
-
-static bool leads(const difference *found, const difference *kept)
-{
-    const event *a = &found->subject, *b = &kept->subject;
-    if (found->minor != kept->minor)
-        return kept->minor;
-    return a->frame != b->frame
-               ? a->frame < b->frame
-               : a->place[EXPECTED] + a->place[ACTUAL] < b->place[EXPECTED] + b->place[ACTUAL];
-}
-
-void keep_first(comparison *compared, const difference *found)
-{
-    if (compared->first.kind != NO_DIFFERENCE &&
-        (compared->options->mode != BY_STATE || !leads(found, &compared->first)))
-        return;
-    compared->first = *found;
-    for (int t = 0; t < TRACE_COUNT; t++) {
-        const event *shown = found->events[t].line ? &found->events[t] : &found->subject;
-        choose_excerpt(&compared->traces[t].excerpt, shown->place[t]);
-    }
 }
 
 // Either event may be null.

@@ -1,10 +1,10 @@
 // What a comparison has found: compare.c fills it in, and the files that explain it read it.
 #pragma once
 
-#include "compare/compare.h"
 #include "compare/event_stream.h"
 #include "compare/leftovers.h"
 #include "compare/links.h"
+#include "compare/options.h"
 #include "compare/scene_replay.h"
 
 typedef enum difference_kind {
@@ -45,20 +45,3 @@ typedef struct comparison {
 
 // Keeps the difference if it is the one to lead with: the first or, by state, the first that is not minor.
 void keep_first(comparison *compared, const difference *found);
-
-// By state: before each frame that has events, after it, and at the end. `opened` may be null.
-bool measure_disputes(comparison *compared, int64_t next_frame, problem *why);
-void judge_disputes(comparison *compared, const dispute *opened);
-bool finish_disputes(comparison *compared, problem *why);
-
-// The verdict, and for traces that differ, the first difference with its lines.
-void print_verdict(const comparison *compared, FILE *out);
-
-void print_disputes(const comparison *compared, FILE *out);
-void print_totals(const comparison *compared, FILE *out);
-
-// What the reader should know, and for traces that differ, the options that may be missing.
-void print_notes(const comparison *compared, FILE *out);
-
-// Replays the scene as far as the first difference, and says where its shapes were.
-bool print_whereabouts(comparison *compared, FILE *out, problem *why);

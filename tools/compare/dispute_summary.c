@@ -1,5 +1,5 @@
 // The disputes of a comparison by state, with those that nothing explains first.
-#include "compare/comparison.h"
+#include "compare/explain.h"
 #include "compare/printing.h"
 #include "support/numbers.h"
 

@@ -1,7 +1,7 @@
 // A trace's record, in a form that outlives the read.
 #pragma once
 
-#include "formats/trace/trace_reader.h"
+#include "formats/trace/record.h"
 #include "support/id_table.h"
 
 // Indexes everything that there is one of for each trace.

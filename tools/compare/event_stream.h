@@ -3,6 +3,7 @@
 
 #include "compare/event.h"
 #include "compare/excerpt.h"
+#include "formats/trace/trace_reader.h"
 
 // Lines of one kind, with one `self` and one `other`, that the other side has yet to repeat.
 typedef struct unanswered {

@@ -25,8 +25,8 @@ void track_link(links *known, int trace, const event *told)
         pair->place[!trace] = told->place[!trace];
         array_push(&known->touched, number);
     }
-    if (pair->linked[trace] == is_begin(told->kind) && known->strays[trace]++ == 0)
-        known->first_stray[trace] = *told;
+    if (pair->linked[trace] == is_begin(told->kind) && known->redundant[trace]++ == 0)
+        known->first_redundant[trace] = *told;
     pair->linked[trace] = is_begin(told->kind);
     pair->line[trace] = told->line;
     pair->place[trace] = told->place[trace];

@@ -26,9 +26,9 @@ typedef struct links {
 
     int64_t disputes[TRACE_COUNT]; // times that a pair came to be linked in that trace alone
     int64_t open_disputes;
-    ARRAY(dispute) closed;       // by the latest frame
-    int64_t strays[TRACE_COUNT]; // begins of linked pairs, and ends of unlinked ones
-    event first_stray[TRACE_COUNT];
+    ARRAY(dispute) closed;          // by the latest frame
+    int64_t redundant[TRACE_COUNT]; // begins of linked pairs, and ends of unlinked ones
+    event first_redundant[TRACE_COUNT];
 } links;
 
 // Takes a begin or an end, of components or of actors.

@@ -1,5 +1,5 @@
 // Notes on what was and was not compared, and hints at the option that a mismatch is missing.
-#include "compare/comparison.h"
+#include "compare/explain.h"
 #include "compare/printing.h"
 
 #include <inttypes.h>
@@ -28,18 +28,18 @@ static bool looks_two_sided(const event_stream *stream)
     return !stream->both_sides && stream->mirrored > 0 && 3 * stream->mirrored >= stream->total;
 }
 
-static void note_strays(notebook *book, int trace)
+static void note_redundant(notebook *book, int trace)
 {
     const links *known = &book->compared->links;
     const event_stream *stream = &book->compared->traces[trace];
-    if (known->strays[trace] == 0 || looks_two_sided(stream))
+    if (known->redundant[trace] == 0 || looks_two_sided(stream))
         return;
-    const event *first = &known->first_stray[trace];
+    const event *first = &known->first_redundant[trace];
     FILE *out = start(book, "Note", stream);
     fprintf(out, ":%" PRId64 " %s ", first->line, is_begin(first->kind) ? "begins" : "ends");
     print_subjects(out, &book->compared->ids, first);
     fprintf(out, ", which were %s linked (", is_begin(first->kind) ? "already" : "not");
-    print_count(out, known->strays[trace], "such line");
+    print_count(out, known->redundant[trace], "such line");
     fputs(").\n", out);
 }
 
@@ -88,7 +88,7 @@ static void note_reading(notebook *book, int trace)
                 ":%" PRId64 " goes back to an earlier frame. Traces are read in order, not sorted.\n",
                 stream->backwards_line);
     if (book->compared->options->mode == BY_STATE)
-        note_strays(book, trace);
+        note_redundant(book, trace);
 }
 
 static void hint_event_names(notebook *book)

@@ -1,5 +1,5 @@
 // The verdict, the first difference and the totals.
-#include "compare/comparison.h"
+#include "compare/explain.h"
 #include "compare/printing.h"
 #include "support/numbers.h"
 

@@ -1,5 +1,5 @@
 // Where the shapes of the first difference were: before its frame, at its event, and afterwards.
-#include "compare/comparison.h"
+#include "compare/explain.h"
 #include "compare/printing.h"
 
 #include <inttypes.h>

@@ -1,7 +1,8 @@
 // Finds where a table starts among titles and comments, and what separates its fields.
 #pragma once
 
-#include "formats/csv/table_file.h"
+#include "formats/csv/mapping.h"
+#include "formats/csv/splitter.h"
 
 typedef struct table_start {
     size_t header;    // among the splitter's first lines, or NO_FIELD

@@ -8,8 +8,15 @@
 #define NO_FIELD SIZE_MAX
 
 enum {
-    MAX_ROLES = 24
+    MAX_ROLES = 24,
+    KEY_COUNT = 4
 };
+
+// A role that every row has. With no header and no mapping, the keys are the four columns, in order.
+typedef struct key_role {
+    size_t role;
+    bool is_number;
+} key_role;
 
 // Where to look for a column: by position if it has one, or else by heading.
 typedef struct source {

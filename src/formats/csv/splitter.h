@@ -18,6 +18,12 @@ typedef struct split_row {
     bool is_comment; // it starts with '#'
 } split_row;
 
+// The text in a field of a row, which is empty if there is none.
+static inline const char *field_text(const split_row *row, size_t field)
+{
+    return field < row->filled ? row->fields[field] : "";
+}
+
 typedef struct splitter splitter;
 
 // `lines` stays the caller's. Returns null on failure.

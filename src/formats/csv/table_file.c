@@ -141,20 +141,20 @@ static size_t find_heading(const table_file *file, const char *wanted, bool with
     return NO_FIELD;
 }
 
-size_t find_field(const table_file *file, const source *from, size_t *twin)
+size_t find_field(const table_file *file, const source *from, size_t *duplicate)
 {
-    *twin = NO_FIELD;
+    *duplicate = NO_FIELD;
     if (from->position != NO_FIELD)
         return from->position;
     bool with_unit = find_heading(file, from->heading, false, 0) == NO_FIELD;
     size_t field = find_heading(file, from->heading, with_unit, 0);
     if (field != NO_FIELD)
-        *twin = find_heading(file, from->heading, with_unit, field + 1);
+        *duplicate = find_heading(file, from->heading, with_unit, field + 1);
     return field;
 }
 
-static bool fail_for_twins(const table_file *file, const mapping *map, size_t role, size_t first,
-                           size_t second, problem *why)
+static bool fail_for_duplicates(const table_file *file, const mapping *map, size_t role, size_t first,
+                                size_t second, problem *why)
 {
     fail(why, "columns %zu and %zu are both called \"%.80s\"; for the first use ", first + 1, second + 1,
          map->sources[role].heading);
@@ -171,10 +171,10 @@ bool place_roles(const table_file *file, const mapping *map, const key_role keys
                  const bool *wanted, size_t *fields, problem *why)
 {
     for (size_t role = 0; role < map->role_count; role++) {
-        size_t twin = NO_FIELD;
-        fields[role] = wanted[role] ? find_field(file, &map->sources[role], &twin) : NO_FIELD;
-        if (twin != NO_FIELD)
-            return fail_for_twins(file, map, role, fields[role], twin, why);
+        size_t duplicate = NO_FIELD;
+        fields[role] = wanted[role] ? find_field(file, &map->sources[role], &duplicate) : NO_FIELD;
+        if (duplicate != NO_FIELD)
+            return fail_for_duplicates(file, map, role, fields[role], duplicate, why);
         for (size_t key = 0; key < KEY_COUNT; key++)
             if (!file->headings.count && keys[key].role == role && fields[role] == NO_FIELD)
                 fields[role] = key;
@@ -241,11 +241,11 @@ bool check_width(table_file *file, problem *why)
 source source_of(const table_file *file, size_t field)
 {
     source named = {file->headings.count ? file->headings.items[field] : "", NO_FIELD, .chosen = true};
-    size_t twin;
+    size_t duplicate;
     bool is_clear = named.heading[0] && strlen(named.heading) < HEADING_ROOM &&
                     !strpbrk(named.heading, ",=!\t\n") && !looks_like_number(named.heading) &&
-                    !same_heading(named.heading, "none") && find_field(file, &named, &twin) == field &&
-                    twin == NO_FIELD;
+                    !same_heading(named.heading, "none") && find_field(file, &named, &duplicate) == field &&
+                    duplicate == NO_FIELD;
     named.position = is_clear ? NO_FIELD : field;
     return named;
 }

@@ -5,16 +5,6 @@
 #include "formats/csv/splitter.h"
 #include "support/id_table.h"
 
-enum {
-    KEY_COUNT = 4
-};
-
-// A role that every row has. With no header and no mapping, the keys are the four columns, in order.
-typedef struct key_role {
-    size_t role;
-    bool is_number;
-} key_role;
-
 typedef struct table_file {
     const char *name;
     splitter *text;
@@ -38,8 +28,8 @@ bool open_table_file(table_file *file, line_reader *lines, const mapping *map, c
 void close_table_file(table_file *file);
 
 // The field that a source means, or NO_FIELD. A heading with a unit will do if none is without.
-// `twin` is set to a second that is as good, or NO_FIELD.
-size_t find_field(const table_file *file, const source *from, size_t *twin);
+// `duplicate` is set to a second field that fits as well, or NO_FIELD.
+size_t find_field(const table_file *file, const source *from, size_t *duplicate);
 
 // Gives each role that is `wanted` its field, and each other NO_FIELD. A heading that is not there
 // gives NO_FIELD too, which is for the caller to explain.
@@ -58,12 +48,6 @@ bool repeats_header(table_file *file, size_t field);
 
 // Fails if the row's values may be in the wrong columns.
 bool check_width(table_file *file, problem *why);
-
-// The text in a field of a row, which is empty if there is none.
-static inline const char *field_text(const split_row *row, size_t field)
-{
-    return field < row->filled ? row->fields[field] : "";
-}
 
 // One of the first rows that has a number in it, for `*cursor` from 0. It ends the reading of the file.
 bool next_sample(const table_file *file, size_t *cursor, split_row *row);

@@ -1,8 +1,9 @@
 // The upper half of glTF 2.0: the file's two forms, and its scene's nodes as one mesh.
 //
 // The libraries that Debian has for it are C++, or drop faces with bad indices without failing.
+#include "formats/mesh/gltf.h"
+
 #include "formats/mesh/gltf_data.h"
-#include "formats/mesh/mesh_file.h"
 #include "support/json_lines.h"
 #include "support/text.h"
 

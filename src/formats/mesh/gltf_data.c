@@ -1,12 +1,15 @@
 #include "formats/mesh/gltf_data.h"
 
-#include "formats/mesh/mesh_file.h"
 #include "support/byte_reader.h"
 #include "support/json_lines.h"
+#include "support/text.h"
+
+#include <overlap/overlap.h>
 
 #include <ctype.h>
 #include <math.h>
 #include <resolv.h>
+#include <string.h>
 
 // The values of "componentType".
 enum {

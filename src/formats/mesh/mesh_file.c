@@ -1,5 +1,7 @@
 #include "formats/mesh/mesh_file.h"
 
+#include "formats/mesh/gltf.h"
+#include "formats/mesh/obj.h"
 #include "support/byte_reader.h"
 #include "support/text.h"
 
@@ -23,16 +25,4 @@ bool read_mesh_file(const char *path, triangle_mesh *mesh, problem *why)
     bool read = bytes && read_gltf(path, bytes, size, mesh, why);
     free(bytes);
     return read;
-}
-
-void free_mesh(triangle_mesh *mesh)
-{
-    array_free(&mesh->points);
-    array_free(&mesh->triangles);
-}
-
-char *path_from(const char *file, const char *written)
-{
-    const char *slash = *written == '/' ? NULL : strrchr(file, '/');
-    return format_text("%.*s%s", slash ? (int)(slash + 1 - file) : 0, file, written);
 }

@@ -1,4 +1,5 @@
-// Wavefront OBJ. Only vertices and faces bear on collision, so the other statements are passed over.
+#include "formats/mesh/obj.h"
+
 #include "formats/mesh/polygon.h"
 #include "support/numbers.h"
 

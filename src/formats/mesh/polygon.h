@@ -1,7 +1,7 @@
 // Cuts a mesh file's faces into triangles.
 #pragma once
 
-#include "formats/mesh/mesh_file.h"
+#include "formats/mesh/triangle_mesh.h"
 
 enum {
     MAX_CONCAVE_CORNERS = 10000 // cutting such a face takes time in the square of this

@@ -1,7 +1,6 @@
-// A recording as an input. The library plays it; this supplies the bytes and passes the results on.
+// The library plays the recording; this supplies the bytes and passes the results on.
 #include "formats/recording/recording.h"
 
-#include "formats/open/file_input.h"
 #include "formats/recording/boxes.h"
 #include "formats/recording/ids.h"
 #include "support/numbers.h"

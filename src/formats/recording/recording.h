@@ -1,7 +1,11 @@
-// What the command that converts a recording needs of it, beyond what every input gives.
+// A recording as an input.
 #pragma once
 
 #include "formats/input/input.h"
+#include "support/line_reader.h"
+
+// Takes over `file`, even if it fails, and reads it as the recording plays. Returns null on failure.
+input *open_recording(line_reader *file, const input_options *options, problem *why);
 
 // Whether an input is a recording.
 bool is_recording(const input *source);

@@ -4,6 +4,8 @@
 
 #include "formats/scene/operation.h"
 
+#include <jansson.h>
+
 // clang-format off
 typedef enum key {
     KEY_OP, KEY_COMPONENT, KEY_POSITION, KEY_QUEUE, KEY_ID, KEY_ACTOR, KEY_PARENT, KEY_SOCKET, KEY_META,

@@ -1,6 +1,8 @@
 #include "formats/scene/geometry_fields.h"
 
+#include "formats/mesh/mesh_file.h"
 #include "support/json_lines.h"
+#include "support/text.h"
 
 // The key's list, unless it is something else or is shorter than `least`.
 static const json_t *list_of(fields *from, key which, size_t least, const char *items)

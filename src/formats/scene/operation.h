@@ -1,11 +1,10 @@
 // A line of a scene, checked and with its names turned into numbers.
 #pragma once
 
-#include "formats/mesh/mesh_file.h"
+#include "formats/mesh/triangle_mesh.h"
 #include "support/id_table.h"
 #include "support/problem.h"
 
-#include <jansson.h>
 #include <overlap/overlap.h>
 
 // A name's number is also the user data of the component and of the actor that bear it.
@@ -146,9 +145,5 @@ struct operation {
         ovl_attach_rule rule;
     };
 };
-
-// Leaves nothing to free when it fails. The message has no file or line yet.
-bool parse_operation(json_t *object, const char *scene_path, scene_names *names, operation *parsed,
-                     problem *why);
 
 void free_operation(operation *parsed);

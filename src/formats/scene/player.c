@@ -1,7 +1,7 @@
 #include "formats/scene/player.h"
 
-#include "formats/input/delivery.h"
-#include "formats/scene/questions.h"
+#include "formats/input/applying.h"
+#include "formats/scene/queries.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,11 @@
-// A scene as an input: reads its lines in batches, for the player or the flattener.
-#include "formats/open/file_input.h"
-#include "formats/scene/doubts.h"
+// Reads a scene's lines in batches, for the player or the flattener.
+#include "formats/scene/scene.h"
+
+#include "formats/mesh/mesh_file.h"
 #include "formats/scene/flattener.h"
+#include "formats/scene/parser.h"
 #include "formats/scene/player.h"
+#include "formats/scene/warnings.h"
 #include "support/json_lines.h"
 
 #include <math.h>
@@ -21,7 +24,7 @@ typedef struct scene {
     scene_names names;
     scene_player *player;
     flattener *flat;
-    doubts doubts;
+    scene_warnings warnings;
     uint64_t mesh_digest; // of the geometries, since those in files are not in the scene's lines
     ARRAY(operation) batch;
     bool cut_short;
@@ -67,7 +70,7 @@ static bool add_operation(scene *self, json_t *object, int64_t line, problem *wh
     if (op.kind == OP_MOVE && self->options.moves != MOVES_AS_WRITTEN)
         op.move.queue = self->options.moves == MOVES_QUEUED;
     self->base.steps += op.kind == OP_STEP;
-    doubt_operation(&self->doubts, lines_name(self->lines), &self->names, &op);
+    warn_of_operation(&self->warnings, lines_name(self->lines), &self->names, &op);
     if (op.kind == OP_GEOMETRY)
         digest_mesh(self, &op.lists->source.mesh);
     // So that a recording can start at any frame, a batch sets the counter only first or last.
@@ -101,7 +104,7 @@ static void fill_batch(scene *self)
         text_line line;
         self->state = read_filled_line(self->lines, &line, &self->bad_line);
         if (self->state == READ_END)
-            doubt_ending(&self->doubts, lines_name(self->lines));
+            warn_of_ending(&self->warnings, lines_name(self->lines));
         if (self->state != READ_OK)
             return;
         if (self->batch.count >= limit || bytes >= BATCH_BYTES) {
@@ -123,8 +126,8 @@ static input_state prepare_scene(input *base, problem *why)
     if (!self->options.frames || base->steps < self->options.frames)
         fill_batch(self);
 
-    base->warnings = self->doubts.warnings.items;
-    base->warning_count = self->doubts.warnings.count;
+    base->warnings = self->warnings.list.items;
+    base->warning_count = self->warnings.list.count;
     base->progress = lines_progress(self->lines);
     if (self->options.frames && base->progress >= 0)
         base->progress = fmax(base->progress, (double)base->steps / (double)self->options.frames);
@@ -173,7 +176,7 @@ static void close_scene(input *base)
     id_table_free(&self->names.bones);
     id_table_free(&self->names.channels);
     id_table_free(&self->names.geometries);
-    free_doubts(&self->doubts);
+    free_scene_warnings(&self->warnings);
     close_lines(self->lines);
     free(self);
 }

@@ -1,7 +1,8 @@
 // What a log calls its events, and which of them are the game's own.
 #pragma once
 
-#include "formats/trace/trace_reader.h"
+#include "formats/trace/record.h"
+#include "support/problem.h"
 
 typedef struct event_name {
     const char *name;

@@ -1,5 +1,5 @@
-// A trace's lines, and a log's: a JSON object, with any text before and after it.
-#include "formats/trace/log_formats.h"
+#include "formats/trace/json_records.h"
+
 #include "support/json_lines.h"
 #include "support/numbers.h"
 

@@ -1,6 +1,6 @@
-// A log that is a table, with a row for each event.
+#include "formats/trace/table_records.h"
+
 #include "formats/csv/cells.h"
-#include "formats/trace/log_formats.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
@@ -16,10 +16,10 @@ bool starts_log_table(const trace_reader *reader, const char *bytes, size_t coun
     problem ignored;
     line_reader *lines = open_lines_in_memory(name, bytes, count);
     table_file trial;
-    size_t found = 0, twin;
+    size_t found = 0, duplicate;
     if (open_table_file(&trial, lines, &reader->roles, keys, &ignored))
         for (log_role role = 0; role < LOG_ROLE_COUNT; role++)
-            found += find_field(&trial, &reader->roles.sources[role], &twin) != NO_FIELD;
+            found += find_field(&trial, &reader->roles.sources[role], &duplicate) != NO_FIELD;
     close_table_file(&trial);
     close_lines(lines);
     return found >= 2;

@@ -1,14 +1,12 @@
-#include "formats/trace/log_formats.h"
+#include "formats/trace/trace_reader.h"
 
-const char *const trace_kind_names[TRACE_KIND_COUNT] = {"begin", "end",           "actor_begin",  "actor_end",
-                                                        "hit",   "before_attach", "after_attach", "probe",
-                                                        "cast",  "near"};
+#include "formats/trace/json_records.h"
+#include "formats/trace/table_records.h"
 
 static const char *const role_names[LOG_ROLE_COUNT] = {"frame", "event", "self", "other"};
 
 enum {
-    FIRST_BYTES = 1 << 16, // that tell a table from JSON
-    MOST_NAMES_KEPT = 12
+    FIRST_BYTES = 1 << 16 // enough to tell a table from JSON
 };
 
 trace_reader *open_trace_lines(line_reader *lines)
@@ -35,31 +33,6 @@ bool describe_log(trace_reader *reader, const char *columns, const char *names, 
         if (reader->roles.sources[role].refused)
             return fail(why, "--log-columns cannot leave out %s; give it a column", role_names[role]);
     return parse_event_names(&reader->names, names, why);
-}
-
-static void keep_name(id_table *names, const char *name)
-{
-    if (id_table_count(names) < MOST_NAMES_KEPT)
-        id_table_add(names, name, strlen(name));
-}
-
-read_state identify_event(trace_reader *reader, const char *name, int sides, trace_record *record,
-                          problem *why)
-{
-    reader->is_trace = true;
-    bool known = find_event(&reader->names, name, reader->is_table, &record->kind);
-    bool is_spell = is_query(record->kind) && sides < 2; // games have a "cast" of their own
-    if (record->kind != OTHER_EVENT && !is_spell) {
-        reader->has_events = true;
-        return READ_OK;
-    }
-    if (!known && !check_spelling(&reader->names, name, sides, why))
-        return READ_FAILED;
-    reader->passed.other_events++;
-    keep_name(&reader->passed.other_names, name);
-    if (!known && sides == 2)
-        keep_name(&reader->pair_names, name);
-    return READ_END;
 }
 
 static bool choose_format(trace_reader *reader, problem *why)

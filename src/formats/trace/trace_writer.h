@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/input/input.h"
-#include "formats/trace/trace_reader.h"
+#include "formats/trace/record.h"
 #include "support/output_file.h"
 
 typedef struct trace_totals {

@@ -2,7 +2,7 @@
 
 #include "formats/csv/cells.h"
 
-void append_proposal(problem *message, const table_columns *proposal, doubts unsure)
+void append_proposal(problem *message, const table_columns *proposal, ambiguities unsure)
 {
     if (unsure.corner) {
         table_columns cornered = *proposal;
@@ -91,7 +91,7 @@ bool fail_for_headings(const table_columns *columns, const bool missing[ROLE_COU
     append(why, "; ");
 
     table_columns proposal = *columns;
-    doubts unsure = {0};
+    ambiguities unsure = {0};
     bool guessed = adopt_missing(&proposal, missing);
     bool has_blanks = leave_blanks(&proposal, missing);
     bool needs_size = !has_size(columns) && (columns->radius < 0 || has_role(&proposal, ROLE_MIN_X));
@@ -121,7 +121,7 @@ bool fail_for_span(const table_columns *columns, int axis, problem *why)
     fail(why, "a box needs a half_%s column too, or size_%s, or both min_%s and max_%s", name, name, name,
          name);
     table_columns proposal = *columns;
-    doubts unsure = {0};
+    ambiguities unsure = {0};
     if (axis == AXIS_Z && has_role(columns, ROLE_Z)) {
         drop_role(&proposal, ROLE_Z);
         proposal.asked.sources[ROLE_Z].refused = true;
@@ -155,7 +155,7 @@ bool fail_for_clock(const table_columns *columns, bool is_first_row, problem *wh
     } else {
         return false;
     }
-    append_proposal(why, &proposal, (doubts){0});
+    append_proposal(why, &proposal, (ambiguities){0});
     return false;
 }
 
@@ -166,7 +166,7 @@ bool fail_for_id(const table_columns *columns, problem *why)
     table_columns proposal = *columns;
     if (adopt_guess(&proposal, ROLE_ID) && role_text(&proposal, ROLE_ID)[0]) {
         append(why, " or, to keep them, ");
-        append_proposal(why, &proposal, (doubts){0});
+        append_proposal(why, &proposal, (ambiguities){0});
     }
     return false;
 }
@@ -177,7 +177,7 @@ bool fail_for_size(const table_columns *columns, problem *why)
         return fail(why, "no size is given in this row; use --radius R for the rows that have none");
     fail(why, "no size is given; ");
     table_columns proposal = *columns;
-    doubts unsure = {0};
+    ambiguities unsure = {0};
     if (!has_role(columns, ROLE_HALF_HEIGHT) && adopt_shape(&proposal, &unsure)) {
         append_proposal(why, &proposal, unsure);
         return false;
@@ -194,13 +194,13 @@ bool fail_for_two_shapes(const table_columns *columns, problem *why)
     for (table_role role = ROLE_RADIUS; role <= ROLE_HALF_HEIGHT; role++)
         boxes.asked.sources[role] = (source){.position = NO_FIELD, .refused = has_role(columns, role)};
     fail(why, "the row has both a radius and a box; for boxes ");
-    append_proposal(why, &boxes, (doubts){0});
+    append_proposal(why, &boxes, (ambiguities){0});
     if (columns->places[AXIS_X] != ROLE_X || !has_role(columns, ROLE_RADIUS))
         return false;
     for (table_role role = ROLE_SIZE_X; role <= ROLE_HALF_Z; role++)
         drop_role(&spheres, role);
     adopt_field(&spheres, ROLE_RADIUS, columns->fields[ROLE_RADIUS]);
     append(why, " and for round objects ");
-    append_proposal(why, &spheres, (doubts){0});
+    append_proposal(why, &spheres, (ambiguities){0});
     return false;
 }

@@ -24,7 +24,7 @@ bool fail_for_two_shapes(const table_columns *columns, problem *why); // it is b
 void explain_wide_table(const table_columns *columns, problem *why);
 
 // Adds "use --columns ...", or the choice between two, to a message.
-void append_proposal(problem *message, const table_columns *proposal, doubts unsure);
+void append_proposal(problem *message, const table_columns *proposal, ambiguities unsure);
 
 // Adds "--where COLUMN=VALUE", for a `relation` of "=" or "!=".
 void append_condition(problem *message, const table_file *file, size_t field, const char *relation,

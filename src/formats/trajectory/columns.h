@@ -54,9 +54,6 @@ typedef struct table_columns {
     table_role turn;
 } table_columns;
 
-// Leaves the file at its first row. The columns need closing even after a failure.
-bool open_columns(table_columns *columns, line_reader *lines, const input_options *options, problem *why);
-
 void close_columns(table_columns *columns);
 
 // Whether any role has the field.

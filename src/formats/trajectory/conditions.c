@@ -12,17 +12,17 @@ enum {
 static bool find_column(const table_columns *columns, const char *name, size_t *field, problem *why)
 {
     source from;
-    size_t twin;
+    size_t duplicate;
     if (!parse_source(name, "--where", &from, why))
         return false;
-    *field = find_field(&columns->file, &from, &twin);
+    *field = find_field(&columns->file, &from, &duplicate);
     for (table_role role = 0; *field == NO_FIELD && role < ROLE_COUNT; role++)
         if (same_heading(name, role_names[role]))
             *field = columns->fields[role];
-    if (*field < columns->file.width && twin == NO_FIELD)
+    if (*field < columns->file.width && duplicate == NO_FIELD)
         return true;
     fail(why, "--where names the column \"%.80s\", but there %s; give one of these by heading or position",
-         name, twin == NO_FIELD ? "is none" : "are two");
+         name, duplicate == NO_FIELD ? "is none" : "are two");
     append_fields(why, &columns->file);
     return false;
 }

@@ -149,7 +149,7 @@ static bool is_called_centre(const table_columns *columns)
     return resemblance(columns->file.headings.items[columns->fields[ROLE_X]], "*cent* cx xc") >= 0;
 }
 
-static bool adopt_size(table_columns *proposal, doubts *unsure)
+static bool adopt_size(table_columns *proposal, ambiguities *unsure)
 {
     bool is_centred = has_role(proposal, ROLE_X), has_z = has_role(proposal, ROLE_Z);
     if (adopt_axes(proposal, ROLE_SIZE_X, true) || adopt_axes(proposal, ROLE_HALF_X, true) ||
@@ -171,7 +171,7 @@ static bool adopt_size(table_columns *proposal, doubts *unsure)
     return is_centred && !has_role(proposal, ROLE_RADIUS) && adopt_guess(proposal, ROLE_RADIUS);
 }
 
-bool adopt_turn(table_columns *proposal, doubts *unsure)
+bool adopt_turn(table_columns *proposal, ambiguities *unsure)
 {
     size_t field = guess_field(proposal, ROLE_YAW);
     if (field == NO_FIELD || proposal->turn != NO_ROLE || proposal->asked.sources[ROLE_YAW_RADIANS].refused)
@@ -186,7 +186,7 @@ bool adopt_turn(table_columns *proposal, doubts *unsure)
     return true;
 }
 
-bool adopt_shape(table_columns *proposal, doubts *unsure)
+bool adopt_shape(table_columns *proposal, ambiguities *unsure)
 {
     if (!adopt_size(proposal, unsure))
         return false;

@@ -23,15 +23,15 @@ bool adopt_clock(table_columns *proposal);
 bool adopt_place(table_columns *proposal);
 
 // What a guess at a shape leaves for the user to decide.
-typedef struct doubts {
+typedef struct ambiguities {
     bool corner;  // x and y may be the low corner, and not the centre
     bool degrees; // the heading may be in degrees, and not radians
-} doubts;
+} ambiguities;
 
 // Adopts a size, if the headings say which lies along which axis, and a heading with it.
-bool adopt_shape(table_columns *proposal, doubts *unsure);
+bool adopt_shape(table_columns *proposal, ambiguities *unsure);
 
-bool adopt_turn(table_columns *proposal, doubts *unsure);
+bool adopt_turn(table_columns *proposal, ambiguities *unsure);
 
 // Whether a heading looks like a size or a direction of any kind, even one that no role can take.
 bool looks_like_size(const char *heading);

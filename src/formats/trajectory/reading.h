@@ -1,16 +1,16 @@
-// A table while it is read: rows.c fills it in, and the files that judge the result read it.
+// A table while it is read: read_rows.c fills it in, and the files that judge the result read it.
 #pragma once
 
 #include "formats/csv/cells.h"
 #include "formats/trajectory/conditions.h"
 #include "formats/trajectory/rows.h"
 
-// A field as it starts. One that keeps its value for long may tell the runs in a file apart.
-typedef struct opening {
+// A field's value in the first row. A field that keeps it for long may be what tells the file's runs apart.
+typedef struct first_value {
     char *value;
     int64_t changed_line; // 0 while it has not
     size_t rows;          // that had the value before then
-} opening;
+} first_value;
 
 typedef struct reading {
     const input_options *options;
@@ -19,7 +19,7 @@ typedef struct reading {
     conditions conditions;
     decimal_marks marks;
     id_table frame_keys; // keyed by their bytes
-    ARRAY(opening) openings;
+    ARRAY(first_value) first_values;
     bool in_labels; // no row has come since the header
     problem *why;
 

@@ -48,8 +48,8 @@ static bool is_called_id(const reading *reader, size_t field)
 static size_t find_run_field(const reading *reader, const repeats *found)
 {
     size_t best = NO_FIELD, most_rows = 1;
-    for (size_t field = 0; field < reader->openings.count; field++) {
-        const opening *start = &reader->openings.items[field];
+    for (size_t field = 0; field < reader->first_values.count; field++) {
+        const first_value *start = &reader->first_values.items[field];
         char room[WHOLE_NUMBER_ROOM];
         bool is_label = !is_used(&reader->columns, field) && !is_missing(start->value) &&
                         (!looks_like_number(start->value) || as_whole_number(start->value, '.', room));
@@ -72,7 +72,7 @@ static void append_remedy(const reading *reader, const repeats *found, problem *
     size_t run = are_placeholders ? NO_FIELD : find_run_field(reader, found);
     if (run != NO_FIELD) {
         append(why, "; if the table holds several runs or groups, take one at a time, as with ");
-        append_condition(why, &columns->file, run, "=", reader->openings.items[run].value);
+        append_condition(why, &columns->file, run, "=", reader->first_values.items[run].value);
     } else if (are_few) {
         append(why, are_placeholders ? "; if it marks rows that are no object's, leave them out with"
                                      : "; mend the rows, or leave out the ids that repeat with");

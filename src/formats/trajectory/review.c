@@ -54,7 +54,7 @@ static bool review_unused_sizes(const reading *reader)
     if (!warning)
         return false;
     table_columns proposal = *columns;
-    doubts unsure = {0};
+    ambiguities unsure = {0};
     bool has_size = has_boxes(columns) || has_role(columns, ROLE_RADIUS);
     if ((!has_size && adopt_shape(&proposal, &unsure)) ||
         (!has_boxes(columns) && adopt_guess(&proposal, ROLE_HALF_HEIGHT)))
@@ -73,7 +73,7 @@ static void review_unused_turn(const reading *reader)
     if (!warning)
         return;
     table_columns proposal = *columns;
-    doubts unsure = {0};
+    ambiguities unsure = {0};
     append(warning, has_boxes(columns) ? "to turn the boxes, "
                                        : "round objects need none (add yaw=none), but for boxes ");
     if (adopt_turn(&proposal, &unsure))
@@ -94,7 +94,7 @@ static void review_unused_z(const reading *reader)
     append(warning,
            " looks like z, but is unused, so everything is in one plane; if that is meant, add z=none, "
            "and if not, ");
-    append_proposal(warning, &proposal, (doubts){0});
+    append_proposal(warning, &proposal, (ambiguities){0});
 }
 
 static void review_units(const reading *reader)
@@ -136,7 +136,7 @@ static void review_angles(const reading *reader)
     problem *warning = warn(reader);
     append(warning, in_degrees ? "yaw is read as degrees, but never passes 2 pi; if it is in radians, "
                                : "yaw_radians passes two full turns; if it is in degrees, ");
-    append_proposal(warning, &proposal, (doubts){0});
+    append_proposal(warning, &proposal, (ambiguities){0});
 }
 
 // What shows when each object's rows are followed through the frames.
@@ -189,7 +189,7 @@ static void review_lifetimes(const reading *reader, const motion *seen)
         append_field(warning, &proposal.file, proposal.fields[ROLE_ID]);
         append(warning, " may number the rows and not the objects; ");
         if (adopt_guess(&proposal, ROLE_ID))
-            append_proposal(warning, &proposal, (doubts){0});
+            append_proposal(warning, &proposal, (ambiguities){0});
         else
             append(warning, "if so, give id another column in --columns");
     } else if (!reader->options->keep_absent && 2 * seen->returns > seen->steps) {
@@ -220,7 +220,7 @@ static void review_order(const reading *reader, const motion *seen)
            "objects jump much farther in a frame than they stand apart; if id and %s are the other way "
            "round, ",
            role_names[columns->clock]);
-    append_proposal(warning, &proposal, (doubts){0});
+    append_proposal(warning, &proposal, (ambiguities){0});
 }
 
 // Pedestrian experiments write each person's height as z, which would lift the tall over the short.
@@ -235,7 +235,7 @@ static void review_stature(const reading *reader, const motion *seen)
     problem *warning = warn(reader);
     append(warning, "each object has a z of its own that never changes; if that is its stature and not its "
                     "place, ");
-    append_proposal(warning, &proposal, (doubts){0});
+    append_proposal(warning, &proposal, (ambiguities){0});
 }
 
 static void review_rows(const reading *reader)

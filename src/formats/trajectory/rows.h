@@ -1,9 +1,10 @@
 // A whole trajectory table in memory, checked and in the order of its frames.
 #pragma once
 
-#include "formats/input/input.h"
 #include "support/id_table.h"
-#include "support/line_reader.h"
+#include "support/problem.h"
+
+#include <overlap/overlap.h>
 
 enum {
     MAX_TABLE_LINES = 2000000000
@@ -47,8 +48,3 @@ static inline const table_row *ordered_row(const table_rows *table, uint32_t pla
 {
     return &table->rows.items[table->order.items[place]];
 }
-
-// `table` needs freeing even after a failure.
-bool read_table_rows(line_reader *lines, const input_options *options, table_rows *table, problem *why);
-
-void free_table_rows(table_rows *table);

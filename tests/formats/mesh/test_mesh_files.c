@@ -1,9 +1,11 @@
-#include "bench/workloads/workloads.h"
+#include "bench/workloads/hashing.h"
+#include "formats/mesh/mesh_file.h"
 #include "formats/mesh/polygon.h"
 #include "support/byte_reader.h"
 #include "tests/support/files.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #define SEEDS OVERLAP_SOURCE_DIR "/tests/fuzz/seeds/"

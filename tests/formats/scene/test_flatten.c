@@ -1,9 +1,11 @@
 // Brute force over an input's flat frames must find the events that the world finds.
-#include "bench/workloads/workloads.h"
-#include "formats/open/file_input.h"
+#include "bench/workloads/hashing.h"
+#include "formats/scene/scene.h"
+#include "formats/trajectory/trajectory.h"
 #include "tests/support/files.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum {
     BOXES = 12,
@@ -73,7 +75,8 @@ static input *open_text(const char *text, input_options options)
 {
     problem why;
     line_reader *lines = open_lines_in_memory("s", text, strlen(text));
-    return must_have(text[0] == '{' ? open_scene(lines, &options, &why) : open_table(lines, &options, &why));
+    return must_have(text[0] == '{' ? open_scene(lines, &options, &why)
+                                    : open_trajectory(lines, &options, &why));
 }
 
 static void expect_agreement(const char *text, input_options options)

@@ -1,5 +1,7 @@
 // What scenes and tables do to a world, beyond what the conformance scenes show.
+#include "formats/scene/scene.h"
 #include "formats/trace/trace_reader.h"
+#include "formats/trajectory/trajectory.h"
 #include "tests/formats/replay.h"
 #include "tests/support/files.h"
 
@@ -16,7 +18,8 @@ static const char *outcome(const char *text, input_options options)
     static problem result;
     problem why, reading;
     line_reader *lines = open_lines_in_memory("s", text, strlen(text));
-    input *source = text[0] == '{' ? open_scene(lines, &options, &why) : open_table(lines, &options, &why);
+    input *source =
+        text[0] == '{' ? open_scene(lines, &options, &why) : open_trajectory(lines, &options, &why);
     assert_non_null(source);
     bool done = replay(source, NULL, "trace", &why);
 

@@ -1,4 +1,5 @@
 // Geometries and queries in scenes, beyond what the conformance scenes show.
+#include "formats/detect/file_input.h"
 #include "tests/formats/replay.h"
 #include "tests/support/files.h"
 

@@ -1,4 +1,4 @@
-#include "formats/open/file_input.h"
+#include "formats/scene/scene.h"
 #include "tests/support/files.h"
 
 #define PAWN "{\"op\":\"component\",\"id\":\"a\",\"sphere\":1,\"profile\":\"Pawn\"}\n"

@@ -1,3 +1,4 @@
+#include "formats/trace/trace_reader.h"
 #include "formats/trace/trace_writer.h"
 #include "support/numbers.h"
 #include "tests/support/files.h"

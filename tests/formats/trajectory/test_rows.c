@@ -1,5 +1,5 @@
 // Tables as people save them, and the mistakes in them.
-#include "formats/trajectory/rows.h"
+#include "formats/trajectory/read_rows.h"
 #include "tests/support/files.h"
 
 #include <stdio.h>

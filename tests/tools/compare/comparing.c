@@ -1,6 +1,6 @@
 #include "comparing.h"
 
-#include "formats/open/file_input.h"
+#include "formats/detect/file_input.h"
 
 compare_options by(compare_mode mode)
 {

@@ -1,4 +1,5 @@
 #include "comparing.h"
+#include "formats/trace/trace_reader.h"
 
 #include <math.h>
 

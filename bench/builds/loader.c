@@ -1,4 +1,4 @@
-#include "bench/builds/library.h"
+#include "bench/builds/loader.h"
 
 #include "support/machine.h"
 #include "support/memory.h"

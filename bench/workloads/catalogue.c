@@ -1,10 +1,17 @@
 // The list of workloads, and each of them as an input.
+#include "bench/workloads/catalogue.h"
+
 #include "bench/workloads/cliffs.h"
-#include "formats/input/delivery.h"
+#include "formats/input/applying.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
 #include <strings.h>
+
+extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, clusters_workload,
+    mixed_workload, teleport_workload, irregular_workload, characters_workload, projectiles_workload,
+    churn_workload, still_workload, exodus_workload, shuttle_workload, demolition_workload,
+    dismantle_workload, straggler_workload, arena_workload, limbs_workload, rays_workload, mesh_rays_workload;
 
 typedef struct listed_workload {
     const char *name;

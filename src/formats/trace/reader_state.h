@@ -1,4 +1,4 @@
-// What the two ways to write a trace or a log share: lines of JSON, and tables.
+// A trace while it is read: what the readers of JSON lines and of tables share.
 #pragma once
 
 #include "formats/csv/table_file.h"
@@ -14,7 +14,7 @@ typedef enum log_role {
     LOG_ROLE_COUNT
 } log_role;
 
-struct trace_reader {
+typedef struct trace_reader {
     line_reader *lines;
     mapping roles; // a table's columns, or the keys of JSON records
     event_names names;
@@ -33,18 +33,7 @@ struct trace_reader {
     table_file table;
     size_t fields[LOG_ROLE_COUNT];
     ARRAY(char) row_text;
-};
-
-// Whether the first bytes of a file are a table's.
-bool starts_log_table(const trace_reader *reader, const char *bytes, size_t count);
-bool open_log_table(trace_reader *reader, problem *why);
-
-// Where a key of a JSON object starts in some text, or null.
-const char *find_json_key(const char *text, const char *key);
-
-// Each reads one line or row. READ_END means that it holds no record of ours. Messages give no place.
-read_state read_json_record(trace_reader *reader, char *line, trace_record *record, problem *why);
-read_state read_table_record(trace_reader *reader, trace_record *record, problem *why);
+} trace_reader;
 
 // Sets the record's kind from its event's name, given how many of `self` and `other` it has.
 // READ_END means one of the game's own events, which is counted.

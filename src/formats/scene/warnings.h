@@ -4,17 +4,18 @@
 #include "formats/scene/operation.h"
 
 // All zeros is a scene with no lines.
-typedef struct doubts {
-    ARRAY(problem) warnings;
+typedef struct scene_warnings {
+    ARRAY(problem) list;
     uint32_t channels_seen;
     bool has_components;
     int64_t queued_line;        // the first to queue something since the last step, or 0
     ARRAY(int64_t) scope_lines; // of scopes that have not been ended
-} doubts;
+} scene_warnings;
 
-void doubt_operation(doubts *found, const char *file, const scene_names *names, const operation *op);
+void warn_of_operation(scene_warnings *found, const char *file, const scene_names *names,
+                       const operation *op);
 
 // For a scene that has been read to its end.
-void doubt_ending(doubts *found, const char *file);
+void warn_of_ending(scene_warnings *found, const char *file);
 
-void free_doubts(doubts *found);
+void free_scene_warnings(scene_warnings *found);

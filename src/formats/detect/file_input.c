@@ -1,6 +1,9 @@
-#include "formats/open/file_input.h"
+#include "formats/detect/file_input.h"
 
 #include "formats/mesh/mesh_file.h"
+#include "formats/recording/recording.h"
+#include "formats/scene/scene.h"
+#include "formats/trajectory/trajectory.h"
 #include "support/text.h"
 
 static bool starts_json_object(const char *text)
@@ -41,5 +44,5 @@ input *open_file_input(const char *path, const input_options *options, problem *
     if (state == READ_OK)
         unread_line(lines);
     bool is_scene = state == READ_OK ? starts_json_object(first.text) : !has_table_extension(path);
-    return is_scene ? open_scene(lines, options, why) : open_table(lines, options, why);
+    return is_scene ? open_scene(lines, options, why) : open_trajectory(lines, options, why);
 }

@@ -1,20 +1,20 @@
-#include "bench/workloads/herds.h"
+#include "bench/workloads/groups.h"
 
-herd *add_herd(workload *self, int32_t count, int32_t side, double speed, ovl_component_def def)
+component_group *add_group(workload *self, int32_t count, int32_t side, double speed, ovl_component_def def)
 {
-    pasture *state = self->state;
-    herd *group = allocate(1, sizeof *group);
+    cliff_state *state = self->state;
+    component_group *group = allocate(1, sizeof *group);
     create_walkers(self, &group->walkers, count, side);
     group->def = def;
     group->speed = speed;
     group->moving = group->sent = speed > 0 ? count : 0;
     group->first_id = state->next_id;
     state->next_id += count;
-    array_push(&state->herds, group);
+    array_push(&state->groups, group);
     return group;
 }
 
-void shift_herd(herd *group, double x, double y)
+void shift_group(component_group *group, double x, double y)
 {
     group->walkers.corner.x += x;
     group->walkers.corner.y += y;
@@ -26,7 +26,7 @@ void shift_herd(herd *group, double x, double y)
 
 static size_t ring_size(const workload *self)
 {
-    return (size_t)((const pasture *)self->state)->frames_rolled_back + 1;
+    return (size_t)cliff_state_of(self)->frames_rolled_back + 1;
 }
 
 static size_t ring_slot(const workload *self, int64_t frame)
@@ -34,17 +34,17 @@ static size_t ring_slot(const workload *self, int64_t frame)
     return (size_t)frame % ring_size(self);
 }
 
-ovl_vec3 *sent_positions(const workload *self, const herd *group, int64_t frame)
+ovl_vec3 *sent_positions(const workload *self, const component_group *group, int64_t frame)
 {
     return group->past_positions + ring_slot(self, frame) * (size_t)group->sent;
 }
 
-static ovl_quat *sent_rotations(const workload *self, const herd *group, int64_t frame)
+static ovl_quat *sent_rotations(const workload *self, const component_group *group, int64_t frame)
 {
     return group->past_rotations + ring_slot(self, frame) * (size_t)group->sent;
 }
 
-static void remember_moves(const workload *self, herd *group)
+static void remember_moves(const workload *self, component_group *group)
 {
     size_t sent = (size_t)group->sent;
     if (!group->past_positions) {
@@ -56,25 +56,25 @@ static void remember_moves(const workload *self, herd *group)
         memcpy(sent_rotations(self, group, self->frame), group->walkers.rotations, sent * sizeof(ovl_quat));
 }
 
-void advance_herds(workload *self)
+void advance_groups(workload *self)
 {
-    const pasture *state = self->state;
-    for (size_t i = 0; i < state->herds.count; i++) {
-        herd *group = state->herds.items[i];
+    const cliff_state *state = self->state;
+    for (size_t i = 0; i < state->groups.count; i++) {
+        component_group *group = state->groups.items[i];
         walkers moving = group->walkers;
         moving.count = group->moving;
         advance_walkers(self, &moving, group->speed);
         if (group->drift != 0)
-            shift_herd(group, group->drift, 0);
+            shift_group(group, group->drift, 0);
         remember_moves(self, group);
     }
 }
 
-void free_pasture(void *state)
+void free_cliff_state(void *state)
 {
-    pasture *owned = state;
-    for (size_t i = 0; i < owned->herds.count; i++) {
-        herd *group = owned->herds.items[i];
+    cliff_state *owned = state;
+    for (size_t i = 0; i < owned->groups.count; i++) {
+        component_group *group = owned->groups.items[i];
         free_walkers(&group->walkers);
         free(group->past_positions);
         free(group->past_rotations);
@@ -84,12 +84,12 @@ void free_pasture(void *state)
         ovl_destroy_snapshot(owned->snapshots[i]);
     for (size_t i = 0; i < owned->worlds.count; i++)
         ovl_destroy_world(owned->worlds.items[i]);
-    array_free(&owned->herds);
+    array_free(&owned->groups);
     array_free(&owned->worlds);
     free(owned);
 }
 
-ovl_status create_member(herd *group, ovl_world *world, int32_t index, ovl_vec3 position)
+ovl_status create_member(component_group *group, ovl_world *world, int32_t index, ovl_vec3 position)
 {
     ovl_component_def def = group->def;
     def.user_data = (uint64_t)group->first_id + (uint64_t)index;
@@ -106,7 +106,7 @@ ovl_status create_member(herd *group, ovl_world *world, int32_t index, ovl_vec3 
 
 ovl_status create_lone(workload *self, ovl_world *world, ovl_component_def def)
 {
-    pasture *state = self->state;
+    cliff_state *state = self->state;
     def.user_data = (uint64_t)state->next_id++;
     return ovl_create_component(world, &def, &state->lone);
 }
@@ -117,7 +117,7 @@ ovl_status submit_move(const workload *self, ovl_world *world, ovl_component com
                            : ovl_queue_move_to(world, component, position);
 }
 
-ovl_status play_herd(const workload *self, ovl_world *world, herd *group, int64_t frame)
+ovl_status play_group(const workload *self, ovl_world *world, component_group *group, int64_t frame)
 {
     if (frame == 0) {
         for (int32_t i = 0; i < group->walkers.count; i++)
@@ -133,18 +133,18 @@ ovl_status play_herd(const workload *self, ovl_world *world, herd *group, int64_
     return submit_moves(self, world, &moves);
 }
 
-ovl_status play_herds(workload *self, ovl_world *world, int64_t frame)
+ovl_status play_groups(workload *self, ovl_world *world, int64_t frame)
 {
-    const pasture *state = self->state;
-    for (size_t i = 0; i < state->herds.count; i++)
-        TRY(play_herd(self, world, state->herds.items[i], frame));
+    const cliff_state *state = self->state;
+    for (size_t i = 0; i < state->groups.count; i++)
+        TRY(play_group(self, world, state->groups.items[i], frame));
     return OVL_OK;
 }
 
 // The events of the frames that are played again were sent the first time, so they are dropped here.
 ovl_status roll_back(workload *self, ovl_world *world, ovl_status (*play)(workload *, ovl_world *, int64_t))
 {
-    pasture *state = self->state;
+    cliff_state *state = self->state;
     if (self->frame == 0) {
         for (size_t i = 0; i < ring_size(self); i++)
             TRY(ovl_create_snapshot(NULL, &state->snapshots[i]));

@@ -1,16 +1,15 @@
-#include "formats/scene/doubts.h"
+#include "formats/scene/warnings.h"
 
 #include <ctype.h>
 
-static problem *new_warning(doubts *found)
+static problem *new_warning(scene_warnings *found)
 {
-    array_resize(&found->warnings, found->warnings.count + 1);
-    return &found->warnings.items[found->warnings.count - 1];
+    array_resize(&found->list, found->list.count + 1);
+    return &found->list.items[found->list.count - 1];
 }
 
-#define warn_at(found, file, line, ...)     \
-    (fail(new_warning(found), __VA_ARGS__), \
-     locate(&(found)->warnings.items[(found)->warnings.count - 1], file, line))
+#define warn_at(found, file, line, ...) \
+    (fail(new_warning(found), __VA_ARGS__), locate(&(found)->list.items[(found)->list.count - 1], file, line))
 
 // Whether they differ only in letter case, spaces, hyphens and underscores.
 static bool look_alike(const char *first, const char *second)
@@ -23,8 +22,8 @@ static bool look_alike(const char *first, const char *second)
     }
 }
 
-static void doubt_channel(doubts *found, const char *file, int64_t line, const id_table *channels,
-                          uint32_t channel)
+static void warn_of_channel(scene_warnings *found, const char *file, int64_t line, const id_table *channels,
+                            uint32_t channel)
 {
     const char *name = id_table_text(channels, channel);
     if (look_alike(name, "default") && strcmp(name, "default") != 0) {
@@ -43,10 +42,10 @@ static void doubt_channel(doubts *found, const char *file, int64_t line, const i
     }
 }
 
-void doubt_operation(doubts *found, const char *file, const scene_names *names, const operation *op)
+void warn_of_operation(scene_warnings *found, const char *file, const scene_names *names, const operation *op)
 {
     while (found->channels_seen < id_table_count(&names->channels))
-        doubt_channel(found, file, op->line, &names->channels, found->channels_seen++);
+        warn_of_channel(found, file, op->line, &names->channels, found->channels_seen++);
     found->has_components = found->has_components || op->kind == OP_COMPONENT;
 
     bool queues =
@@ -63,7 +62,7 @@ void doubt_operation(doubts *found, const char *file, const scene_names *names, 
     }
 }
 
-void doubt_ending(doubts *found, const char *file)
+void warn_of_ending(scene_warnings *found, const char *file)
 {
     if (!found->has_components)
         fail(new_warning(found), "%s: the scene is empty: it makes no components", file);
@@ -79,8 +78,8 @@ void doubt_ending(doubts *found, const char *file)
     }
 }
 
-void free_doubts(doubts *found)
+void free_scene_warnings(scene_warnings *found)
 {
-    array_free(&found->warnings);
+    array_free(&found->list);
     array_free(&found->scope_lines);
 }

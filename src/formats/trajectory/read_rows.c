@@ -1,7 +1,8 @@
-#include "formats/trajectory/rows.h"
+#include "formats/trajectory/read_rows.h"
 
-#include "formats/input/delivery.h"
+#include "formats/input/applying.h"
 #include "formats/trajectory/advice.h"
+#include "formats/trajectory/choose_columns.h"
 #include "formats/trajectory/reading.h"
 #include "support/numbers.h"
 
@@ -9,7 +10,7 @@
 #include <jansson.h>
 
 enum {
-    MOST_OPENINGS = 64
+    MOST_FIRST_VALUES = 64
 };
 
 // A number that sorts as the time does, to stand for its frame until the times have been counted.
@@ -96,14 +97,14 @@ static uint32_t store_shape(table_rows *table, uint32_t id, const ovl_shape *sha
     return object->shape;
 }
 
-static void note_openings(reading *reader)
+static void note_first_values(reading *reader)
 {
     const split_row *row = &reader->columns.file.row;
-    for (size_t field = reader->openings.count; field < reader->columns.file.width && field < MOST_OPENINGS;
-         field++)
-        array_push(&reader->openings, (opening){.value = copy_text(field_text(row, field))});
-    for (size_t field = 0; field < reader->openings.count; field++) {
-        opening *start = &reader->openings.items[field];
+    for (size_t field = reader->first_values.count;
+         field < reader->columns.file.width && field < MOST_FIRST_VALUES; field++)
+        array_push(&reader->first_values, (first_value){.value = copy_text(field_text(row, field))});
+    for (size_t field = 0; field < reader->first_values.count; field++) {
+        first_value *start = &reader->first_values.items[field];
         if (!start->changed_line && strcmp(start->value, field_text(row, field)) != 0)
             start->changed_line = row->line;
         start->rows += !start->changed_line;
@@ -128,7 +129,7 @@ static bool add_row(reading *reader)
     table_rows *table = reader->table;
     table_row row = {.line = (uint32_t)reader->columns.file.row.line};
     ovl_shape shape;
-    note_openings(reader);
+    note_first_values(reader);
     if (!read_frame(reader, &row.frame) || !read_object(reader, &row.object))
         return false;
     if (!read_pose(reader, &row, &shape))
@@ -284,9 +285,9 @@ bool read_table_rows(line_reader *lines, const input_options *options, table_row
         summarise(&reader);
         review(&reader);
     }
-    for (size_t i = 0; i < reader.openings.count; i++)
-        free(reader.openings.items[i].value);
-    array_free(&reader.openings);
+    for (size_t i = 0; i < reader.first_values.count; i++)
+        free(reader.first_values.items[i].value);
+    array_free(&reader.first_values);
     free(reader.after_earlier);
     id_table_free(&reader.frame_keys);
     free_conditions(&reader.conditions);

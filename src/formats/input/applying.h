@@ -1,4 +1,4 @@
-// Hands a world's events to a sink, each once.
+// What inputs share when they apply a batch: passing events to the sink, and reporting a refused call.
 #pragma once
 
 #include "formats/input/input.h"

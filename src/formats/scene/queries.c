@@ -1,4 +1,4 @@
-#include "formats/scene/questions.h"
+#include "formats/scene/queries.h"
 
 probe ask_probe(answer_room *room, const ovl_world *world, const targets *found)
 {

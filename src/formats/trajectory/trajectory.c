@@ -1,7 +1,7 @@
-// A trajectory table as an input: each of its frames is one step.
-#include "formats/input/delivery.h"
-#include "formats/open/file_input.h"
-#include "formats/trajectory/rows.h"
+#include "formats/trajectory/trajectory.h"
+
+#include "formats/input/applying.h"
+#include "formats/trajectory/read_rows.h"
 
 #include <xxhash.h>
 
@@ -235,7 +235,7 @@ static uint64_t digest_with_options(uint64_t digest, const input_options *option
     return digest;
 }
 
-input *open_table(line_reader *lines, const input_options *options, problem *why)
+input *open_trajectory(line_reader *lines, const input_options *options, problem *why)
 {
     table *self = allocate(1, sizeof *self);
     self->base = (input){.prepare = prepare_table,

@@ -4,7 +4,7 @@
 #include "formats/input/input.h"
 #include "formats/scene/roster.h"
 
-// Room for answers, kept from one question to the next. All zeros is empty.
+// Room for answers, kept from one query to the next. All zeros is empty.
 typedef struct answer_room {
     ARRAY(ovl_component) overlaps;
     ARRAY(uint64_t) overlap_names;

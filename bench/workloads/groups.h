@@ -7,7 +7,7 @@ enum {
     MOST_FRAMES_ROLLED_BACK = 8
 };
 
-typedef struct herd {
+typedef struct component_group {
     walkers walkers;
     ovl_component_def def; // of each member, but for its position and id
     int32_t first_id;
@@ -20,41 +20,46 @@ typedef struct herd {
     // What was sent in the frames that may be played again, as a ring.
     ovl_vec3 *past_positions;
     ovl_quat *past_rotations;
-} herd;
+} component_group;
 
-typedef struct pasture {
-    ARRAY(herd *) herds;
+typedef struct cliff_state {
+    ARRAY(component_group *) groups;
     int32_t next_id;
     int32_t frames_rolled_back; // in each frame
     ovl_snapshot *snapshots[MOST_FRAMES_ROLLED_BACK + 1];
     ARRAY(ovl_world *) worlds; // other than the one that the workload is given
-    ovl_component lone;        // a component in no herd
-} pasture;
+    ovl_component lone;        // a component in no group
+} cliff_state;
 
-// Scatters a herd over a square at the origin. All of it moves and is sent, unless `speed` is 0.
-herd *add_herd(workload *self, int32_t count, int32_t side, double speed, ovl_component_def def);
-
-static inline herd *herd_at(const workload *self, size_t index)
+static inline cliff_state *cliff_state_of(const workload *self)
 {
-    return ((const pasture *)self->state)->herds.items[index];
+    return self->state;
 }
 
-// Moves a herd and its square.
-void shift_herd(herd *group, double x, double y);
+// Scatters a group over a square at the origin. All of it moves and is sent, unless `speed` is 0.
+component_group *add_group(workload *self, int32_t count, int32_t side, double speed, ovl_component_def def);
 
-void advance_herds(workload *self);
-void free_pasture(void *state);
+static inline component_group *group_at(const workload *self, size_t index)
+{
+    return cliff_state_of(self)->groups.items[index];
+}
 
-ovl_status create_member(herd *group, ovl_world *world, int32_t index, ovl_vec3 position);
+// Moves a group and its square.
+void shift_group(component_group *group, double x, double y);
+
+void advance_groups(workload *self);
+void free_cliff_state(void *state);
+
+ovl_status create_member(component_group *group, ovl_world *world, int32_t index, ovl_vec3 position);
 ovl_status create_lone(workload *self, ovl_world *world, ovl_component_def def);
 ovl_status submit_move(const workload *self, ovl_world *world, ovl_component component, ovl_vec3 position);
 
-// Where a herd was sent in a frame that may be played again.
-ovl_vec3 *sent_positions(const workload *self, const herd *group, int64_t frame);
+// Where a group was sent in a frame that may be played again.
+ovl_vec3 *sent_positions(const workload *self, const component_group *group, int64_t frame);
 
-// Makes a herd in frame 0, and sends its moves in later frames.
-ovl_status play_herd(const workload *self, ovl_world *world, herd *group, int64_t frame);
-ovl_status play_herds(workload *self, ovl_world *world, int64_t frame);
+// Makes a group in frame 0, and sends its moves in later frames.
+ovl_status play_group(const workload *self, ovl_world *world, component_group *group, int64_t frame);
+ovl_status play_groups(workload *self, ovl_world *world, int64_t frame);
 
 // Goes back `frames_rolled_back` frames and calls `play` for each of them and for the present one,
 // saving before each as a predicting client would. The last step is left to the caller.
