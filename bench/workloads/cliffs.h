@@ -1,7 +1,5 @@
 // Ordinary uses of a world that a careless design makes many times slower than they need be. Each has
 // a plain twin that does the same useful work without the awkward feature, so their ratio is the figure.
-//
-// They call only what release 0.1.0 has, so that any build can be timed on them.
 #pragma once
 
 #include "bench/workloads/workload.h"

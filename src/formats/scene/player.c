@@ -157,7 +157,6 @@ static bool create_component(scene_player *player, const operation *op, const ta
     return accepted(player->world, ovl_create_component(player->world, &def, component), why);
 }
 
-// The older call is used where it will do, so that a scene with nothing new plays on an older build.
 static bool set_component(scene_player *player, const operation *op, const targets *found, problem *why)
 {
     ovl_world *world = player->world;
@@ -165,12 +164,8 @@ static bool set_component(scene_player *player, const operation *op, const targe
     if (!accepted(world, ovl_get_component(world, found->component, &info), why))
         return false;
     ovl_filter filter = changed_filter(info.filter, &op->body.filter);
-    const ovl_shape *shape = op->body.shape.kind == OVL_SHAPE_NONE ? NULL : &op->body.shape;
-    if (!found->geometry && !op->body.has_ignores)
-        return accepted(world, ovl_set_component(world, found->component, shape, &filter), why);
-
     ovl_change_def change = ovl_default_change_def();
-    change.shape = shape;
+    change.shape = op->body.shape.kind == OVL_SHAPE_NONE ? NULL : &op->body.shape;
     change.geometry = found->geometry;
     change.filter = &filter;
     change.set_ignores = op->body.has_ignores;

@@ -135,8 +135,7 @@ void free_roster(roster *known)
     for (size_t i = 0; i < known->details.count; i++)
         array_free(&known->details.items[i].bones);
     for (size_t i = 0; i < known->geometries.count; i++)
-        if (known->geometries.items[i]) // a build that has no geometries has no such call
-            ovl_release_geometry(known->geometries.items[i]);
+        ovl_release_geometry(known->geometries.items[i]);
     array_free(&known->handles);
     array_free(&known->details);
     array_free(&known->geometries);

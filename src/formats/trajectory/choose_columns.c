@@ -75,8 +75,8 @@ static bool has_only_a_heading_with_a_unit(const table_columns *columns, table_r
            !same_heading(columns->file.headings.items[field], from->heading);
 }
 
-// Release 0.1.0 read "x,y,z (m)" without its z, and a command's trace must not change. So an optional
-// role is found under a heading with a unit only if a role that cannot be left out is too.
+// An optional role is found under a heading with a unit only if a required role is too. So "x,y,z (m)" is
+// read without its z, which the traces that users have stored depend on.
 static void choose_wanted(const table_columns *columns, bool wanted[ROLE_COUNT])
 {
     bool reads_units = false;

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(installed LANGUAGES C)
 
-find_package(overlap 0.1 REQUIRED)
+find_package(overlap 0.2 REQUIRED)
 
 add_executable(with_shared example.c)
 target_link_libraries(with_shared PRIVATE overlap::overlap)
