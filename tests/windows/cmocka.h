@@ -1,7 +1,8 @@
 // As much of cmocka as the library's tests use, since Debian has none for mingw-w64. The first failure ends
-// the program.
+// the program. Only the file that has main may call skip().
 #pragma once
 
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@
 #define _fail(file, line) check_assertion(false, "fail()", file, line)
 #define fail() _fail(__FILE__, __LINE__)
 #define fail_msg(...) (print_error(__VA_ARGS__), fail())
-#define skip() return
+#define skip() longjmp(*skip_target(), 1)
 #define test_malloc malloc
 #define test_free free
 
@@ -62,17 +63,33 @@ static inline bool is_within(uintmax_t value, uintmax_t least, uintmax_t most)
     return least <= value && value <= most;
 }
 
+static inline jmp_buf *skip_target(void)
+{
+    static jmp_buf target;
+    return &target;
+}
+
+// Returns false if the test skipped itself.
+static inline bool run_test(const struct CMUnitTest *test, void **state)
+{
+    if (setjmp(*skip_target()))
+        return false;
+    test->run(state);
+    return true;
+}
+
 static inline int run_test_group(const struct CMUnitTest *tests, size_t count, test_fixture *setup,
                                  test_fixture *teardown)
 {
     void *group_state = NULL;
     assert_true(!setup || setup(&group_state) == 0);
     for (const struct CMUnitTest *test = tests; test < tests + count; test++) {
-        print_error("%s\n", test->name);
+        print_error("[ RUN      ] %s\n", test->name);
         void *state = group_state ? group_state : test->state;
         assert_true(!test->setup || test->setup(&state) == 0);
-        test->run(&state);
+        bool finished = run_test(test, &state);
         assert_true(!test->teardown || test->teardown(&state) == 0);
+        print_error("[ %s ] %s\n", finished ? "      OK" : " SKIPPED", test->name);
     }
     return teardown ? teardown(&group_state) : 0;
 }
