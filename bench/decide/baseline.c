@@ -8,7 +8,7 @@
 
 #define SIGNIFICANCE 0.05
 
-// The repetitions that a baseline of two needs beside it. One of one would need forty.
+// Enough for the U test against a baseline of two repetitions. A baseline of one would need forty.
 enum {
     MOST_EXTRA_REPETITIONS = 8
 };

@@ -11,8 +11,8 @@ enum {
     RESAMPLES = 1000
 };
 
-// The ratio of the means, with Student's interval from what each round's new time has beyond that
-// ratio of its old one. Whatever slowed both sides of a round alike cancels there.
+// The ratio of the means, with Student's interval on the rounds' residuals, new - ratio * old. Noise that
+// slowed both sides of a round alike cancels in its residual.
 static time_change change_in_mean(const result_row *now, const result_row *before)
 {
     size_t rounds = now->repetition_count;

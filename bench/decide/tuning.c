@@ -7,7 +7,7 @@
 #define NEGLIGIBLE_LOSS 1.03
 #define MOST_HIDDEN_LOSS 1.15
 
-// No gain in the mean makes up for a p99 of more than this times another count's.
+// A count loses if its p99 is more than this many times another's, however good its mean.
 #define LONGEST_TAIL 2.0
 
 enum {
@@ -114,7 +114,7 @@ static double percent_slower(const result_row *row, const result_row *other)
     return 100 * (mean_ms(row) / mean_ms(other) - 1);
 }
 
-// Why no fewer threads than the fastest count will do.
+// Says why the fastest count was chosen over every smaller one.
 static void explain_fastest(char *reason, const result_row *rows, size_t chosen)
 {
     const result_row *row = &rows[chosen];

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 #define WARM_UP_SECONDS 0.05
-// A race is longer, since wide margins look best in the first frames, before any box has left its own.
+// A race is longer, since wide margins look best in the first frames, before any box has outrun its margin.
 #define RACE_SECONDS 1.0
 
 // A turn is short, so that noise falls on both sides, but long enough for caches to be mostly warm.
@@ -180,7 +180,7 @@ static int64_t frames_in_turn(const recipe *how, const survey *input)
 bool measure_pair(const recipe *const how[2], const survey *input, size_t round, result_row rows[2],
                   problem *why)
 {
-    // Over four rounds, each side goes first at the frames both after building first and after not.
+    // Four rounds cover every combination of which side builds its world first and which steps first.
     timed_replay sides[2];
     size_t builds_first = round / 2 % 2;
     for (size_t i = 0; i < 2; i++)

@@ -207,8 +207,8 @@ static bool survey_build(subject *input, library *build, const library *watched,
     return true;
 }
 
-// The linked build plays first, to tell a bad input from a lacking build and to learn which calls the
-// input makes. The old build plays last, since its events are the ones expected.
+// The linked build plays first, to learn which calls the input makes, and so that a bad input is not
+// blamed on a loaded build. The old build plays last, since its events are the ones expected.
 static bool survey_builds(const session *run, subject *input, problem *why)
 {
     recipe how = input->recipe;

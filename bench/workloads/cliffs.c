@@ -43,7 +43,7 @@ static int32_t crowd_side(int32_t count)
     return side_for(count, 2, SPACING);
 }
 
-// For a cliff with bystanders, who would be piled up if a small count set the side.
+// Wide enough for the bystanders, however small the count.
 static int32_t map_side(const workload *self)
 {
     return crowd_side(self->count > BYSTANDERS ? self->count : BYSTANDERS);

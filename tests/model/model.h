@@ -1,5 +1,5 @@
 // The behaviour page as the simplest serial program: every query looks at every component.
-// It shares nothing with the engine but the pure functions of src/geometry.
+// It shares nothing with the engine but the pure functions of src/library/narrowphase.
 #pragma once
 
 #include "narrowphase/shapes.h"

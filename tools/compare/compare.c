@@ -216,7 +216,7 @@ static bool can_be_read_twice(const char *name)
     return strcmp(name, "-") != 0 && (stat(name, &status) != 0 || S_ISREG(status.st_mode));
 }
 
-// A pipe serves for one replay, which goes to the margin if there is one.
+// A scene from a pipe can be played only once. With --margin that is to measure, and otherwise to show.
 static bool open_scene_first(comparison *compared, problem *why)
 {
     const compare_options *options = compared->options;

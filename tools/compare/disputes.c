@@ -14,8 +14,8 @@ void measure_dispute(dispute *open, int64_t frame, double gap, double margin)
         open->widest = gap;
 }
 
-// An engine may have both a margin and a lag, so a frame apart may also be a frame more than the margin
-// explains. The scene counts the frames if it can, since a table's may be numbered in tens.
+// An engine may have both a margin and a lag, so a dispute is also "a frame apart" if the margin explains all
+// but its first or last frame. Frames are counted in the scene if possible, since a table's may go in tens.
 static explanation explain_dispute(const dispute *over)
 {
     if (over->measured && !over->beyond_margin)

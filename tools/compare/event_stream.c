@@ -9,7 +9,7 @@ static unanswered *waiting_for(event_stream *stream, trace_kind kind, uint32_t s
     return &stream->waiting.items[index];
 }
 
-// Whether the line is the second telling of an event. If not, it waits for its own.
+// Whether the line repeats an event from its other side. If not, it is kept until such a line comes.
 static bool is_answer(event_stream *stream, const event *told)
 {
     if (told->other == ID_NONE || is_query(told->kind))

@@ -108,7 +108,7 @@ static uint32_t flags_of(const ovl_component_info *info, bool is_root)
     return (info->solid ? FLAG_SOLID : 0U) | (is_root ? FLAG_ROOT : 0U) | (blocks ? FLAG_BLOCKS : 0U);
 }
 
-// Spelling a name out is slow, so a slot's is looked up only when the slot changes hands.
+// Spelling a name out is slow, so a slot's is looked up only when the slot has a new component.
 static uint32_t name_in_slot(moment_tape *tape, ovl_component component, uint64_t user_data, bool *is_new)
 {
     if (component.index >= tape->name_in_slot.count)

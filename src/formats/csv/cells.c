@@ -58,7 +58,7 @@ bool settle_decimal_mark(decimal_marks *marks, char *text, const char *column, i
 
 bool check_decimal_marks(const decimal_marks *marks, char separator, problem *why)
 {
-    // Spreadsheets separate with semicolons just where the comma is the decimal mark.
+    // A spreadsheet separates with semicolons only if its decimal mark is the comma.
     return !marks->comma_line || marks->comma_is_decimal || separator == ';' ||
            fail(why,
                 "the comma in \"%s\" could be a decimal mark or group thousands; write decimal points and no "

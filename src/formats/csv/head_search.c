@@ -4,7 +4,7 @@
 #include "formats/csv/headings.h"
 #include "support/text.h"
 
-// Those that turn up inside fields come last.
+// Separators that also turn up inside fields are tried last.
 static const char separators[] = {'\t', ';', ',', ' '};
 
 typedef struct search {
@@ -89,7 +89,7 @@ bool serves_without_header(const mapping *map, size_t field_count)
     return has_position || field_count == KEY_COUNT;
 }
 
-// A header may lack a heading or some, but so does a title. This is for when one is needed.
+// Finds a header with some headings missing. A title looks the same, so this is a last resort.
 static size_t find_short_header(const search *look, size_t line, size_t field_count, char separator)
 {
     split_row row;

@@ -223,7 +223,7 @@ bool repeats_header(table_file *file, size_t field)
     return repeats;
 }
 
-// Too many fields are always suspect, and too few where a blank cannot show.
+// Too many fields are always a mistake. Too few are one if spaces separate, since any field may be the blank.
 bool check_width(table_file *file, problem *why)
 {
     const split_row *row = &file->row;

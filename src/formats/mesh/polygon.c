@@ -22,7 +22,7 @@ static bool coincide(const corner *a, const corner *b)
     return a->x == b->x && a->y == b->y;
 }
 
-// A face with a hole visits some places twice, so a corner's doubles do not count as being inside.
+// A face with a hole visits some places twice, so a point at one of the corners does not count as inside.
 static bool is_ear(const corner *tip)
 {
     const corner *before = tip->previous, *after = tip->next;

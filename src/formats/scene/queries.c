@@ -25,7 +25,7 @@ static ovl_placed_shape placed_shape_of(const query *asked)
     return (ovl_placed_shape){shape, asked->geometry, asked->transform};
 }
 
-// With room for every component a query is made only once, as it must be if the world is being recorded.
+// There is room for every component, so no query is repeated, which would show in a recording.
 static size_t most_answers(const ovl_world *world)
 {
     return (size_t)ovl_get_stats(world).components;

@@ -73,7 +73,7 @@ static bool add_operation(scene *self, json_t *object, int64_t line, problem *wh
     warn_of_operation(&self->warnings, lines_name(self->lines), &self->names, &op);
     if (op.kind == OP_GEOMETRY)
         digest_mesh(self, &op.lists->source.mesh);
-    // So that a recording can start at any frame, a batch sets the counter only first or last.
+    // A line that sets the frame comes first or last in its batch, so a recording can start at any frame.
     if (op.kind == OP_WORLD && op.world.has_frame) {
         self->cut_short = self->batch.count > 0;
         self->base.knows_frame |= self->batch.count == 0;
@@ -91,7 +91,7 @@ static bool add_line(scene *self, const text_line *line, problem *why)
                                       : add_operation(self, object, line->number, why));
     json_decref(object);
     self->past_first_line = true;
-    // The lines that stand for a mesh file are not the user's, and its messages have their own place.
+    // A mesh file is played through generated lines, whose numbers would mean nothing to the user.
     return added ||
            (!is_mesh_file(lines_name(self->lines)) && locate(why, lines_name(self->lines), line->number));
 }

@@ -70,7 +70,7 @@ static void append_names(problem *message, const event_names *names, const char 
     append_option(message, "--event-names", value.text);
 }
 
-// One slip, or an ending as in "ended". Two slips would take "login" for "begin".
+// Allows one typo, or a suffix as in "ended". With two typos, "login" would pass for "begin".
 static bool is_misspelling(const char *name, const char *known)
 {
     bool has_ending = strncasecmp(name, known, strlen(known)) == 0;
@@ -82,7 +82,7 @@ bool check_spelling(const event_names *names, const char *name, int sides, probl
 {
     for (size_t i = 0; i < names->given.count + TRACE_KIND_COUNT; i++) {
         event_name known = known_name(names, i);
-        int telling_sides = strlen(known.name) <= 4 ? 2 : 1; // many words are one slip from a short one
+        int telling_sides = strlen(known.name) <= 4 ? 2 : 1; // many words are one typo from a short one
         if (known.kind == OTHER_EVENT || sides < telling_sides || !is_misspelling(name, known.name))
             continue;
         problem part;

@@ -91,7 +91,7 @@ static char decimal_mark(const trace_reader *reader, const char *text)
     return reader->table.separator == ';' && strchr(text, ',') ? ',' : '.';
 }
 
-// A spreadsheet or a data frame may have made "7.0" of the id 7. Zeros before one are kept.
+// A spreadsheet or a data frame may have made "7.0" of the id 7. Leading zeros are kept.
 static bool read_id(trace_reader *reader, log_role role, const char **id, problem *why)
 {
     if (!cell(reader, role)[0])

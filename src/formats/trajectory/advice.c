@@ -51,7 +51,7 @@ static bool has_size(const table_columns *columns)
     return has_role(columns, ROLE_RADIUS) || has_role(columns, columns->spans[AXIS_X]);
 }
 
-// A heading that was typed and is not there is a slip, so only the usual ones are guessed at.
+// A missing heading that the user typed is a typo, so guesses are made only for the default ones.
 static bool adopt_missing(table_columns *proposal, const bool missing[ROLE_COUNT])
 {
     for (table_role role = 0; role < ROLE_COUNT; role++)
@@ -66,7 +66,7 @@ static bool adopt_missing(table_columns *proposal, const bool missing[ROLE_COUNT
     return true;
 }
 
-// Stands "COLUMN" in for each that is still missing. Returns whether there were any.
+// Writes "COLUMN" for each role that is still missing. Returns whether there were any.
 static bool leave_blanks(table_columns *proposal, const bool missing[ROLE_COUNT])
 {
     bool any = false;

@@ -157,7 +157,7 @@ static bool adopt_size(table_columns *proposal, ambiguities *unsure)
         return true;
     size_t length = find_unused(proposal, lengths), width = find_unused(proposal, widths);
     size_t height = find_unused(proposal, heights);
-    // A length lies along the heading, so without one its axis is unknown.
+    // A length lies along the way that a thing faces, so without a yaw its axis is unknown.
     if (length != NO_FIELD && width != NO_FIELD && is_centred &&
         (has_role(proposal, proposal->turn) || guess_field(proposal, ROLE_YAW) != NO_FIELD)) {
         if (has_z && height != NO_FIELD)
@@ -214,7 +214,7 @@ bool looks_like_turn(const char *heading)
                        "rotw rotationw") >= 0;
 }
 
-// Whether two headings are "Ball" and "", or the same but for an x and a y.
+// Whether two headings name an x and a y: "Ball" and a blank, or "ball_x" and "ball_y".
 static bool is_pair_of_axes(const char *first, const char *second)
 {
     if (!first[0] || resemblance(first, "[vad]x x[va]* vel* acc* *velocity* *acceleration*") >= 0)

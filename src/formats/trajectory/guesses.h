@@ -25,10 +25,10 @@ bool adopt_place(table_columns *proposal);
 // What a guess at a shape leaves for the user to decide.
 typedef struct ambiguities {
     bool corner;  // x and y may be the low corner, and not the centre
-    bool degrees; // the heading may be in degrees, and not radians
+    bool degrees; // the yaw may be in degrees, and not radians
 } ambiguities;
 
-// Adopts a size, if the headings say which lies along which axis, and a heading with it.
+// Adopts a size, if the headings say which lies along which axis, and a yaw with it.
 bool adopt_shape(table_columns *proposal, ambiguities *unsure);
 
 bool adopt_turn(table_columns *proposal, ambiguities *unsure);

@@ -42,7 +42,7 @@ static bool is_box(const table_columns *columns)
            has_value(columns, columns->spans[AXIS_Y]) || has_value(columns, columns->spans[AXIS_Z]);
 }
 
-// A blank z or heading is 0, but "NaN" says that there should have been one.
+// A blank z or yaw is 0, but "NaN" says that there should have been one.
 static bool is_unknown(const table_columns *columns, table_role role)
 {
     return role_text(columns, role)[0] && !has_value(columns, role);

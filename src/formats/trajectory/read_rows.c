@@ -111,7 +111,7 @@ static void note_first_values(reading *reader)
     }
 }
 
-// A row that is no object's often has nonsense for its size too.
+// A row with a placeholder for its id often has nonsense for its size too.
 static bool fail_for_pose(const reading *reader, uint32_t object)
 {
     const char *id = id_table_text(&reader->table->ids, object);
@@ -146,7 +146,7 @@ static bool add_row(reading *reader)
     return true;
 }
 
-// Nothing that should be a number even starts like one, as a date or "1.5 m" would.
+// A row of labels has no value that starts with a digit. One with a date or "1.5 m" is damaged data.
 static bool is_labels(const table_columns *columns)
 {
     for (table_role role = 0; role < ROLE_COUNT; role++) {
@@ -157,7 +157,7 @@ static bool is_labels(const table_columns *columns)
     return count_numbers(&columns->file.row) == 0;
 }
 
-// Where the id comes first, "#7" may be one.
+// A row that starts with "#7" is no comment if that is its id, which a number for its frame or time shows.
 static bool is_comment(const table_columns *columns)
 {
     return columns->file.row.is_comment && !looks_like_number(role_text(columns, columns->clock));

@@ -23,7 +23,7 @@ typedef struct reading {
     bool in_labels; // no row has come since the header
     problem *why;
 
-    // For each place in the table's `order`, one more than that of the object's row before; or 0.
+    // For each place in the table's `order`: the place of the same object's previous row, plus 1. 0 if none.
     uint32_t *after_earlier;
 
     // Rows that were passed over.

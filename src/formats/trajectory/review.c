@@ -44,7 +44,8 @@ static problem *warn_of_unused(const reading *reader, bool (*is_of_kind)(const c
     return warning;
 }
 
-// `none` for a role is how a user says that its column is known. Returns whether it offered a heading too.
+// Silent if --columns has `none` for a size, since the user then knows of the column. Returns whether the
+// warning offered a yaw too.
 static bool review_unused_sizes(const reading *reader)
 {
     const table_columns *columns = &reader->columns;
@@ -141,7 +142,7 @@ static void review_angles(const reading *reader)
 
 // What shows when each object's rows are followed through the frames.
 typedef struct motion {
-    size_t steps, returns; // rows of an object that has had one: all, and those after a frame without
+    size_t steps, returns; // rows after an object's first; and of those, the ones after an absence
     double stepped;        // the distance of those steps
     size_t neighbours;     // rows that follow another in their frame
     double spacing;        // the distance between those
