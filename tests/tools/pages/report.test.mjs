@@ -184,7 +184,7 @@ await runTests({
   },
 
   async "the chart script writes one chart as a document"() {
-    const script = fileURLToPath(new URL("../../tools/scripts/chart", import.meta.url));
+    const script = fileURLToPath(new URL("../../../tools/scripts/chart", import.meta.url));
     const { status, stdout, stderr } = spawnSync(script, ["phases-1", suite], {
       cwd: folder,
       encoding: "utf8",
