@@ -47,7 +47,7 @@ static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def
     return contacts;
 }
 
-OVL_SPECIALISED ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_def def, ovl_hit *hit)
+static ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_def def, ovl_hit *hit)
 {
     ovl_scene *scene = &world->scene;
     ovl_hits *hits = &world->tracker.hits;

@@ -88,14 +88,13 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
     return true;
 }
 
-static inline bool is_usual(const ovl_state *state, bool may_turn)
+static inline bool is_usual(const ovl_state *state)
 {
-    unsigned parts = state->queued & (may_turn ? OVL_POSITION : OVL_POSITION | OVL_ROTATION);
-    return !(state->flags & (OVL_HAS_NODE | OVL_STARTED)) && parts == OVL_POSITION;
+    return !(state->flags & (OVL_HAS_NODE | OVL_STARTED)) && state->queued & OVL_POSITION;
 }
 
 // Returns where it met an unusual one. It makes no calls, and so keeps its arrays in registers.
-OVL_SPECIALISED uint32_t *publish_usual(publisher *self, uint32_t *due, const uint32_t *end, bool may_turn)
+OVL_NOINLINE static uint32_t *publish_usual(publisher *self, uint32_t *due, const uint32_t *end)
 {
     ovl_scene *scene = self->scene;
     ovl_state *states = scene->states.items;
@@ -107,14 +106,14 @@ OVL_SPECIALISED uint32_t *publish_usual(publisher *self, uint32_t *due, const ui
     uint32_t *moved = self->moved + self->moved_count;
     for (; due < end; due++) {
         size_t component = *due;
-        if (OVL_UNLIKELY(!is_usual(&states[component], may_turn)))
+        if (OVL_UNLIKELY(!is_usual(&states[component])))
             break;
         ovl_prefetch_ahead(&goals[component], ahead * sizeof *goals);
         ovl_prefetch_ahead(&bodies[component], ahead * sizeof *bodies);
         bool differs = ovl_vectors_differ(bodies[component].position, goals[component]);
         if (differs)
             bodies[component].position = goals[component];
-        if (may_turn && states[component].queued & OVL_ROTATION) {
+        if (states[component].queued & OVL_ROTATION) {
             ovl_prefetch_ahead(&scene->queued_rotations.items[component], ahead * sizeof(ovl_quat));
             ovl_prefetch_ahead(&scene->rotations.items[component], ahead * sizeof(ovl_quat));
             differs |=
@@ -130,17 +129,6 @@ OVL_SPECIALISED uint32_t *publish_usual(publisher *self, uint32_t *due, const ui
     return due;
 }
 
-// Most blocks have no rotations, and go through this alone.
-OVL_NOINLINE static uint32_t *publish_shifts(publisher *self, uint32_t *due, const uint32_t *end)
-{
-    return publish_usual(self, due, end, false);
-}
-
-OVL_NOINLINE static uint32_t *publish_shifts_and_turns(publisher *self, uint32_t *due, const uint32_t *end)
-{
-    return publish_usual(self, due, end, true);
-}
-
 static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
 {
     ovl_scene *scene = self->scene;
@@ -148,11 +136,9 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
         ovl_will_write(&scene->slot_pages, due[i]);
     self->lists->visited += count;
     const uint32_t *end = due + count;
-    if (!self->test_all)
-        due = publish_shifts(self, due, end);
     while (due < end) {
-        if (!self->test_all && is_usual(&scene->states.items[*due], true)) {
-            due = publish_shifts_and_turns(self, due, end);
+        if (!self->test_all && is_usual(&scene->states.items[*due])) {
+            due = publish_usual(self, due, end);
         } else {
             if (publish_unusual(self, due))
                 self->moved[self->moved_count++] = *due;
