@@ -98,7 +98,7 @@ ovl_status ovl_load_state(ovl_world *world, ovl_coder *coder)
 static bool open_save(ovl_coder *coder, const unsigned char *bytes, size_t size)
 {
     uint64_t chain;
-    if (!ovl_check_header(bytes, size, OVL_FILE_SAVE, &chain, &coder->fault))
+    if (!ovl_check_header(bytes, size, OVL_FILE_SAVE, &coder->version, &chain, &coder->fault))
         return false;
     size_t at = OVL_HEADER_BYTES;
     for (ovl_block_head head = {0, OVL_ENDS_NOTHING}; head.end != OVL_ENDS_FILE;

@@ -51,19 +51,19 @@ static const char *name_stranger(const unsigned char *header, size_t size, ovl_f
                                                   : "it does not begin as a recording does";
 }
 
-bool ovl_check_header(const unsigned char *header, size_t size, ovl_file_kind kind, uint64_t *chain,
-                      ovl_fault *fault)
+bool ovl_check_header(const unsigned char *header, size_t size, ovl_file_kind kind, uint32_t *version,
+                      uint64_t *chain, ovl_fault *fault)
 {
     if (!starts_as(header, size, kind))
         return ovl_set_fault(fault, OVL_ERROR_DAMAGED, name_stranger(header, size, kind));
     if (size < OVL_HEADER_BYTES)
         return cut_short(fault);
-    uint32_t version = ovl_get_32(header + MAGIC_BYTES);
-    if (!is_guarded(header + MAGIC_BYTES) || version == 0)
+    *version = ovl_get_32(header + MAGIC_BYTES);
+    if (!is_guarded(header + MAGIC_BYTES) || *version == 0)
         return ovl_set_fault(fault, OVL_ERROR_DAMAGED, "its version number is damaged");
-    if (version > OVL_FORMAT_VERSION)
+    if (*version > OVL_FORMAT_VERSION)
         return ovl_set_fault(fault, OVL_ERROR_UNSUPPORTED,
-                             "its format is newer than version 1, so it needs a later release");
+                             "its format is newer than version 2, so it needs a later release");
     *chain = ovl_checksum(header, OVL_HEADER_BYTES, 0);
     return true;
 }

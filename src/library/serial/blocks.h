@@ -4,7 +4,7 @@
 #include <overlap/types.h>
 
 enum {
-    OVL_FORMAT_VERSION = 1,
+    OVL_FORMAT_VERSION = 2,
     OVL_HEADER_BYTES = 16,
     OVL_BLOCK_HEAD_BYTES = 8,
     OVL_BLOCK_TAIL_BYTES = 8,
@@ -46,8 +46,8 @@ static inline bool ovl_set_fault(ovl_fault *fault, ovl_status status, const char
 // Each block's checksum is seeded with the one before, so blocks cannot be lost or exchanged unnoticed.
 // `chain` carries it from one of these calls to the next.
 void ovl_write_header(unsigned char *header, ovl_file_kind kind, uint64_t *chain);
-bool ovl_check_header(const unsigned char *header, size_t size, ovl_file_kind kind, uint64_t *chain,
-                      ovl_fault *fault);
+bool ovl_check_header(const unsigned char *header, size_t size, ovl_file_kind kind, uint32_t *version,
+                      uint64_t *chain, ovl_fault *fault);
 
 // Fills in the head and tail of a block whose payload is in place. Returns the block's whole size.
 size_t ovl_seal_block(unsigned char *block, ovl_block_head head, uint64_t *chain);

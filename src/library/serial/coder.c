@@ -23,7 +23,7 @@ static void begin_block(ovl_coder *coder)
 void ovl_start_writing(ovl_coder *coder, ovl_memory *memory, ovl_file_kind kind, ovl_write_function *write,
                        void *context)
 {
-    *coder = (ovl_coder){.memory = memory, .context = context, .write = write};
+    *coder = (ovl_coder){.version = OVL_FORMAT_VERSION, .memory = memory, .context = context, .write = write};
     coder->block = ovl_try_allocate(memory, OVL_MOST_BLOCK_BYTES);
     if (!coder->block) {
         ovl_run_out_of_memory(coder);

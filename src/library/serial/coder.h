@@ -13,6 +13,7 @@
 
 typedef struct ovl_coder {
     bool reading;
+    uint32_t version;        // of the file's format; a writer has the newest
     unsigned char *at, *end; // the rest of the present payload; a reader never writes there
     ovl_fault fault;
     ovl_memory *memory;

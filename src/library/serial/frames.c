@@ -36,7 +36,7 @@ static bool read_header(ovl_frame_reader *reader, ovl_coder *coder)
     unsigned char header[OVL_HEADER_BYTES];
     size_t size = fill(reader, header, sizeof header);
     reader->past_header = true;
-    return ovl_check_header(header, size, OVL_FILE_RECORDING, &reader->chain, &coder->fault);
+    return ovl_check_header(header, size, OVL_FILE_RECORDING, &coder->version, &reader->chain, &coder->fault);
 }
 
 // Adds a block's payload to the frame. Room grows by a block at a time, so only with bytes that are there.

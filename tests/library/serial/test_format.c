@@ -24,7 +24,7 @@
 static tape sealed_save(const char *payload, size_t size)
 {
     tape file = {0};
-    write_to_tape(&file, BYTES("\x89OVLSAV\n\x01\0\0\0\xfe\xff\xff\xff"
+    write_to_tape(&file, BYTES("\x89OVLSAV\n\x02\0\0\0\xfd\xff\xff\xff"
                                "\0\0\0\0\0\0\0\0"));
     write_to_tape(&file, payload, size);
     write_to_tape(&file, BYTES("\0\0\0\0\0\0\0\0"));

@@ -139,7 +139,7 @@ static void a_newer_format_and_a_recording_are_named(void **state)
     ovl_world *world = *state;
     tape save = {0}, recording = {0};
     assert_true(write_samples(&save, &recording));
-    memcpy(save.bytes + 8, "\x02\0\0\0\xfd\xff\xff\xff", 8);
+    memcpy(save.bytes + 8, "\x03\0\0\0\xfc\xff\xff\xff", 8);
     assert_refused(world, OVL_ERROR_UNSUPPORTED, ovl_load_world(world, save.bytes, save.size));
     assert_error_mentions(world, "later release");
     assert_refused(world, OVL_ERROR_DAMAGED, ovl_load_world(world, recording.bytes, recording.size));
