@@ -10,8 +10,9 @@
 
 extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, clusters_workload,
     mixed_workload, teleport_workload, irregular_workload, characters_workload, projectiles_workload,
-    churn_workload, still_workload, exodus_workload, shuttle_workload, demolition_workload,
-    dismantle_workload, straggler_workload, arena_workload, limbs_workload, rays_workload, mesh_rays_workload;
+    throng_workload, convoy_workload, churn_workload, still_workload, exodus_workload, shuttle_workload,
+    demolition_workload, dismantle_workload, straggler_workload, arena_workload, limbs_workload,
+    rays_workload, mesh_rays_workload;
 
 typedef struct listed_workload {
     const char *name;
@@ -29,6 +30,8 @@ static const listed_workload listed[] = {
     {"irregular", &irregular_workload, "boxes that turn, sprint, rest and respawn at random"},
     {"characters", &characters_workload, "capsules with attachments and bones, among rotated triggers"},
     {"projectiles", &projectiles_workload, "sweeps through triggers and into walls"},
+    {"throng", &throng_workload, "a packed crowd whose queued sweeps block each other"},
+    {"convoy", &convoy_workload, "such pawns in one line, nose to tail"},
     {"churn", &churn_workload, "spawns in every frame, and handlers that destroy pickups"},
     {"arena", &arena_workload, "that many characters walk over hills among buildings, shoot and look"},
     {"still", &still_workload, "nothing moves"},

@@ -32,7 +32,7 @@ static inline ovl_move_def ovl_default_move_def(void)
 OVL_API ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_def *def, ovl_hit *hit);
 
 /// Queues a move for the next step, replacing the queued parts that it gives.
-/// Queued sweeps meet other movers where they were, not where they are going.
+/// Queued sweeps take turns in creation order, after the plain moves, so they block each other.
 OVL_API ovl_status ovl_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *def);
 
 /// Moves a component to a world position now.

@@ -39,7 +39,11 @@ static gathered sweep(model *m, const model_component *c, move *wanted)
     ovl_transform start = pose_of(m, c);
     ovl_vec3 travel = ovl_sub(wanted->goal.position, start.position);
     double length = ovl_length(travel);
-    if (length == 0)
+    ovl_transform goal = start;
+    goal.position = wanted->goal.position;
+    ovl_transform local = to_local(m, c, &goal);
+    ovl_vec3 moved = ovl_sub(to_world(m, c, &local).position, start.position);
+    if (length == 0 || (moved.x == 0 && moved.y == 0 && moved.z == 0))
         return (gathered){0};
     ovl_volume mover = volume_at(c, &start);
     gathered met = cast(m, c, &mover, travel, &wanted->ignored);
@@ -131,16 +135,26 @@ void queue_moves(model *m, const operation *op)
     }
 }
 
+static bool waits_for_turn(const model *m, const model_component *c)
+{
+    return (c->queued.parts & OVL_POSITION && c->queued.sweep) ||
+           (c->parent != NOBODY && waits_for_turn(m, &m->components[c->parent]));
+}
+
 static void carry_out_queued_move(model *m, model_component *c, bool *due)
 {
-    if (c->parent != NOBODY)
-        carry_out_queued_move(m, &m->components[c->parent], due);
-    if (c->queued.parts == 0)
-        return;
     write_move(m, c, &c->queued);
     c->queued.parts = 0;
     publish(m, c, PUBLISH_NORMAL);
     due[c->id] = true;
+}
+
+static void make_plain_moves(model *m, model_component *c, bool *due)
+{
+    if (c->parent != NOBODY)
+        make_plain_moves(m, &m->components[c->parent], due);
+    if (c->queued.parts != 0 && !waits_for_turn(m, c))
+        carry_out_queued_move(m, c, due);
 }
 
 static void catch_up(model *m, model_component *c, bool *due)
@@ -151,6 +165,24 @@ static void catch_up(model *m, model_component *c, bool *due)
     c->body = c->published;
     note_change(m, c);
     due[c->id] = true;
+}
+
+static void catch_up_below(model *m, model_component *c, bool *due)
+{
+    catch_up(m, c, due);
+    for (size_t i = 0; i < c->children.count; i++)
+        catch_up_below(m, &m->components[c->children.items[i]], due);
+}
+
+static void take_turns(model *m, model_component *c, bool *due, gathered *met)
+{
+    if (c->parent != NOBODY)
+        take_turns(m, &m->components[c->parent], due, met);
+    if (c->queued.parts == 0)
+        return;
+    met[c->id] = sweep(m, c, &c->queued);
+    carry_out_queued_move(m, c, due);
+    catch_up_below(m, c, due);
 }
 
 static void start_if_queued(model *m, ident id, bool *due)
@@ -170,14 +202,15 @@ void step(model *m)
     bool *due = arena_take(m->memory, (size_t)count, sizeof *due);
     gathered *met = arena_take(m->memory, (size_t)count, sizeof *met);
     for (ident id = 0; id < count; id++)
-        met[id] = sweep(m, &m->components[id], &m->components[id].queued);
-    for (ident id = 0; id < count; id++)
         if (component_exists(m, id))
-            carry_out_queued_move(m, &m->components[id], due);
+            make_plain_moves(m, &m->components[id], due);
     for (ident id = 0; id < count; id++)
         catch_up(m, &m->components[id], due);
     for (ident id = 0; id < m->actor_count; id++)
         start_if_queued(m, id, due);
+    for (ident id = 0; id < count; id++)
+        if (component_exists(m, id) && m->components[id].queued.parts != 0)
+            take_turns(m, &m->components[id], due, met);
     for (ident id = 0; id < count; id++)
         if (due[id])
             settle(m, &m->components[id], &met[id]);

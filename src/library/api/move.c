@@ -40,7 +40,7 @@ static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def
                        def->ignore,
                        def->ignore_count,
                        scope && scope->deferred && !scope->require_events,
-                       NULL};
+                       false};
     ovl_view all = ovl_view_of_all(&world->scene, world->tracker.broadphase);
     ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, &world->tracker.hits);
     def->transform.position = sweep.goal;

@@ -29,7 +29,7 @@ static void restart_stamps(ovl_broadphase *self)
     self->now = OVL_FIRST_STAMP;
 }
 
-bool ovl_clear_lists(ovl_broadphase *self)
+static bool clear_lists(ovl_broadphase *self)
 {
     while (self->lists.count < self->forest.workers->threads && !ovl_failed(self->forest.memory))
         OVL_PUSH(self->forest.memory, self->lists, (ovl_batch_lists){.escapes = 0});
@@ -37,7 +37,7 @@ bool ovl_clear_lists(ovl_broadphase *self)
         ovl_batch_lists *lists = &self->lists.items[i];
         lists->moved.count = lists->renewed.count = lists->woken.count = lists->reinserts.count = 0;
         lists->resting_renewed = false;
-        lists->longest_way = ovl_splat(0);
+        lists->displaced.count = lists->covered = 0;
         lists->placed = lists->escapes = lists->blurred = lists->exact_tests = 0;
     }
     return !ovl_failed(self->forest.memory);
@@ -105,7 +105,7 @@ void ovl_broadphase_prefetch(const ovl_broadphase *self)
 // judged.
 void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected)
 {
-    if (!ovl_clear_lists(self))
+    if (!clear_lists(self))
         return;
     tidy_resting_tree(self);
     self->only_listing = true;
@@ -260,7 +260,7 @@ static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
 static void renew_all(ovl_broadphase *self, uint32_t now)
 {
     self->place_bits = count_place_bits(self);
-    ovl_clear_lists(self);
+    clear_lists(self);
     for (uint32_t index = 0; index < self->bounds.count; index++) {
         uint32_t *stamp = &self->bounds.items[index].stamp;
         if (*stamp < now)
@@ -278,12 +278,14 @@ static void move_listed_range(void *context, ovl_range range)
 }
 
 // A small batch leaves the cache alone, unless there have been so many that the cache seems to be disused.
-static void move_listed(ovl_broadphase *self)
+void ovl_move_listed(ovl_broadphase *self)
 {
     ovl_indices *moved = &self->lists.items[0].moved;
-    for (size_t i = 1; i < self->lists.count; i++)
+    for (size_t i = 1; i < self->lists.count; i++) {
         OVL_APPEND(self->forest.memory, *moved, self->lists.items[i].moved.items,
                    self->lists.items[i].moved.count);
+        self->lists.items[i].moved.count = 0;
+    }
     self->small_work += moved->count;
     if (is_small(self, moved->count) && is_small(self, self->small_work / SMALL_BATCHES_PER_CACHE)) {
         ovl_broadphase_update(self, moved->items, moved->count, false);
@@ -296,7 +298,7 @@ static void move_listed(ovl_broadphase *self)
 void ovl_broadphase_end_batch(ovl_broadphase *self)
 {
     if (self->only_listing)
-        move_listed(self);
+        ovl_move_listed(self);
     if (self->only_listing)
         return;
     ovl_for_ranges(self->forest.workers, self->stale.count, LIST_GRAIN, renew_stale_range, self);

@@ -58,6 +58,13 @@ static inline ovl_aabb ovl_empty_aabb(void)
     return (ovl_aabb){ovl_splat(8 * OVL_FARTHEST), ovl_splat(-8 * OVL_FARTHEST)};
 }
 
+// For a body that floats cannot hold. It is a candidate for everything.
+static inline ovl_bounds ovl_everywhere(void)
+{
+    return (ovl_bounds){.box = {{-OVL_FARTHEST, -OVL_FARTHEST, -OVL_FARTHEST, 0},
+                                {OVL_FARTHEST, OVL_FARTHEST, OVL_FARTHEST, OVL_ONLY_EXACT}}};
+}
+
 // Clears the spare lanes, which arithmetic must not see: as floats they may be slow denormals.
 static inline ovl_aabb ovl_bare(ovl_aabb box)
 {

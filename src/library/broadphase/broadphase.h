@@ -72,31 +72,41 @@ typedef double ovl_visitor(void *context, uint32_t component);
 void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
                            void *context);
 
-// ---- A step's queued sweeps ----
+// ---- A step's turns. They come within a batch, between the moves that go first and those of the turns. ----
 
 enum {
     OVL_MOST_CANDIDATES = 14
 };
 
-// What a mover's sweep may touch or be blocked by. A count of OVL_NONE means too many, or too long a way:
-// that sweep must search for itself.
+// What a turn may touch or be blocked by. A count of OVL_NONE means too many, or too long a way: that turn
+// must search for itself.
 typedef struct ovl_candidates {
     uint32_t mover;
     uint32_t count;
     uint32_t components[OVL_MOST_CANDIDATES];
 } ovl_candidates;
 
-typedef struct ovl_sweeper {
-    // Both are called on any worker. `found` gets only the movers that have candidates, some at a time.
-    ovl_search (*describe)(void *context, uint32_t mover);
+// The solid bodies that turns will move. The batch has not been given them.
+typedef struct ovl_turn_bodies {
+    const uint32_t *components;
+    size_t count;
+    uint32_t channels, meeting; // those of all the turns' searches together
+
+    // Gives a body's *region*: a box on a line that covers wherever the turns may put it. If that also covers
+    // all that its own turn can meet, `channels` says what it wants candidates among; otherwise that is 0.
+    ovl_search (*describe)(void *context, uint32_t component);
+
+    // Gets only the movers that have candidates, some at a time. It may search. Both are called on any
+    // worker.
     void (*found)(void *context, uint32_t worker, ovl_candidates *candidates, size_t count);
     void *context;
-} ovl_sweeper;
+} ovl_turn_bodies;
 
-// Searches for many solid movers at once, which is several times quicker than one by one. It may leave out
-// what a mover is linked to.
-void ovl_broadphase_search_sweeps(ovl_broadphase *self, const uint32_t *movers, size_t count,
-                                  const ovl_sweeper *sweeper);
+// Until the turns end, searches find these bodies anywhere in their regions, and the batch's bodies where
+// they now are. It also finds the turns' candidates, which is several times quicker than searching for each.
+// Those may leave out what a mover is linked to. `bodies` must last until the turns end.
+void ovl_broadphase_begin_turns(ovl_broadphase *self, const ovl_turn_bodies *bodies);
+void ovl_broadphase_end_turns(ovl_broadphase *self);
 
 // ---- Inspection ----
 

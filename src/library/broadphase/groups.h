@@ -17,14 +17,14 @@ typedef struct ovl_group {
     uint32_t all_block;               // the channels that every member blocks
     bool tracked;                     // any member
     uint32_t partners;                // the groups whose members may overlap its own
-    uint32_t members[2];              // in each tree
+    uint32_t members[2];              // in the resting tree and the moving one
 } ovl_group;
 
 // All zeros is empty.
 typedef struct ovl_groups {
     uint32_t count;
     bool imprecise;       // some pair of partners' members may not overlap after all
-    uint32_t occupied[2]; // the groups with members in each tree
+    uint32_t occupied[3]; // the groups with members in each tree
     ovl_group items[OVL_MOST_GROUPS];
 } ovl_groups;
 

@@ -13,9 +13,7 @@ ovl_bounds ovl_measure_any_body(const ovl_broadphase *self, uint32_t component)
         if (ovl_is_measurable(centre, reach))
             return ovl_measure_in_space(&self->space, centre, ovl_narrow_vector(reach), OVL_ONLY_EXACT);
     }
-    // Such a body is a candidate for everything.
-    return (ovl_bounds){.box = {{-OVL_FARTHEST, -OVL_FARTHEST, -OVL_FARTHEST, 0},
-                                {OVL_FARTHEST, OVL_FARTHEST, OVL_FARTHEST, OVL_ONLY_EXACT}}};
+    return ovl_everywhere();
 }
 
 static ovl_bounds measure(const ovl_broadphase *self, uint32_t component)
@@ -294,32 +292,35 @@ static void free_arrays(ovl_broadphase *self)
         ovl_array_free(memory, &self->lists.items[i].moved.raw);
         ovl_array_free(memory, &self->lists.items[i].renewed.raw);
         ovl_array_free(memory, &self->lists.items[i].woken.raw);
+        ovl_array_free(memory, &self->lists.items[i].displaced.raw);
         ovl_array_free(memory, &self->lists.items[i].reinserts.raw);
     }
     for (size_t i = 0; i < self->shards.count; i++) {
         ovl_array_free(memory, &self->shards.items[i].unlinked.raw);
         ovl_array_free(memory, &self->shards.items[i].linked.raw);
     }
-    ovl_array *arrays[] = {&self->forest.proxies.raw, &self->forest.splits.raw, &self->forest.node_ends.raw,
-                           &self->bounds.raw,         &self->shapes.raw,        &self->reinserts[0].raw,
-                           &self->reinserts[1].raw,   &self->stale.raw,         &self->lists.raw,
-                           &self->shards.raw,         &self->neighbours.raw,    &self->unannounced.raw,
-                           &self->ways.raw,           &self->crowded.raw};
+    ovl_array *arrays[] = {&self->bounds.raw,       &self->shapes.raw,     &self->reinserts[0].raw,
+                           &self->reinserts[1].raw, &self->stale.raw,      &self->lists.raw,
+                           &self->shards.raw,       &self->neighbours.raw, &self->unannounced.raw,
+                           &self->regions.raw,      &self->needs.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
-    ovl_sorter_free(memory, &self->forest.sorter);
     ovl_sorter_free(memory, &self->renewed);
-    ovl_tree_free(&self->trees[OVL_RESTING_TREE]);
-    ovl_tree_free(&self->trees[OVL_MOVING_TREE]);
+    for (int tree = 0; tree < OVL_TREE_COUNT; tree++)
+        ovl_tree_free(&self->trees[tree]);
+    ovl_forest_free(&self->forest);
+    ovl_forest_free(&self->region_forest);
 }
 
 static void start_empty(ovl_broadphase *self, const ovl_scene *scene, ovl_workers *workers, ovl_kernel kernel)
 {
-    *self = (ovl_broadphase){.scene = scene,
-                             .forest = {.memory = scene->memory, .workers = workers, .kernel = kernel},
-                             .trees = {{.forest = &self->forest}, {.forest = &self->forest}},
-                             .now = OVL_FIRST_STAMP,
-                             .neighbour_epoch = 1};
+    *self = (ovl_broadphase){
+        .scene = scene,
+        .forest = {.memory = scene->memory, .workers = workers, .kernel = kernel},
+        .trees = {{.forest = &self->forest}, {.forest = &self->forest}, {.forest = &self->region_forest}},
+        .now = OVL_FIRST_STAMP,
+        .neighbour_epoch = 1};
+    self->region_forest = self->forest;
 }
 
 ovl_broadphase *ovl_create_broadphase(const ovl_scene *scene, ovl_workers *workers, ovl_simd simd)

@@ -1,4 +1,4 @@
-// One search: a box on its way along a line, through both trees, the nearer nodes first.
+// One search: a box on its way along a line, through the trees, the nearer nodes first.
 //
 // The slab test is made safe for floats as in Ize, "Robust BVH Ray Traversal", 2013.
 #include "broadphase/search.h"
@@ -6,7 +6,7 @@
 #include "scene/bodies.h"
 
 enum {
-    MOST_PENDING = 256,    // seven for each level of two trees, with room to spare
+    MOST_PENDING = 256,    // seven for each level of a tree, with room to spare
     LONGEST_SHORT_RAY = 8, // in typical sizes
     MOST_GATHERED = 64
 };
@@ -113,12 +113,18 @@ static bool belongs_to_ray(const searcher *self, uint32_t component)
 {
     const ovl_search *search = self->search;
     ovl_volume volume = ovl_volume_of(self->broadphase->scene, component);
+    if (ovl_proxy_of(self->broadphase, component)->flags & OVL_PROXY_REGION) {
+        const ovl_turn_bodies *bodies = self->broadphase->turn_bodies;
+        ovl_search region = bodies->describe(bodies->context, component);
+        ovl_extent box = ovl_swept_box(&region);
+        volume = (ovl_volume){OVL_SHAPE_BOX, box.centre, ovl_no_rotation(), box.reach, NULL};
+    }
     if (!ovl_is_measurable(volume.position, ovl_abs(volume.size)))
         return self->begin == 0;
     ovl_extent extent = ovl_extent_of(&volume);
     ovl_vec3 offset = ovl_add(ovl_sub(volume.position, search->centre), extent.centre);
     ovl_vec3 reach = ovl_add(extent.reach, search->reach);
-    reach = ovl_grown(reach, 0.75 * ovl_search_slack(search) + 1e-7 * ovl_largest(reach));
+    reach = ovl_grow(reach, 0.75 * ovl_search_slack(search) + 1e-7 * ovl_largest(reach));
     const double axes[3][3] = {{offset.x, reach.x, search->travel.x},
                                {offset.y, reach.y, search->travel.y},
                                {offset.z, reach.z, search->travel.z}};
@@ -144,7 +150,7 @@ static void visit_proxy(searcher *self, uint32_t proxy)
 // A node or proxy that the ray has yet to enter.
 typedef struct pending {
     float entry;
-    uint32_t target : 25, tree : 1, level : 6; // 0 for a proxy, 1 for a leaf
+    uint32_t target : 25, tree : 2, level : 5; // 0 for a proxy, 1 for a leaf
 } pending;
 
 static inline void push_in_order(const pending *bottom, pending *top, pending next)
@@ -169,7 +175,7 @@ static inline pending *push_children(const searcher *self, pending parent, pendi
         next.target = node->children[child] & 0x1FFFFFF;
         if (next.level > 0)
             ovl_prefetch_bytes(&nodes[next.target], sizeof *nodes);
-        else if (next.tree == OVL_MOVING_TREE)
+        else if (next.tree != OVL_RESTING_TREE)
             ovl_prefetch(&broadphase->bounds.items[next.target]);
         else
             ovl_prefetch_body(broadphase->scene, next.target);
@@ -184,10 +190,10 @@ static void follow_ray(searcher *self)
     for (size_t axis = 0; axis < 3; axis++)
         self->axes[axis] = axis_of(&self->ray, axis);
     pending stack[MOST_PENDING], *top = stack;
-    for (unsigned tree = 2; tree-- > 0;)
+    for (unsigned tree = OVL_TREE_COUNT; tree-- > 0;)
         if (broadphase->groups.occupied[tree] & self->groups)
-            *top++ = (pending){0, broadphase->trees[tree].root & 0x1FFFFFF, tree & 1,
-                               (broadphase->trees[tree].height + 1) & 63};
+            *top++ = (pending){0, broadphase->trees[tree].root & 0x1FFFFFF, tree & 3,
+                               (broadphase->trees[tree].height + 1) & 31};
     while (top > stack) {
         pending next = *--top;
         OVL_ASSERT(top + OVL_FAN <= stack + MOST_PENDING);
@@ -266,7 +272,7 @@ static bool try_swept_box(searcher *self)
 static bool is_short(const searcher *self)
 {
     const ovl_broadphase *broadphase = self->broadphase;
-    for (int tree = 0; tree < 2; tree++)
+    for (int tree = 0; tree < OVL_TREE_COUNT; tree++)
         if (broadphase->groups.occupied[tree] & self->groups &&
             self->ray.length > LONGEST_SHORT_RAY * broadphase->trees[tree].typical_size)
             return false;
@@ -295,10 +301,10 @@ void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search,
             ovl_vec3 start =
                 ovl_map_point(&self->space, ovl_advance(search->centre, search->travel, job.begin));
             ovl_vec3 end = ovl_map_point(&self->space, ovl_advance(search->centre, search->travel, job.end));
-            aim(&job.ray, start, end, ovl_grown(search->reach, ovl_search_slack(search)));
+            aim(&job.ray, start, end, ovl_grow(search->reach, ovl_search_slack(search)));
         } else {
             aim(&job.ray, (ovl_vec3){0, 0, 0}, (ovl_vec3){0, 0, 0},
-                ovl_grown((ovl_vec3){0, 0, 0}, 2 * OVL_FARTHEST));
+                ovl_grow((ovl_vec3){0, 0, 0}, 2 * OVL_FARTHEST));
         }
         set_limit(&job);
         if (job.ray.length == 0)

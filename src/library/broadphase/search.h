@@ -10,9 +10,12 @@ static inline double ovl_search_slack(const ovl_search *search)
     return 2e-8 * ovl_largest(ovl_abs(search->travel)) + 0x1p-48 * ovl_largest(ovl_abs(search->centre));
 }
 
-static inline ovl_vec3 ovl_grown(ovl_vec3 reach, double by)
+// The box around all of a search.
+static inline ovl_extent ovl_swept_box(const ovl_search *search)
 {
-    return (ovl_vec3){reach.x + by, reach.y + by, reach.z + by};
+    ovl_vec3 half_way = ovl_scale(search->travel, 0.5);
+    return (ovl_extent){ovl_add(search->centre, half_way),
+                        ovl_grow(ovl_add(search->reach, ovl_abs(half_way)), ovl_search_slack(search))};
 }
 
 static inline bool ovl_is_search_measurable(const ovl_search *search)

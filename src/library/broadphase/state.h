@@ -13,7 +13,9 @@
 
 enum {
     OVL_RESTING_TREE,
-    OVL_MOVING_TREE
+    OVL_MOVING_TREE,
+    OVL_REGION_TREE, // only during a step's turns: see regions.c
+    OVL_TREE_COUNT
 };
 
 // Bits of ovl_proxy.flags.
@@ -22,7 +24,8 @@ enum {
     OVL_PROXY_PRESENT = 2,              // its component is solid
     OVL_PROXY_TRACKED = 4,              // and has events
     OVL_PROXY_STALE = 8,                // listed as one whose cached pairs no longer hold
-    OVL_PROXY_DRIFTED = 16              // its last change outside a step was a move
+    OVL_PROXY_DRIFTED = 16,             // its last change outside a step was a move
+    OVL_PROXY_REGION = 32               // during turns, its bounds are its region
 };
 
 // An entry in a batch's list of renewed proxies is one of them with these bits.
@@ -41,7 +44,10 @@ typedef struct ovl_batch_lists {
     size_t placed, escapes, blurred, exact_tests;
     bool uses_shapes;
     bool resting_renewed; // one that stays in the resting tree
-    ovl_quad longest_way; // how far beyond its bounds a sweep within its margin reaches
+
+    // During turns.
+    ovl_indices displaced; // bodies for the region tree
+    size_t covered;        // regions that the pair cache covers
 } ovl_batch_lists;
 
 typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
@@ -66,21 +72,28 @@ typedef struct ovl_neighbours {
     uint32_t proxies[OVL_MOST_NEIGHBOURS];
 } ovl_neighbours;
 
-// A sweep, in floats.
-typedef struct ovl_way {
-    ovl_bounds bounds; // around all of it; the stamp holds nothing
-    ovl_quad rotation; // of a capsule around it
+// What goes with a region, whose box stands in for its body's bounds.
+typedef struct ovl_region {
+    ovl_bounds own_bounds; // which it will get back
+    ovl_quad rotation;     // of a capsule around it
     float half_length, radius;
-    uint32_t mover;
-    uint32_t groups; // that it must search
-} ovl_way;
+    uint32_t groups; // that its turn must search
+    bool is_long;    // too long for a box to be a good query
+} ovl_region;
+
+// How a turn's candidates are to be found.
+typedef enum ovl_search_need {
+    OVL_NEEDS_BLOCKERS,   // the pair cache has all that it could touch, and none of that is near so far
+    OVL_NEEDS_ALL,        // the cache cannot tell
+    OVL_NEEDS_TO_ANNOUNCE // nor does the cache have it, so its search must also tell those that it is near
+} ovl_search_need;
 
 struct ovl_broadphase {
     const ovl_scene *scene;
     ovl_forest forest;
     OVL_ARRAY(ovl_bounds) bounds;
     OVL_ARRAY(ovl_float_shape) shapes;
-    ovl_tree trees[2];
+    ovl_tree trees[OVL_TREE_COUNT];
     ovl_indices reinserts[2]; // members of each that an update has yet to place
     size_t resting_wear;      // at the last batch
     float reinsert_share;     // of the escapes that could not be refitted, when that was last tried
@@ -106,8 +119,10 @@ struct ovl_broadphase {
     bool keeps_neighbours;
     size_t immediate_moves; // since the last batch
 
-    OVL_ARRAY(ovl_way) ways;    // of a step's queued sweeps
-    OVL_ARRAY(uint8_t) crowded; // for each proxy: whether a sweep of it may touch something
+    const ovl_turn_bodies *turn_bodies; // null but during turns
+    OVL_ARRAY(ovl_region) regions;      // of those
+    OVL_ARRAY(uint8_t) needs;           // for each proxy with a region, an ovl_search_need
+    ovl_forest region_forest;
 
     bool uses_shapes; // some body has been more than an unrotated box
     uint64_t queries, exact_tests;
@@ -143,7 +158,7 @@ static inline ovl_tree_query ovl_partner_query(const ovl_broadphase *self, uint3
 static inline bool ovl_search_trees(const ovl_broadphase *self, const ovl_tree_query *queries, size_t count,
                                     uint32_t groups, ovl_visits_sink *sink, void *context)
 {
-    for (int tree = 0; tree < 2; tree++)
+    for (int tree = 0; tree < OVL_TREE_COUNT; tree++)
         if (self->groups.occupied[tree] & groups &&
             !ovl_tree_search(&self->trees[tree], queries, count, sink, context))
             return false;
@@ -167,8 +182,12 @@ bool ovl_refit_float_space(ovl_broadphase *self);
 
 // ---- batch.c ----
 
-// Gives every worker empty lists. False if memory ran out.
-bool ovl_clear_lists(ovl_broadphase *self);
+// For a batch that has only listed its bodies: takes them in, one by one if they are few.
+void ovl_move_listed(ovl_broadphase *self);
+
+// ---- candidates.c ----
+
+void ovl_find_turn_candidates(ovl_broadphase *self, const ovl_indices *displaced);
 
 // ---- batch_move.c ----
 

@@ -34,7 +34,7 @@ typedef union ovl_node_home {
     };
 } ovl_node_home;
 
-// What the trees of a broadphase have in common.
+// What trees have in common that share one set of proxies.
 typedef struct ovl_forest {
     ovl_memory *memory;
     ovl_workers *workers;
@@ -121,6 +121,16 @@ bool ovl_tree_join(const ovl_tree *tree, uint32_t first, uint32_t end, const ovl
 bool ovl_tree_is_sound(const ovl_tree *tree);
 
 void ovl_tree_free(ovl_tree *tree);
+void ovl_forest_free(ovl_forest *forest);
+
+// Keeps searches from finding a placed proxy, or lets them again. Threads may do so for different proxies.
+static inline void ovl_tree_show(const ovl_tree *tree, uint32_t proxy, bool shown)
+{
+    const ovl_proxy *placed = &tree->forest->proxies.items[proxy];
+    OVL_ASSERT(placed->place != OVL_UNPLACED);
+    tree->nodes.items[placed->place / OVL_FAN].groups[placed->place % OVL_FAN] = (uint32_t)shown
+                                                                                 << placed->group;
+}
 
 static inline ovl_aabb ovl_child_box(const ovl_tree_node *node, uint32_t child)
 {

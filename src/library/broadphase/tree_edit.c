@@ -211,8 +211,8 @@ static void insert(ovl_tree *tree, uint32_t proxy)
     if (tree->nodes.count == 0)
         tree->root = add_node(tree);
     ovl_tree_node *nodes = tree->nodes.items;
-    const ovl_proxy *reinsert = &tree->forest->proxies.items[proxy];
-    entry homeless = {ovl_bare(reinsert->box), proxy, 1U << reinsert->group};
+    const ovl_proxy *placed = &tree->forest->proxies.items[proxy];
+    entry homeless = {ovl_bare(placed->box), proxy, 1U << placed->group};
 
     uint32_t index = tree->root;
     for (uint32_t height = tree->height; height > 0; height--) {
@@ -259,4 +259,12 @@ void ovl_tree_free(ovl_tree *tree)
     ovl_array_free(tree->forest->memory, &tree->homes.raw);
     ovl_array_free(tree->forest->memory, &tree->members.raw);
     *tree = (ovl_tree){.forest = tree->forest};
+}
+
+void ovl_forest_free(ovl_forest *forest)
+{
+    ovl_array_free(forest->memory, &forest->proxies.raw);
+    ovl_array_free(forest->memory, &forest->splits.raw);
+    ovl_array_free(forest->memory, &forest->node_ends.raw);
+    ovl_sorter_free(forest->memory, &forest->sorter);
 }

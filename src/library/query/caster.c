@@ -23,7 +23,7 @@ static double join(void *context, uint32_t component)
 {
     inquiry *self = context;
     if (ovl_sees(self->view, component)) {
-        ovl_volume body = ovl_volume_of(self->view->scene, component);
+        ovl_volume body = ovl_volume_in(self->view, component);
         ovl_join(&self->junction, &body);
     }
     return 1;
@@ -32,18 +32,20 @@ static double join(void *context, uint32_t component)
 // The normal for a point that met an edge, given all that the view sees there.
 static ovl_vec3 junction_normal(const ovl_caster *caster, uint32_t component, const ovl_meeting *meeting)
 {
-    inquiry self = {.view = &caster->view};
-    ovl_volume body = ovl_volume_of(caster->view.scene, component);
+    ovl_view view = caster->view;
+    view.candidates = NULL; // the point is blurred, so it may reach past them
+    inquiry self = {.view = &view};
+    ovl_volume body = ovl_volume_in(&caster->view, component);
     ovl_begin_junction(&self.junction, caster->path.travel, &body, meeting);
     ovl_volume dot = ovl_point_volume(meeting->contact.point);
-    ovl_search_view(&caster->view, &dot, (ovl_vec3){0, 0, 0}, self.junction.blur, join, &self);
+    ovl_search_view(&view, &dot, (ovl_vec3){0, 0, 0}, self.junction.blur, join, &self);
     return ovl_junction_normal(&self.junction);
 }
 
 bool ovl_cast_at(ovl_caster *caster, uint32_t component, ovl_meeting *meeting)
 {
     const ovl_scene *scene = caster->view.scene;
-    ovl_volume body = ovl_volume_of(scene, component);
+    ovl_volume body = ovl_volume_in(&caster->view, component);
     if (!ovl_meet(&caster->path, &body, meeting))
         return false;
     if (meeting->edge_blur > 0 && caster->path.entering) {

@@ -13,7 +13,8 @@ typedef struct sweeper {
 static bool can_touch(const ovl_scene *scene, const ovl_sweep *sweep, uint32_t other)
 {
     const ovl_pairing *pairings = scene->pairings.items;
-    return (sweep->ignore_events_flags || (pairings[sweep->mover].tracked && pairings[other].tracked)) &&
+    return !sweep->blockers_only &&
+           (sweep->ignore_events_flags || (pairings[sweep->mover].tracked && pairings[other].tracked)) &&
            !ovl_are_linked(scene, sweep->mover, other);
 }
 
@@ -32,7 +33,7 @@ static double meet(void *context, uint32_t other)
         return ovl_cast_for_nearest(&self->blockers, other);
 
     if (can_touch(scene, sweep, other)) {
-        ovl_volume body = ovl_volume_of(scene, other);
+        ovl_volume body = ovl_volume_in(&self->blockers.view, other);
         ovl_meeting touch;
         path.entering = false;
         if (ovl_meet(&path, &body, &touch))
@@ -56,14 +57,25 @@ static void drop_touches_after(ovl_hits *touches, size_t first, double time)
     touches->count = kept;
 }
 
+// Rounding can leave an attached component a hair from where it was sent. Sending it there again is no move.
+static bool is_there_already(const ovl_view *all, const ovl_sweep *sweep, ovl_vec3 position)
+{
+    uint32_t parent = ovl_parent_of(all->scene, sweep->mover);
+    if (parent == OVL_NONE)
+        return false;
+    ovl_transform frame = ovl_transform_in(all, parent, OVL_PUBLISHED);
+    return ovl_same_vector(ovl_pose_if(all->scene, sweep->mover, &frame, OVL_POSITION, sweep->goal).position, position);
+}
+
 ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *found)
 {
     const ovl_scene *scene = all->scene;
     ovl_contacts contacts = {found, found->count, 0, 0};
-    ovl_volume pose = ovl_volume_at_pose(scene, sweep->mover);
+    ovl_transform start = ovl_transform_in(all, sweep->mover, OVL_POSE);
+    ovl_volume pose = ovl_volume_at(scene, sweep->mover, &start);
     ovl_vec3 travel = ovl_sub(sweep->goal, pose.position);
     double length = ovl_length(travel);
-    if (!ovl_has(scene, sweep->mover, OVL_SOLID) || length == 0)
+    if (!ovl_has(scene, sweep->mover, OVL_SOLID) || length == 0 || is_there_already(all, sweep, pose.position))
         return contacts;
 
     sweeper self = {
@@ -72,13 +84,9 @@ ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *fou
                      .nearest = OVL_NONE},
         .sweep = sweep,
         .touches = found};
-    if (sweep->candidates) {
-        for (uint32_t i = 0; i < sweep->candidates->count; i++)
-            meet(&self, sweep->candidates->components[i]);
-    } else {
-        ovl_search search = ovl_search_for_sweep(scene, sweep->mover, sweep->goal);
-        ovl_broadphase_search(all->index, &search, meet, &self);
-    }
+    ovl_view met = self.blockers.view;
+    met.channels |= sweep->blockers_only ? 0 : scene->pairings.items[sweep->mover].meets;
+    ovl_search_view(&met, &pose, travel, 0, meet, &self);
 
     bool blocked = ovl_finish_cast(&self.blockers);
     ovl_contact *hit = &self.blockers.first.contact;

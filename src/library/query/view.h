@@ -2,7 +2,7 @@
 #pragma once
 
 #include "broadphase/broadphase.h"
-#include "scene/bodies.h"
+#include "query/turn.h"
 
 #include <overlap/queries.h>
 
@@ -14,7 +14,32 @@ typedef struct ovl_view {
     uint32_t blocked;           // a component that they must block, or OVL_NONE
     const ovl_actor *ignore;
     size_t ignore_count;
+    ovl_turn_view *turn;              // null but in a step's turn
+    const ovl_candidates *candidates; // unless null, all that its searches can find
 } ovl_view;
+
+// Nothing lags or defers in a turn, so a body that one has moved is also its pose, and is published.
+static inline ovl_transform ovl_transform_in(const ovl_view *view, uint32_t component, ovl_transform_kind kind)
+{
+    OVL_ASSERT(kind != OVL_RELATIVE);
+    ovl_transform body;
+    return view->turn && ovl_find_moved_body(view->turn, view->scene, component, &body)
+               ? body
+               : ovl_transform_of(view->scene, component, kind);
+}
+
+static inline ovl_transform ovl_body_in(const ovl_view *view, uint32_t component)
+{
+    return ovl_transform_in(view, component, OVL_BODY);
+}
+
+static inline ovl_volume ovl_volume_in(const ovl_view *view, uint32_t component)
+{
+    ovl_transform body;
+    return view->turn && ovl_find_moved_body(view->turn, view->scene, component, &body)
+               ? ovl_volume_at(view->scene, component, &body)
+               : ovl_volume_of(view->scene, component);
+}
 
 static inline ovl_view ovl_view_of_all(const ovl_scene *scene, const ovl_broadphase *index)
 {
@@ -29,8 +54,8 @@ static inline ovl_view ovl_view_of_blockers(const ovl_view *all, uint32_t compon
                                             size_t ignore_count)
 {
     const ovl_pairing *own = &all->scene->pairings.items[component];
-    return (ovl_view){all->scene, all->index, own->blocks, 1U << own->channel,
-                      0,          component,  ignore,      ignore_count};
+    return (ovl_view){all->scene, all->index, own->blocks,  1U << own->channel, 0,
+                      component,  ignore,     ignore_count, all->turn,          all->candidates};
 }
 
 static inline bool ovl_sees(const ovl_view *view, uint32_t component)
@@ -52,5 +77,9 @@ static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volum
     ovl_extent extent = ovl_extent_of(volume);
     ovl_search search = {ovl_add(volume->position, extent.centre), ovl_grow(extent.reach, margin), travel,
                          view->channels, view->meeting};
-    ovl_broadphase_search(view->index, &search, visit, context);
+    if (!view->candidates)
+        ovl_broadphase_search(view->index, &search, visit, context);
+    for (uint32_t i = 0; view->candidates && i < view->candidates->count; i++)
+        if (visit(context, view->candidates->components[i]) < 0)
+            break;
 }

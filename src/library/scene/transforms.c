@@ -18,14 +18,20 @@ OVL_SPECIALISED ovl_transform place(const ovl_transform *frame, const ovl_transf
     return identity ? *frame : ovl_place(frame, local);
 }
 
+OVL_SPECIALISED ovl_transform socket_in(const ovl_scene *scene, uint32_t component, int32_t socket,
+                                        const ovl_transform *published)
+{
+    if (socket == OVL_NO_SOCKET)
+        return *published;
+    OVL_ASSERT((uint32_t)socket < ovl_bone_count(scene, component));
+    const ovl_transform *bones = ovl_block_items(&scene->pool, &ovl_extras_of(scene, component)->bones);
+    return ovl_place(published, &bones[socket]);
+}
+
 OVL_SPECIALISED ovl_transform socket_frame(const ovl_scene *scene, uint32_t component, int32_t socket)
 {
     ovl_transform published = published_of(scene, component);
-    if (socket == OVL_NO_SOCKET)
-        return published;
-    OVL_ASSERT((uint32_t)socket < ovl_bone_count(scene, component));
-    const ovl_transform *bones = ovl_block_items(&scene->pool, &ovl_extras_of(scene, component)->bones);
-    return ovl_place(&published, &bones[socket]);
+    return socket_in(scene, component, socket, &published);
 }
 
 ovl_transform ovl_socket_frame(const ovl_scene *scene, uint32_t component, int32_t socket)
@@ -75,11 +81,10 @@ ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_t
     return kind == OVL_POSE ? pose_of(scene, component) : ovl_node_of(scene, component)->relative;
 }
 
-ovl_volume ovl_volume_at_pose(const ovl_scene *scene, uint32_t component)
+ovl_volume ovl_volume_at(const ovl_scene *scene, uint32_t component, const ovl_transform *transform)
 {
-    ovl_transform pose = ovl_transform_of(scene, component, OVL_POSE);
     ovl_shape shape = ovl_shape_of(scene, component);
-    ovl_volume volume = ovl_make_volume(&shape, &pose);
+    ovl_volume volume = ovl_make_volume(&shape, transform);
     volume.geometry = ovl_geometry_of(scene, component);
     return volume;
 }
@@ -186,16 +191,40 @@ void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
     }
 }
 
-static inline void write_queued(ovl_scene *scene, uint32_t component, unsigned queued)
+static inline ovl_transform queued_transform(const ovl_scene *scene, uint32_t component, unsigned queued,
+                                             ovl_vec3 goal)
 {
-    ovl_node *node = ovl_edit_node(scene, component);
-    ovl_transform given = {scene->goals.items[component], ovl_no_rotation(), {1, 1, 1}};
+    ovl_transform given = {goal, ovl_no_rotation(), {1, 1, 1}};
     if (queued & OVL_ROTATION)
         given.rotation = scene->queued_rotations.items[component];
-    if (queued & OVL_SCALE)
-        given.scale = node->queued_scale;
-    write_to_node(scene, ovl_parent_of(scene, component), node, &given, queued & OVL_ALL_PARTS,
-                  queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
+    if (queued & OVL_SCALE && ovl_has(scene, component, OVL_HAS_NODE))
+        given.scale = ovl_node_of(scene, component)->queued_scale;
+    return given;
+}
+
+ovl_transform ovl_pose_if(const ovl_scene *scene, uint32_t component, const ovl_transform *parent,
+                          unsigned queued, ovl_vec3 goal)
+{
+    ovl_transform relative = ovl_transform_of(scene, component, OVL_RELATIVE);
+    ovl_transform given = queued_transform(scene, component, queued, goal);
+    ovl_copy_parts(&relative, &given, queued & OVL_ALL_PARTS);
+    if (ovl_parent_of(scene, component) == OVL_NONE)
+        return relative;
+    ovl_transform frame =
+        socket_in(scene, ovl_parent_of(scene, component), ovl_socket_of(scene, component), parent);
+    unsigned world_parts = queued & ~(queued >> OVL_RELATIVE_SHIFT) & OVL_ALL_PARTS;
+    if (world_parts) {
+        ovl_transform local = ovl_localise(&frame, &given);
+        ovl_copy_parts(&relative, &local, world_parts);
+    }
+    return place(&frame, &relative);
+}
+
+static inline void write_queued(ovl_scene *scene, uint32_t component, unsigned queued)
+{
+    ovl_transform given = queued_transform(scene, component, queued, scene->goals.items[component]);
+    write_to_node(scene, ovl_parent_of(scene, component), ovl_edit_node(scene, component), &given,
+                  queued & OVL_ALL_PARTS, queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS);
 }
 
 bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish)

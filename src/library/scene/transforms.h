@@ -53,8 +53,8 @@ ovl_transform ovl_transform_of(const ovl_scene *scene, uint32_t component, ovl_t
 // before changing the pose in a way that no publish follows at once.
 void ovl_pin_published(ovl_scene *scene, uint32_t component);
 
-// Its shape where a sweep of it starts.
-ovl_volume ovl_volume_at_pose(const ovl_scene *scene, uint32_t component);
+// Its shape, placed by a transform.
+ovl_volume ovl_volume_at(const ovl_scene *scene, uint32_t component, const ovl_transform *transform);
 
 // What hangs from a component's socket is placed in this.
 ovl_transform ovl_socket_frame(const ovl_scene *scene, uint32_t component, int32_t socket);
@@ -142,6 +142,11 @@ static inline bool ovl_shift_in_step(ovl_scene *scene, uint32_t component, unsig
 // one or `republish` says that an ancestor had, and lets its body catch up. Returns whether the body moved.
 // It allocates nothing, so threads may do different subtrees at once.
 bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish);
+
+// The pose that a component would have if its parent were published at `parent`, and the `queued` parts of
+// its queued move were written, with `goal` as the position. `parent` is not read if it has none.
+ovl_transform ovl_pose_if(const ovl_scene *scene, uint32_t component, const ovl_transform *parent,
+                          unsigned queued, ovl_vec3 goal);
 
 // Replaces the actors that a component's queued sweep passes through.
 void ovl_store_sweep_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *actors, size_t count);

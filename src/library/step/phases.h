@@ -3,9 +3,10 @@
 
 #include "step/step.h"
 
-// Casts each queued sweep against the world as it stands, and shortens the blocked ones' goals.
-void ovl_cast_queued_sweeps(ovl_stepper *step);
+// Writes and publishes the moves of `plan.due` from `first` on, and lets lagging bodies catch up. It records
+// every visit in the plan, and gives the bodies that moved to the broadphase's batch, but for those that
+// still wait for a turn. `after_turns` says that these are the turns' own moves.
+void ovl_publish_due(ovl_stepper *step, size_t first, bool after_turns);
 
-// Writes and publishes the moves of `plan.due`, and lets lagging bodies catch up. It records every visit in
-// the plan, and gives the bodies that moved to the broadphase's batch.
-void ovl_publish_due(ovl_stepper *step);
+// Finds where each of `order.turns` ends, and gives its touches and hits to the plan.
+void ovl_take_turns(ovl_stepper *step);

@@ -13,10 +13,17 @@ enum {
     MOVED_TOGETHER = 64, // few enough to be in the nearest cache still when the broadphase reads them
 };
 
+typedef struct publishing {
+    ovl_stepper *step;
+    uint32_t *due;
+    bool after_turns;
+} publishing;
+
 // One worker's part of the publishing.
 typedef struct publisher {
     ovl_scene *scene;
     ovl_plan *plan;
+    const ovl_turn_order *order;
     ovl_plan_lists *lists;
     ovl_broadphase *broadphase;
     uint32_t worker;
@@ -28,6 +35,7 @@ typedef struct publisher {
 
 static void start_publisher(publisher *self, ovl_stepper *step, uint32_t worker)
 {
+    self->order = &step->order;
     self->scene = step->tracker->scene;
     self->plan = &step->plan;
     self->lists = &step->plan.lists.items[worker];
@@ -151,18 +159,20 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
 static void publish_plain_range(void *context, ovl_range range)
 {
     publisher self;
-    start_publisher(&self, context, range.worker);
+    const publishing *job = context;
+    start_publisher(&self, job->step, range.worker);
     for (size_t at = range.begin; at < range.end; at += MOVED_TOGETHER)
-        publish_plain_block(&self, self.plan->due.items + at, ovl_smaller(MOVED_TOGETHER, range.end - at));
+        publish_plain_block(&self, job->due + at, ovl_smaller(MOVED_TOGETHER, range.end - at));
 }
 
-static void publish_subtree(publisher *self, uint32_t head)
+// After the turns, every body is handed over, since the first pass held back those that it moved.
+static void publish_subtree(publisher *self, uint32_t head, bool after_turns)
 {
     ovl_scene *scene = self->scene;
     ovl_plan *plan = self->plan;
-    bool test_all = self->test_all;
+    bool test_all = self->test_all || after_turns;
     const size_t ahead = ovl_slot_lookahead(scene);
-    uint32_t rank = 0;
+    uint32_t rank = ovl_has_lineage(plan, head) ? plan->lineages.items[head].rank : 0;
     for (uint32_t at = head; at != OVL_NONE; rank++) {
         if (ovl_can_look_ahead(scene, at, USUAL_STRIDE)) {
             ovl_prefetch_later_node(scene, at, USUAL_STRIDE);
@@ -182,6 +192,10 @@ static void publish_subtree(publisher *self, uint32_t head)
         ovl_lineage lineage =
             at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[parent];
         bool republished = lineage.republished || state.queued;
+        if (!ovl_has_lineage(plan, at))
+            self->lists->visited++;
+        else if (plan->lineages.items[at].order < lineage.order) // from before the turns
+            lineage = plan->lineages.items[at];
         // Catching up makes a body due. A publish leaves only kinematic bodies lagging, whatever lagged
         // before.
         if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
@@ -200,21 +214,21 @@ static void publish_subtree(publisher *self, uint32_t head)
         bool moved = republished && ovl_can_only_shift(scene, state, parent, node)
                          ? ovl_shift_in_step(scene, at, state.queued, node)
                          : ovl_publish_in_step(scene, at, republished);
-        if (moved || test_all)
+        if ((moved || test_all) && !ovl_waits_for_turn(self->order, at))
             self->moved[self->moved_count++] = at;
         at = node->first_child != OVL_NONE ? node->first_child : ovl_skip_subtree(scene, head, at);
         if (self->moved_count == MOVED_TOGETHER)
             hand_over(self);
     }
-    self->lists->visited += rank;
 }
 
 static void publish_subtree_range(void *context, ovl_range range)
 {
     publisher self;
-    start_publisher(&self, context, range.worker);
+    const publishing *job = context;
+    start_publisher(&self, job->step, range.worker);
     for (size_t i = range.begin; i < range.end; i++)
-        publish_subtree(&self, self.plan->lists.items[0].heads.items[i]);
+        publish_subtree(&self, self.plan->lists.items[0].heads.items[i], job->after_turns);
     hand_over(&self);
 }
 
@@ -229,8 +243,9 @@ static void drop_heads_under_others(void *context, ovl_range task)
     heads->count = kept;
 }
 
-static void publish_subtrees(ovl_stepper *step)
+static void publish_subtrees(publishing *job)
 {
+    ovl_stepper *step = job->step;
     const ovl_plan *plan = &step->plan;
     size_t count = 0;
     for (size_t i = 0; i < plan->lists.count; i++)
@@ -244,19 +259,21 @@ static void publish_subtrees(ovl_stepper *step)
     for (size_t i = 1; i < plan->lists.count; i++)
         OVL_APPEND(step->tracker->memory, *heads, plan->lists.items[i].heads.items,
                    plan->lists.items[i].heads.count);
-    ovl_for_ranges(step->tracker->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, step);
+    ovl_for_ranges(step->tracker->workers, heads->count, SUBTREE_GRAIN, publish_subtree_range, job);
 }
 
-void ovl_publish_due(ovl_stepper *step)
+void ovl_publish_due(ovl_stepper *step, size_t first, bool after_turns)
 {
     ovl_plan *plan = &step->plan;
-    ovl_broadphase_begin_batch(step->tracker->broadphase, plan->due.count);
-    if (ovl_failed(step->tracker->memory))
+    if (first == plan->due.count)
         return;
-    ovl_for_ranges(step->tracker->workers, plan->due.count, PLAIN_GRAIN, publish_plain_range, step);
-    publish_subtrees(step);
+    publishing job = {step, plan->due.items + first, after_turns};
+    ovl_for_ranges(step->tracker->workers, plan->due.count - first, PLAIN_GRAIN, publish_plain_range, &job);
+    publish_subtrees(&job);
     for (size_t i = 0; i < plan->lists.count; i++) {
-        step->stats.visited += plan->lists.items[i].visited;
-        step->tracker->scene->counts.trusted -= (uint32_t)plan->lists.items[i].untrusted;
+        ovl_plan_lists *lists = &plan->lists.items[i];
+        step->stats.visited += lists->visited;
+        step->tracker->scene->counts.trusted -= (uint32_t)lists->untrusted;
+        lists->visited = lists->untrusted = lists->heads.count = 0;
     }
 }

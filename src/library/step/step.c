@@ -20,17 +20,30 @@ static void start_queued_actors(ovl_scene *scene)
     scene->queued_plays.count = 0;
 }
 
-static void write_and_publish(ovl_stepper *self)
+static void make_plain_moves(ovl_stepper *self)
 {
-    ovl_scene *scene = self->tracker->scene;
+    ovl_tracker *tracker = self->tracker;
+    ovl_scene *scene = tracker->scene;
     start_queued_actors(scene);
-    ovl_catch_up_with_scene(self->tracker);
+    ovl_catch_up_with_scene(tracker);
 
     // What handlers queue from here on goes to a fresh list, and waits for the next step.
     ovl_array_swap(&scene->pending.raw, &self->plan.due.raw);
     scene->pending.count = 0;
-    if (!ovl_failed(self->tracker->memory))
-        ovl_publish_due(self);
+    if (!ovl_failed(tracker->memory))
+        ovl_broadphase_begin_batch(tracker->broadphase, self->plan.due.count);
+    if (scene->counts.sweeps_queued)
+        ovl_order_turns(&self->order, scene, tracker->workers, &self->plan.sorter, &self->plan.due);
+    scene->counts.sweeps_queued = false;
+    if (!ovl_failed(tracker->memory))
+        ovl_publish_due(self, 0, false);
+}
+
+static void publish_turns(ovl_stepper *self)
+{
+    size_t first = self->plan.due.count;
+    ovl_requeue_turns(&self->order, self->tracker->scene, &self->plan.due);
+    ovl_publish_due(self, first, true);
 }
 
 static void update_index(ovl_stepper *self)
@@ -84,14 +97,18 @@ static void run_phases(ovl_stepper *self)
     double clock = ovl_seconds();
     ovl_start_plan(&self->plan, self->tracker);
 
-    if (self->tracker->scene->counts.sweeps_queued)
-        stats->sweep_seconds = run_phase(self, ovl_cast_queued_sweeps, &clock);
-    stats->publish_seconds = run_phase(self, write_and_publish, &clock);
+    stats->publish_seconds = run_phase(self, make_plain_moves, &clock);
+    if (self->order.turns.count > 0) {
+        stats->sweep_seconds = run_phase(self, ovl_take_turns, &clock);
+        stats->publish_seconds += run_phase(self, publish_turns, &clock);
+    }
     stats->index_seconds = run_phase(self, update_index, &clock);
     stats->query_seconds = run_phase(self, make_plan, &clock);
     stats->merge_seconds = run_phase(self, settle_due, &clock);
 
     ovl_broadphase_read_stats(self->tracker->broadphase, stats);
+    if (ovl_failed(self->tracker->memory)) // it may have been left half way
+        ovl_free_turn_order(&self->order, self->tracker->memory);
     stats->queries -= before.queries;
     stats->exact_tests -= before.exact_tests;
     stats->rebuilds -= before.rebuilds;
@@ -140,5 +157,8 @@ void ovl_run_step(ovl_stepper *self)
 void ovl_free_stepper(ovl_stepper *self)
 {
     ovl_free_plan(&self->plan, self->tracker->memory);
+    ovl_free_turn_order(&self->order, self->tracker->memory);
+    ovl_array_free(self->tracker->memory, &self->waiting.raw);
+    ovl_array_free(self->tracker->memory, &self->candidates.raw);
     ovl_free_log(self->tracker->memory, &self->events);
 }

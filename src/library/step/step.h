@@ -1,12 +1,16 @@
 // The step, as docs/behaviour.md gives it.
 #pragma once
 
+#include "step/turn_order.h"
 #include "tracking/plan.h"
 
 // What a world keeps from one step to the next.
 typedef struct ovl_stepper {
     ovl_tracker *tracker;
     ovl_plan plan;
+    ovl_turn_order order;
+    ovl_indices waiting;                  // turns that need earlier ones
+    OVL_ARRAY(ovl_candidates) candidates; // of those, by turn
 
     // Of the last step.
     ovl_event_log events;

@@ -192,6 +192,9 @@ static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first
     ovl_sort_by_creation(scene, tracker->workers, &plan->sorter, plan->due.items, count);
 
     for (size_t i = 0; i < count && !ovl_failed(scene->memory); i++) {
+        if (i > 0 &&
+            plan->due.items[i] == plan->due.items[i - 1]) // it was due both before the turns and by one
+            continue;
         ovl_contacts contacts = {0};
         for (; next->order == scene->orders.items[plan->due.items[i]]; next++)
             if (next->kind == OVL_CHANGE_SWEEP)

@@ -37,6 +37,7 @@ typedef struct ovl_plan_lists {
     ovl_indices heads;     // components with nodes that were due when the step began
     ovl_indices due_nodes; // those that are due once their ancestors have been published
     ovl_indices unplanned; // a side of each reported pair that no update of this step reaches
+    ovl_indices awaited;   // turns that it must finish before the one that it was given
     size_t visited, untrusted;
 } ovl_plan_lists;
 

@@ -1,0 +1,49 @@
+#include "query/turn.h"
+
+// Returns where an earlier turn ends, or its goal if that is not yet known.
+static ovl_vec3 await_end(ovl_turn_view *view, const ovl_scene *scene, uint32_t index)
+{
+    const ovl_turn *turn = &view->turns[index];
+    if (!view->guesses && scene->pairings.items[turn->component].blocks) {
+        unsigned state = atomic_load_explicit(&turn->state, memory_order_acquire);
+        if (state == OVL_TURN_STOPPED)
+            return turn->end;
+        bool is_clear = state == OVL_TURN_CLEAR || (state == OVL_TURN_UNSEARCHED && view->searched);
+        if (!is_clear && view->awaited_count < OVL_MOST_AWAITED)
+            view->awaited[view->awaited_count++] = index;
+    }
+    return scene->goals.items[turn->component];
+}
+
+static bool has_had_turn(const ovl_turn_view *view, uint32_t component)
+{
+    uint32_t last = view->last_turns[component];
+    return last < view->turn && view->turns[last].component == component;
+}
+
+// Ancestors take their turns first, so a move is written under the parent's final transform.
+bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component, ovl_transform *body)
+{
+    uint32_t last = view->last_turns[component];
+    if (last == OVL_NONE)
+        return false;
+    uint32_t parent = ovl_parent_of(scene, component);
+    bool carried = parent != OVL_NONE && ovl_find_moved_body(view, scene, parent, body);
+    if (!has_had_turn(view, component)) {
+        if (carried)
+            *body = ovl_pose_if(scene, component, body, 0, body->position);
+        return carried;
+    }
+    if (parent != OVL_NONE && !carried)
+        *body = ovl_body_transform(scene, parent);
+    *body = ovl_pose_if(scene, component, body, view->turns[last].queued, await_end(view, scene, last));
+    return true;
+}
+
+void ovl_await_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
+{
+    for (uint32_t at = component; at != OVL_NONE && view->last_turns[at] != OVL_NONE;
+         at = ovl_parent_of(scene, at))
+        if (has_had_turn(view, at))
+            await_end(view, scene, view->last_turns[at]);
+}

@@ -1,0 +1,45 @@
+// The world as one of a step's turns sees it.
+//
+// Turns write nothing to the scene until all are over. A body that an earlier turn moves is worked out from
+// that turn's result, and one that only later turns move is as the scene has it.
+#pragma once
+
+#include "scene/transforms.h"
+
+typedef enum ovl_turn_state {
+    OVL_TURN_UNSEARCHED, // if the search for candidates leaves it so, it has none, and is as good as clear
+    OVL_TURN_WAITING,    // for an earlier one
+    OVL_TURN_CLOSING,    // a worker is storing its result
+    OVL_TURN_CLEAR,      // it ends at its goal
+    OVL_TURN_STOPPED     // it ends elsewhere
+} ovl_turn_state;
+
+typedef struct ovl_turn {
+    ovl_vec3 end; // if it is stopped
+    uint32_t component;
+    uint8_t queued;        // as in ovl_state
+    _Atomic uint8_t state; // an ovl_turn_state
+} ovl_turn;
+
+enum {
+    OVL_MOST_AWAITED = 16
+};
+
+typedef struct ovl_turn_view {
+    const ovl_turn *turns;
+    const uint32_t *last_turns; // for each slot, the last turn that moves it, or OVL_NONE
+    uint32_t turn;              // it sees the results of those before
+    bool searched;              // the search for candidates is over
+    bool guesses;               // it takes every turn to be clear
+
+    // Some of the unfinished turns whose results it has needed. If there are any, what it saw is of no use.
+    uint32_t awaited_count;
+    uint32_t awaited[OVL_MOST_AWAITED];
+} ovl_turn_view;
+
+// Whether a turn before the view's has moved a body. If so, it gives where to.
+bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
+                         ovl_transform *body);
+
+// Only notes the unfinished turns that the same call would need.
+void ovl_await_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component);

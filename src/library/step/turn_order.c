@@ -1,0 +1,196 @@
+#include "step/turn_order.h"
+
+#include "scene/order.h"
+
+// In `last_turns`, for a component whose turn, or whose ancestor's, is yet to be numbered.
+#define UNNUMBERED (OVL_NONE - 1)
+
+// Marks a sweeper's subtree, and lists the plain moves in it.
+static void mark_subtree(ovl_turn_order *self, const ovl_scene *scene, uint32_t top)
+{
+    for (uint32_t at = top; at != OVL_NONE;) {
+        if (self->last_turns.items[at] != OVL_NONE) {
+            at = ovl_skip_subtree(scene, top, at);
+            continue;
+        }
+        unsigned queued = scene->states.items[at].queued;
+        self->last_turns.items[at] = UNNUMBERED;
+        OVL_PUSH(scene->memory, self->moved, at);
+        if (queued && !(queued & OVL_QUEUED_SWEEP))
+            OVL_PUSH(scene->memory, self->takers, at);
+        at = ovl_next_in_subtree(scene, top, at);
+    }
+}
+
+static void list_takers(ovl_turn_order *self, const ovl_scene *scene, ovl_indices *due)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < due->count; i++) {
+        uint32_t component = due->items[i];
+        const ovl_state *state = &scene->states.items[component];
+        bool sweeps = state->queued & OVL_QUEUED_SWEEP, has_node = state->flags & OVL_HAS_NODE;
+        due->items[kept] = component;
+        kept += !sweeps || has_node; // one with a node may also be due by catching up
+        if (sweeps)
+            OVL_PUSH(scene->memory, self->takers, component);
+        if (sweeps && has_node)
+            mark_subtree(self, scene, component);
+    }
+    due->count = kept;
+}
+
+static inline void add_turn(ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
+{
+    const ovl_state *state = &scene->states.items[component];
+    bool sweeps = state->queued & OVL_QUEUED_SWEEP && state->flags & OVL_SOLID;
+    bool carried = state->flags & OVL_HAS_NODE && ovl_is_carried(self, scene, component);
+    self->last_turns.items[component] = (uint32_t)self->turns.count;
+    ovl_turn *turn = &self->turns.items[self->turns.count++];
+    turn->component = component;
+    turn->queued = state->queued;
+    atomic_init(&turn->state, !sweeps ? OVL_TURN_CLEAR : carried ? OVL_TURN_WAITING : OVL_TURN_UNSEARCHED);
+    if (!sweeps)
+        return;
+    self->sweep_count++;
+    self->channels |= scene->pairings.items[component].meets;
+    self->meeting |= 1U << scene->pairings.items[component].channel;
+    if (!(state->flags & OVL_HAS_NODE))
+        self->bodies.items[self->bodies.count++] = component;
+}
+
+// Numbers a component with a node, its ancestors first. One with no move of its own gets its parent's turn.
+static void number(ovl_turn_order *self, ovl_scene *scene, uint32_t component)
+{
+    uint32_t *last_turns = self->last_turns.items, parent = ovl_parent_of(scene, component);
+    if (last_turns[component] != UNNUMBERED)
+        return;
+    if (parent != OVL_NONE)
+        number(self, scene, parent);
+    if (scene->states.items[component].queued) {
+        add_turn(self, scene, component);
+        ovl_edit_state(scene, component)->queued = 0;
+    } else {
+        last_turns[component] = last_turns[parent];
+    }
+    if (ovl_has(scene, component, OVL_SOLID))
+        self->bodies.items[self->bodies.count++] = component;
+}
+
+void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
+                     ovl_indices *due)
+{
+    ovl_memory *memory = scene->memory;
+    self->bodies.count = self->takers.count = self->moved.count = self->sweep_count = 0;
+    self->channels = self->meeting = 0;
+    while (self->last_turns.count < scene->states.count && !ovl_failed(memory))
+        OVL_PUSH(memory, self->last_turns, OVL_NONE);
+    if (!ovl_failed(memory))
+        list_takers(self, scene, due);
+    ovl_sort_by_creation(scene, workers, sorter, self->takers.items, self->takers.count);
+    if (ovl_failed(memory) || !OVL_RESERVE(memory, self->turns, self->takers.count) ||
+        !OVL_RESERVE(memory, self->bodies, self->takers.count + self->moved.count))
+        return;
+    for (size_t i = 0; i < self->takers.count; i++) {
+        if (ovl_has(scene, self->takers.items[i], OVL_HAS_NODE))
+            number(self, scene, self->takers.items[i]);
+        else
+            add_turn(self, scene, self->takers.items[i]);
+    }
+    for (size_t i = 0; i < self->moved.count; i++)
+        number(self, scene, self->moved.items[i]);
+    OVL_ASSERT(self->turns.count == self->takers.count);
+}
+
+void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due)
+{
+    if (!OVL_RESERVE_MORE(scene->memory, *due, self->turns.count))
+        return;
+    for (size_t i = 0; i < self->turns.count; i++) {
+        const ovl_turn *turn = &self->turns.items[i];
+        ovl_edit_state(scene, turn->component)->queued = turn->queued;
+        if (atomic_load_explicit(&turn->state, memory_order_relaxed) == OVL_TURN_STOPPED)
+            scene->goals.items[turn->component] = turn->end;
+        self->last_turns.items[turn->component] = OVL_NONE;
+        due->items[due->count++] = turn->component;
+    }
+    for (size_t i = 0; i < self->moved.count; i++)
+        self->last_turns.items[self->moved.items[i]] = OVL_NONE;
+    self->turns.count = 0;
+}
+
+static inline ovl_vec3 larger_of(ovl_vec3 a, ovl_vec3 b)
+{
+    return (ovl_vec3){ovl_max(a.x, b.x), ovl_max(a.y, b.y), ovl_max(a.z, b.z)};
+}
+
+static ovl_transform guess_body(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component,
+                                uint32_t turn)
+{
+    ovl_turn_view view = {self->turns.items, self->last_turns.items, turn, .guesses = true};
+    ovl_transform body;
+    return ovl_find_moved_body(&view, scene, component, &body) ? body : ovl_body_transform(scene, component);
+}
+
+// A body in a hierarchy has a place after each turn at or above it, which is known if none is stopped. The
+// topmost sweep can pull all those places back along its own line, and any other by as much as its length.
+static ovl_search region_in_hierarchy(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
+{
+    uint32_t top = component;
+    while (ovl_is_carried(self, scene, top))
+        top = ovl_parent_of(scene, top);
+    ovl_vec3 travel = ovl_sub(scene->goals.items[top], scene->bodies.items[top].position);
+    ovl_volume start = ovl_volume_of(scene, component);
+    ovl_extent extent = ovl_extent_of(&start);
+    ovl_vec3 centre = ovl_add(start.position, extent.centre);
+    double slack = 0, magnitude = 0;
+    bool flattened = false; // a scale of 0 above it keeps it from going where it is sent
+    for (uint32_t at = component; at != OVL_NONE; at = ovl_parent_of(scene, at)) {
+        uint32_t index = self->last_turns.items[at];
+        magnitude += ovl_taxicab_length(scene->bodies.items[at].position);
+        if (index == OVL_NONE || self->turns.items[index].component != at)
+            continue;
+        ovl_transform after = guess_body(self, scene, component, index + 1);
+        ovl_volume volume = ovl_volume_at(scene, component, &after);
+        ovl_extent later = ovl_extent_of(&volume);
+        ovl_vec3 offset = ovl_sub(ovl_sub(ovl_add(after.position, later.centre), travel), centre);
+        extent.reach = larger_of(extent.reach, ovl_add(later.reach, ovl_abs(offset)));
+        magnitude += ovl_taxicab_length(after.position);
+        flattened |= ovl_smallest(ovl_abs(after.scale)) == 0;
+        if (at != top && self->turns.items[index].queued & OVL_QUEUED_SWEEP)
+            slack += ovl_length(ovl_sub(scene->goals.items[at], guess_body(self, scene, at, index).position));
+    }
+    slack += (flattened ? 2 * (slack + ovl_length(travel)) : 0) + 0x1p-44 * magnitude;
+    return (ovl_search){centre, ovl_grow(extent.reach, slack), travel, 0, 0};
+}
+
+ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
+{
+    const ovl_state *state = &scene->states.items[component];
+    const ovl_pairing *pairing = &scene->pairings.items[component];
+    const ovl_body *body = &scene->bodies.items[component];
+    ovl_search region = {body->position, body->size, ovl_sub(scene->goals.items[component], body->position),
+                         0, 0};
+    if (state->flags & OVL_HAS_NODE) {
+        region = region_in_hierarchy(self, scene, component);
+        if (ovl_is_carried(self, scene, component))
+            return region;
+    } else if (state->flags & OVL_TURNED || state->queued & OVL_ROTATION) {
+        ovl_volume volume = ovl_volume_of(scene, component);
+        region.reach = ovl_reach(&volume);
+        volume.rotation =
+            state->queued & OVL_ROTATION ? scene->queued_rotations.items[component] : volume.rotation;
+        region.reach = larger_of(region.reach, ovl_reach(&volume));
+    }
+    region.channels = pairing->meets;
+    region.meeting = 1U << pairing->channel;
+    return region;
+}
+
+void ovl_free_turn_order(ovl_turn_order *self, ovl_memory *memory)
+{
+    ovl_array *arrays[] = {&self->turns.raw, &self->last_turns.raw, &self->moved.raw, &self->bodies.raw,
+                           &self->takers.raw};
+    for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
+        ovl_array_free(memory, arrays[i]);
+    *self = (ovl_turn_order){0};
+}

@@ -1,0 +1,43 @@
+// Which of a step's queued moves take turns, in what order, and which bodies they move.
+#pragma once
+
+#include "broadphase/broadphase.h"
+#include "query/turn.h"
+#include "threads/sort.h"
+
+// All zeros is empty, as it is between steps but for `last_turns`, which is then all OVL_NONE.
+typedef struct ovl_turn_order {
+    OVL_ARRAY(ovl_turn) turns;
+    ovl_indices last_turns;     // see ovl_turn_view
+    ovl_indices moved;          // the components that turns move, and that have nodes
+    ovl_indices bodies;         // the solid ones, with or without
+    ovl_indices takers;         // room for sorting
+    uint32_t channels, meeting; // as in ovl_turn_bodies
+    size_t sweep_count;
+} ovl_turn_order;
+
+static inline bool ovl_waits_for_turn(const ovl_turn_order *order, uint32_t component)
+{
+    return order->turns.count > 0 && order->last_turns.items[component] != OVL_NONE;
+}
+
+// Takes the moves that wait for turns out of the scene's queue, and those of components with no node off
+// `due`.
+void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
+                     ovl_indices *due);
+
+// Once all turns are over, puts those moves back, each with where it ended as its goal, and empties the
+// order.
+void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due);
+
+// As ovl_turn_bodies.describe.
+ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component);
+
+// Whether a turn's start depends on an earlier one.
+static inline bool ovl_is_carried(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
+{
+    uint32_t parent = ovl_parent_of(scene, component);
+    return parent != OVL_NONE && self->last_turns.items[parent] != OVL_NONE;
+}
+
+void ovl_free_turn_order(ovl_turn_order *self, ovl_memory *memory);

@@ -1,0 +1,261 @@
+// Takes a step's turns on all threads, with the serial program's result.
+//
+// A turn depends only on the earlier turns whose bodies it looks at. Each is tried as soon as its candidates
+// are found. Those that must wait are then shared out, and a worker that needs an unfinished turn takes that
+// one first. So no worker ever waits for another. Two may take the same turn, and the first to finish stores
+// its result, which is the same as the other's.
+#include "query/sweep.h"
+#include "scene/links.h"
+#include "step/phases.h"
+
+enum {
+    WAITING_GRAIN = 64,
+    LOOKAHEAD = 4
+};
+
+typedef struct taking {
+    ovl_stepper *step;
+    const ovl_scene *scene;
+    bool searched;
+    uint64_t most_touches;
+    _Atomic uint64_t touches; // that the finished turns have gathered
+} taking;
+
+static ovl_turn *turn_at(const taking *self, uint32_t index)
+{
+    return &self->step->order.turns.items[index];
+}
+
+static bool has_too_many_touches(const taking *self)
+{
+    return atomic_load_explicit(&self->touches, memory_order_relaxed) > self->most_touches;
+}
+
+static ovl_turn_view view_from(const taking *self, uint32_t index)
+{
+    ovl_turn_view view;
+    view.turns = self->step->order.turns.items;
+    view.last_turns = self->step->order.last_turns.items;
+    view.turn = index;
+    view.searched = self->searched;
+    view.guesses = false;
+    view.awaited_count = 0;
+    return view;
+}
+
+// Appends its touches and hit to `found`, and gives where it ends.
+static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_candidates *candidates,
+                          ovl_hits *found, ovl_vec3 *end)
+{
+    const ovl_scene *scene = self->scene;
+    uint32_t mover = turn_at(self, turn->turn)->component;
+    ovl_view all = ovl_view_of_all(scene, self->step->tracker->broadphase);
+    all.turn = turn;
+    all.candidates = candidates;
+    const ovl_block *ignored = &ovl_extras_of(scene, mover)->sweep_ignores;
+    ovl_sweep sweep = {.mover = mover,
+                       .goal = scene->goals.items[mover],
+                       .ignore = ovl_block_items(&scene->pool, ignored),
+                       .ignore_count = ignored->count,
+                       .blockers_only = has_too_many_touches(self)};
+    ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, found);
+    *end = sweep.goal;
+    return contacts;
+}
+
+static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, ovl_contacts contacts)
+{
+    ovl_plan_lists *lists = &self->step->plan.lists.items[worker];
+    if (contacts.touch_count + contacts.hit_count == 0)
+        return;
+    OVL_PUSH(self->scene->memory, lists->changes,
+             (ovl_change){self->scene->orders.items[mover], mover, (uint32_t)lists->sweeps.count,
+                          OVL_CHANGE_SWEEP, (uint16_t)worker});
+    OVL_PUSH(self->scene->memory, lists->sweeps, contacts);
+    if (contacts.touch_count > 0)
+        atomic_fetch_add_explicit(&self->touches, contacts.touch_count, memory_order_relaxed);
+}
+
+// Finishes the view's turn, which was last seen in `state`, unless the view comes to await earlier ones.
+static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const ovl_candidates *candidates,
+                     uint8_t state)
+{
+    ovl_turn *turn = turn_at(self, view->turn);
+    ovl_await_body(view, self->scene, turn->component);
+    for (uint32_t i = 0; candidates && i < candidates->count; i++)
+        ovl_await_body(view, self->scene, candidates->components[i]);
+    if (view->awaited_count > 0)
+        return;
+    ovl_hits *found = &self->step->plan.lists.items[worker].hits;
+    ovl_vec3 end;
+    ovl_contacts contacts = sweep(self, view, candidates, found, &end);
+    if (view->awaited_count > 0 || !atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING)) {
+        found->count = contacts.first;
+        return;
+    }
+    turn->end = end;
+    atomic_store_explicit(&turn->state, contacts.hit_count > 0 ? OVL_TURN_STOPPED : OVL_TURN_CLEAR,
+                          memory_order_release);
+    plan_contacts(self, worker, turn->component, contacts);
+}
+
+static const ovl_candidates *unless_too_many(const ovl_candidates *candidates)
+{
+    return candidates->count == OVL_NONE ? NULL : candidates;
+}
+
+static void prefetch_component(const ovl_scene *scene, uint32_t component)
+{
+    ovl_prefetch_body(scene, component);
+    ovl_prefetch_scattered(&scene->pairings.items[component]);
+}
+
+// A sweep that starts in a trigger is usually linked to it already, which rules out a touch before any cast.
+static void drop_linked(const taking *self, ovl_candidates *candidates)
+{
+    const ovl_scene *scene = self->scene;
+    const uint32_t *last_turns = self->step->order.last_turns.items;
+    uint32_t count = candidates->count == OVL_NONE ? 0 : candidates->count;
+    candidates->count -= count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = candidates->components[i];
+        if (!ovl_are_linked(scene, candidates->mover, other)) {
+            candidates->components[candidates->count++] = other;
+            prefetch_component(scene, other);
+            ovl_prefetch_scattered(&scene->lists.items[other]);
+            ovl_prefetch_scattered(&last_turns[other]);
+        }
+    }
+    if (candidates->count > 0) {
+        prefetch_component(scene, candidates->mover);
+        ovl_prefetch_scattered(&scene->goals.items[candidates->mover]);
+        ovl_prefetch_scattered(turn_at(self, last_turns[candidates->mover]));
+    }
+}
+
+static void try_first(taking *self, uint32_t worker, const ovl_candidates *candidates)
+{
+    ovl_turn_view view = view_from(self, self->step->order.last_turns.items[candidates->mover]);
+    // One that must search for itself would only learn at the end that it has to wait.
+    if (unless_too_many(candidates))
+        try_turn(self, worker, &view, candidates, OVL_TURN_UNSEARCHED);
+    if (!unless_too_many(candidates) || view.awaited_count > 0) {
+        self->step->candidates.items[view.turn] = *candidates;
+        atomic_store_explicit(&turn_at(self, view.turn)->state, OVL_TURN_WAITING, memory_order_relaxed);
+    }
+}
+
+// Each stage fetches what the next will read, and they run some way apart.
+static void try_found(void *context, uint32_t worker, ovl_candidates *candidates, size_t count)
+{
+    taking *self = context;
+    for (size_t i = 0; i < count + 2 * (size_t)LOOKAHEAD; i++) {
+        size_t dropping = i - LOOKAHEAD, trying = dropping - LOOKAHEAD; // these wrap round at first
+        if (i < count) {
+            ovl_prefetch_scattered(&self->scene->lists.items[candidates[i].mover]);
+            ovl_prefetch_scattered(&self->step->order.last_turns.items[candidates[i].mover]);
+        }
+        if (dropping < count)
+            drop_linked(self, &candidates[dropping]);
+        if (trying < count && candidates[trying].count > 0)
+            try_first(self, worker, &candidates[trying]);
+    }
+}
+
+static ovl_search describe(void *context, uint32_t component)
+{
+    const taking *self = context;
+    return ovl_region_of(&self->step->order, self->scene, component);
+}
+
+static bool is_waiting(const taking *self, uint32_t index)
+{
+    return atomic_load_explicit(&turn_at(self, index)->state, memory_order_relaxed) == OVL_TURN_WAITING;
+}
+
+// Takes a waiting turn, after those that it needs. They are all earlier, so this ends.
+static void take_waiting(taking *self, uint32_t worker, uint32_t first)
+{
+    ovl_indices *stack = &self->step->plan.lists.items[worker].awaited;
+    stack->count = 0;
+    OVL_PUSH(self->scene->memory, *stack, first);
+    while (stack->count > 0 && !ovl_failed(self->scene->memory)) {
+        ovl_turn_view view = view_from(self, stack->items[stack->count - 1]);
+        if (is_waiting(self, view.turn)) {
+            bool carried =
+                ovl_is_carried(&self->step->order, self->scene, turn_at(self, view.turn)->component);
+            try_turn(self, worker, &view,
+                     carried ? NULL : unless_too_many(&self->step->candidates.items[view.turn]),
+                     OVL_TURN_WAITING);
+        }
+        if (view.awaited_count > 0)
+            OVL_APPEND(self->scene->memory, *stack, view.awaited, view.awaited_count);
+        else
+            stack->count--;
+    }
+}
+
+static void take_waiting_range(void *context, ovl_range range)
+{
+    taking *self = context;
+    for (size_t i = range.begin; i < range.end; i++)
+        if (is_waiting(self, self->step->waiting.items[i]))
+            take_waiting(self, range.worker, self->step->waiting.items[i]);
+}
+
+static void take_those_waiting(taking *self)
+{
+    ovl_indices *waiting = &self->step->waiting;
+    self->searched = true;
+    waiting->count = 0;
+    for (uint32_t index = 0; index < self->step->order.turns.count; index++) {
+        waiting->items[waiting->count] = index;
+        waiting->count += is_waiting(self, index);
+    }
+    ovl_for_ranges(self->step->tracker->workers, waiting->count, WAITING_GRAIN, take_waiting_range, self);
+}
+
+// Which turns ran short of room for their touches depended on the workers' timing. Where each ends does not,
+// so the contacts are gathered again in order.
+static void gather_in_order(taking *self)
+{
+    const ovl_plan *plan = &self->step->plan;
+    for (size_t i = 0; i < plan->lists.count; i++)
+        plan->lists.items[i].changes.count = plan->lists.items[i].sweeps.count =
+            plan->lists.items[i].hits.count = 0;
+    self->touches = 0;
+    for (uint32_t index = 0; index < self->step->order.turns.count && !ovl_failed(self->scene->memory);
+         index++) {
+        const ovl_turn *turn = turn_at(self, index);
+        ovl_turn_view view = view_from(self, index);
+        ovl_vec3 end;
+        if (turn->queued & OVL_QUEUED_SWEEP)
+            plan_contacts(self, 0, turn->component,
+                          sweep(self, &view, NULL, &plan->lists.items[0].hits, &end));
+        OVL_ASSERT(view.awaited_count == 0);
+    }
+}
+
+void ovl_take_turns(ovl_stepper *step)
+{
+    ovl_tracker *tracker = step->tracker;
+    const ovl_turn_order *order = &step->order;
+    if (!OVL_RESERVE(tracker->memory, step->candidates, order->turns.count) ||
+        !OVL_RESERVE(tracker->memory, step->waiting, order->turns.count))
+        return;
+    taking self = {.step = step, .scene = tracker->scene, .most_touches = UINT64_MAX};
+    ovl_turn_bodies bodies = {order->bodies.items,
+                              order->bodies.count,
+                              order->channels,
+                              order->meeting,
+                              describe,
+                              try_found,
+                              &self};
+    ovl_broadphase_begin_turns(tracker->broadphase, &bodies);
+    if (!ovl_failed(tracker->memory))
+        take_those_waiting(&self);
+    if (has_too_many_touches(&self))
+        gather_in_order(&self);
+    ovl_broadphase_end_turns(tracker->broadphase);
+    step->stats.sweeps = order->sweep_count;
+}
