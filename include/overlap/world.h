@@ -100,12 +100,16 @@ OVL_API void ovl_destroy_world(ovl_world *world);
 /// Refused inside a callback and while any scope is open.
 OVL_API ovl_status ovl_step(ovl_world *world);
 
-/// OVL_OK, or OVL_ERROR_WORLD_FAILED once a change has run out of memory or of links half way.
+/// OVL_OK, or OVL_ERROR_WORLD_FAILED once a change has run out of memory half way.
 /// A failed world refuses every call until it is restored from a snapshot or destroyed.
 OVL_API ovl_status ovl_world_status(const ovl_world *world);
 
 /// Why the latest refused call on a non-const world was refused. Valid until the next one.
 OVL_API const char *ovl_last_error(const ovl_world *world);
+
+/// After a call that changes the world has given OVL_ERROR_LIMIT: true if it did its work all the same, and
+/// false if it was refused and had no effect. See ovl_set_max_links.
+OVL_API bool ovl_was_carried_out(const ovl_world *world);
 
 /// The frame counter.
 OVL_API int64_t ovl_frame(const ovl_world *world);
@@ -123,9 +127,10 @@ OVL_API ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centime
 #define OVL_DEFAULT_LINKS 8000000
 #define OVL_DEFAULT_LINKS_EACH 32
 
-/// Limits the links, so that bodies piled up at one spot are refused before they take all the memory; 0 means
-/// the default. A call that would pass it gives OVL_ERROR_LIMIT, and fails the world. Refused inside a
-/// callback.
+/// Limits the links, so that bodies piled up at one spot cannot take all the time and memory; 0 means the
+/// default. A call that would pass it makes no more begins, carries out the rest, and gives OVL_ERROR_LIMIT.
+/// Each later step tries what was held back, and gives the same while any remains. A callback's calls count
+/// as part of the call that it is in, which alone reports. Refused inside a callback.
 OVL_API ovl_status ovl_set_max_links(ovl_world *world, uint64_t max_links);
 
 /// Changes the thread count. Events do not depend on it. Refused inside a callback.

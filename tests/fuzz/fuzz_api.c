@@ -295,7 +295,7 @@ static ovl_status fuzz_read(session *s)
 
 static ovl_status fuzz_world(session *s)
 {
-    switch (roll(&s->dice, 11)) {
+    switch (roll(&s->dice, 12)) {
     case 0:
         return ovl_save(s->world, or_null(s, s->snapshot));
     case 1:
@@ -308,6 +308,8 @@ static ovl_status fuzz_world(session *s)
         return flag(s) ? ovl_clear_pending_events(s->world) : ovl_set_pull_back(s->world, flag(s));
     case 5:
         return ovl_set_centimetres_per_unit(s->world, number(s));
+    case 11:
+        return ovl_set_max_links(s->world, roll(&s->dice, 8));
     default:
         return ovl_step(s->world);
     }
@@ -324,7 +326,7 @@ static void make_a_call(session *s)
     ovl_status status = PICK(&s->dice, calls)(s);
     insist(s, status <= OVL_ERROR_UNSUPPORTED, "a call failed in a way that its arguments cannot excuse");
     insist(s,
-           status == OVL_OK ||
+           status == OVL_OK || (status == OVL_ERROR_LIMIT && ovl_was_carried_out(s->world)) ||
                (ovl_state_hash(s->world) == hash && ovl_pending_events(s->world).count == pending),
            "a refused call had an effect");
 }
@@ -367,6 +369,7 @@ static void make_any_calls(const uint8_t *data, size_t size)
     def.parallel_grain = enumerator(&s, 3);
     def.max_cascade_depth = enumerator(&s, 8);
     def.max_cascade_notifications = enumerator(&s, 256);
+    def.max_links = size % 4 == 0 ? 1 + size / 4 % 5 : 0;
     def.scheduler.parallel_for = run_backwards;
     if (ovl_create_world(&def, &s.world) != OVL_OK)
         return;

@@ -125,5 +125,10 @@ outcome model_apply(model *m, const operation *op)
         apply_to_component(m, &m->components[op->component], op, &result);
     else
         apply_to_world(m, op, &result);
+    result.carried_out = true;
+    if (m->past_limit && m->open_callbacks == 0) {
+        result.statuses = STATUS_BIT(OVL_ERROR_LIMIT);
+        m->past_limit = false;
+    }
     return result;
 }

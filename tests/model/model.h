@@ -30,7 +30,7 @@ typedef struct move {
 } move;
 
 typedef struct model_component {
-    bool exists, kinematic, lagging, missed_publish;
+    bool exists, kinematic, lagging, missed_publish, held_back;
     double radius; // of a ball well clear of the body
     ovl_transform body, published, relative;
     ident id, actor, parent;
@@ -72,6 +72,9 @@ typedef struct model {
     double centimetres_per_unit;
     int64_t frame;
     uint64_t clock;
+
+    uint64_t links, max_links; // 0 for the default, which no model is large enough to reach
+    bool past_limit;           // the outermost call is
 
     event_list events; // every one ever posted
     size_t first_pending;
@@ -126,6 +129,8 @@ ovl_response pair_response(const model_component *a, const model_component *b);
 double clear_radius(const ovl_volume *volume);
 bool is_clear_of(const model_component *c, ovl_vec3 centre, double radius);
 bool are_overlapping(const model *m, const model_component *a, const model_component *b);
+uint64_t room_for_links(const model *m);
+void hold_back(model *m, model_component *c);
 void run_hook(model *m, ovl_event_kind kind, ident actor);
 void end_overlap(model *m, model_component *c, model_component *other, bool silent);
 void update_with(model *m, model_component *c, const update_options *options);

@@ -79,6 +79,26 @@ static void add_gathered(model *m, gathered *to, const gathered *from)
     to->teleport = to->teleport || from->teleport;
 }
 
+static size_t count_gathered_touches(const model *m)
+{
+    size_t count = 0;
+    for (ident id = 0; id < m->component_count; id++)
+        for (size_t i = 0; m->components[id].exists && i < m->components[id].scopes.count; i++)
+            count += m->components[id].scopes.items[i].gathered.touches.count;
+    return count;
+}
+
+static void gather(model *m, model_component *c, gathered met)
+{
+    size_t taken = count_gathered_touches(m), kept = 0;
+    while (kept < met.touches.count && taken + kept < room_for_links(m))
+        kept++;
+    if (kept < met.touches.count)
+        hold_back(m, c);
+    met.touches.count = kept;
+    add_gathered(m, &innermost_scope(c)->gathered, &met);
+}
+
 // A queued move's offset counts from the queued position if that is in the same space.
 ovl_vec3 position_after_offset(const model *m, const model_component *c, const operation *op)
 {
@@ -108,7 +128,7 @@ meeting_list move_now(model *m, model_component *c, const operation *op)
     write_move(m, c, &wanted);
     publish(m, c, met.teleport ? PUBLISH_TELEPORT : PUBLISH_NORMAL);
     if (is_deferring(c))
-        add_gathered(m, &innermost_scope(c)->gathered, &met);
+        gather(m, c, met);
     else
         settle(m, c, &met);
     return met.hits;
@@ -196,10 +216,18 @@ static void start_if_queued(model *m, ident id, bool *due)
         due[tops.items[i]] = true;
 }
 
+static void try_again(model_component *c, bool *due)
+{
+    due[c->id] |= c->held_back && c->exists;
+    c->held_back = false;
+}
+
 void step(model *m)
 {
     ident count = m->component_count;
     bool *due = arena_take(m->memory, (size_t)count, sizeof *due);
+    for (ident id = 0; id < count; id++)
+        try_again(&m->components[id], due);
     gathered *met = arena_take(m->memory, (size_t)count, sizeof *met);
     for (ident id = 0; id < count; id++)
         if (component_exists(m, id))

@@ -116,11 +116,27 @@ static void deliver(model *m)
     m->depth = 0;
 }
 
+uint64_t room_for_links(const model *m)
+{
+    uint64_t limit = m->max_links ? m->max_links : UINT64_MAX;
+    return m->past_limit || m->links >= limit ? 0 : limit - m->links;
+}
+
+void hold_back(model *m, model_component *c)
+{
+    m->past_limit = c->held_back = true;
+}
+
 static void begin_overlap(model *m, model_component *c, const meeting *met, unsigned flags, bool silent)
 {
     model_component *other = &m->components[met->other];
     if (contains(&c->overlaps, other->id) || !may_overlap(m, c, other))
         return;
+    if (room_for_links(m) == 0) {
+        hold_back(m, c);
+        return;
+    }
+    m->links++;
     bool links_actors = c->actor != other->actor && !actors_are_linked(m, c->actor, other->actor);
     APPEND(m->memory, c->overlaps, other->id);
     APPEND(m->memory, other->overlaps, c->id);
@@ -136,6 +152,7 @@ void end_overlap(model *m, model_component *c, model_component *other, bool sile
 {
     if (!contains(&c->overlaps, other->id))
         return;
+    m->links--;
     swap_remove(&c->overlaps, find_ident(&c->overlaps, other->id));
     swap_remove(&other->overlaps, find_ident(&other->overlaps, c->id));
     if (silent)
@@ -193,6 +210,8 @@ void update_with(model *m, model_component *c, const update_options *options)
     belief b = {options->trusted, m->clock};
     for (size_t i = 0; i < options->touches.count; i++)
         begin_overlap(m, c, &options->touches.items[i], OVL_EVENT_SWEPT, options->silent);
+    if (m->past_limit)
+        hold_back(m, c);
 
     ident_list new = {0};
     for (ident id = 0; id < m->component_count; id++) {

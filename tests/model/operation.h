@@ -119,6 +119,7 @@ typedef struct component_view {
 
 typedef struct outcome {
     unsigned statuses;  // a STATUS_BIT for each right answer: a call with two faults may name either
+    bool carried_out;   // and not refused, though it may have passed the link limit
     meeting_list found; // a move's hit, or all that a query finds
     const component_view *view;
 } outcome;
@@ -139,6 +140,7 @@ typedef struct world_rules {
     uint32_t max_cascade_depth, max_cascade_notifications;
     uint32_t handled_kinds; // 0: no handler
     bool hooks, sync_predicate, pull_back;
+    bool limits_links; // each turn then says to how many
     double centimetres_per_unit;
     int64_t frame;
 } world_rules;

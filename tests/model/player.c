@@ -98,6 +98,10 @@ static void play_call(player *p)
         return;
     require(p, made->expected.statuses & STATUS_BIT(status), "%s returned \"%s\": %s", name,
             ovl_status_message(status), status == OVL_OK ? "" : ovl_last_error(p->world));
+    require(p,
+            status != OVL_ERROR_LIMIT || made->op.kind >= OP_INSPECT ||
+                ovl_was_carried_out(p->world) == made->expected.carried_out,
+            "ovl_was_carried_out is wrong about %s", name);
     require(p, !is_next(p, CUE_ENTER), "%s returned without making this callback", name);
 }
 
@@ -217,6 +221,8 @@ bool play_turn(player *p, size_t index)
     if (t->stepped)
         check_last_step(p);
     consider_reset(p, false);
+    if (p->script->rules.limits_links)
+        require(p, ovl_set_max_links(p->world, t->max_links) == OVL_OK, "cannot set the link limit");
     play_call(p);
     if (p->abandoned)
         return false;

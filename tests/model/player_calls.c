@@ -103,7 +103,7 @@ static ovl_status call_move(player *p, const call *made)
     ovl_hit hit = {.component = {1, 1}};
     ovl_status status = op->kind == OP_MOVE ? ovl_move(p->world, component, &def, &hit)
                                             : ovl_queue_move(p->world, component, &def);
-    if (op->kind == OP_MOVE && status == OVL_OK)
+    if (op->kind == OP_MOVE && (status == OVL_OK || ovl_was_carried_out(p->world)))
         check_hit(p, &hit, made->expected.found.count > 0 ? made->expected.found.items : NULL);
     free(ignored);
     return status;

@@ -41,7 +41,7 @@ const char *check_alternation(promises *kept, model *m)
 bool links_are_promised(const promises *kept, const model *m)
 {
     for (ident id = 0; id < m->component_count; id++)
-        if (m->components[id].exists && m->components[id].lagging)
+        if (m->components[id].exists && (m->components[id].lagging || m->components[id].held_back))
             return false;
     return !kept->used_trust && !any_scope_is_open(m);
 }

@@ -14,6 +14,7 @@ static const char usage[] = "Usage: random_worlds [OPTION...]\n"
                             "  --style NAME  only tiny, busy, squads, flock, giant or horde worlds\n"
                             "  --mutating    give every world handlers that change it\n"
                             "  --openmp      run every world on OpenMP threads, not just a few\n"
+                            "  --limited     give every world a low link limit, not just one in five\n"
                             "  --log         print every call, callback and event, as the model has them\n"
                             "  --progress    print each seed first, to find the world that crashes\n"
                             "  --digest      print only a digest of all events and state hashes, which is\n"
@@ -47,15 +48,12 @@ static bool read_style(const char *name, const style **chosen)
 
 static bool read_arguments(int argc, char **argv, arguments *given)
 {
-    static const struct option known[] = {{"worlds", required_argument, NULL, 'w'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"style", required_argument, NULL, 't'},
-                                          {"mutating", no_argument, NULL, 'm'},
-                                          {"openmp", no_argument, NULL, 'o'},
-                                          {"log", no_argument, NULL, 'l'},
-                                          {"progress", no_argument, NULL, 'p'},
-                                          {"digest", no_argument, NULL, 'd'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"worlds", required_argument, NULL, 'w'}, {"seed", required_argument, NULL, 's'},
+        {"style", required_argument, NULL, 't'},  {"mutating", no_argument, NULL, 'm'},
+        {"openmp", no_argument, NULL, 'o'},       {"limited", no_argument, NULL, 'i'},
+        {"log", no_argument, NULL, 'l'},          {"progress", no_argument, NULL, 'p'},
+        {"digest", no_argument, NULL, 'd'},       {NULL, 0, NULL, 0}};
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         if (option == '?' || (option == 'w' && !read_number(optarg, &given->worlds)) ||
             (option == 's' && !read_number(optarg, &given->options.seed)) ||
@@ -63,6 +61,7 @@ static bool read_arguments(int argc, char **argv, arguments *given)
             return false;
         given->options.mutating |= option == 'm';
         given->options.openmp |= option == 'o';
+        given->options.limited |= option == 'i';
         given->progress |= option == 'p';
         given->digest |= option == 'd';
         if (option == 'l')

@@ -28,6 +28,7 @@ typedef struct turn {
     size_t first_cue, end_cue;
     size_t first_pending, first_event, end_event; // in the script's events
     bool stepped, cleared;
+    uint64_t max_links;
     int64_t frame; // afterwards
     uint64_t hash; // the engine's, the first time that it got here; 0 if not taken
 } turn;

@@ -3,9 +3,9 @@
 
 void tally_call(tally *total, const call *made, bool in_callback)
 {
-    if (made->expected.statuses == STATUS_BIT(OVL_OK))
+    if (made->expected.carried_out)
         (in_callback ? total->callback_calls : total->calls)[made->op.kind]++;
-    for (unsigned status = OVL_OK + 1; status <= OVL_ERROR_CORRUPT; status++)
+    for (unsigned status = OVL_OK + 1; !made->expected.carried_out && status <= OVL_ERROR_CORRUPT; status++)
         total->refusals[status] += made->expected.statuses == STATUS_BIT(status);
 }
 
@@ -62,6 +62,17 @@ static void tally_step(trial *t)
             total->longest_list = t->model.components[id].overlaps.count;
 }
 
+static void tally_limit(trial *t, const turn *taken, const outcome *result)
+{
+    if (result->carried_out && result->statuses != STATUS_BIT(OVL_OK)) {
+        ++*(taken->stepped ? &t->tally->limited_steps : &t->tally->limited_calls);
+        t->held_back = true;
+    } else if (taken->stepped) {
+        t->tally->recoveries += t->held_back;
+        t->held_back = false;
+    }
+}
+
 void tally_turn(trial *t, const turn *taken)
 {
     const call *made = t->script.cues.items[taken->first_cue].call;
@@ -69,6 +80,7 @@ void tally_turn(trial *t, const turn *taken)
         tally_event(t, &t->script.events.items[i]);
     if (made->expected.statuses == STATUS_BIT(OVL_OK))
         count_fast_paths(&t->tally->reached, &t->player, &made->op);
+    tally_limit(t, taken, &made->expected);
     digest_word(t->tally, taken->hash);
     if (taken->stepped)
         tally_step(t);
@@ -120,6 +132,8 @@ void print_tally(FILE *out, const tally *total)
         total->calls[OP_STEP], total->parallel_steps, total->cached_steps, total->live_steps,
         total->rebuilding_steps, total->sweeping_steps);
     print_fast_paths(out, total);
+    fprintf(out, "link limit passed by %zu steps and %zu other calls, and %zu steps recovered\n",
+            total->limited_steps, total->limited_calls, total->recoveries);
     fprintf(out, "rollbacks  %zu (%zu into another world)\n", total->rollbacks, total->migrations);
     fprintf(out, "files      %zu saves loaded, %zu recordings replayed\n", total->loads, total->recordings);
     fprintf(out, "lists      up to %zu long, and %zu times all compared with brute force\n",

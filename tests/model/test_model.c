@@ -84,6 +84,15 @@ static void giant_triggers_match(void **state)
     assert_true(total.longest_list > 200);
 }
 
+static void worlds_at_their_link_limit_match(void **state)
+{
+    (void)state;
+    tally total = {0};
+    assert_true(run_trials((trial_options){.seed = 1, .limited = true, .report = stderr}, 200, &total));
+    assert_true(total.limited_calls > 0 && total.limited_steps > 0 && total.recoveries > 0);
+    assert_true(total.cached_steps > 0 && total.promise_checks > 0);
+}
+
 static void assert_world_matches(style_kind kind, uint64_t seed)
 {
     tally total = {0};
@@ -169,6 +178,7 @@ int main(void)
         cmocka_unit_test(drifting_hierarchies_match),
         cmocka_unit_test(flocks_match),
         cmocka_unit_test(giant_triggers_match),
+        cmocka_unit_test(worlds_at_their_link_limit_match),
         cmocka_unit_test(a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had_culled),
         cmocka_unit_test(a_resting_body_that_sweeps_within_its_margin_touches_what_its_shape_had_culled),
         cmocka_unit_test(a_resting_body_without_events_does_not_hide_a_moving_one_from_a_join),

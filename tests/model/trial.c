@@ -55,18 +55,35 @@ static void record_callback(void *context, const model_event *event)
     APPEND(&t->memory, t->script.cues, ((cue){CUE_LEAVE, .event = copy}));
 }
 
+// Mostly close to the links that there are, on either side, since the limit does most there.
+static void consider_new_limit(trial *t, const operation *op)
+{
+    dice *d = &t->limit_dice;
+    model *m = &t->model;
+    size_t odds = op->kind == OP_STEP ? 3 : 10 + t->generator.population;
+    if (!t->script.rules.limits_links || roll(d, odds) != 0)
+        return;
+    size_t links = (size_t)m->links, way = roll(d, 6);
+    m->max_links = way == 0   ? 0
+                   : way == 1 ? 1 + roll(d, links + 1)
+                   : way == 2 ? links + roll(d, links + 2)
+                              : links + roll(d, 4);
+}
+
 static turn *record_turn(trial *t, const operation *op)
 {
     const model *m = &t->model;
+    consider_new_limit(t, op);
     turn taken = {
         .first_cue = t->script.cues.count, .first_pending = m->first_pending, .first_event = m->events.count};
     t->meddling_left = t->meddling_percent > 0 ? 24 : 0;
-    bool accepted = record_call(t, op)->expected.statuses == STATUS_BIT(OVL_OK);
+    bool accepted = record_call(t, op)->expected.carried_out;
     taken.end_cue = t->script.cues.count;
     taken.end_event = m->events.count;
     taken.stepped = accepted && op->kind == OP_STEP;
     taken.cleared = accepted && op->kind == OP_CLEAR_EVENTS;
     taken.frame = m->frame;
+    taken.max_links = m->max_links;
     t->script.events = m->events;
     APPEND(&t->memory, t->script.turns, taken);
     return &t->script.turns.items[t->script.turns.count - 1];
@@ -184,12 +201,16 @@ static world_rules choose_rules(trial *t)
     rules.pull_back = chance(d, 70);
     rules.centimetres_per_unit = chance(d, 70) ? 1 : random_unit(g);
     rules.frame = chance(d, 80) ? 0 : -3;
+    rules.limits_links = t->options.limited || t->options.seed % 5 == 2;
     return rules;
 }
 
 bool run_trial(trial *t, const trial_options *options, tally *total)
 {
-    *t = (trial){.options = *options, .tally = total, .host_dice = {.state = ~options->seed}};
+    *t = (trial){.options = *options,
+                 .tally = total,
+                 .host_dice = {.state = ~options->seed},
+                 .limit_dice = {.state = scramble(~options->seed)}};
     dice d = {scramble(options->seed), options->bytes, options->byte_count};
     t->generator = make_generator(&t->model, d, options->style);
     t->script.rules = choose_rules(t);
@@ -236,9 +257,9 @@ bool run_trials(trial_options options, size_t count, tally *total)
         matched = run_trial(&t, &options, total);
         if (!matched && options.report)
             fprintf(options.report,
-                    "to see the log: random_worlds --seed %" PRIu64 " --worlds 1 --style %s%s%s --log\n",
+                    "to see the log: random_worlds --seed %" PRIu64 " --worlds 1 --style %s%s%s%s --log\n",
                     options.seed, t.generator.style->name, options.mutating ? " --mutating" : "",
-                    options.openmp ? " --openmp" : "");
+                    options.openmp ? " --openmp" : "", options.limited ? " --limited" : "");
         close_trial(&t);
     }
     return matched;

@@ -12,6 +12,7 @@ typedef struct trial_options {
     const style *style; // null: the seed decides
     bool mutating;      // always give the world handlers that change it
     bool openmp;        // always run on real threads
+    bool limited;       // always give it a low link limit
     FILE *report, *log; // either may be null
 } trial_options;
 
@@ -34,7 +35,8 @@ typedef struct tally {
     size_t parallel_steps, cached_steps, live_steps, rebuilding_steps, sweeping_steps;
     size_t longest_list, reused_slots, promise_checks, rollbacks, migrations, loads, recordings;
     size_t unchanged_moves, geometry_hits, geometry_begins;
-    size_t resets[2]; // of the broadphase, outside and inside callbacks
+    size_t limited_calls, limited_steps, recoveries; // that passed the link limit; steps that then did not
+    size_t resets[2];                                // of the broadphase, outside and inside callbacks
     fast_paths reached;
 } tally;
 
@@ -48,8 +50,10 @@ typedef struct trial {
     player player;
     promises promises;
     unsigned meddling_percent; // of callbacks, how many make calls
+    bool held_back;            // since the last step that gave OVL_OK
     size_t meddling_left;      // calls, in this turn
 
+    dice limit_dice;
     dice host_dice; // apart from the generator's, so that a host's choices never alter a world
     bool openmp;
     ovl_snapshot *snapshot;

@@ -29,12 +29,12 @@ static ovl_status check_reattachment(ovl_world *world, uint32_t component, uint3
     return check_no_scope(world, component);
 }
 
-static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent, int32_t socket,
-                           ovl_attach_rule rule)
+static void change_parent(ovl_world *world, uint32_t component, uint32_t parent, int32_t socket,
+                          ovl_attach_rule rule)
 {
     ovl_scene *scene = &world->scene;
     if (is_attached(scene, component, parent, socket))
-        return OVL_OK;
+        return;
     ovl_transform pose = ovl_transform_of(scene, component, OVL_POSE), origin = ovl_identity();
     ovl_set_parent(scene, component, parent, socket);
     if (rule != OVL_KEEP_RELATIVE)
@@ -43,6 +43,13 @@ static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent
         ovl_write_parts(scene, component, &origin, OVL_POSITION | OVL_ROTATION, OVL_ALL_PARTS);
     ovl_publish(scene, component, OVL_PUBLISH_TELEPORT);
     ovl_settle(&world->tracker, component, NULL);
+    ovl_tidy_up(world);
+}
+
+static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent, int32_t socket,
+                           ovl_attach_rule rule)
+{
+    change_parent(world, component, parent, socket, rule);
     return ovl_leave(world);
 }
 
@@ -126,10 +133,10 @@ static ovl_status attach_between_hooks(ovl_world *world, ovl_actor actor, uint32
 {
     ovl_scene *scene = &world->scene;
     call_hook(world, OVL_EVENT_BEFORE_ATTACH, actor);
-    bool attached = ovl_is_actor(scene, actor) && ovl_is_component(scene, parent) &&
-                    check_reattachment(world, root, parent.index, socket) == OVL_OK &&
-                    reattach(world, root, parent.index, socket, OVL_KEEP_RELATIVE) == OVL_OK;
-    if (!attached && ovl_is_actor(scene, actor)) {
+    if (ovl_is_actor(scene, actor) && ovl_is_component(scene, parent) &&
+        check_reattachment(world, root, parent.index, socket) == OVL_OK) {
+        change_parent(world, root, parent.index, socket, OVL_KEEP_RELATIVE);
+    } else if (ovl_is_actor(scene, actor)) {
         ovl_publish(scene, root, OVL_PUBLISH_TELEPORT);
         ovl_settle(&world->tracker, root, NULL);
     }

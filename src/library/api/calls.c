@@ -1,5 +1,6 @@
 // What every changing call does first and last.
 #include "api/world.h"
+#include "scene/order.h"
 
 const char *ovl_last_error(const ovl_world *world)
 {
@@ -13,9 +14,16 @@ ovl_status ovl_world_status(const ovl_world *world)
     return ovl_failed(&world->memory) ? OVL_ERROR_WORLD_FAILED : OVL_OK;
 }
 
+bool ovl_was_carried_out(const ovl_world *world)
+{
+    return world && world->carried_out;
+}
+
 ovl_status ovl_enter(ovl_world *world)
 {
     ovl_status status = ovl_world_status(world);
+    if (world)
+        world->carried_out = false;
     if (status != OVL_OK)
         return ovl_refuse_plainly(ovl_why(world), status);
     const ovl_delivery *delivery = &world->tracker.delivery;
@@ -58,34 +66,52 @@ static ovl_status refuse_failed_call(ovl_world *world)
     unsigned long long links = scene->counts.links;
     if (world->recorder)
         ovl_abandon_recording(world->recorder);
-    if (world->tracker.piled_up == OVL_NONE)
-        return OVL_REFUSE(&world->why, OVL_ERROR_OUT_OF_MEMORY, "%s, with %llu links among %u components",
-                          ovl_status_message(OVL_ERROR_OUT_OF_MEMORY), links, scene->counts.components);
-    ovl_vec3 place = scene->bodies.items[world->tracker.piled_up].position;
-    return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT,
-                      "more links than the limit of %llu (max_links): bodies have piled up near (%g, %g, %g)",
-                      (unsigned long long)ovl_link_limit(&world->tracker), place.x, place.y, place.z);
+    return OVL_REFUSE(&world->why, OVL_ERROR_OUT_OF_MEMORY, "%s, with %llu links among %u components",
+                      ovl_status_message(OVL_ERROR_OUT_OF_MEMORY), links, scene->counts.components);
 }
 
-// Calls in progress hold bare slots and unfinished updates, so only the outermost may let the slots
-// be reused, or say that linked means overlapping again.
-ovl_status ovl_leave(ovl_world *world)
+static ovl_status report_pile(ovl_world *world)
+{
+    ovl_tracker *tracker = &world->tracker;
+    tracker->past_limit = false;
+    world->carried_out = true;
+    return OVL_REFUSE(
+        &world->why, OVL_ERROR_LIMIT,
+        "begins are held back at the limit of %llu links (max_links), the first near (%g, %g, %g)",
+        (unsigned long long)ovl_link_limit(tracker), tracker->pile.x, tracker->pile.y, tracker->pile.z);
+}
+
+// Calls in progress hold bare slots, creation orders and unfinished updates, so only the outermost may let
+// the slots be reused, number the components anew, or say that linked means overlapping again. Until then no
+// slot is used twice, which bounds the orders that a call can take.
+void ovl_tidy_up(ovl_world *world)
 {
     ovl_scene *scene = &world->scene;
     ovl_catch_up_with_scene(&world->tracker);
-    if (!ovl_in_callback(world)) {
-        if (scene->dead_components.count + scene->dead_actors.count > 0)
-            ovl_reclaim(scene);
-        world->tracker.settled |= ovl_links_are_exact(scene);
-    }
-    return ovl_failed(&world->memory) ? refuse_failed_call(world) : OVL_OK;
+    if (ovl_in_callback(world))
+        return;
+    if (scene->dead_components.count + scene->dead_actors.count > 0)
+        ovl_reclaim(scene);
+    if (OVL_UNLIKELY(scene->counts.next_order > UINT32_MAX - OVL_MOST_SLOTS))
+        ovl_renumber(scene);
+    world->tracker.settled |= ovl_links_are_exact(scene) && !world->tracker.past_limit;
+}
+
+ovl_status ovl_leave(ovl_world *world)
+{
+    ovl_tidy_up(world);
+    if (ovl_failed(&world->memory))
+        return refuse_failed_call(world);
+    if (ovl_in_callback(world))
+        return OVL_OK;
+    return OVL_UNLIKELY(world->tracker.past_limit) ? report_pile(world) : OVL_OK;
 }
 
 // A failed call may have left scratch behind.
 void ovl_start_afresh(ovl_world *world)
 {
     ovl_tracker *tracker = &world->tracker;
-    tracker->piled_up = OVL_NONE;
+    tracker->past_limit = false;
     tracker->stack.count = tracker->hits.count = 0;
     tracker->settled = false;
     tracker->delivery.delivered = tracker->delivery.pending.events.count;

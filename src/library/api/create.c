@@ -1,6 +1,5 @@
 // Creating actors and components.
 #include "api/world.h"
-#include "scene/order.h"
 
 static ovl_status check_room(ovl_world *world, bool for_actor)
 {
@@ -89,8 +88,6 @@ static uint32_t build_component(ovl_world *world, const ovl_component_def *def, 
         own.user_data = def->user_data;
         actor = ovl_add_actor(scene, &own);
     }
-    if (scene->counts.next_order == UINT32_MAX)
-        ovl_renumber(scene, &world->workers, &world->tracker.sorter);
     uint32_t component =
         ovl_failed(scene->memory) ? OVL_NONE : ovl_add_component(scene, actor, def->user_data);
     if (component == OVL_NONE)

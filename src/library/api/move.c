@@ -32,15 +32,33 @@ static ovl_status accept_move(ovl_world *world, ovl_component component, const o
     return ovl_check_vector(&world->why, def->transform.position, "the position after the offset");
 }
 
+// How many touches a move can have without passing the link limit, unless handlers make room.
+static uint64_t room_for_touches(const ovl_world *world, uint32_t component)
+{
+    uint64_t room = ovl_room_for_links(&world->tracker);
+    uint64_t taken =
+        ovl_has(&world->scene, component, OVL_DEFERRING) ? world->scene.counts.gathered_touches : 0;
+    return room > taken ? room - taken : 0;
+}
+
+static void gather(ovl_world *world, uint32_t component, const ovl_contacts *contacts, bool teleport)
+{
+    uint64_t room = room_for_touches(world, component);
+    bool fit = contacts->touch_count <= room;
+    ovl_gather(&world->scene, component, contacts, fit ? contacts->touch_count : (size_t)room, teleport);
+    if (!fit)
+        ovl_hold_back(&world->tracker, component);
+}
+
 static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def *def)
 {
     const ovl_scope *scope = ovl_innermost_scope(&world->scene, component);
-    ovl_sweep sweep = {component,
-                       def->transform.position,
-                       def->ignore,
-                       def->ignore_count,
-                       scope && scope->deferred && !scope->require_events,
-                       false};
+    ovl_sweep sweep = {.mover = component,
+                       .goal = def->transform.position,
+                       .ignore = def->ignore,
+                       .ignore_count = def->ignore_count,
+                       .ignore_events_flags = scope && scope->deferred && !scope->require_events,
+                       .any_touch = room_for_touches(world, component) == 0};
     ovl_view all = ovl_view_of_all(&world->scene, world->tracker.broadphase);
     ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, &world->tracker.hits);
     def->transform.position = sweep.goal;
@@ -62,7 +80,7 @@ static ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_d
     ovl_write_parts(scene, mover, &def.transform, def.parts, def.relative ? def.parts : 0);
     ovl_publish(scene, mover, def.teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);
     if (ovl_has(scene, mover, OVL_DEFERRING))
-        ovl_gather(scene, mover, &contacts, def.teleport);
+        gather(world, mover, &contacts, def.teleport);
     else
         ovl_settle(&world->tracker, mover, &contacts);
     hits->count = contacts.first;

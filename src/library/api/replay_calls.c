@@ -47,10 +47,16 @@ static void report_cast(ovl_replay *self, const ovl_cast_def *def, const ovl_cas
     self->def.on_cast(self->def.context, def, hits, count);
 }
 
+// A call that passes a limit may have been carried out all the same, as the recorded one was.
+static ovl_status unless_carried_out(const ovl_replay *self, ovl_status status)
+{
+    return status == OVL_ERROR_LIMIT && ovl_was_carried_out(self->world) ? OVL_OK : status;
+}
+
 static ovl_status replay_step(ovl_replay *self, const ovl_step_call *call)
 {
     (void)call;
-    OVL_TRY(ovl_step(self->world));
+    OVL_TRY(unless_carried_out(self, ovl_step(self->world)));
     ovl_retire_events(self, ovl_step_events(self->world));
     return OVL_OK;
 }
@@ -107,14 +113,14 @@ static ovl_status check_handle(ovl_replay *self, const void *made, const void *r
 static ovl_status replay_create_actor(ovl_replay *self, const ovl_create_actor_call *call)
 {
     ovl_actor made;
-    OVL_TRY(ovl_create_actor(self->world, call->def, &made));
+    OVL_TRY(unless_carried_out(self, ovl_create_actor(self->world, call->def, &made)));
     return check_handle(self, &made, &call->actor);
 }
 
 static ovl_status replay_create_component(ovl_replay *self, const ovl_create_component_call *call)
 {
     ovl_component made;
-    OVL_TRY(ovl_create_component(self->world, call->def, &made));
+    OVL_TRY(unless_carried_out(self, ovl_create_component(self->world, call->def, &made)));
     return check_handle(self, &made, &call->component);
 }
 
@@ -239,5 +245,6 @@ static ovl_status dispatch(ovl_replay *self, const ovl_call *any)
 void ovl_make_call(ovl_replay *self, const ovl_call *any)
 {
     self->world->why.message[0] = '\0'; // a call on a const world leaves none
-    check_status(self, dispatch(self, any));
+    self->world->carried_out = false;
+    check_status(self, unless_carried_out(self, dispatch(self, any)));
 }

@@ -47,6 +47,7 @@ ovl_status ovl_revert_scope(ovl_world *world, ovl_component component)
     OVL_RECORD(world, revert_scope, component);
     ovl_extras *extras = ovl_ensure_extras(&world->scene, component.index);
     ovl_edit_node(&world->scene, component.index)->relative = scope->saved;
+    world->scene.counts.gathered_touches -= extras->touches.count - scope->first_touch;
     extras->touches.count = scope->first_touch;
     extras->hits.count = scope->first_hit;
     scope->teleport = false;
@@ -66,6 +67,7 @@ static void settle_gathered(ovl_world *world, uint32_t component, bool teleport)
                     extras->touches.count) ||
         !OVL_APPEND(scene->memory, *hits, ovl_block_items(&scene->pool, &extras->hits), extras->hits.count))
         return;
+    scene->counts.gathered_touches -= extras->touches.count;
     extras->touches.count = extras->hits.count = 0;
     if (ovl_has(scene, component, OVL_MISSED_PUBLISH))
         ovl_publish(scene, component, teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);

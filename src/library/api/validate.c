@@ -9,7 +9,7 @@
 
 // What the components say that the world's own counts should be.
 typedef struct tally {
-    size_t components, pending, open_scopes, deferring, trusted, link_ends;
+    size_t components, pending, open_scopes, deferring, trusted, link_ends, touches;
     ovl_table actor_pairs;
 } tally;
 
@@ -66,10 +66,13 @@ static ovl_status check_components(ovl_world *world, tally *seen)
         seen->components += ovl_has(scene, slot, OVL_ALIVE);
         seen->pending += state->pending;
         seen->open_scopes += ovl_extras_of(scene, slot)->scopes.count;
+        seen->touches += ovl_extras_of(scene, slot)->touches.count;
         seen->deferring += ovl_has(scene, slot, OVL_DEFERRING);
         seen->trusted += ovl_has(scene, slot, OVL_TRUSTED);
-        REQUIRE(state->pending || !(state->queued || state->flags & OVL_LAGGING),
+        REQUIRE(state->pending || !(state->queued || state->flags & (OVL_LAGGING | OVL_HELD_BACK)),
                 "component %u is due but not pending", slot);
+        REQUIRE(scene->counts.held_back || !(state->flags & OVL_HELD_BACK),
+                "component %u is held back, but the scene does not say so", slot);
         if (state->flags & OVL_HAS_NODE)
             OVL_TRY(check_node(world, slot));
         OVL_TRY(check_list(world, slot, seen));
@@ -82,7 +85,8 @@ static ovl_status check_counts(ovl_world *world, const tally *seen)
     const ovl_scene *scene = &world->scene;
     REQUIRE(seen->components == scene->counts.components && seen->pending == scene->pending.count &&
                 seen->open_scopes == scene->counts.open_scopes &&
-                seen->deferring == scene->counts.deferring && seen->trusted == scene->counts.trusted,
+                seen->deferring == scene->counts.deferring && seen->trusted == scene->counts.trusted &&
+                seen->touches == scene->counts.gathered_touches,
             "the scene's counts are wrong");
     REQUIRE(seen->link_ends == 2 * scene->counts.links && seen->actor_pairs.used == scene->actor_pairs.used,
             "the counts of links are wrong");

@@ -27,8 +27,7 @@ static void connect_parts(ovl_world *world, const ovl_world_def *def)
                                    .callbacks = ovl_default_callbacks(),
                                    .max_depth = def->max_cascade_depth,
                                    .max_notifications = def->max_cascade_notifications},
-                      .max_links = def->max_links,
-                      .piled_up = OVL_NONE};
+                      .max_links = def->max_links};
     world->scene.settings = (ovl_settings){def->frame, def->pull_back, def->centimetres_per_unit};
     world->stepper = (ovl_stepper){.tracker = &world->tracker, .frame = def->frame, .stats.threads = 1};
     world->born = ovl_seconds();

@@ -18,6 +18,7 @@ struct ovl_world {
     ovl_stepper stepper;
     uint32_t hook_depth; // hooks in progress
     double born;         // tells it from an earlier world at the same address
+    bool carried_out;    // for ovl_was_carried_out
     ovl_refusal why;     // for ovl_last_error
 };
 
@@ -68,6 +69,9 @@ static inline ovl_status ovl_enter_query(const ovl_world *world, ovl_view *all)
 
 // Ends a call that has changed the world, and gives its status.
 ovl_status ovl_leave(ovl_world *world);
+
+// The first half of that, for a call that has more to do.
+void ovl_tidy_up(ovl_world *world);
 
 // After the scene and the pending events have been replaced.
 void ovl_start_afresh(ovl_world *world);

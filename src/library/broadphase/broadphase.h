@@ -24,9 +24,13 @@ void ovl_broadphase_update(ovl_broadphase *self, const uint32_t *changed, size_t
 // Says that a component's links have changed other than as ovl_broadphase_find_changes reported.
 void ovl_broadphase_relink(ovl_broadphase *self, uint32_t component);
 
-// Appends to `found`, in any order, every component that is overlapping a tracked one. Returns false, having
-// done nothing, if it is not tracked.
-bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, ovl_indices *found);
+// Appends to `found`, in any order, every component that is overlapping a tracked one, but may stop once it
+// holds `enough`. Returns false, having done nothing, if it is not tracked.
+bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, size_t enough,
+                                  ovl_indices *found);
+
+// Stops keeping neighbours for a while: each body that joined a pile would have to tell all the rest.
+void ovl_broadphase_expect_pile(ovl_broadphase *self);
 
 // Asks the processor for all that a step reads of a small broadphase.
 void ovl_broadphase_prefetch(const ovl_broadphase *self);
@@ -52,8 +56,11 @@ typedef bool ovl_pair_sink(void *context, uint32_t worker, const ovl_component_p
 // Reports, once each, every pair with a side in the batch that is linked but not overlapping, or the reverse.
 // It may report other such pairs too. The caller must make each change, or relink one of the pair's sides.
 // Returns false, having reported none, if the batch is so small that asking for each body's overlaps is
-// quicker.
+// quicker. It also returns false if the sink stopped it, and is then as if skipped.
 bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void *context);
+
+// In place of that, for a caller that will ask for each body's overlaps. It empties the caches.
+void ovl_broadphase_skip_changes(ovl_broadphase *self);
 
 // ---- Searches. They allocate nothing, and any number of threads may make them at once. ----
 

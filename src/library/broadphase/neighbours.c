@@ -22,6 +22,12 @@ void ovl_forget_neighbours(ovl_broadphase *self)
     }
 }
 
+void ovl_broadphase_expect_pile(ovl_broadphase *self)
+{
+    ovl_forget_neighbours(self);
+    self->immediate_moves = 0;
+}
+
 // Lists are only a help, so it does not matter if there is no memory for them.
 static ovl_neighbours *start_list(ovl_broadphase *self, uint32_t proxy)
 {
@@ -110,6 +116,7 @@ static const ovl_neighbours *find_neighbours(ovl_broadphase *self, uint32_t prox
 typedef struct asking {
     const ovl_broadphase *broadphase;
     uint32_t component;
+    size_t enough;
     ovl_indices *found;
 } asking;
 
@@ -146,18 +153,18 @@ static bool consider_visits(void *context, const uint32_t *visits, size_t count)
     const asking *self = context;
     for (size_t i = 0; i < count; i++)
         prefetch_candidate(self->broadphase, ovl_visit_target(visits[i]));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && self->found->count < self->enough; i++)
         consider(self, ovl_visit_target(visits[i]));
-    return !ovl_failed(self->broadphase->forest.memory);
+    return self->found->count < self->enough && !ovl_failed(self->broadphase->forest.memory);
 }
 
-bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, ovl_indices *found)
+bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, size_t enough, ovl_indices *found)
 {
     const ovl_proxy *proxy = ovl_proxy_of(self, component);
     OVL_ASSERT(self->scene->changed.count == 0);
     if (!(proxy->flags & OVL_PROXY_TRACKED))
         return false;
-    asking job = {self, component, found};
+    asking job = {self, component, enough, found};
     const ovl_neighbours *list = find_neighbours(self, component);
     if (list && list->count != OVL_NONE) {
         prefetch_later_neighbours(self, component);

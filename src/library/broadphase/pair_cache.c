@@ -312,6 +312,12 @@ static void tally(ovl_broadphase *self)
         self->exact_tests += self->lists.items[i].exact_tests;
 }
 
+void ovl_broadphase_skip_changes(ovl_broadphase *self)
+{
+    ovl_forget_pairs(self);
+    ovl_forget_neighbours(self);
+}
+
 bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void *context)
 {
     if (self->only_listing)
@@ -330,5 +336,7 @@ bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void
     ovl_for_tasks(self->forest.workers, self->shards_in_use,
                   ovl_worth_splitting(self->forest.workers, work, PAIR_GRAIN), find_in_shard, &job);
     tally(self);
-    return true;
+    if (stopped)
+        ovl_broadphase_skip_changes(self);
+    return !stopped;
 }

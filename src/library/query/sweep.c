@@ -64,7 +64,25 @@ static bool is_there_already(const ovl_view *all, const ovl_sweep *sweep, ovl_ve
     if (parent == OVL_NONE)
         return false;
     ovl_transform frame = ovl_transform_in(all, parent, OVL_PUBLISHED);
-    return ovl_same_vector(ovl_pose_if(all->scene, sweep->mover, &frame, OVL_POSITION, sweep->goal).position, position);
+    return ovl_same_vector(ovl_pose_if(all->scene, sweep->mover, &frame, OVL_POSITION, sweep->goal).position,
+                           position);
+}
+
+static double meet_blocker(void *context, uint32_t other)
+{
+    sweeper *self = context;
+    return ovl_sees(&self->blockers.view, other) ? meet(self, other) : self->blockers.path.limit;
+}
+
+static double meet_until_touch(void *context, uint32_t other)
+{
+    sweeper *self = context;
+    size_t first = self->touches->count;
+    if (!ovl_sees(&self->blockers.view, other))
+        meet(self, other);
+    if (self->blockers.nearest != OVL_NONE)
+        drop_touches_after(self->touches, first, self->blockers.first.contact.time);
+    return self->touches->count > first ? -1 : self->blockers.path.limit;
 }
 
 ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *found)
@@ -75,7 +93,8 @@ ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *fou
     ovl_volume pose = ovl_volume_at(scene, sweep->mover, &start);
     ovl_vec3 travel = ovl_sub(sweep->goal, pose.position);
     double length = ovl_length(travel);
-    if (!ovl_has(scene, sweep->mover, OVL_SOLID) || length == 0 || is_there_already(all, sweep, pose.position))
+    if (!ovl_has(scene, sweep->mover, OVL_SOLID) || length == 0 ||
+        is_there_already(all, sweep, pose.position))
         return contacts;
 
     sweeper self = {
@@ -85,8 +104,10 @@ ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *fou
         .sweep = sweep,
         .touches = found};
     ovl_view met = self.blockers.view;
+    if (sweep->any_touch) // only the blockers can say whether a touch counts, so they come first
+        ovl_search_view(&met, &pose, travel, 0, meet_blocker, &self);
     met.channels |= sweep->blockers_only ? 0 : scene->pairings.items[sweep->mover].meets;
-    ovl_search_view(&met, &pose, travel, 0, meet, &self);
+    ovl_search_view(&met, &pose, travel, 0, sweep->any_touch ? meet_until_touch : meet, &self);
 
     bool blocked = ovl_finish_cast(&self.blockers);
     ovl_contact *hit = &self.blockers.first.contact;

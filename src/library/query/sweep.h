@@ -12,6 +12,7 @@ typedef struct ovl_sweep {
     size_t ignore_count;
     bool ignore_events_flags;
     bool blockers_only; // it gathers no touches
+    bool any_touch;     // one touch, whichever is found first, will do for all
 } ovl_sweep;
 
 // Appends the touches in order, then the hit if there is one, to `found`. It only reads the scene.

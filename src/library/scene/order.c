@@ -30,16 +30,14 @@ bool ovl_list_by_creation(const ovl_scene *scene, ovl_memory *memory, ovl_indice
     return !ovl_failed(memory);
 }
 
-void ovl_renumber(ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter)
+void ovl_renumber(ovl_scene *scene)
 {
-    size_t count = scene->orders.count;
-    if (!ovl_sorter_reset(scene->memory, workers, sorter, count))
-        return;
-    for (uint32_t slot = 0; slot < count; slot++)
-        sorter->keyed.items[slot] = ovl_keyed(scene->orders.items[slot], slot);
-    ovl_sort(workers, sorter, 0, count, 32);
-    ovl_will_write_range(&scene->slot_pages, 0, count);
-    for (uint32_t rank = 0; rank < count; rank++)
-        scene->orders.items[ovl_value_of(sorter->keyed.items[rank])] = rank;
-    scene->counts.next_order = (uint32_t)count;
+    ovl_indices slots = {0};
+    if (!ovl_failed(scene->memory) && ovl_list_by_creation(scene, scene->memory, &slots)) {
+        ovl_will_write_range(&scene->slot_pages, 0, scene->orders.count);
+        for (uint32_t rank = 0; rank < slots.count; rank++)
+            scene->orders.items[slots.items[rank]] = rank;
+        scene->counts.next_order = (uint32_t)slots.count;
+    }
+    ovl_array_free(scene->memory, &slots.raw);
 }

@@ -11,5 +11,6 @@ void ovl_sort_by_creation(const ovl_scene *scene, ovl_workers *workers, ovl_sort
 // Fills an empty list with every component, in creation order. False if `memory` ran out.
 bool ovl_list_by_creation(const ovl_scene *scene, ovl_memory *memory, ovl_indices *slots);
 
-// Closes the gaps that destroyed components have left in the numbering, for when it has run out.
-void ovl_renumber(ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter);
+// Closes the gaps that destroyed components have left in the numbering, before it runs out. No call may be in
+// progress.
+void ovl_renumber(ovl_scene *scene);

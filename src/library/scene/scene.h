@@ -39,6 +39,10 @@ enum {
     OVL_TRUSTED = 1 << 11, // its list was last updated from a caller's, so it may be wrong
     OVL_STARTED = 1 << 12, // a top of an actor that this step has started
 
+    // The link limit may have kept it from a begin. A step treats it as it does a top that has started, which
+    // is also due without having moved. Between steps the bit has only this meaning.
+    OVL_HELD_BACK = OVL_STARTED,
+
     // These say only where to look, and stay set when they are no longer needed.
     OVL_TURNED = 1 << 13, // off: its body's rotation is the identity
     OVL_SCALED = 1 << 14, // off: its body's scale is 1
@@ -148,11 +152,13 @@ typedef struct ovl_spares {
 
 typedef struct ovl_scene_counts {
     uint64_t links;
+    uint64_t gathered_touches; // by all open scopes
     uint32_t actors, components;
     uint32_t next_order;
     uint32_t open_scopes, deferring, trusted;
     ovl_spares spare_components, spare_actors, spare_nodes, spare_extras;
     bool sweeps_queued;
+    bool held_back; // some component has been, since a step last settled those that were
 } ovl_scene_counts;
 
 typedef struct ovl_settings {
@@ -325,6 +331,14 @@ static inline void ovl_make_pending(ovl_scene *scene, uint32_t component)
     OVL_PUSH(scene->memory, scene->pending, component);
 }
 
+// Has the next step update a component, though it may not move.
+static inline void ovl_mark_held_back(ovl_scene *scene, uint32_t component)
+{
+    scene->counts.held_back = true;
+    ovl_set_flag(scene, component, OVL_HELD_BACK, true);
+    ovl_make_pending(scene, component);
+}
+
 // Has the next step start an actor.
 static inline void ovl_queue_play(ovl_scene *scene, uint32_t actor)
 {
@@ -335,7 +349,7 @@ static inline void ovl_queue_play(ovl_scene *scene, uint32_t actor)
 // Whether linked means overlapping for every pair, once the calls in progress have finished.
 static inline bool ovl_links_are_exact(const ovl_scene *scene)
 {
-    return scene->counts.deferring == 0 && scene->counts.trusted == 0;
+    return scene->counts.deferring == 0 && scene->counts.trusted == 0 && !scene->counts.held_back;
 }
 
 static inline void ovl_set_trusted(ovl_scene *scene, uint32_t component, bool trusted)

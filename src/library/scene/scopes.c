@@ -13,15 +13,17 @@ ovl_scope *ovl_edit_innermost_scope(ovl_scene *scene, uint32_t component)
     return (ovl_scope *)ovl_innermost_scope(scene, component);
 }
 
-void ovl_gather(ovl_scene *scene, uint32_t component, const ovl_contacts *contacts, bool teleport)
+void ovl_gather(ovl_scene *scene, uint32_t component, const ovl_contacts *contacts, size_t touch_count,
+                bool teleport)
 {
     ovl_extras *extras = ovl_ensure_extras(scene, component);
     ovl_edit_innermost_scope(scene, component)->teleport |= teleport;
     if (contacts->touch_count + contacts->hit_count == 0)
         return;
     const ovl_hit *touches = contacts->array->items + contacts->first;
-    ovl_block_append(scene->memory, &scene->pool, &extras->touches, touches, contacts->touch_count,
-                     sizeof *touches);
+    if (ovl_block_append(scene->memory, &scene->pool, &extras->touches, touches, touch_count,
+                         sizeof *touches))
+        scene->counts.gathered_touches += touch_count;
     ovl_block_append(scene->memory, &scene->pool, &extras->hits, touches + contacts->touch_count,
                      contacts->hit_count, sizeof *touches);
 }

@@ -10,5 +10,6 @@ ovl_scope *ovl_edit_innermost_scope(ovl_scene *scene, uint32_t component);
 
 void ovl_set_deferring(ovl_scene *scene, uint32_t component, bool deferring);
 
-// Keeps a deferring component's touches, hit and teleport flag for when its scopes end.
-void ovl_gather(ovl_scene *scene, uint32_t component, const ovl_contacts *contacts, bool teleport);
+// Keeps a deferring component's first so many touches, its hit and teleport flag for when its scopes end.
+void ovl_gather(ovl_scene *scene, uint32_t component, const ovl_contacts *contacts, size_t touch_count,
+                bool teleport);

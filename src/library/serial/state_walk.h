@@ -124,10 +124,11 @@ OVL_SPECIALISED void pass_collision(ovl_pass *self, uint32_t slot)
     ovl_collision_changed(scene, slot);
 }
 
-// What is so of a component. The last three say which of its fields follow.
+// What is so of a component. The middle three say which of its fields follow.
 typedef struct marks {
     bool kinematic, lagging, missed_publish, trusted;
     bool displaced, queued, has_extras;
+    bool held_back;
 } marks;
 
 // A save keeps the sign of a zero, and the hash must not see it.
@@ -152,9 +153,11 @@ OVL_SPECIALISED marks pass_marks(ovl_pass *self, uint32_t slot)
                 ovl_has(scene, slot, OVL_TRUSTED),
                 ovl_has(scene, slot, OVL_HAS_NODE) && is_displaced(self, slot),
                 scene->states.items[slot].queued != 0,
-                extras->ignores.count + extras->bones.count + extras->scopes.count > 0};
+                extras->ignores.count + extras->bones.count + extras->scopes.count > 0,
+                ovl_has(scene, slot, OVL_HELD_BACK)};
     OVL_PASS_FLAGS(self, &is.kinematic, &is.lagging, &is.missed_publish, &is.trusted, &is.displaced,
-                   &is.queued, &is.has_extras);
+                   &is.queued, &is.has_extras, &is.held_back);
+    (void)OVL_LOADS_IF(self, !is.held_back || self->coder->version >= 2, "a component has an unknown flag");
     return is;
 }
 
@@ -270,6 +273,7 @@ OVL_SPECIALISED void pass_extras(ovl_pass *self, uint32_t slot)
                       "a component's scopes contradict each other"))
         return;
     scene->counts.open_scopes += extras->scopes.count;
+    scene->counts.gathered_touches += extras->touches.count;
     ovl_set_deferring(scene, slot, extras->scopes.count > 0 && ovl_innermost_scope(scene, slot)->deferred);
 }
 
@@ -289,6 +293,8 @@ OVL_SPECIALISED void pass_component(ovl_pass *self, uint32_t slot)
     ovl_set_flag(scene, slot, OVL_KINEMATIC, is.kinematic);
     ovl_set_flag(scene, slot, OVL_MISSED_PUBLISH, is.missed_publish);
     ovl_set_trusted(scene, slot, is.trusted);
+    if (is.held_back)
+        ovl_mark_held_back(scene, slot);
     scene->changed.count = 0; // the broadphase will be built from the whole scene
 }
 

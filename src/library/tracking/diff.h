@@ -52,3 +52,14 @@ static inline bool ovl_edited_since(const ovl_tracker *self, uint64_t edits, uin
 // Ends and begins in the behaviour's order, and gives the stack back. What was noted is trusted
 // for pairs not edited since `edits`. Returns whether there was anything to do.
 bool ovl_close_diff(ovl_tracker *self, const ovl_diff *diff, uint64_t edits);
+
+// The broadphase remembers which pairs are linked, so it must hear of changes that it did not report.
+static inline void ovl_close_unplanned_diff(ovl_tracker *self, const ovl_diff *diff, uint64_t edits)
+{
+    if (ovl_close_diff(self, diff, edits))
+        ovl_broadphase_relink(self->broadphase, diff->component);
+}
+
+// The whole diff of a component, when there is no room for links. Returns false, having done nothing, if it
+// may yet make a begin, and so needs the full query.
+bool ovl_diff_without_room(ovl_tracker *self, uint32_t component);

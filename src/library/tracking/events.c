@@ -25,19 +25,19 @@ static inline void announce(ovl_tracker *self, ovl_event_kind kind, unsigned fla
     ovl_deliver(self);
 }
 
-void ovl_begin(ovl_tracker *self, uint32_t component, uint32_t other, const ovl_contact *contact)
+bool ovl_begin(ovl_tracker *self, uint32_t component, uint32_t other, const ovl_contact *contact)
 {
     if (ovl_are_linked(self->scene, component, other) || ovl_failed(self->memory))
-        return;
+        return false;
     OVL_ASSERT(ovl_may_overlap(self->scene, component, other));
-    if (OVL_UNLIKELY(self->scene->counts.links >= ovl_link_limit(self))) {
-        self->piled_up = component;
-        self->memory->failed = true; // the call is half done, just as if memory had run out
-        return;
+    if (OVL_UNLIKELY(ovl_room_for_links(self) == 0)) {
+        ovl_hold_back(self, component);
+        return false;
     }
     bool linked_actors = ovl_link(self->scene, component, other);
     uint32_t index = contact && !self->silent ? ovl_post_contact(&self->delivery, contact) : 0;
     announce(self, OVL_EVENT_BEGIN, contact ? OVL_EVENT_SWEPT : 0, index, component, other, linked_actors);
+    return true;
 }
 
 void ovl_end(ovl_tracker *self, uint32_t component, uint32_t other)
@@ -59,8 +59,7 @@ bool ovl_begin_touch(ovl_tracker *self, uint32_t component, ovl_hit touch)
         !ovl_may_overlap(self->scene, component, other) || ovl_are_linked(self->scene, component, other))
         return false;
     self->settled = false;
-    ovl_begin(self, component, other, &touch.contact);
-    return true;
+    return ovl_begin(self, component, other, &touch.contact);
 }
 
 void ovl_post_hits(ovl_tracker *self, uint32_t component, const ovl_contacts *contacts)

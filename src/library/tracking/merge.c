@@ -2,7 +2,8 @@
 //
 // A handler's call brings the links of whatever it changes up to date. So it cannot add to what the plan must
 // do, but it can make a planned change needless, and the pairs that it has edited are tested again. There are
-// two exceptions, which set ovl_tracker.plan_broken. The rest of the step then queries.
+// two exceptions, which set ovl_tracker.plan_broken, as passing the link limit does. The rest of the step
+// then queries.
 #include "scene/hierarchy.h"
 #include "scene/order.h"
 #include "tracking/diff.h"
@@ -19,6 +20,7 @@ typedef struct merge {
     ovl_change *changes;
     uint64_t edits; // when the plan was made
     bool has_sweeps;
+    bool may_break; // by a handler, or by passing the link limit
 } merge;
 
 // What the plan holds for one lead. Its ends and begins are in the order of the walk, the lead's own first.
@@ -142,7 +144,7 @@ static void settle_group(ovl_tracker *tracker, group *taken)
     }
     ovl_change *next = diff_planned(taken, tracker, taken->lead, taken->begin, first_touch);
     tracker->stack.count = first_touch;
-    if (tracker->plan_broken || (next < taken->end && tracker->delivery.callbacks.handler))
+    if (tracker->plan_broken || (next < taken->end && taken->merge->may_break))
         ovl_update_children(tracker, taken->lead, diff_descendant, taken);
     else
         while (next < taken->end)
@@ -267,7 +269,10 @@ static bool reserve_events(const ovl_plan *plan, ovl_tracker *tracker)
 
 static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
-    merge self = {plan, plan->changes.items, tracker->edits, count_contacts(plan) > 0};
+    size_t contacts = count_contacts(plan);
+    merge self = {plan, plan->changes.items, tracker->edits, contacts > 0,
+                  tracker->delivery.callbacks.handler ||
+                      plan->changes.count + contacts > ovl_room_for_links(tracker)};
     for (size_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
         uint32_t order = self.changes[at].order;
         OVL_ASSERT(order != OVL_NONE && (at == 0 || self.changes[at - 1].order < order));
@@ -311,6 +316,7 @@ void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
     uint64_t edits = tracker->edits;
     tracker->merging = true;
     tracker->plan_broken = tracker->settled = false;
+    OVL_ASSERT(!plan->complete || !tracker->past_limit);
     if (plan->complete)
         follow_plan(plan, tracker);
     else

@@ -37,16 +37,11 @@ typedef struct planning {
     _Atomic uint64_t begins;
 } planning;
 
-// The links only grow by begins, so more of those than the limit is sure to pass it, whatever ends.
-static bool is_within_limit(planning *job, const ovl_component_pair *pairs, size_t count)
+// A pile has too many begins to plan. Giving up decides nothing: the merge then finds them by query.
+static bool is_within_limit(planning *job, size_t count)
 {
     uint64_t before = atomic_fetch_add_explicit(&job->begins, count, memory_order_relaxed);
-    uint64_t limit = ovl_link_limit(job->tracker);
-    if (before <= limit && before + count > limit) {
-        job->tracker->piled_up = pairs[0].first;
-        job->tracker->memory->failed = true;
-    }
-    return before + count <= limit;
+    return before + count <= ovl_link_limit(job->tracker);
 }
 
 // When the merge reaches a component, or OVL_NONE if it does not.
@@ -71,7 +66,7 @@ static bool plan_changes(void *context, uint32_t worker, const ovl_component_pai
         ovl_prefetch_scattered(&plan->visits.items[pairs[i].first]);
         ovl_prefetch_scattered(&plan->visits.items[pairs[i].second]);
     }
-    if ((begin && !is_within_limit(job, pairs, count)) ||
+    if ((begin && !is_within_limit(job, count)) ||
         !OVL_RESERVE_MORE(job->tracker->memory, lists->changes, 2 * count))
         return false;
     ovl_change *out = lists->changes.items + lists->changes.count;
@@ -147,10 +142,27 @@ static void sort_changes(ovl_plan *plan, const ovl_tracker *tracker)
     ovl_for_ranges(tracker->workers, count, GATHER_GRAIN, arrange_range, plan);
 }
 
+static void keep_only_sweeps(ovl_plan_lists *lists)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < lists->changes.count; i++)
+        if (lists->changes.items[i].kind == OVL_CHANGE_SWEEP)
+            lists->changes.items[kept++] = lists->changes.items[i];
+    lists->changes.count = kept;
+}
+
+// What has been held back is probably still piled up, and would only fill the pair cache.
 void ovl_finish_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
-    plan->complete =
-        ovl_broadphase_find_changes(tracker->broadphase, plan_changes, &(planning){plan, tracker, 0});
+    plan->complete = false;
+    if (tracker->scene->counts.held_back)
+        ovl_broadphase_skip_changes(tracker->broadphase);
+    else
+        plan->complete =
+            ovl_broadphase_find_changes(tracker->broadphase, plan_changes, &(planning){plan, tracker, 0});
+    tracker->scene->counts.held_back = false;
+    for (size_t worker = 0; !plan->complete && worker < plan->lists.count; worker++)
+        keep_only_sweeps(&plan->lists.items[worker]);
     for (size_t worker = 0; worker < plan->lists.count; worker++) {
         const ovl_indices *unplanned = &plan->lists.items[worker].unplanned;
         for (size_t i = 0; i < unplanned->count; i++)

@@ -21,11 +21,12 @@ typedef struct ovl_tracker {
     bool settled;
 
     // A handler has left a pair that no update has put right, by keeping a deferred scope open or by trusting
-    // a list. A step's plan cannot know of such a pair.
+    // a list, or the call has passed the link limit. A step's plan cannot know of such a pair.
     bool plan_broken;
 
     uint64_t max_links; // 0 for the default
-    uint32_t piled_up;  // a component at the place where the links passed their limit, or OVL_NONE
+    bool past_limit;    // the outermost call has passed it, and makes no more begins
+    ovl_vec3 pile;      // where it did
 
     // A clock that ticks when a handler changes a body, and when each body was last so changed.
     uint64_t edits;
@@ -56,6 +57,18 @@ static inline uint64_t ovl_link_limit(const ovl_tracker *self)
                : OVL_DEFAULT_LINKS + (uint64_t)OVL_DEFAULT_LINKS_EACH * self->scene->counts.components;
 }
 
+// How many begins the call can make, unless something ends.
+static inline uint64_t ovl_room_for_links(const ovl_tracker *self)
+{
+    uint64_t limit = ovl_link_limit(self), links = self->scene->counts.links;
+    return links >= limit || self->past_limit ? 0 : limit - links;
+}
+
+// The behaviour's hold_back: the call has passed the link limit, so it makes no more begins and reports that,
+// and the next step tries the component again. In a step, the calling thread may do this in the merge, or
+// before it for a component that is due, and the step then needs no plan but its sweeps.
+void ovl_hold_back(ovl_tracker *self, uint32_t component);
+
 // Hands ovl_scene.changed to the broadphase. That must be done before it is asked anything, and so before any
 // handler runs or any call returns.
 void ovl_take_changes(ovl_tracker *self);
@@ -76,8 +89,9 @@ static inline void ovl_deliver(ovl_tracker *self)
     self->plan_broken |= self->scene->counts.deferring > 0;
 }
 
-// Links a pair that may overlap, unless it is linked. `contact` marks the begin as swept.
-void ovl_begin(ovl_tracker *self, uint32_t component, uint32_t other, const ovl_contact *contact);
+// Links a pair that may overlap, unless it is linked or held back, and returns whether it did. `contact`
+// marks the begin as swept.
+bool ovl_begin(ovl_tracker *self, uint32_t component, uint32_t other, const ovl_contact *contact);
 
 // Unlinks a pair, if it is linked.
 void ovl_end(ovl_tracker *self, uint32_t component, uint32_t other);

@@ -3,13 +3,6 @@
 #include "scene/order.h"
 #include "tracking/diff.h"
 
-// The broadphase remembers which pairs are linked, so it must hear of changes that it did not report.
-static void close_unplanned(ovl_tracker *self, const ovl_diff *diff, uint64_t edits)
-{
-    if (ovl_close_diff(self, diff, edits))
-        ovl_broadphase_relink(self->broadphase, diff->component);
-}
-
 static void begin_unplanned_touches(ovl_tracker *self, uint32_t component, const ovl_contacts *contacts)
 {
     for (size_t i = 0; contacts && i < contacts->touch_count; i++)
@@ -32,15 +25,17 @@ void ovl_diff_by_query(ovl_tracker *self, uint32_t component, void *unused)
         return;
     ovl_prefetch(&self->scene->lists.items[component]);
     ovl_set_trusted(self->scene, component, false);
+    if (OVL_UNLIKELY(ovl_room_for_links(self) == 0) && ovl_diff_without_room(self, component))
+        return;
     self->found.count = 0;
-    self->live_queries += ovl_broadphase_find_overlaps(self->broadphase, component, &self->found);
+    self->live_queries += ovl_broadphase_find_overlaps(self->broadphase, component, SIZE_MAX, &self->found);
     ovl_diff diff;
     if (is_list_right(self->scene, component, &self->found) ||
         !ovl_open_diff(self, component, OVL_GONE, &diff))
         return;
     for (size_t i = 0; i < self->found.count; i++)
         ovl_note(self, &diff, self->found.items[i], true);
-    close_unplanned(self, &diff, self->edits);
+    ovl_close_unplanned_diff(self, &diff, self->edits);
 }
 
 static bool can_update(const ovl_tracker *self, uint32_t component)
@@ -108,7 +103,7 @@ static void diff_by_list(ovl_tracker *self, uint32_t component, size_t first, ui
                     : ovl_overlapping(self->scene, component, other))
             ovl_note(self, &diff, other, true);
     }
-    close_unplanned(self, &diff, edits);
+    ovl_close_unplanned_diff(self, &diff, edits);
 }
 
 void ovl_settle_trusting(ovl_tracker *self, uint32_t component, const ovl_contacts *contacts, size_t first)
@@ -119,6 +114,8 @@ void ovl_settle_trusting(ovl_tracker *self, uint32_t component, const ovl_contac
         self->settled = false;
         ovl_sort_stacked(self, first);
         begin_unplanned_touches(self, component, contacts);
+        if (self->past_limit)
+            ovl_hold_back(self, component);
         diff_by_list(self, component, first, edits);
         ovl_set_trusted(self->scene, component, ovl_has(self->scene, component, OVL_ALIVE));
         ovl_update_children(self, component, ovl_diff_by_query, NULL);

@@ -66,6 +66,40 @@ static void creation_order_survives_its_counter_running_out(void **state)
     assert_int_equal(run_crowd(old, 0, &stats), run_crowd(new_world(), 0, &stats));
 }
 
+static void add_at_each_begin(void *context, ovl_world *world, const ovl_event *event,
+                              const ovl_contact *contact)
+{
+    (void)contact;
+    if (event->kind == OVL_EVENT_BEGIN && event->self.user_data == 1)
+        add_box(world, ovl_vec(100 * ++*(int *)context, 1000, 0), 2);
+}
+
+// The plan is keyed by the old numbers. So they must not change under it, and not run out either.
+static void creation_order_may_run_out_in_the_handlers_of_a_step(void **state)
+{
+    (void)state;
+    for (uint32_t left = 0; left < 2; left++) {
+        ovl_world *world = new_world();
+        ovl_component movers[BOXES];
+        world->scene.counts.next_order = UINT32_MAX - (left ? OVL_MOST_SLOTS : 0) - 3 * BOXES - BOXES / 2;
+        for (int i = 0; i < BOXES; i++) {
+            add_box(world, ovl_vec(100 * i, 0, 0), 0);
+            movers[i] = add_box(world, ovl_vec(100 * i, 100, 0), 1);
+            add_box(world, ovl_vec(100 * i, 5, 0), 0);
+        }
+        int added = 0;
+        ovl_callbacks callbacks = {sizeof callbacks, UINT32_MAX, &added, add_at_each_begin, NULL, NULL, NULL};
+        assert_int_equal(ovl_set_callbacks(world, &callbacks), OVL_OK);
+        for (int i = 0; i < BOXES; i++)
+            assert_int_equal(ovl_queue_move_to(world, movers[i], ovl_vec(100 * i, 0, 0)), OVL_OK);
+        assert_int_equal(ovl_step(world), OVL_OK);
+        assert_int_equal(added, 2 * BOXES);
+        assert_int_equal(world->scene.counts.next_order, 5 * BOXES);
+        assert_int_equal(ovl_validate(world), OVL_OK);
+        ovl_destroy_world(world);
+    }
+}
+
 static void a_far_crowd_has_as_few_candidates_as_a_near_one(void **state)
 {
     (void)state;
@@ -132,6 +166,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(creation_order_survives_its_counter_running_out),
+        cmocka_unit_test(creation_order_may_run_out_in_the_handlers_of_a_step),
         cmocka_unit_test(a_far_crowd_has_as_few_candidates_as_a_near_one),
         cmocka_unit_test(a_slot_with_no_generations_left_is_not_reused),
         cmocka_unit_test(creation_stops_at_the_limit_and_names_it),
