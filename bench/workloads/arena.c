@@ -252,7 +252,7 @@ static ovl_status look(workload *self, ovl_world *world)
     for (size_t i = 0; i < state->looks.count; i++) {
         const ovl_cast_def *asked = &state->looks.items[i];
         const ovl_cast_hit *hit = &state->sights.items[i];
-        query_answer seen = {hit->user_data, hit->contact, 0, hit->triangle};
+        query_answer seen = {hit->user_data, hit->contact, 0};
         report_ray(self, "sight", asked->start.transform.position, asked->goal,
                    hit->component.generation ? &seen : NULL);
     }

@@ -168,7 +168,7 @@ static ovl_status submit(workload *self, ovl_world *world)
     TRY(ovl_cast_nearest_batch(world, state->casts, state->ray_count, state->hits, NULL));
     for (size_t i = 0; i < state->ray_count; i++) {
         const ovl_cast_hit *found = &state->hits[i];
-        const query_answer hit = {found->user_data, found->contact, 0, found->triangle};
+        const query_answer hit = {found->user_data, found->contact, 0};
         report_ray(self, "ray", state->casts[i].start.transform.position, state->casts[i].goal,
                    found->component.generation ? &hit : NULL);
     }

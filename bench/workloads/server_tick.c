@@ -108,7 +108,7 @@ static ovl_status aim(workload *self, ovl_world *world, const walkers *pawns)
         ovl_hit hit = {0};
         size_t count;
         TRY(ovl_cast_ray(world, start, goal, &filter, &hit, 1, &count));
-        query_answer target = {hit.user_data, hit.contact, 0, OVL_NO_TRIANGLE};
+        query_answer target = {hit.user_data, hit.contact, 0};
         report_ray(self, "aim", start, goal, count ? &target : NULL);
     }
     return OVL_OK;

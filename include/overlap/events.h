@@ -66,7 +66,7 @@ typedef struct ovl_callbacks {
     void *context;
 
     /// Called twice for each begin, end, actor event and hit: for `self`, then with the sides
-    /// exchanged and the normal reversed. `contact` is null unless the event has one.
+    /// exchanged, the normal reversed and no triangle. `contact` is null unless the event has one.
     /// It may change anything but may not step, and must return normally.
     void (*handler)(void *context, ovl_world *world, const ovl_event *event, const ovl_contact *contact);
 

@@ -15,9 +15,6 @@
 /// The most points, and the most triangles, in a mesh or height field.
 #define OVL_MAX_TRIANGLES 50000000
 
-/// In place of a triangle's index, for a shape that is not a mesh or height field.
-#define OVL_NO_TRIANGLE UINT32_MAX
-
 /// The kinds of geometry.
 typedef enum ovl_geometry_kind {
     OVL_GEOMETRY_HULL = 0,    ///< the solid convex hull of one or more points, of which none is moved

@@ -75,7 +75,8 @@ static inline ovl_bulk_move_def ovl_default_bulk_move_def(void)
 /// the first is named in ovl_last_error, and stored in `bad_entry` unless that is null.
 OVL_API ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *def, size_t *bad_entry);
 
-/// An update with what the caller already knows.
+/// An update with what the caller already knows. A touch's triangle becomes OVL_NO_TRIANGLE unless its
+/// component has such a triangle.
 typedef struct ovl_update_def {
     uint32_t size;
     bool notify;            ///< off: lists change and nothing is posted

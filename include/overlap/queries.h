@@ -69,8 +69,8 @@ typedef struct ovl_cast_hit {
     ovl_component component; ///< null if the cast met nothing
     uint64_t user_data;
     ovl_contact contact;
-    uint32_t triangle;     ///< of the component, or OVL_NO_TRIANGLE
-    uint32_t own_triangle; ///< of the shape that was cast, likewise
+    uint32_t triangle;     ///< the same as the contact's
+    uint32_t own_triangle; ///< of the shape that was cast, or OVL_NO_TRIANGLE
 } ovl_cast_hit;
 
 /// The first thing that a cast meets. If there is none, the contact has time 1 and the goal as its location.
@@ -118,10 +118,5 @@ typedef struct ovl_near_hit {
 /// The distance or penetration depth to each component that is near enough, in creation order.
 OVL_API ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_near_hit *hits,
                                  size_t capacity, size_t *count);
-
-/// The triangle of `component` that a contact lies on, for the hit of a move, a hit event or a swept begin.
-/// Ask before its body next moves. Gives OVL_NO_TRIANGLE if it has no triangle there.
-OVL_API ovl_status ovl_find_triangle(const ovl_world *world, ovl_component component,
-                                     const ovl_contact *contact, uint32_t *triangle);
 
 #endif

@@ -122,6 +122,9 @@ typedef struct ovl_shape {
     ovl_vec3 size; ///< half extents: a radius is x, and a capsule's half height is z
 } ovl_shape;
 
+/// In place of a triangle's index, for a shape that is not a mesh or height field.
+#define OVL_NO_TRIANGLE UINT32_MAX
+
 /// Where a moving shape met another.
 typedef struct ovl_contact {
     double time;       ///< fraction of the move; a hit's includes the pull-back
@@ -129,6 +132,7 @@ typedef struct ovl_contact {
     ovl_vec3 normal;   ///< unit, from the other shape towards the mover
     ovl_vec3 point;    ///< where the two surfaces meet
     bool penetrating;  ///< they intersected at the start, and `normal` is the shortest way out
+    uint32_t triangle; ///< of the other shape, or OVL_NO_TRIANGLE
 } ovl_contact;
 
 /// A component that a sweep or query found.

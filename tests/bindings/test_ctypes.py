@@ -28,7 +28,7 @@ Vec3 = struct(x=c_double, y=c_double, z=c_double)
 Transform = struct(position=Vec3, rotation=c_double * 4, scale=Vec3)
 Shape = struct(kind=c_int, size=Vec3)
 Filter = struct(channel=c_uint8, collision=c_bool, events=c_bool, responses=c_uint8 * 32)
-Contact = struct(time=c_double, location=Vec3, normal=Vec3, point=Vec3, penetrating=c_bool)
+Contact = struct(time=c_double, location=Vec3, normal=Vec3, point=Vec3, penetrating=c_bool, triangle=c_uint32)
 Hit = struct(component=Handle, user_data=c_uint64, contact=Contact)
 Side = struct(handle=Handle, user_data=c_uint64)
 Event = struct(kind=c_uint16, flags=c_uint16, contact=c_uint32, self=Side, other=Side)
@@ -155,6 +155,7 @@ class World(unittest.TestCase):
         self.assertEqual(hit.user_data, 2)
         self.assertAlmostEqual(hit.contact.location.x, 8)
         self.assertAlmostEqual(hit.contact.normal.x, -1)
+        self.assertEqual(hit.contact.triangle, 0xFFFFFFFF)
 
     def test_a_handler_changes_the_world(self):
         player = self.add(1, make_shape("capsule", 1, 2), 0)

@@ -37,6 +37,7 @@ static void absorb_contact(digest *sum, const ovl_contact *contact)
     }
     absorb_double(sum, contact->time);
     absorb(sum, contact->penetrating);
+    absorb(sum, contact->triangle);
 }
 
 static bool absorb_events(void *context, const ovl_events *events, problem *why)

@@ -229,11 +229,9 @@ static void fuzz_placed_queries(session *s, const ovl_query_filter *filter)
     ovl_cast_hit hits[ARRAY];
     size_t count;
     bool met;
-    uint32_t triangle;
     ovl_cast_all(s->world, definition(s, &cast), hits, ARRAY, &count);
     ovl_cast_any_batch(s->world, &cast, 1, or_null(s, &met), NULL);
-    if (ovl_cast_nearest(s->world, &cast, hits) == OVL_OK)
-        ovl_find_triangle(s->world, hits[0].component, &hits[0].contact, or_null(s, &triangle));
+    ovl_cast_nearest(s->world, &cast, hits);
 
     ovl_near_def near = {sizeof near, placed_shape(s), 0, filter};
     near.within = number(s);

@@ -250,6 +250,7 @@ static void invent_update(generator *g, operation *op)
         meeting touch = {choose_subject(g), .contact = {.normal = {0, 0.6, -0.8}, .point = {1, 2, 3}}};
         touch.contact.time = between(&g->dice, 0, 1);
         touch.contact.location = random_place(g);
+        touch.contact.triangle = (uint32_t)op->touches.count * 3;
         APPEND(g->model->memory, op->touches, touch);
     }
     while (has(op, USE_OVERLAPS) && op->components.count < 8 && chance(&g->dice, 75)) {

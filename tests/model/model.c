@@ -12,6 +12,21 @@ model make_model(arena *memory, const world_rules *rules)
                    .frame = rules->frame};
 }
 
+// Each keeps its triangle only if its component has one of that number.
+static meeting_list given_touches(model *m, const operation *op)
+{
+    meeting_list touches = {0};
+    for (size_t i = 0; i < op->touches.count; i++) {
+        meeting touch = op->touches.items[i];
+        const ovl_geometry *geometry = m->components[touch.other].geometry;
+        if (!geometry || ovl_get_geometry_info(geometry).kind == OVL_GEOMETRY_HULL ||
+            touch.contact.triangle >= ovl_get_geometry_info(geometry).face_count)
+            touch.contact.triangle = OVL_NO_TRIANGLE;
+        APPEND(m->memory, touches, touch);
+    }
+    return touches;
+}
+
 static void apply_to_component(model *m, model_component *c, const operation *op, outcome *result)
 {
     switch (op->kind) {
@@ -35,9 +50,9 @@ static void apply_to_component(model *m, model_component *c, const operation *op
         queue_move(m, c, op);
         break;
     case OP_UPDATE:
-        update_with(
-            m, c,
-            &(update_options){has(op, SILENT), op->touches, has(op, USE_OVERLAPS) ? &op->components : NULL});
+        update_with(m, c,
+                    &(update_options){has(op, SILENT), given_touches(m, op),
+                                      has(op, USE_OVERLAPS) ? &op->components : NULL});
         break;
     case OP_BEGIN_SCOPE:
         begin_scope(m, c, op);

@@ -80,6 +80,7 @@ static void post(model *m, model_event event)
     model_event reversed = {event.kind,       event.flags,     event.other,  event.self,
                             event.other_data, event.self_data, event.contact};
     reversed.contact.normal = ovl_negate(event.contact.normal);
+    reversed.contact.triangle = OVL_NO_TRIANGLE;
     APPEND(m->memory, m->events, event);
     APPEND(m->memory, m->queue, ((notification){event, m->depth + 1}));
     APPEND(m->memory, m->queue, ((notification){reversed, m->depth + 1}));

@@ -173,7 +173,8 @@ static inline bool has_contact(const model_event *event)
 // A gap is compared as a contact is.
 static inline ovl_contact gap_as_contact(const ovl_gap *gap)
 {
-    return (ovl_contact){.time = gap->distance, .normal = gap->normal, .point = gap->point};
+    return (ovl_contact){
+        .time = gap->distance, .normal = gap->normal, .point = gap->point, .triangle = gap->triangle};
 }
 
 // The sync predicate, in worlds that have one: it overrules the flag of one actor in three.

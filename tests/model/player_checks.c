@@ -33,7 +33,7 @@ static bool same_vector(ovl_vec3 a, ovl_vec3 b)
 static bool same_contact(const ovl_contact *a, const ovl_contact *b)
 {
     return a->time == b->time && same_vector(a->location, b->location) && same_vector(a->normal, b->normal) &&
-           same_vector(a->point, b->point) && a->penetrating == b->penetrating;
+           same_vector(a->point, b->point) && a->penetrating == b->penetrating && a->triangle == b->triangle;
 }
 
 static bool same_transform(const ovl_transform *a, const ovl_transform *b)

@@ -50,6 +50,7 @@ static ovl_status ask_near(question *q)
 
 static void check_cast_hit(const question *q, const ovl_cast_hit *hit, size_t index)
 {
+    require(q->player, hit->triangle == hit->contact.triangle, "a cast's hit names two triangles");
     check_hit(q->player, &(ovl_hit){hit->component, hit->user_data, hit->contact},
               index < q->expected->count ? &q->expected->items[index] : NULL);
 }

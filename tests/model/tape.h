@@ -38,7 +38,9 @@ static inline void log_events(void *log, const ovl_events *events)
         write_to_tape(log, &events->frame, sizeof events->frame);
         write_to_tape(log, (uint16_t[]){event->kind, event->flags}, 2 * sizeof(uint16_t));
         write_to_tape(log, (ovl_side[]){event->self, event->other}, 2 * sizeof(ovl_side));
-        if (event->kind == OVL_EVENT_HIT || event->flags & OVL_EVENT_SWEPT)
+        if (event->kind == OVL_EVENT_HIT || event->flags & OVL_EVENT_SWEPT) {
             write_to_tape(log, &events->contacts[event->contact], offsetof(ovl_contact, penetrating) + 1);
+            write_to_tape(log, &events->contacts[event->contact].triangle, sizeof(uint32_t));
+        }
     }
 }

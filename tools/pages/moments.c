@@ -49,14 +49,14 @@ static form form_of(moment_tape *tape, const ovl_shape *shape, const ovl_geometr
 }
 
 // `amount` is the time, or the gap that `near` found.
-static void append_contact(json_list *list, const ovl_contact *contact, double amount, uint32_t triangle)
+static void append_contact(json_list *list, const ovl_contact *contact, double amount)
 {
     append_vector(list, contact->point, FINE_STEPS);
     append_vector(list, contact->normal, FINE_STEPS);
     append_vector(list, contact->location, FINE_STEPS);
     append_rounded(list, amount, FINE_STEPS);
     append_number(list, contact->penetrating);
-    append_number(list, triangle == OVL_NO_TRIANGLE ? -1 : (double)triangle);
+    append_number(list, contact->triangle == OVL_NO_TRIANGLE ? -1 : (double)contact->triangle);
 }
 
 void record_events(moment_tape *tape, const ovl_events *events)
@@ -75,10 +75,7 @@ void record_events(moment_tape *tape, const ovl_events *events)
         append_number(list, has_other ? (double)name_of(tape, posted->other.user_data, of_actors) : -1);
         if (is_hit || posted->flags & OVL_EVENT_SWEPT) {
             const ovl_contact *contact = &events->contacts[posted->contact];
-            uint32_t triangle;
-            if (ovl_find_triangle(tape->world, posted->other.component, contact, &triangle) != OVL_OK)
-                triangle = OVL_NO_TRIANGLE; // a handler has destroyed it
-            append_contact(list, contact, contact->time, triangle);
+            append_contact(list, contact, contact->time);
         }
     }
 }
@@ -98,7 +95,7 @@ void record_query(moment_tape *tape, const query *asked)
     for (size_t i = 0; i < asked->answer_count; i++) {
         const query_answer *found = &asked->answers[i];
         append_number(list, name_of(tape, found->other, false));
-        append_contact(list, &found->contact, is_cast ? found->contact.time : found->gap, found->triangle);
+        append_contact(list, &found->contact, is_cast ? found->contact.time : found->gap);
     }
 }
 

@@ -59,9 +59,8 @@ typedef enum query_kind {
 // A component that a query found.
 typedef struct query_answer {
     uint64_t other;      // user data
-    ovl_contact contact; // of this, `near` gives the normal and the point
+    ovl_contact contact; // of this, `near` gives the normal, the point and the triangle
     double gap;          // for `near`
-    uint32_t triangle;   // of the mesh that was found, or UINT32_MAX
 } query_answer;
 
 // A `cast` or `near` that has been asked, with what it found, which may be nothing.

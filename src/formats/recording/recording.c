@@ -72,7 +72,7 @@ static void pass_cast(void *context, const ovl_cast_def *def, const ovl_cast_hit
     recording *self = context;
     array_resize(&self->answers, count);
     for (size_t i = 0; i < count; i++)
-        self->answers.items[i] = (query_answer){hits[i].user_data, hits[i].contact, 0, hits[i].triangle};
+        self->answers.items[i] = (query_answer){hits[i].user_data, hits[i].contact, 0};
     pass_query(self, (query){.kind = QUERY_CAST, .goal = def->goal}, &def->start);
 }
 
@@ -82,8 +82,8 @@ static void pass_near(void *context, const ovl_near_def *def, const ovl_near_hit
     array_resize(&self->answers, count);
     for (size_t i = 0; i < count; i++) {
         const ovl_gap *gap = &hits[i].gap;
-        ovl_contact contact = {.normal = gap->normal, .point = gap->point};
-        self->answers.items[i] = (query_answer){hits[i].user_data, contact, gap->distance, gap->triangle};
+        ovl_contact contact = {.normal = gap->normal, .point = gap->point, .triangle = gap->triangle};
+        self->answers.items[i] = (query_answer){hits[i].user_data, contact, gap->distance};
     }
     pass_query(self, (query){.kind = QUERY_NEAR, .within = def->within}, &def->asking);
 }

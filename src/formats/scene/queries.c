@@ -46,7 +46,7 @@ static ovl_status cast(answer_room *room, const ovl_world *world, const operatio
     for (size_t i = 0; status == OVL_OK && i < count; i++) {
         const ovl_cast_hit *hit = &room->cast_hits.items[i];
         if (hit->component.generation != 0)
-            array_push(&room->answers, (query_answer){hit->user_data, hit->contact, 0, hit->triangle});
+            array_push(&room->answers, (query_answer){hit->user_data, hit->contact, 0});
     }
     return status;
 }
@@ -63,9 +63,9 @@ static ovl_status find_near(answer_room *room, const ovl_world *world, const que
     ovl_status status = ovl_find_near(world, &def, room->near_hits.items, count, &count);
     for (size_t i = 0; status == OVL_OK && i < count; i++) {
         const ovl_near_hit *hit = &room->near_hits.items[i];
-        ovl_contact contact = {.normal = hit->gap.normal, .point = hit->gap.point};
-        array_push(&room->answers,
-                   (query_answer){hit->user_data, contact, hit->gap.distance, hit->gap.triangle});
+        ovl_contact contact = {
+            .normal = hit->gap.normal, .point = hit->gap.point, .triangle = hit->gap.triangle};
+        array_push(&room->answers, (query_answer){hit->user_data, contact, hit->gap.distance});
     }
     return status;
 }

@@ -76,7 +76,8 @@ static ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_d
     ovl_contacts contacts =
         def.sweep ? sweep_now(world, mover, &def) : (ovl_contacts){hits, hits->count, 0, 0};
     if (hit)
-        *hit = contacts.hit_count ? hits->items[contacts.first + contacts.touch_count] : (ovl_hit){0};
+        *hit = contacts.hit_count ? hits->items[contacts.first + contacts.touch_count]
+                                  : (ovl_hit){.contact.triangle = OVL_NO_TRIANGLE};
     ovl_write_parts(scene, mover, &def.transform, def.parts, def.relative ? def.parts : 0);
     ovl_publish(scene, mover, def.teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);
     if (ovl_has(scene, mover, OVL_DEFERRING))

@@ -177,21 +177,6 @@ ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_ne
     return OVL_OK;
 }
 
-ovl_status ovl_find_triangle(const ovl_world *world, ovl_component component, const ovl_contact *contact,
-                             uint32_t *triangle)
-{
-    OVL_TRY(ovl_world_status(world));
-    if (!contact || !triangle)
-        return OVL_ERROR_INVALID_ARGUMENT;
-    if (!ovl_is_component(&world->scene, component))
-        return OVL_ERROR_STALE_HANDLE;
-    OVL_TRY(ovl_check_vector(NULL, contact->point, "the point"));
-    OVL_TRY(ovl_check_vector(NULL, contact->normal, "the normal"));
-    ovl_volume body = ovl_volume_of(&world->scene, component.index);
-    *triangle = ovl_triangle_at(&body, contact);
-    return OVL_OK;
-}
-
 ovl_status ovl_measure_gap(const ovl_placed_shape *asking, const ovl_placed_shape *other, ovl_gap *gap)
 {
     ovl_volume volumes[2];

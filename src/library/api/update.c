@@ -1,5 +1,6 @@
 // An update that the caller asks for, with its own touches or list.
 #include "api/world.h"
+#include "mesh/geometry.h"
 
 static bool is_finite(ovl_vec3 v)
 {
@@ -25,6 +26,16 @@ static ovl_status check_update(ovl_world *world, const ovl_update_def *def)
     return OVL_OK;
 }
 
+// Whoever reads the event may index by its triangle, and a caller who zeroed the contact has named the first.
+static ovl_hit accept_touch(const ovl_scene *scene, ovl_hit touch)
+{
+    const ovl_geometry *geometry = ovl_geometry_of(scene, touch.component.index);
+    if (!geometry || geometry->info.kind == OVL_GEOMETRY_HULL ||
+        touch.contact.triangle >= geometry->info.face_count)
+        touch.contact.triangle = OVL_NO_TRIANGLE;
+    return touch;
+}
+
 ovl_status ovl_update(ovl_world *world, ovl_component component, const ovl_update_def *given)
 {
     OVL_TRY(ovl_enter_component(world, component));
@@ -39,7 +50,8 @@ ovl_status ovl_update(ovl_world *world, ovl_component component, const ovl_updat
     ovl_tracker *tracker = &world->tracker;
     ovl_contacts contacts = {&tracker->hits, tracker->hits.count, def.touch_count, 0};
     size_t first_overlap = tracker->stack.count;
-    OVL_APPEND(&world->memory, tracker->hits, def.touches, def.touch_count);
+    for (size_t i = 0; i < def.touch_count; i++)
+        OVL_PUSH(&world->memory, tracker->hits, accept_touch(&world->scene, def.touches[i]));
     for (size_t i = 0; i < def.overlap_count; i++)
         OVL_PUSH(&world->memory, tracker->stack, def.overlaps[i].index);
     tracker->silent = !def.notify;

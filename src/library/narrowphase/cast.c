@@ -132,7 +132,7 @@ static bool primitives_meet(const ovl_path *path, const ovl_volume *target, ovl_
     }
     double tie = ovl_pair_tie(&pair, at.offset);
     bool is_point = ovl_is_speck(mover_size, tie);
-    meeting->triangle = meeting->own_triangle = OVL_NO_TRIANGLE;
+    meeting->contact.triangle = meeting->own_triangle = OVL_NO_TRIANGLE;
     meeting->edge_blur = is_point && mover_is_guest && target->kind == OVL_SHAPE_BOX
                              ? apply_point_rule(&pair, tie, travel, &at)
                              : 0;

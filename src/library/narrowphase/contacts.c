@@ -69,7 +69,7 @@ static bool comes_first(const cast *self, const ovl_part_pair *pair, double time
     }
     return faceless != self->faceless
                ? self->faceless
-               : ovl_has_lower_triangles(pair, self->best->triangle, self->best->own_triangle);
+               : ovl_has_lower_triangles(pair, self->best->contact.triangle, self->best->own_triangle);
 }
 
 static bool touches_without_slop(const ovl_midphase *midphase)
@@ -115,7 +115,7 @@ static void keep(cast *self, ovl_midphase *midphase, bool faceless)
 {
     self->met = true;
     self->faceless = faceless;
-    self->best->triangle = midphase->pair.target.triangle;
+    self->best->contact.triangle = midphase->pair.target.triangle;
     self->best->own_triangle = midphase->pair.mover.triangle;
     midphase->limit =
         self->path->any ? -1 : ovl_min(midphase->limit, ovl_latest_tie(self->best->contact.time));

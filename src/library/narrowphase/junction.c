@@ -1,4 +1,4 @@
-// What lies at one point of a surface: the faces that meet there, and which triangle it is on.
+// The faces that meet at one point of a surface.
 #include "narrowphase/gjk.h"
 #include "narrowphase/midphase.h"
 #include "narrowphase/rays.h"
@@ -107,31 +107,4 @@ ovl_vec3 ovl_junction_normal(const ovl_junction *junction)
         return junction->faces.normals[ovl_trailing_zeros(junction->shared)];
     }
     return junction->pinched ? junction->faces.normals[0] : contact->normal;
-}
-
-typedef struct triangle_choice {
-    ovl_vec3 normal;
-    uint32_t triangle;
-    double alignment;
-} triangle_choice;
-
-static void try_triangle(const ovl_midphase *midphase, void *context)
-{
-    triangle_choice *choice = context;
-    const ovl_part *part = &midphase->pair.target;
-    double alignment = fabs(ovl_dot(ovl_world_direction(midphase, ovl_face_normal(part, 0)), choice->normal));
-    double lead = alignment - choice->alignment;
-    if (fabs(lead) <= 1e-12 ? part->triangle < choice->triangle : lead > 0) {
-        choice->triangle = part->triangle;
-        choice->alignment = alignment;
-    }
-}
-
-uint32_t ovl_triangle_at(const ovl_volume *volume, const ovl_contact *contact)
-{
-    triangle_choice choice = {contact->normal, OVL_NO_TRIANGLE, -1};
-    if (ovl_is_mesh(volume)) {
-        visit_parts_at(volume, contact->point, 0, try_triangle, &choice);
-    }
-    return choice.triangle;
 }

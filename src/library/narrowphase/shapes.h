@@ -61,7 +61,7 @@ typedef struct ovl_path {
 
 typedef struct ovl_meeting {
     ovl_contact contact;
-    uint32_t triangle, own_triangle;
+    uint32_t own_triangle;
 
     // Above 0 if a point met an edge or corner, to within this. Its normal, and so whether it blocks, then
     // depend on what else is there, and the caller must settle both with an ovl_junction.
@@ -118,7 +118,3 @@ void ovl_join(ovl_junction *junction, const ovl_volume *other);
 
 // A face normal that the parts share, if the point arrives from outside or would go between them.
 ovl_vec3 ovl_junction_normal(const ovl_junction *junction);
-
-// The triangle that a contact's point lies on, or OVL_NO_TRIANGLE. Of several, it is the lowest of those
-// that best face the contact's normal.
-uint32_t ovl_triangle_at(const ovl_volume *volume, const ovl_contact *contact);

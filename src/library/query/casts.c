@@ -45,7 +45,7 @@ static ovl_cast_hit make_hit(const cast *self, uint32_t component, const ovl_mee
 {
     const ovl_scene *scene = self->caster.view.scene;
     return (ovl_cast_hit){ovl_component_handle(scene, component), ovl_user_data_of(scene, component),
-                          meeting->contact, meeting->triangle, meeting->own_triangle};
+                          meeting->contact, meeting->contact.triangle, meeting->own_triangle};
 }
 
 static double try_for_nearest(void *context, uint32_t component)
@@ -67,7 +67,7 @@ ovl_status ovl_query_nearest(const ovl_view *all, const ovl_cast_def *def, ovl_c
     if (ovl_finish_cast(&self.caster))
         *hit = make_hit(&self, self.caster.nearest, &self.caster.first);
     else
-        *hit = (ovl_cast_hit){.contact = {.time = 1, .location = self.goal},
+        *hit = (ovl_cast_hit){.contact = {.time = 1, .location = self.goal, .triangle = OVL_NO_TRIANGLE},
                               .triangle = OVL_NO_TRIANGLE,
                               .own_triangle = OVL_NO_TRIANGLE};
     return OVL_OK;

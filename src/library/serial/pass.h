@@ -168,7 +168,7 @@ OVL_SPECIALISED void ovl_pass_contact(ovl_pass *self, ovl_contact *contact)
 {
     if (!(ovl_hash_word(self, contact->penetrating) && ovl_hash_number(self, contact->time) &&
           ovl_hash_vector(self, contact->location) && ovl_hash_vector(self, contact->normal) &&
-          ovl_hash_vector(self, contact->point)))
+          ovl_hash_vector(self, contact->point) && ovl_hash_word(self, contact->triangle)))
         ovl_code_contact(self->coder, contact);
 }
 

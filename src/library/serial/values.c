@@ -205,6 +205,12 @@ void ovl_code_contact(ovl_coder *coder, ovl_contact *contact)
     ovl_code_vector(coder, &contact->location);
     ovl_code_vector(coder, &contact->normal);
     ovl_code_vector(coder, &contact->point);
+
+    uint32_t triangle_or_zero = contact->triangle + 1;
+    if (coder->version >= 2)
+        ovl_code_u32(coder, &triangle_or_zero);
+    if (coder->reading)
+        contact->triangle = coder->version >= 2 ? triangle_or_zero - 1 : OVL_NO_TRIANGLE;
 }
 
 static void code_component_item(ovl_coder *coder, void *component)

@@ -33,6 +33,7 @@ static void notify_both_sides(ovl_delivery *self, ovl_event event)
 
     ovl_event exchanged = {event.kind, event.flags, event.contact, event.other, event.self};
     contact.normal = ovl_negate(contact.normal);
+    contact.triangle = OVL_NO_TRIANGLE; // it is always one of `other`'s, and that is now the mover
     notify(self, &exchanged, has_contact ? &contact : NULL);
 }
 

@@ -1,4 +1,4 @@
-// Casts that stop early, batches, gaps against the world, and which triangle was met.
+// Casts that stop early, batches, and gaps against the world.
 #include "fixture.h"
 
 enum {
@@ -89,6 +89,7 @@ static const level *build_level(ovl_world *world)
 static void assert_same_contact(const ovl_contact *a, const ovl_contact *b)
 {
     assert_memory_equal(a, b, offsetof(ovl_contact, penetrating) + sizeof(bool));
+    assert_int_equal(a->triangle, b->triangle);
 }
 
 static void every_way_to_cast_gives_the_same_first_hit(void **state)
@@ -202,32 +203,6 @@ static void the_first_bad_entry_of_a_batch_is_named(void **state)
     assert_ok(ovl_cast_nearest_batch(world, NULL, 0, NULL, NULL));
 }
 
-static void a_move_and_its_event_name_the_wall_and_not_the_floor(void **state)
-{
-    ovl_world *world = *state;
-    ovl_geometry *mesh = make_room(OVL_GEOMETRY_MESH);
-    ovl_component room =
-        add_placed(world, &(ovl_placed_shape){.geometry = mesh, .transform = ovl_identity()}, 'r');
-    ovl_release_geometry(mesh);
-    ovl_placed_shape resting = ovl_shape_at(ovl_box(1, 1, 1), ovl_vec(0, 0, 1));
-    ovl_component crate = add_placed(world, &resting, 'c');
-
-    ovl_move_def move = sweep_def(10);
-    move.transform.position.z = 1;
-    ovl_hit hit;
-    uint32_t triangle;
-    assert_ok(ovl_move(world, crate, &move, &hit));
-    assert_ok(ovl_find_triangle(world, hit.component, &hit.contact, &triangle));
-    assert_int_equal(triangle, 2);
-
-    ovl_events events = ovl_pending_events(world);
-    assert_int_equal(events.count, 1);
-    assert_ok(ovl_find_triangle(world, room, &events.contacts[events.items[0].contact], &triangle));
-    assert_int_equal(triangle, 2);
-    assert_ok(ovl_find_triangle(world, crate, &hit.contact, &triangle));
-    assert_int_equal(triangle, OVL_NO_TRIANGLE);
-}
-
 // Their thicknesses differ, so the times at which they are met differ in the last bits.
 static void tiles_met_at_once_go_by_creation_order(void **state)
 {
@@ -255,7 +230,6 @@ int main(void)
         WORLD_TEST(an_entering_cast_at_its_blockers_foretells_a_sweep),
         WORLD_TEST(what_is_near_is_what_measuring_each_body_finds),
         WORLD_TEST(the_first_bad_entry_of_a_batch_is_named),
-        WORLD_TEST(a_move_and_its_event_name_the_wall_and_not_the_floor),
         WORLD_TEST(tiles_met_at_once_go_by_creation_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -215,9 +215,7 @@ static ovl_status cast(session *s)
     def.entering = chance(&s->dice, 50);
     ovl_cast_hit hits[BODIES];
     size_t count;
-    uint32_t triangle;
-    if (ovl_cast_nearest_batch(s->world, &def, 1, hits, NULL) == OVL_OK)
-        ovl_find_triangle(s->world, hits[0].component, &hits[0].contact, &triangle);
+    ovl_cast_nearest_batch(s->world, &def, 1, hits, NULL);
     return ovl_cast_all(s->world, &def, hits, BODIES, &count);
 }
 

@@ -109,13 +109,13 @@ static void check_against_parts(const parted *mover, ovl_vec3 travel, bool enter
         assert_near(met.contact.time, first_time, 1e-10);
         ovl_contact named;
         assert_true(first_contact(part_named(mover, met.own_triangle), travel,
-                                  part_named(target, met.triangle), &named));
+                                  part_named(target, met.contact.triangle), &named));
         assert_near(named.time, met.contact.time, 0);
 
         ovl_meeting limited;
         assert_true(ovl_meet(&(ovl_path){&mover->whole, travel, named.time, entering, false}, &target->whole,
                              &limited));
-        assert_int_equal(limited.triangle, met.triangle);
+        assert_int_equal(limited.contact.triangle, met.contact.triangle);
     }
 }
 
@@ -166,7 +166,7 @@ static void rays_at_edges_and_corners_find_no_cracks(void **state)
             assert_true(ovl_meet(&(ovl_path){&dot, ovl_scale(back, -2), 1, true, false}, &field, &met));
             assert_near(met.contact.time, 0.5, 1e-6);
             assert_true(ovl_dot(met.contact.normal, ovl_rotate(field.rotation, ovl_vec(0, 0, 1))) > 0.99);
-            assert_int_not_equal(ovl_triangle_at(&field, &met.contact), OVL_NO_TRIANGLE);
+            assert_int_not_equal(met.contact.triangle, OVL_NO_TRIANGLE);
         }
         ovl_release_geometry(field.geometry);
     }
@@ -181,10 +181,10 @@ static void ties_go_to_the_lowest_triangle_that_has_a_face(void **state)
     ovl_volume ball = placed(ovl_sphere(0.5), 1, 1, 1);
     ovl_meeting met;
     assert_true(ovl_meet(&(ovl_path){&dot, {2, 0, -2}, 1, false, false}, &square, &met));
-    assert_int_equal(met.triangle, 1);
+    assert_int_equal(met.contact.triangle, 1);
     assert_vec_near(met.contact.normal, ovl_vec(0, 0, 1), 0);
     assert_true(ovl_meet(&(ovl_path){&ball, {0, 0, -2}, 1, false, false}, &square, &met));
-    assert_int_equal(met.triangle, 0);
+    assert_int_equal(met.contact.triangle, 0);
     ovl_release_geometry(square.geometry);
 }
 
@@ -208,7 +208,7 @@ static void lopsided_meshes_are_searched_whole(void **state)
         ovl_volume dot = placed(ovl_sphere(0), 1.25 * size, size / 4, size / 4);
         ovl_meeting met;
         assert_true(ovl_meet(&(ovl_path){&dot, {-size, 0, 0}, 1, false, false}, &mesh, &met));
-        assert_int_equal(met.triangle, i);
+        assert_int_equal(met.contact.triangle, i);
     }
     ovl_release_geometry(mesh.geometry);
 }
