@@ -16,18 +16,19 @@ typedef const char *ovl_name_function(void *context, uint64_t user_data, bool is
 /// How to record.
 typedef struct ovl_recording_def {
     uint32_t size;
-    bool queries; ///< record casts, overlap queries and searches too, from any thread: off by default
-    /// Called at the end of each step, and for every 256 KiB between steps. It is never called twice at
-    /// once, but with `queries` it may be called by any thread that asks one.
+    bool queries; ///< record casts, overlap queries and searches too, from any thread: on by default
+    /// Called at the end of each step, and with up to 256 KiB at a time between steps, by the thread that is
+    /// changing the world. What queries and ovl_save add waits for that thread, unless it passes 64 MiB with
+    /// no step between: then the thread that asks makes the call. It is never called twice at once.
     ovl_write_function *write;
     ovl_name_function *name; ///< may be null; asked when something is made, loaded or given new user data
     void *context;           ///< for both
 } ovl_recording_def;
 
-/// No queries and no names. It needs a `write` function.
+/// Queries, but no names. It needs a `write` function.
 static inline ovl_recording_def ovl_default_recording_def(void)
 {
-    ovl_recording_def def = {sizeof def, false, NULL, NULL, NULL};
+    ovl_recording_def def = {sizeof def, true, NULL, NULL, NULL};
     return def;
 }
 
@@ -71,7 +72,8 @@ typedef struct ovl_replay_def {
     size_t byte_count;
     ovl_read_function *read; ///< in place of `bytes`; only one frame is then held at a time
 
-    /// Each event once, in order. The array lasts only for the call. None of these may change the world.
+    /// Each event once, in order, but for pending ones that a restore took back. The array lasts only for the
+    /// call. None of these may change the world.
     void (*on_events)(void *context, const ovl_events *events);
     /// A recorded cast, other than an any-hit one, with the hits that its caller had room for.
     void (*on_cast)(void *context, const ovl_cast_def *def, const ovl_cast_hit *hits, size_t count);

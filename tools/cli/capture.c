@@ -33,7 +33,6 @@ static bool start_recording(capture *self, const input *source, ovl_world *world
     }
     setvbuf(self->file, NULL, _IONBF, 0); // the recorder writes whole blocks
     ovl_recording_def def = ovl_default_recording_def();
-    def.queries = true;
     def.write = write_bytes;
     def.name = name_of;
     def.context = self;

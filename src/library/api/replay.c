@@ -7,9 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// In place of a record's opcode, at the end of a frame.
-#define NO_RECORD OVL_OPCODE_COUNT
-
 static size_t read_from_memory(void *context, void *bytes, size_t size)
 {
     ovl_replay *self = context;
@@ -27,10 +24,7 @@ static bool is_sound(const ovl_replay *self)
 
 static void read_next_opcode(ovl_replay *self)
 {
-    self->next =
-        ovl_bytes_left(&self->coder) > 0 ? ovl_code_choice(&self->coder, 0, OVL_OPCODE_COUNT) : NO_RECORD;
-    if (self->next == OVL_RECORD_CALLBACK)
-        ovl_code_u64(&self->coder, &self->silent_callbacks);
+    self->next = ovl_read_opcode(&self->coder, &self->silent_callbacks);
 }
 
 static void play_call(ovl_replay *self)
@@ -114,7 +108,7 @@ static bool begin_frame(ovl_replay *self)
 {
     if (!self->in_frame && !self->finished && is_sound(self) && ovl_read_frame(&self->frames, &self->coder)) {
         read_next_opcode(self);
-        self->finished = self->loaded && self->frames.is_last && self->next == NO_RECORD;
+        self->finished = self->loaded && self->frames.is_last && self->next == OVL_NO_RECORD;
         self->in_frame = !self->finished;
     }
     return self->in_frame && is_sound(self);
@@ -122,12 +116,10 @@ static bool begin_frame(ovl_replay *self)
 
 static void end_frame(ovl_replay *self, bool stepped)
 {
-    if (stepped ? self->frames.is_last || self->next != NO_RECORD : !self->frames.is_last)
+    if (stepped ? self->frames.is_last || self->next != OVL_NO_RECORD : !self->frames.is_last)
         ovl_reject(&self->coder, "a frame does not end with its step");
-    if (!stepped) {
+    if (!stepped)
         ovl_retire_events(self, ovl_pending_events(self->world));
-        self->events_sent = ovl_pending_events(self->world).count; // they stay in the world
-    }
     if (self->digest != self->frames.digest)
         ovl_depart(self, "its events are not the recorded ones");
     if (!is_sound(self))
@@ -167,16 +159,16 @@ static ovl_status play(ovl_replay *self, ovl_world *world, bool whole_frame)
         ovl_set_callbacks(world, &self->callbacks);
     for (bool more = begin_frame(self); more; more = whole_frame && self->in_frame && is_sound(self)) {
         bool steps = self->next == OVL_CALL_step;
-        if (self->next != NO_RECORD)
+        if (self->next != OVL_NO_RECORD)
             play_call(self);
         ovl_forget_lists(&self->coder);
-        if (is_sound(self) && (steps || self->next == NO_RECORD))
+        if (is_sound(self) && (steps || self->next == OVL_NO_RECORD))
             end_frame(self, steps);
     }
-    if (self->loaded) {
-        ovl_send_events(self, ovl_pending_events(world));
+    if (self->loaded && self->in_frame && is_sound(self))
+        ovl_send_pending_events(self);
+    if (self->loaded)
         ovl_set_callbacks(world, NULL); // the world may outlive the replay
-    }
     self->world = NULL;
     return explain(self);
 }
@@ -196,6 +188,8 @@ ovl_status ovl_preview_replay(ovl_replay *replay, ovl_replay_preview *out, size_
     if (!replay || !out)
         return OVL_ERROR_INVALID_ARGUMENT;
     bool ready = begin_frame(replay);
+    if (ready && replay->sends_early)
+        ovl_look_ahead(replay); // now, so that a benchmark need not time it
     ovl_replay_preview preview = {.frame_steps = ready && !replay->frames.is_last,
                                   .call_steps = ready && replay->next == OVL_CALL_step,
                                   .frame = replay->frames.frame};
@@ -232,6 +226,7 @@ ovl_status ovl_create_replay(const ovl_replay_def *given, ovl_replay **out)
     self->frames.context = def.read ? def.context : self;
     self->coder = (ovl_coder){
         .reading = true, .memory = &self->memory, .context = def.context, .identify = def.identify};
+    ovl_start_lanes(&self->coder, self->latest_questions);
     self->stand_ins = (ovl_callbacks){.handler = stand_in_for_handler,
                                       .before_attach = stand_in_for_hook,
                                       .after_attach = stand_in_for_hook,

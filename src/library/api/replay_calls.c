@@ -1,7 +1,6 @@
 // Makes a recording's calls again. Most need nothing but their row of serial/call_table.h.
 #include "api/replay.h"
 #include "api/world.h"
-#include "serial/checksum.h"
 
 #include <stdio.h>
 
@@ -23,27 +22,11 @@ static void check_status(ovl_replay *self, ovl_status status)
     ovl_depart(self, self->departure);
 }
 
-void ovl_send_events(ovl_replay *self, ovl_events events)
-{
-    size_t sent = self->events_sent;
-    self->events_sent = events.count;
-    if (self->def.on_events && events.count > sent && ovl_world_status(self->world) == OVL_OK)
-        self->def.on_events(self->def.context, &(ovl_events){events.items + sent, events.count - sent,
-                                                             events.contacts, events.frame});
-}
-
-void ovl_retire_events(ovl_replay *self, ovl_events events)
-{
-    ovl_send_events(self, events);
-    self->digest = ovl_digest_events(self->digest, &events);
-    self->events_sent = 0;
-}
-
 static void report_cast(ovl_replay *self, const ovl_cast_def *def, const ovl_cast_hit *hits, size_t count)
 {
     if (!self->def.on_cast)
         return;
-    ovl_send_events(self, ovl_pending_events(self->world));
+    ovl_send_pending_events(self);
     self->def.on_cast(self->def.context, def, hits, count);
 }
 
@@ -56,6 +39,7 @@ static ovl_status unless_carried_out(const ovl_replay *self, ovl_status status)
 static ovl_status replay_step(ovl_replay *self, const ovl_step_call *call)
 {
     (void)call;
+    self->outlook = OVL_OUTLOOK_RETIRED; // whatever its handlers do
     OVL_TRY(unless_carried_out(self, ovl_step(self->world)));
     ovl_retire_events(self, ovl_step_events(self->world));
     return OVL_OK;
@@ -71,7 +55,7 @@ static ovl_status replay_clear_pending_events(ovl_replay *self, const ovl_clear_
 static ovl_status replay_load(ovl_replay *self, const ovl_load_call *call)
 {
     (void)call;
-    self->events_sent = 0;
+    ovl_forget_pending_events(self);
     return ovl_load_state(self->world, &self->coder);
 }
 
@@ -85,7 +69,7 @@ static ovl_status replay_save(ovl_replay *self, const ovl_save_call *call)
 
 static ovl_status replay_restore(ovl_replay *self, const ovl_restore_call *call)
 {
-    self->events_sent = 0;
+    ovl_forget_pending_events(self);
     return ovl_restore(self->world, self->snapshots[call->snapshot]);
 }
 
@@ -170,7 +154,7 @@ static ovl_status replay_find_near(ovl_replay *self, const ovl_find_near_call *c
     result_room room = room_for(self, call->found, sizeof(ovl_near_hit));
     OVL_TRY(ovl_find_near(self->world, call->def, room.items, room.capacity, &room.count));
     if (self->def.on_near) {
-        ovl_send_events(self, ovl_pending_events(self->world));
+        ovl_send_pending_events(self);
         self->def.on_near(self->def.context, call->def, room.items, ovl_smaller(room.count, room.capacity));
     }
     return check_found(self, room.count, call->found);

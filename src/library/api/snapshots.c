@@ -13,7 +13,7 @@ struct ovl_snapshot {
     const ovl_world *world; // only compared, as it may be gone
     double world_born;
     ovl_moment moment;
-    const void *recorder; // that the world had; likewise only compared
+    ovl_roster_entry recorded; // if a recording that still runs has seen it filled
 };
 
 ovl_status ovl_create_snapshot(const ovl_allocator *allocator, ovl_snapshot **out)
@@ -32,6 +32,7 @@ void ovl_destroy_snapshot(ovl_snapshot *snapshot)
 {
     if (!snapshot)
         return;
+    ovl_leave_roster(&snapshot->recorded);
     ovl_free_scene(&snapshot->scene);
     ovl_free_log(&snapshot->memory, &snapshot->pending);
     ovl_memory memory = snapshot->memory;
@@ -80,9 +81,10 @@ ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot)
     snapshot->world = ovl_seconds() > world->born ? world : NULL;
     snapshot->world_born = world->born;
     snapshot->moment = moment;
-    snapshot->recorder = world->recorder;
     if (world->recorder)
-        ovl_record_save(world->recorder, snapshot);
+        ovl_record_save(world->recorder, &snapshot->recorded);
+    else
+        ovl_leave_roster(&snapshot->recorded);
     return OVL_OK;
 }
 
@@ -112,7 +114,7 @@ ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot)
     ovl_start_afresh(world);
     OVL_TRY(ovl_leave(world));
     if (world->recorder)
-        ovl_record_restore(world->recorder, snapshot->recorder == world->recorder ? snapshot : NULL);
+        ovl_record_restore(world->recorder, &snapshot->recorded);
     return OVL_OK;
 }
 

@@ -1,13 +1,10 @@
 // A public call as a value, which can be written to a recording and read back.
 #pragma once
 
-#include "serial/coder.h"
+#include "serial/query_coding.h"
+#include "serial/roster.h"
 
 #include <overlap/snapshots.h>
-
-enum {
-    OVL_MOST_SNAPSHOTS = 256 // that a recording refers to by number
-};
 
 // Those of ovl_world_def that can refuse a call.
 typedef struct ovl_limits {
@@ -20,12 +17,6 @@ typedef struct ovl_callback_set {
     bool handler, before_attach, after_attach, should_sync;
     uint32_t handled_kinds;
 } ovl_callback_set;
-
-// How many components a query found, or how many of a batch met one, and how many of those the caller had
-// room for.
-typedef struct ovl_found {
-    size_t count, stored;
-} ovl_found;
 
 typedef enum ovl_opcode {
     // Not calls, but the brackets round those that one callback made.

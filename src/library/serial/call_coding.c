@@ -1,33 +1,17 @@
 // The arguments of each call, as a recording holds them.
-#include "base/refusal.h"
 #include "serial/bulk_coding.h"
 #include "serial/call.h"
 #include "serial/shapes.h"
 #include "serial/values.h"
 
-// A caller's def may be null, or shorter than ours. `whole` holds the defaults.
-OVL_SPECIALISED void fill_out(void *whole, const void *given, size_t size)
-{
-    if (given && *(const uint32_t *)given == size)
-        memcpy(whole, given, size);
-    else if (given)
-        ovl_read_def(NULL, whole, given);
-}
-
-// A copy that a reader's record can point to. Null for a writer, and if memory ran out.
-static inline void *keep(ovl_coder *coder, const void *value, size_t size)
-{
-    void *room = coder->reading ? ovl_list_room(coder, 1, size) : NULL;
-    return room ? memcpy(room, value, size) : NULL;
-}
-
 // Codes `call->def` by a statement about `whole`.
-#define CODE_DEF(type, coding)                         \
-    do {                                               \
-        ovl_##type whole = ovl_default_##type();       \
-        fill_out(&whole, call->def, sizeof whole);     \
-        (coding);                                      \
-        call->def = keep(coder, &whole, sizeof whole); \
+#define CODE_DEF(type, coding)                                 \
+    do {                                                       \
+        ovl_##type whole = ovl_default_##type();               \
+        ovl_fill_out(&whole, call->def, sizeof whole);         \
+        (coding);                                              \
+        if (coder->reading)                                    \
+            call->def = ovl_keep(coder, &whole, sizeof whole); \
     } while (0)
 
 static void code_callbacks(ovl_coder *coder, ovl_callback_set *set)
@@ -91,12 +75,12 @@ static void code_change_def(ovl_coder *coder, ovl_change_def *def)
     if (shapes) {
         ovl_shape shape = def->shape ? *def->shape : (ovl_shape){0};
         ovl_code_shape(coder, &shape, &def->geometry);
-        def->shape = def->geometry ? NULL : keep(coder, &shape, sizeof shape);
+        def->shape = def->geometry ? NULL : ovl_keep(coder, &shape, sizeof shape);
     }
     if (filters) {
         ovl_filter filter = def->filter ? *def->filter : (ovl_filter){0};
         ovl_code_filter(coder, &filter);
-        def->filter = keep(coder, &filter, sizeof filter);
+        def->filter = ovl_keep(coder, &filter, sizeof filter);
     }
     if (def->set_ignores)
         ovl_code_actors(coder, &def->ignores, &def->ignore_count);
@@ -126,67 +110,6 @@ static void code_update_def(ovl_coder *coder, ovl_update_def *def)
 static void code_scope_def(ovl_coder *coder, ovl_scope_def *def)
 {
     OVL_CODE_FLAGS(coder, &def->deferred, &def->require_events);
-}
-
-static void code_query_filter(ovl_coder *coder, const ovl_query_filter **given)
-{
-    bool present = *given;
-    OVL_CODE_FLAGS(coder, &present);
-    if (!present)
-        return;
-    ovl_query_filter filter = ovl_default_query_filter();
-    fill_out(&filter, *given, sizeof filter);
-    uint32_t left_out = ~filter.channels;
-    ovl_code_u32(coder, &left_out);
-    filter.channels = ~left_out;
-    filter.trace_channel = ovl_code_choice(coder, filter.trace_channel, OVL_CHANNEL_COUNT);
-    filter.least_response = ovl_code_choice(coder, filter.least_response, OVL_BLOCK + 1);
-    ovl_code_component(coder, &filter.blockers_of);
-    ovl_code_actors(coder, &filter.ignore, &filter.ignore_count);
-    *given = keep(coder, &filter, sizeof filter);
-}
-
-static void code_placed_shape(ovl_coder *coder, ovl_placed_shape *placed)
-{
-    ovl_code_shape(coder, &placed->shape, &placed->geometry);
-    ovl_code_transform(coder, &placed->transform, OVL_ALL_PARTS);
-}
-
-static void code_cast_def(ovl_coder *coder, ovl_cast_def *def)
-{
-    OVL_CODE_FLAGS(coder, &def->entering);
-    code_placed_shape(coder, &def->start);
-    ovl_code_vector(coder, &def->goal);
-    code_query_filter(coder, &def->filter);
-}
-
-// The caller's defs are as far apart as the first one is long.
-static void code_casts(ovl_coder *coder, const ovl_cast_def **defs, size_t *count)
-{
-    ovl_code_count(coder, count, 3 * sizeof(float));
-    ovl_cast_def *read = coder->reading ? ovl_list_room(coder, *count, sizeof *read) : NULL;
-    for (size_t i = 0; i < *count && ovl_is_sound(coder); i++) {
-        ovl_cast_def def = ovl_default_cast_def();
-        if (!read)
-            fill_out(&def, (const char *)*defs + i * (*defs)->size, sizeof def);
-        code_cast_def(coder, &def);
-        if (read)
-            read[i] = def;
-    }
-    *defs = read;
-}
-
-static void code_near_def(ovl_coder *coder, ovl_near_def *def)
-{
-    code_placed_shape(coder, &def->asking);
-    ovl_code_numbers(coder, &def->within, 1);
-    code_query_filter(coder, &def->filter);
-}
-
-static void code_found(ovl_coder *coder, ovl_found *found)
-{
-    found->count = ovl_code_choice(coder, (unsigned)found->count, UINT32_MAX);
-    found->stored = ovl_code_choice(coder, (unsigned)found->stored, (unsigned)found->count + 1);
 }
 
 void ovl_code_call(ovl_coder *coder, ovl_call *any)

@@ -23,8 +23,9 @@
 #define DEF_OF(owner) ARGUMENT(const ovl_##owner##_def *, def, CODE_DEF(owner##_def, code_new_##owner(coder, call->owner, &whole)))
 #define COUNT(type) ARGUMENT(type, count, ) // coded by the list that follows
 #define BONES ARGUMENT(const ovl_transform *, bones, ovl_code_bones(coder, &call->bones, &call->count, call->parts))
-#define CASTS ARGUMENT(const ovl_cast_def *, defs, code_casts(coder, &call->defs, &call->count))
-#define FOUND VALUE(ovl_found, found, code_found)
+#define CASTS ARGUMENT(const ovl_cast_def *, defs, ovl_code_casts(coder, &call->defs, &call->count))
+#define QUESTION(kind) ARGUMENT(const ovl_##kind##_def *, def, CODE_DEF(kind##_def, ovl_code_##kind(coder, &whole)))
+#define FOUND VALUE(ovl_found, found, ovl_code_found)
 
 SPECIAL( 3, step, )
 SPECIAL( 4, load, ) // a state follows
@@ -61,13 +62,13 @@ CALL(   34, attach, COMPONENT(component) COMPONENT(parent) VALUE(int32_t, socket
 CALL(   35, detach, COMPONENT(component) CHOICE(ovl_attach_rule, rule, OVL_KEEP_RELATIVE))
 SPECIAL(36, pose_bones, COMPONENT(component) CHOICE(uint32_t, first, OVL_MAX_BONES) CHOICE(uint32_t, parts, OVL_ALL_PARTS) COUNT(uint32_t) BONES)
 CALL(   37, flip_bones, COMPONENT(component) FLAG(teleport))
-QUERY(  38, overlap_placed, VALUE(ovl_placed_shape, shape, code_placed_shape) VALUE(const ovl_query_filter *, filter, code_query_filter) FOUND)
-QUERY(  39, cast_all, DEF(cast_def) FOUND)
-QUERY(  40, cast_nearest, DEF(cast_def) FOUND)
-QUERY(  41, cast_any, DEF(cast_def) FOUND)
+QUERY(  38, overlap_placed, ARGUMENT(ovl_placed_shape, shape, ) ARGUMENT(const ovl_query_filter *, filter, ovl_code_overlap_query(coder, &call->shape, &call->filter)) FOUND)
+QUERY(  39, cast_all, QUESTION(cast) FOUND)
+QUERY(  40, cast_nearest, QUESTION(cast) FOUND)
+QUERY(  41, cast_any, QUESTION(cast) FOUND)
 QUERY(  42, cast_nearest_batch, COUNT(size_t) CASTS FOUND)
 QUERY(  43, cast_any_batch, COUNT(size_t) CASTS FOUND)
-QUERY(  44, find_near, DEF(near_def) FOUND)
+QUERY(  44, find_near, QUESTION(near) FOUND)
 // clang-format on
 
 #undef VALUE
@@ -83,6 +84,7 @@ QUERY(  44, find_near, DEF(near_def) FOUND)
 #undef COUNT
 #undef BONES
 #undef CASTS
+#undef QUESTION
 #undef FOUND
 #undef CALL
 #undef SPECIAL

@@ -4,8 +4,8 @@
 
 enum {
     MOST_INTEGER_BYTES = 10,
-    MORE_BYTES_FOLLOW = 0x80,
-    LARGEST_ITEM = 128
+    LARGEST_ITEM = 128,
+    MOST_WAITING_BLOCKS = 256 // 64 MiB
 };
 
 static void hand_over(ovl_coder *coder, const unsigned char *bytes, size_t size)
@@ -34,12 +34,40 @@ void ovl_start_writing(ovl_coder *coder, ovl_memory *memory, ovl_file_kind kind,
     begin_block(coder);
 }
 
+// Exchanges the block for a spare one.
+static void hold_block(ovl_coder *coder, size_t size)
+{
+    if (coder->held == coder->waiting.count) {
+        unsigned char *spare = OVL_TRY_RESERVE(coder->memory, coder->waiting, coder->held + 1)
+                                   ? ovl_try_allocate(coder->memory, OVL_MOST_BLOCK_BYTES)
+                                   : NULL;
+        if (!spare) {
+            ovl_run_out_of_memory(coder);
+            return;
+        }
+        coder->waiting.items[coder->waiting.count++].bytes = spare;
+    }
+    ovl_sealed_block *place = &coder->waiting.items[coder->held++], full = {coder->block, size};
+    coder->block = place->bytes;
+    *place = full;
+}
+
 void ovl_write_block(ovl_coder *coder, ovl_block_end end)
 {
+    if (coder->drafts)
+        ovl_set_fault(&coder->fault, OVL_ERROR_LIMIT, "the draft is full");
     if (!ovl_is_sound(coder))
         return;
     ovl_block_head head = {OVL_MOST_PAYLOAD - ovl_bytes_left(coder), end};
-    hand_over(coder, coder->block, ovl_seal_block(coder->block, head, &coder->chain));
+    size_t size = ovl_seal_block(coder->block, head, &coder->chain);
+    if (coder->holds && coder->held < MOST_WAITING_BLOCKS) {
+        hold_block(coder, size);
+    } else {
+        for (size_t i = 0; i < coder->held; i++)
+            hand_over(coder, coder->waiting.items[i].bytes, coder->waiting.items[i].size);
+        coder->held = 0;
+        hand_over(coder, coder->block, size);
+    }
     begin_block(coder);
 }
 
@@ -55,6 +83,9 @@ void ovl_free_coder(ovl_coder *coder)
     ovl_array_free(coder->memory, &coder->room.raw);
     ovl_array_free(coder->memory, &coder->outgrown.raw);
     ovl_array_free(coder->memory, &coder->replaced.raw);
+    for (size_t i = 0; i < coder->waiting.count; i++)
+        ovl_release(coder->memory, coder->waiting.items[i].bytes, OVL_MOST_BLOCK_BYTES);
+    ovl_array_free(coder->memory, &coder->waiting.raw);
     ovl_release(coder->memory, coder->block, OVL_MOST_BLOCK_BYTES);
 }
 
@@ -114,8 +145,8 @@ static uint64_t read_integer(ovl_coder *coder)
         ovl_code_byte(coder, &byte);
         if (shift == 63 && byte > 1)
             break;
-        value |= (uint64_t)(byte & ~MORE_BYTES_FOLLOW) << shift;
-        if (byte < MORE_BYTES_FOLLOW)
+        value |= (uint64_t)(byte & ~OVL_MORE_BYTES_FOLLOW) << shift;
+        if (byte < OVL_MORE_BYTES_FOLLOW)
             return value;
     }
     ovl_reject(coder, "an integer is too large");
@@ -124,12 +155,12 @@ static uint64_t read_integer(ovl_coder *coder)
 
 static void write_integer(ovl_coder *coder, uint64_t value)
 {
-    for (; value >= MORE_BYTES_FOLLOW; value >>= 7)
-        ovl_code_byte(coder, &(uint8_t){(uint8_t)(value | MORE_BYTES_FOLLOW)});
+    for (; value >= OVL_MORE_BYTES_FOLLOW; value >>= 7)
+        ovl_code_byte(coder, &(uint8_t){(uint8_t)(value | OVL_MORE_BYTES_FOLLOW)});
     ovl_code_byte(coder, &(uint8_t){(uint8_t)value});
 }
 
-void ovl_code_u64(ovl_coder *coder, uint64_t *value)
+void ovl_code_any_u64(ovl_coder *coder, uint64_t *value)
 {
     if (coder->reading)
         *value = read_integer(coder);
@@ -137,19 +168,11 @@ void ovl_code_u64(ovl_coder *coder, uint64_t *value)
         write_integer(coder, *value);
 }
 
-static uint64_t code_at_most(ovl_coder *coder, uint64_t value, uint64_t most, const char *cause)
-{
-    ovl_code_u64(coder, &value);
-    if (value <= most)
-        return value;
-    OVL_ASSERT(coder->reading);
-    ovl_reject(coder, cause);
-    return 0;
-}
-
 void ovl_code_u32(ovl_coder *coder, uint32_t *value)
 {
-    *value = (uint32_t)code_at_most(coder, *value, UINT32_MAX, "an integer is too large");
+    uint64_t wide = *value;
+    ovl_code_u64(coder, &wide);
+    *value = wide <= UINT32_MAX || ovl_reject(coder, "an integer is too large") ? (uint32_t)wide : 0;
 }
 
 // The sign goes in the lowest bit, so that small negative numbers are short too.
@@ -158,11 +181,6 @@ void ovl_code_i64(ovl_coder *coder, int64_t *value)
     uint64_t folded = *value < 0 ? ~((uint64_t)*value << 1) : (uint64_t)*value << 1;
     ovl_code_u64(coder, &folded);
     *value = folded & 1 ? -(int64_t)(folded >> 1) - 1 : (int64_t)(folded >> 1);
-}
-
-unsigned ovl_code_choice(ovl_coder *coder, unsigned value, unsigned limit)
-{
-    return (unsigned)code_at_most(coder, value, limit - 1, "a kind or a flag is unknown");
 }
 
 void ovl_code_count(ovl_coder *coder, size_t *count, size_t least_bytes)

@@ -11,6 +11,17 @@
 
 #include <overlap/recordings.h>
 
+enum {
+    OVL_MORE_BYTES_FOLLOW = 0x80 // in each byte of an integer but its last
+};
+
+typedef struct ovl_question ovl_question;
+
+typedef struct ovl_sealed_block {
+    unsigned char *bytes;
+    size_t size;
+} ovl_sealed_block;
+
 typedef struct ovl_coder {
     bool reading;
     uint32_t version;        // of the file's format; a writer has the newest
@@ -19,6 +30,7 @@ typedef struct ovl_coder {
     ovl_memory *memory;
     void *context; // for the caller's functions
     ovl_motion motion;
+    ovl_question *latest_questions; // by lane; only a recording has them
 
     // The geometry that the file has defined so far, by number. The coder holds a reference to each.
     OVL_ARRAY(const void *) geometries;
@@ -31,10 +43,16 @@ typedef struct ovl_coder {
     uint64_t chain;
     ovl_table geometry_numbers; // by address
     ovl_indices spare_numbers;
+    unsigned lane;
+    bool drafts; // into a buffer that is no part of a file. It fails if that fills, or if it meets a geometry
+    bool holds;  // `write` is not to be called now, so full blocks wait
+    size_t held; // of `waiting`; the others are spare
+    OVL_ARRAY(ovl_sealed_block) waiting;
 
     // For reading.
     ovl_identify_function *identify; // may be null
     bool holds_one_state;            // so nothing may follow it, as calls do in a recording
+    bool skims;                      // it only passes over records, so it makes no geometry
     uint64_t saves_begun;
     size_t later_payload;             // in the blocks that follow `end` in memory, all of them checked
     OVL_ARRAY(unsigned char) room;    // for the lists of a record
@@ -46,7 +64,7 @@ typedef struct ovl_coder {
 void ovl_start_writing(ovl_coder *coder, ovl_memory *memory, ovl_file_kind kind, ovl_write_function *write,
                        void *context);
 
-// Passes on what has been coded since the last block, even if that is nothing.
+// Passes on the blocks that wait, and what has been coded since the last, even if that is nothing.
 void ovl_write_block(ovl_coder *coder, ovl_block_end end);
 
 void ovl_free_coder(ovl_coder *coder);
@@ -87,12 +105,33 @@ static inline void ovl_code_byte(ovl_coder *coder, uint8_t *byte)
 }
 
 // Integers take as many bytes as they need.
-void ovl_code_u64(ovl_coder *coder, uint64_t *value);
+void ovl_code_any_u64(ovl_coder *coder, uint64_t *value);
+
+// Most take one.
+static inline void ovl_code_u64(ovl_coder *coder, uint64_t *value)
+{
+    if (coder->at == coder->end || (coder->reading ? *coder->at : *value) >= OVL_MORE_BYTES_FOLLOW)
+        ovl_code_any_u64(coder, value);
+    else if (coder->reading)
+        *value = *coder->at++;
+    else
+        *coder->at++ = (unsigned char)*value;
+}
+
 void ovl_code_u32(ovl_coder *coder, uint32_t *value);
 void ovl_code_i64(ovl_coder *coder, int64_t *value);
 
 // A number that must be below `limit`, such as an enumerator. Returns it.
-unsigned ovl_code_choice(ovl_coder *coder, unsigned value, unsigned limit);
+static inline unsigned ovl_code_choice(ovl_coder *coder, unsigned value, unsigned limit)
+{
+    uint64_t wide = value;
+    ovl_code_u64(coder, &wide);
+    if (wide < limit)
+        return (unsigned)wide;
+    OVL_ASSERT(coder->reading);
+    ovl_reject(coder, "a kind or a flag is unknown");
+    return 0;
+}
 
 // Packs bools into one integer, the first in its lowest bit. Takes a pointer to each.
 #define OVL_CODE_FLAGS(coder, ...) \

@@ -1,5 +1,8 @@
 // The world's callbacks are replaced with ones that note each visit and pass it on. A callback that makes no
 // call is only counted. One that does gets a record with the count of those before it.
+//
+// Queries come from any thread, between the calls that change the world. Each thread drafts its own in a
+// lane, with no lock. A lane goes into the file when it is full, and all do before the next change.
 #include "serial/recorder.h"
 
 #include "base/lock.h"
@@ -8,13 +11,23 @@
 #include "serial/shapes.h"
 #include "serial/state.h"
 
+#include <errno.h>
+
+enum {
+    SHARED_LANE = OVL_LANES - 1, // for threads that find the others taken; it has no draft
+    DRAFT_BYTES = 8192
+};
+
+typedef struct draft {
+    _Alignas(OVL_CACHE_LINE) ovl_coder coder;
+    unsigned char bytes[DRAFT_BYTES];
+} draft;
+
 struct ovl_recorder {
     ovl_memory memory; // its own, so that running out does not fail the world
     ovl_coder coder;
     ovl_tracker *tracker;
-    bool queries;
     atomic_bool locked;  // for threads with a const world; a call that changes it has it to itself
-    atomic_int status;   // the coder's, for those threads to read
     ovl_callbacks hosts; // the callbacks that the host set
     bool hosts_written;
 
@@ -24,8 +37,16 @@ struct ovl_recorder {
     size_t geometry_cursor;
 
     // The snapshots that were filled while it ran. A replay fills its own, so restoring one needs no save.
-    const ovl_snapshot *snapshots[OVL_MOST_SNAPSHOTS];
-    unsigned next_snapshot;
+    ovl_roster snapshots;
+
+    // Every query reads these, and few write them.
+    _Alignas(OVL_CACHE_LINE) atomic_int status; // the coder's
+    bool queries;
+    atomic_bool drafted;                  // since the last change
+    atomic_uintptr_t owners[SHARED_LANE]; // the threads that have asked in this frame, and then zeros
+
+    ovl_question latest_questions[OVL_LANES];
+    draft drafts[SHARED_LANE];
 };
 
 ovl_status ovl_recorder_status(const ovl_recorder *self)
@@ -35,10 +56,11 @@ ovl_status ovl_recorder_status(const ovl_recorder *self)
 
 static void publish_status(ovl_recorder *self)
 {
-    atomic_store_explicit(&self->status, (int)self->coder.fault.status, memory_order_relaxed);
+    if (!ovl_is_sound(&self->coder))
+        atomic_store_explicit(&self->status, (int)self->coder.fault.status, memory_order_relaxed);
 }
 
-static void write_opcode(ovl_recorder *self, ovl_opcode opcode)
+static void begin_record(ovl_recorder *self)
 {
     if (self->in_silent_callback) {
         ovl_code_byte(&self->coder, &(uint8_t){OVL_RECORD_CALLBACK});
@@ -46,13 +68,38 @@ static void write_opcode(ovl_recorder *self, ovl_opcode opcode)
     }
     self->in_silent_callback = false;
     self->silent_callbacks = 0;
-    ovl_code_byte(&self->coder, &(uint8_t){(uint8_t)opcode});
+}
+
+static void write_call(ovl_coder *coder, ovl_call *call)
+{
+    ovl_code_byte(coder, &(uint8_t){(uint8_t)call->opcode});
+    ovl_code_call(coder, call);
+}
+
+static void file_draft(ovl_recorder *self, draft *lane)
+{
+    if (lane->coder.at == lane->bytes)
+        return;
+    begin_record(self);
+    ovl_code_bytes(&self->coder, lane->bytes, (size_t)(lane->coder.at - lane->bytes));
+    lane->coder.at = lane->bytes;
+}
+
+// No query is in progress.
+static void file_drafts(ovl_recorder *self)
+{
+    if (!atomic_load_explicit(&self->drafted, memory_order_relaxed))
+        return;
+    atomic_store_explicit(&self->drafted, false, memory_order_relaxed);
+    for (size_t lane = 0; lane < SHARED_LANE && self->owners[lane]; lane++)
+        file_draft(self, &self->drafts[lane]);
 }
 
 void ovl_record(ovl_recorder *self, ovl_call *call)
 {
     if (!ovl_is_sound(&self->coder))
         return;
+    file_drafts(self);
     // Callbacks matter only to the calls after them, so those that are replaced unused are left out.
     if (!self->hosts_written && call->opcode != OVL_CALL_load) {
         const ovl_callbacks *hosts = &self->hosts;
@@ -61,8 +108,8 @@ void ovl_record(ovl_recorder *self, ovl_call *call)
         self->hosts_written = true;
         ovl_record(self, &(ovl_call){.set_callbacks = {OVL_CALL_set_callbacks, set}});
     }
-    write_opcode(self, call->opcode);
-    ovl_code_call(&self->coder, call);
+    begin_record(self);
+    write_call(&self->coder, call);
     if (call->opcode == OVL_CALL_load)
         ovl_write_state(&self->coder, self->tracker->scene, &self->tracker->delivery.pending);
     publish_status(self);
@@ -70,6 +117,9 @@ void ovl_record(ovl_recorder *self, ovl_call *call)
 
 static void end_frame(ovl_recorder *self, ovl_events events, ovl_block_end end)
 {
+    file_drafts(self);
+    for (size_t lane = 0; lane < SHARED_LANE && self->owners[lane]; lane++)
+        self->owners[lane] = 0;
     ovl_end_frame(&self->coder, events.frame, ovl_digest_events(self->digest, &events), end);
     self->digest = 0;
     ovl_drop_unused_geometry(&self->coder, &self->geometry_cursor);
@@ -97,10 +147,13 @@ void ovl_abandon_recording(ovl_recorder *self)
 
 static void leave_callback(ovl_recorder *self, ovl_opcode how)
 {
-    if (self->in_silent_callback && how == OVL_RECORD_RETURN)
+    file_drafts(self);
+    if (self->in_silent_callback && how == OVL_RECORD_RETURN) {
         self->silent_callbacks++;
-    else
-        write_opcode(self, how);
+    } else {
+        begin_record(self);
+        ovl_code_byte(&self->coder, &(uint8_t){(uint8_t)how});
+    }
     self->in_silent_callback = false;
 }
 
@@ -149,30 +202,35 @@ void ovl_intercept_callbacks(ovl_recorder *self)
     worlds->should_sync = worlds->should_sync ? pass_on_should_sync : NULL;
 }
 
-// OVL_MOST_SNAPSHOTS if it has no number.
-static unsigned number_of(const ovl_recorder *self, const ovl_snapshot *snapshot)
-{
-    unsigned number = 0;
-    while (number < OVL_MOST_SNAPSHOTS && self->snapshots[number] != snapshot)
-        number++;
-    return number;
-}
-
-void ovl_record_save(ovl_recorder *self, const ovl_snapshot *snapshot)
+// A thread with a const world writes to the file between these two.
+static void take_file(ovl_recorder *self)
 {
     ovl_lock(&self->locked);
-    unsigned number = number_of(self, snapshot);
-    if (number == OVL_MOST_SNAPSHOTS)
-        number = self->next_snapshot++ % OVL_MOST_SNAPSHOTS;
-    self->snapshots[number] = snapshot;
-    ovl_record(self, &(ovl_call){.save = {OVL_CALL_save, number}});
+    self->coder.holds = true;
+}
+
+static void give_file_back(ovl_recorder *self)
+{
+    self->coder.holds = false;
+    publish_status(self);
     ovl_unlock(&self->locked);
 }
 
-// A snapshot that the replay will not have is written out in full, as a load.
-void ovl_record_restore(ovl_recorder *self, const ovl_snapshot *snapshot)
+// It may come before queries that were asked earlier and are still in their lanes, as neither affects the
+// other.
+void ovl_record_save(ovl_recorder *self, ovl_roster_entry *snapshot)
 {
-    unsigned number = snapshot ? number_of(self, snapshot) : OVL_MOST_SNAPSHOTS;
+    take_file(self);
+    unsigned number = ovl_join_roster(&self->snapshots, snapshot);
+    begin_record(self);
+    write_call(&self->coder, &(ovl_call){.save = {OVL_CALL_save, number}});
+    give_file_back(self);
+}
+
+// A snapshot that the replay will not have is written out in full, as a load.
+void ovl_record_restore(ovl_recorder *self, const ovl_roster_entry *snapshot)
+{
+    unsigned number = ovl_number_on_roster(&self->snapshots, snapshot);
     if (number < OVL_MOST_SNAPSHOTS)
         ovl_record(self, &(ovl_call){.restore = {OVL_CALL_restore, number}});
     else
@@ -184,11 +242,63 @@ bool ovl_records_queries(const ovl_recorder *self)
     return self->queries && ovl_recorder_status(self) == OVL_OK;
 }
 
+static unsigned find_lane(ovl_recorder *self)
+{
+    uintptr_t thread = (uintptr_t)&errno; // C gives each thread its own
+    unsigned lane = 0;
+    for (; lane < SHARED_LANE; lane++) {
+        uintptr_t owner = atomic_load_explicit(&self->owners[lane], memory_order_relaxed);
+        if (owner == thread ||
+            (!owner && atomic_compare_exchange_strong(&self->owners[lane], &owner, thread)))
+            break;
+    }
+    return lane;
+}
+
+// A failure leaves the lane as it was.
+static bool draft_query(ovl_recorder *self, unsigned lane, ovl_call *call)
+{
+    ovl_coder *coder = &self->drafts[lane].coder;
+    unsigned char *start = coder->at;
+    ovl_question latest = self->latest_questions[lane];
+    write_call(coder, call);
+    if (OVL_UNLIKELY(!ovl_is_sound(coder))) {
+        coder->fault = (ovl_fault){0};
+        coder->at = start;
+        self->latest_questions[lane] = latest;
+        return false;
+    }
+    if (!atomic_load_explicit(&self->drafted, memory_order_relaxed))
+        atomic_store_explicit(&self->drafted, true, memory_order_relaxed);
+    return true;
+}
+
 void ovl_record_query(ovl_recorder *self, ovl_call *call)
 {
-    ovl_lock(&self->locked);
-    ovl_record(self, call);
-    ovl_unlock(&self->locked);
+    unsigned lane = find_lane(self);
+    if (lane != SHARED_LANE && draft_query(self, lane, call))
+        return;
+    take_file(self);
+    if (lane != SHARED_LANE)
+        file_draft(self, &self->drafts[lane]);
+    self->coder.lane = lane;
+    begin_record(self);
+    write_call(&self->coder, call);
+    give_file_back(self);
+}
+
+static void start_lanes(ovl_recorder *self)
+{
+    ovl_start_lanes(&self->coder, self->latest_questions);
+    for (unsigned lane = 0; lane < SHARED_LANE; lane++) {
+        unsigned char *bytes = self->drafts[lane].bytes;
+        self->drafts[lane].coder = (ovl_coder){.version = OVL_FORMAT_VERSION,
+                                               .at = bytes,
+                                               .end = bytes + DRAFT_BYTES,
+                                               .latest_questions = self->latest_questions,
+                                               .lane = lane,
+                                               .drafts = true};
+    }
 }
 
 ovl_recorder *ovl_create_recorder(ovl_tracker *tracker, const ovl_recording_def *def)
@@ -198,9 +308,13 @@ ovl_recorder *ovl_create_recorder(ovl_tracker *tracker, const ovl_recording_def 
     ovl_recorder *self = ovl_allocate(&memory, sizeof *self);
     if (!self)
         return NULL;
-    *self = (ovl_recorder){.memory = memory, .tracker = tracker, .queries = def->queries};
+    memset(self, 0, offsetof(ovl_recorder, drafts));
+    self->memory = memory;
+    self->tracker = tracker;
+    self->queries = def->queries;
     ovl_intercept_callbacks(self);
     ovl_start_writing(&self->coder, &self->memory, OVL_FILE_RECORDING, def->write, def->context);
+    start_lanes(self);
     self->coder.name = def->name;
     self->coder.workers = tracker->workers;
     ovl_record(self, &(ovl_call){OVL_CALL_load});
@@ -215,6 +329,7 @@ ovl_fault ovl_destroy_recorder(ovl_recorder *self)
     end_frame(self, ovl_pending_in(self->tracker), OVL_ENDS_FILE);
     ovl_fault fault = self->coder.fault;
     self->tracker->delivery.callbacks = self->hosts;
+    ovl_empty_roster(&self->snapshots);
     ovl_free_coder(&self->coder);
     ovl_memory memory = self->memory;
     ovl_release(&memory, self, sizeof *self);

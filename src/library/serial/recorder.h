@@ -25,13 +25,14 @@ void ovl_abandon_recording(ovl_recorder *self);
 
 void ovl_record(ovl_recorder *self, ovl_call *call);
 
-// These three are for calls on a const world, so any thread may make them.
+// These three are for calls on a const world, so any thread may make them. They leave the
+// host's write function to the next call that changes the world.
 bool ovl_records_queries(const ovl_recorder *self);
 void ovl_record_query(ovl_recorder *self, ovl_call *call);
-void ovl_record_save(ovl_recorder *self, const ovl_snapshot *snapshot);
+void ovl_record_save(ovl_recorder *self, ovl_roster_entry *snapshot);
 
-// After a restore. `snapshot` is null unless it was last filled under this recorder.
-void ovl_record_restore(ovl_recorder *self, const ovl_snapshot *snapshot);
+// After a restore.
+void ovl_record_restore(ovl_recorder *self, const ovl_roster_entry *snapshot);
 
 // After the world's callbacks have been set.
 void ovl_intercept_callbacks(ovl_recorder *self);

@@ -139,6 +139,11 @@ static const ovl_geometry *read_geometry(ovl_coder *coder)
     uint64_t reference = 0;
     ovl_code_u64(coder, &reference);
     uint64_t number = reference >> 1, defines = reference & 1;
+    if (coder->skims) {
+        if (defines)
+            code_definition(coder, NULL);
+        return NULL;
+    }
     if (number >= coder->geometries.count + defines)
         ovl_reject(coder, "a geometry is used before it is defined");
     else if (defines)
@@ -168,6 +173,8 @@ void ovl_code_shape(ovl_coder *coder, ovl_shape *shape, const ovl_geometry **geo
     case OVL_SHAPE_GEOMETRY:
         if (coder->reading)
             *geometry = read_geometry(coder);
+        else if (coder->drafts)
+            ovl_set_fault(&coder->fault, OVL_ERROR_UNSUPPORTED, "only the file numbers geometry");
         else
             write_geometry(coder, *geometry);
         break;

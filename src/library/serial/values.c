@@ -87,6 +87,13 @@ static uint64_t settle_nan(uint64_t bits)
     return (bits & ~SIGN_BIT) > INFINITY_BITS ? QUIET_NAN_BITS : bits;
 }
 
+double ovl_number_from_bits(uint64_t bits)
+{
+    double number;
+    memcpy(&number, &(uint64_t){settle_nan(bits)}, sizeof number);
+    return number;
+}
+
 static void write_number(unsigned char *at, double number, bool as_float)
 {
     if (as_float) {
@@ -100,11 +107,8 @@ static void write_number(unsigned char *at, double number, bool as_float)
 
 static double read_number(ovl_coder *coder, const unsigned char *at, bool as_float)
 {
-    if (!as_float) {
-        double wide;
-        memcpy(&wide, &(uint64_t){settle_nan(ovl_get_64(at))}, sizeof wide);
-        return wide;
-    }
+    if (!as_float)
+        return ovl_number_from_bits(ovl_get_64(at));
     float narrow = 0;
     if ((ovl_get_32(at) & FLOAT_INFINITY_BITS) == FLOAT_INFINITY_BITS)
         ovl_reject(coder, "a float is not finite");

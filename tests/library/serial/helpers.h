@@ -60,7 +60,6 @@ static inline playback play_back(const void *bytes, size_t size, ovl_allocator a
 static inline void record_to(ovl_world *world, tape *recording)
 {
     ovl_recording_def def = ovl_default_recording_def();
-    def.queries = true;
     def.write = write_to_tape;
     def.context = recording;
     assert_ok(ovl_start_recording(world, &def));
