@@ -106,7 +106,7 @@ OVL_API void ovl_destroy_replay(ovl_replay *replay);
 /// callbacks, and leaves its threads and kernel. A frame is played only if all of it is there and passes its
 /// checksums. Any error ends the replay, and ovl_replay_error names the frame: OVL_ERROR_CUT_SHORT,
 /// OVL_ERROR_DAMAGED, OVL_ERROR_UNSUPPORTED for a newer format, or OVL_ERROR_DEPARTED if the events are not
-/// the recorded ones.
+/// the recorded ones. An earlier release's recording plays on instead: see ovl_departure.
 OVL_API ovl_status ovl_replay_frame(ovl_replay *replay, ovl_world *world);
 
 /// The same for one call, with whatever its handlers and hooks did.
@@ -117,6 +117,19 @@ OVL_API bool ovl_replay_finished(const ovl_replay *replay);
 
 /// Why a replay has failed, or an empty text.
 OVL_API const char *ovl_replay_error(const ovl_replay *replay);
+
+/// Where a corrected result has made an earlier release's recording depart from its live run. The replay goes
+/// on under today's rules, with the recorded handles. From there on, the calls that a handler made are made
+/// after the call that it ran in.
+typedef struct ovl_departure {
+    uint32_t size;
+    bool departed;
+    int64_t frame;          ///< the first that differs
+    uint64_t refused_calls; ///< so far; they were accepted in the live run
+} ovl_departure;
+
+/// Fills the first `size` bytes of `departure`.
+OVL_API void ovl_read_departure(const ovl_replay *replay, ovl_departure *departure, size_t size);
 
 /// What a replay will do next.
 typedef struct ovl_replay_preview {

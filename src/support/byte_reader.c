@@ -22,6 +22,7 @@ struct byte_reader {
     uint64_t size; // 0 if unknown
     uint64_t fetched, given;
     bool gzipped;
+    bool cut_short;
     bool inside_member; // gzipped files may be joined end to end
     z_stream stream;    // its input is what is left of `block`
     unsigned char block[BLOCK_BYTES];
@@ -80,12 +81,13 @@ static bool unpack(byte_reader *reader, char *bytes, size_t room, size_t *count,
         if (!stream->avail_in && !reader->inside_member)
             return true;
         int status = inflate(stream, Z_NO_FLUSH);
-        reader->inside_member = status == Z_OK;
+        reader->cut_short = status == Z_BUF_ERROR;
+        reader->inside_member = status == Z_OK || reader->cut_short;
         if (status == Z_STREAM_END)
             inflateReset(stream);
         else if (status != Z_OK)
             return fail(why, "cannot read %s: its gzipped data is %s", reader->name,
-                        status == Z_BUF_ERROR ? "cut short" : "damaged");
+                        reader->cut_short ? "cut short" : "damaged");
     }
     return true;
 }
@@ -104,6 +106,11 @@ bool read_bytes(byte_reader *reader, char *bytes, size_t room, size_t *count, pr
     }
     reader->given += *count;
     return true;
+}
+
+bool bytes_are_cut_short(const byte_reader *reader)
+{
+    return reader->cut_short;
 }
 
 double bytes_progress(const byte_reader *reader, size_t unused)

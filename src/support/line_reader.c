@@ -145,6 +145,11 @@ const char *lines_name(const line_reader *reader)
     return reader->name;
 }
 
+bool lines_are_cut_short(const line_reader *reader)
+{
+    return reader->file && bytes_are_cut_short(reader->file);
+}
+
 double lines_progress(const line_reader *reader)
 {
     if (reader->file)

@@ -48,6 +48,9 @@ void skip_bytes(line_reader *reader, size_t count);
 // The name for messages: the path, or "<stdin>".
 const char *lines_name(const line_reader *reader);
 
+// Whether a read has failed only because gzipped data ends too soon.
+bool lines_are_cut_short(const line_reader *reader);
+
 // From 0 to 1, or negative if the size is unknown.
 double lines_progress(const line_reader *reader);
 

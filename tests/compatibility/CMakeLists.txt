@@ -3,10 +3,15 @@ set(stored ${CMAKE_CURRENT_SOURCE_DIR}/files)
 
 add_executable(play_files ../library/serial/play_files.c)
 target_link_libraries(play_files PRIVATE overlap_shared)
-add_test(NAME play_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/expect_output ${stored}/save-and-recording-1.txt
+add_test(NAME play_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/expect_output ${stored}/save-and-recording-1.with-turns.txt
     ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:play_files> ${stored}/save-1.save ${stored}/recording-1.ovl)
+
+add_executable(write_recordings write_recordings.c)
+target_link_libraries(write_recordings PRIVATE overlap_shared)
 
 if(TARGET overlap_cli)
     overlap_add_test(stored_files SOURCES test_stored_files.c LIBRARIES overlap_test_files)
     add_dependencies(stored_files overlap_cli)
+    overlap_add_test(old_recordings SOURCES test_old_recordings.c LIBRARIES overlap_shared overlap_test_files)
+    add_dependencies(old_recordings overlap_cli)
 endif()

@@ -26,11 +26,11 @@ static bool cannot_write(const capture *self, problem *why)
 static bool start_recording(capture *self, const input *source, ovl_world *world, problem *why)
 {
     self->source = source;
-    self->file = strcmp(self->path, "-") == 0 ? stdout : fopen(self->path, "wb");
-    if (!self->file) {
-        self->write_error = errno;
-        return cannot_write(self, why);
-    }
+    self->file = strcmp(self->path, "-") == 0 ? NULL : fopen(self->path, "wbxe");
+    if (!self->file && !(self->replacement = open_output(self->path, why)))
+        return false;
+    if (self->replacement)
+        self->file = output_stream(self->replacement);
     setvbuf(self->file, NULL, _IONBF, 0); // the recorder writes whole blocks
     ovl_recording_def def = ovl_default_recording_def();
     def.write = write_bytes;
@@ -62,9 +62,25 @@ bool finish_capture(capture *self, const input *source, ovl_world *world, proble
         return fail(why, "nothing was recorded: --from %" PRId64 " is after the last frame, %" PRId64,
                     self->first_frame, self->latest_frame);
     ovl_status status = ovl_stop_recording(world);
-    if (self->file && self->file != stdout && fclose(self->file) != 0 && !self->write_error)
-        self->write_error = errno;
     if (self->write_error)
         return cannot_write(self, why);
-    return status == OVL_OK || fail(why, "%s: %s", self->path, ovl_last_error(world));
+    if (status != OVL_OK)
+        return fail(why, "%s: %s", self->path, ovl_last_error(world));
+    FILE *file = self->file;
+    output_file *replacement = self->replacement;
+    self->file = NULL;
+    self->replacement = NULL;
+    if (replacement)
+        return commit_output(replacement, why);
+    self->write_error = fclose(file) == 0 ? 0 : errno;
+    return !self->write_error || cannot_write(self, why);
+}
+
+void close_capture(capture *self, ovl_world *world)
+{
+    ovl_stop_recording(world);
+    if (self->replacement)
+        discard_output(self->replacement);
+    else if (self->file)
+        fclose(self->file);
 }

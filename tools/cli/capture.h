@@ -1,9 +1,11 @@
 // What `run --record` does: records a world to a file, from a given frame on.
 //
-// Unlike other output, the file is written in place as the run goes, since one that is cut short still plays.
+// A new file is written in place as the run goes, since one that is cut short still plays. An earlier file is
+// replaced only by the recording of a run that has succeeded.
 #pragma once
 
 #include "formats/input/input.h"
+#include "support/output_file.h"
 
 #include <stdio.h>
 
@@ -15,7 +17,8 @@ typedef struct capture {
 
     const input *source;
     FILE *file;
-    int write_error; // an errno
+    output_file *replacement; // which owns `file`; null if that is a new one
+    int write_error;          // an errno
     int64_t latest_frame;
     char name_room[INPUT_NAME_ROOM];
 } capture;
@@ -23,5 +26,8 @@ typedef struct capture {
 // Call it after each batch is prepared. It starts the recording when that batch opens the first frame.
 bool consider_recording(capture *self, const input *source, ovl_world *world, problem *why);
 
-// Ends the recording. Fails if it never began, or if a write failed on the way.
+// Ends the recording of a run that has succeeded. Fails if it never began, or if a write failed on the way.
 bool finish_capture(capture *self, const input *source, ovl_world *world, problem *why);
+
+// Frees what is left, after any run. A new file keeps what led up to a failure.
+void close_capture(capture *self, ovl_world *world);

@@ -87,6 +87,8 @@ int command_convert(int argc, char **argv)
     if (!source)
         return report_problem(&why);
     bool written = write_scene(source, name, &asked, &why);
+    for (size_t i = 0; i < source->warning_count; i++)
+        fprintf(stderr, "overlap: warning: %s\n", source->warnings[i].text);
     source->close(source);
     return written ? STATUS_DONE : report_problem(&why);
 }

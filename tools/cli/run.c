@@ -287,10 +287,8 @@ int command_run(int argc, char **argv)
         fprintf(stderr, "overlap: warning: %s\n", job.source->warnings[i].text);
     if (done && !options.quiet)
         print_summary(&job);
-    // What was recorded before a mistake in the input is kept, since it leads up to that.
-    problem lesser;
-    if (done || job.recording.file)
-        done = finish_capture(&job.recording, job.source, job.world, done ? &why : &lesser) && done;
+    done = done && finish_capture(&job.recording, job.source, job.world, &why);
+    close_capture(&job.recording, job.world);
 
     discard_output(job.file);
     ovl_destroy_world(job.world);

@@ -234,6 +234,7 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
     switch (call->opcode) {
     case OVL_CALL_save:
     case OVL_CALL_set_limits:
+    case OVL_CALL_pass_over_slots:
     case OVL_CALL_set_callbacks:
     case OVL_CALL_clear_pending_events:
     case OVL_CALL_overlap_placed:

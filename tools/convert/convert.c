@@ -111,7 +111,8 @@ static void on_call(void *context, const ovl_call *call)
         return;
     note_losses(self, 1U << add_call(&self->lines, call, &self->queries));
     if (self->depth == 0 || json_array_size(self->lines.operations) == 0) {
-        take_operations(self, self->own);
+        // After a departure, a handler's calls follow the outermost one as if they were more of it.
+        take_operations(self, json_array_size(self->after) > 0 ? self->after : self->own);
     } else if (handler_can_do(self)) {
         if (!self->handled.actions)
             self->handled.actions = add_handler(self);

@@ -6,6 +6,7 @@
 #include "support/numbers.h"
 #include "support/text.h"
 
+#include <inttypes.h>
 #include <xxhash.h>
 
 typedef struct recording {
@@ -19,6 +20,8 @@ typedef struct recording {
     uint64_t queries; // so far; each is labelled with its number
     ARRAY(query_answer) answers;
     box_watcher *boxes;
+    problem departure; // its one warning
+    bool gzip_is_cut;
 
     // The library's callbacks cannot fail, so a failure waits here until it returns.
     const event_sink *sink;
@@ -31,7 +34,8 @@ static size_t read_file(void *context, void *bytes, size_t size)
     recording *self = context;
     size_t count = 0;
     const char *ahead = peek_bytes(self->file, 1, &count, &self->failure);
-    self->failed |= !ahead;
+    self->gzip_is_cut = !ahead && lines_are_cut_short(self->file); // which is as if the recording were
+    self->failed |= !ahead && !self->gzip_is_cut;
     if (!ahead)
         return 0;
     count = count < size ? count : size;
@@ -97,10 +101,34 @@ static bool succeeded(const recording *self, ovl_status status, problem *why)
     return !self->failed && status == OVL_OK;
 }
 
+static void warn_of_departure(recording *self)
+{
+    ovl_departure departure;
+    ovl_read_departure(self->replay, &departure, sizeof departure);
+    if (!departure.departed)
+        return;
+    fail(&self->departure,
+         "%s: an earlier release recorded it, and under today's rules it departs from that run in frame "
+         "%" PRId64 "; from there its handlers' calls are made after the call that they were in, and %" PRIu64
+         " %s refused",
+         lines_name(self->file), departure.frame, departure.refused_calls,
+         departure.refused_calls == 1 ? "call is" : "calls are");
+    self->base.warnings = &self->departure;
+    self->base.warning_count = 1;
+}
+
 static input_state finish(recording *self)
 {
     self->base.digest = XXH3_64bits_digest(self->hash);
     return INPUT_DONE;
+}
+
+static input_state finish_cut_short(recording *self, const problem *why)
+{
+    if (!self->options.cut_short)
+        return INPUT_FAILED;
+    *self->options.cut_short = *why;
+    return finish(self);
 }
 
 static input_state prepare_recording(input *base, problem *why)
@@ -110,11 +138,12 @@ static input_state prepare_recording(input *base, problem *why)
         return finish(self);
     bool is_first = !self->ids.world;
     ovl_status status = ovl_preview_replay(self->replay, &self->next, sizeof self->next);
-    if (!succeeded(self, status, why)) {
-        if (self->failed || status != OVL_ERROR_CUT_SHORT || is_first || !self->options.cut_short)
-            return INPUT_FAILED;
-        *self->options.cut_short = *why;
-        return finish(self);
+    if (!succeeded(self, status, why))
+        return self->failed || status != OVL_ERROR_CUT_SHORT || is_first ? INPUT_FAILED
+                                                                         : finish_cut_short(self, why);
+    if (ovl_replay_finished(self->replay) && self->gzip_is_cut) {
+        *why = self->failure;
+        return finish_cut_short(self, why);
     }
     if (ovl_replay_finished(self->replay))
         return finish(self);
@@ -135,6 +164,7 @@ static bool apply_recording(input *base, ovl_world *world, const event_sink *sin
     self->sink = sink;
     ovl_status status =
         (self->options.batch_limit == 1 ? ovl_replay_call : ovl_replay_frame)(self->replay, world);
+    warn_of_departure(self);
     return succeeded(self, status, why);
 }
 

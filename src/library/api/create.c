@@ -129,3 +129,17 @@ ovl_status ovl_create_component(ovl_world *world, const ovl_component_def *given
     }
     return ovl_leave(world);
 }
+
+// Has the next component and the next actor leave so many spare slots for later.
+ovl_status ovl_pass_over_slots(ovl_world *world, uint32_t components, uint32_t actors)
+{
+    OVL_TRY(ovl_enter(world));
+    ovl_scene *scene = &world->scene;
+    if (components > scene->counts.spare_components.count || actors > scene->counts.spare_actors.count ||
+        scene->states.count == OVL_MOST_SLOTS || scene->actors.count == OVL_MOST_SLOTS)
+        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "there are too few slots to pass over");
+    OVL_RECORD(world, pass_over_slots, components, actors);
+    ovl_bring_spare_forward(scene, components, false);
+    ovl_bring_spare_forward(scene, actors, true);
+    return ovl_leave(world);
+}

@@ -34,12 +34,15 @@ struct ovl_replay {
     ovl_callbacks stand_ins;
     ovl_callbacks callbacks; // those of the stand-ins that the recorded world has now
     ovl_snapshot *snapshots[OVL_MOST_SNAPSHOTS];
-    ovl_world *world; // during a call
+    OVL_ARRAY(unsigned char) results; // of a query
+    ovl_world *world;                 // during a call
 
     bool in_frame, finished;
     bool loaded;               // the opening save has been
     ovl_opcode next;           // the record whose opcode has been read, but not its arguments
     uint64_t silent_callbacks; // that come before it, if it is a callback
+    size_t open_callbacks;     // recorded ones, whose calls are being made
+    uint32_t earlier_spare_components, earlier_spare_actors; // left from before the outermost call
     uint64_t digest;
     size_t events_sent; // of those pending
     ovl_outlook outlook;
@@ -47,7 +50,8 @@ struct ovl_replay {
 
     bool any_frame_played;
     int64_t last_frame_played;
-    char departure[192], error[320];
+    ovl_departure departure; // of an earlier release's recording
+    char cause[192], error[320];
 };
 
 // `silent_callbacks` is set if the record is a callback's.
@@ -63,6 +67,13 @@ static inline ovl_opcode ovl_read_opcode(ovl_coder *coder, uint64_t *silent_call
 // Makes one call on the replay's world, and sets the coder's fault if that does not go as recorded.
 void ovl_make_call(ovl_replay *self, const ovl_call *any);
 
+// Today's rules may give an earlier release's calls other results.
+static inline bool ovl_is_of_earlier_release(const ovl_replay *self)
+{
+    return self->coder.version < OVL_FORMAT_VERSION;
+}
+
+// Ends the replay, unless the recording is an earlier release's.
 void ovl_depart(ovl_replay *self, const char *how);
 
 // Gives the host the pending events that it has not had, so that they come before what it is told next. Those

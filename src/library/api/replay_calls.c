@@ -6,7 +6,10 @@
 
 void ovl_depart(ovl_replay *self, const char *how)
 {
-    ovl_set_fault(&self->coder.fault, OVL_ERROR_DEPARTED, how);
+    if (!ovl_is_of_earlier_release(self))
+        ovl_set_fault(&self->coder.fault, OVL_ERROR_DEPARTED, how);
+    else if (!self->departure.departed && ovl_is_sound(&self->coder))
+        self->departure = (ovl_departure){.departed = true, .frame = self->frames.frame};
 }
 
 static void check_status(ovl_replay *self, ovl_status status)
@@ -18,8 +21,9 @@ static void check_status(ovl_replay *self, ovl_status status)
         ovl_run_out_of_memory(&self->coder);
         return;
     }
-    snprintf(self->departure, sizeof self->departure, "a call is refused: %.160s", reason);
-    ovl_depart(self, self->departure);
+    snprintf(self->cause, sizeof self->cause, "a call is refused: %.160s", reason);
+    ovl_depart(self, self->cause);
+    self->departure.refused_calls += self->departure.departed;
 }
 
 static void report_cast(ovl_replay *self, const ovl_cast_def *def, const ovl_cast_hit *hits, size_t count)
@@ -87,16 +91,40 @@ static ovl_status replay_set_callbacks(ovl_replay *self, const ovl_set_callbacks
     return ovl_set_callbacks(self->world, &self->callbacks);
 }
 
+// No recording can go on from this, as its later calls would be made on the wrong things.
 static ovl_status check_handle(ovl_replay *self, const void *made, const void *recorded)
 {
     if (memcmp(made, recorded, sizeof(ovl_component)) != 0)
-        ovl_depart(self, "something new gets another handle than it did");
+        ovl_set_fault(&self->coder.fault, OVL_ERROR_DEPARTED,
+                      "something new gets another handle than it did");
     return OVL_OK;
+}
+
+// Returns how many of the spare slots have been freed since the outermost call began. They come first.
+static uint32_t take_earlier_spare(const ovl_spares *spares, uint32_t *earlier)
+{
+    uint32_t later = spares->count - *earlier;
+    *earlier -= *earlier > 0;
+    return later;
+}
+
+// A handler could not have a slot that was freed in the same outermost call. If its calls are made
+// afterwards, they must pass those slots over to get the recorded handles.
+static ovl_status prepare_slots(ovl_replay *self, bool for_component, bool for_actor)
+{
+    const ovl_scene_counts *counts = &self->world->scene.counts;
+    if (!ovl_is_of_earlier_release(self))
+        return OVL_OK;
+    uint32_t components =
+        for_component ? take_earlier_spare(&counts->spare_components, &self->earlier_spare_components) : 0;
+    uint32_t actors = for_actor ? take_earlier_spare(&counts->spare_actors, &self->earlier_spare_actors) : 0;
+    return components || actors ? ovl_pass_over_slots(self->world, components, actors) : OVL_OK;
 }
 
 static ovl_status replay_create_actor(ovl_replay *self, const ovl_create_actor_call *call)
 {
     ovl_actor made;
+    OVL_TRY(prepare_slots(self, false, true));
     OVL_TRY(unless_carried_out(self, ovl_create_actor(self->world, call->def, &made)));
     return check_handle(self, &made, &call->actor);
 }
@@ -104,6 +132,7 @@ static ovl_status replay_create_actor(ovl_replay *self, const ovl_create_actor_c
 static ovl_status replay_create_component(ovl_replay *self, const ovl_create_component_call *call)
 {
     ovl_component made;
+    OVL_TRY(prepare_slots(self, true, call->def->actor.generation == 0));
     OVL_TRY(unless_carried_out(self, ovl_create_component(self->world, call->def, &made)));
     return check_handle(self, &made, &call->component);
 }
@@ -129,8 +158,14 @@ typedef struct result_room {
 
 static result_room room_for(ovl_replay *self, ovl_found recorded, size_t item_size)
 {
-    size_t capacity = ovl_smaller(recorded.stored, self->world->scene.counts.components);
-    return (result_room){ovl_list_room(&self->coder, capacity, item_size), capacity, 0};
+    size_t capacity = self->world->scene.counts.components;
+    // An earlier release's caller who had room for all is taken to have it for all that is found now.
+    if (!ovl_is_of_earlier_release(self) || recorded.stored < recorded.count)
+        capacity = ovl_smaller(recorded.stored, capacity);
+    if (OVL_TRY_RESERVE(&self->memory, self->results, capacity * item_size))
+        return (result_room){self->results.items, capacity, 0};
+    ovl_run_out_of_memory(&self->coder);
+    return (result_room){NULL, capacity, 0};
 }
 
 static ovl_status replay_overlap_placed(ovl_replay *self, const ovl_overlap_placed_call *call)

@@ -54,17 +54,25 @@ static inline ovl_status ovl_enter_query(const ovl_world *world, ovl_view *all)
 // Records a call, given its name and arguments as its row of serial/call_table.h has them. The line goes
 // after the last refusal and before the first effect: the arguments are then sound, and nothing that they
 // point to has moved.
-#define OVL_RECORD(world, name, ...)                                                            \
-    do {                                                                                        \
-        if (OVL_UNLIKELY((world)->recorder))                                                    \
-            ovl_record((world)->recorder, &(ovl_call){.name = {OVL_CALL_##name, __VA_ARGS__}}); \
+#define OVL_RECORD(world, name, ...)                             \
+    do {                                                         \
+        if (OVL_UNLIKELY((world)->recorder))                     \
+            OVL_RECORD_BY(ovl_record, world, name, __VA_ARGS__); \
     } while (0)
 
 // The same for a query, on any thread, once it has been answered.
-#define OVL_RECORD_QUERY(world, name, ...)                                                            \
-    do {                                                                                              \
-        if (OVL_UNLIKELY((world)->recorder) && ovl_records_queries((world)->recorder))                \
-            ovl_record_query((world)->recorder, &(ovl_call){.name = {OVL_CALL_##name, __VA_ARGS__}}); \
+#define OVL_RECORD_QUERY(world, name, ...)                                             \
+    do {                                                                               \
+        if (OVL_UNLIKELY((world)->recorder) && ovl_records_queries((world)->recorder)) \
+            OVL_RECORD_BY(ovl_record_query, world, name, __VA_ARGS__);                 \
+    } while (0)
+
+// An initialiser would clear the whole union, which takes as long as coding a small call.
+#define OVL_RECORD_BY(function, world, name, ...)                          \
+    do {                                                                   \
+        ovl_call recorded;                                                 \
+        recorded.name = (ovl_##name##_call){OVL_CALL_##name, __VA_ARGS__}; \
+        function((world)->recorder, &recorded);                            \
     } while (0)
 
 // Ends a call that has changed the world, and gives its status.
@@ -76,6 +84,7 @@ void ovl_tidy_up(ovl_world *world);
 // After the scene and the pending events have been replaced.
 void ovl_start_afresh(ovl_world *world);
 
-// Two changes that a replay makes, and that no public call makes in just this form.
+// Changes that a replay makes, and that no public call makes in just this form.
 ovl_status ovl_set_limits(ovl_world *world, ovl_limits limits);
+ovl_status ovl_pass_over_slots(ovl_world *world, uint32_t components, uint32_t actors);
 ovl_status ovl_load_state(ovl_world *world, ovl_coder *coder);

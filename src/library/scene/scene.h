@@ -374,3 +374,7 @@ void ovl_reclaim(ovl_scene *scene);
 void ovl_add_retired_slots(ovl_scene *scene, size_t actors, size_t components);
 void ovl_offer_actor_slot(ovl_scene *scene, ovl_actor handle);
 void ovl_offer_component_slot(ovl_scene *scene, ovl_component handle);
+
+// Makes the spare slot that has `place` others before it the next to be used. Just past the last is a new
+// one.
+void ovl_bring_spare_forward(ovl_scene *scene, uint32_t place, bool of_actors);

@@ -251,3 +251,36 @@ void ovl_reclaim(ovl_scene *scene)
         ovl_offer_actor_slot(scene, ovl_actor_handle(scene, scene->dead_actors.items[i]));
     scene->dead_components.count = scene->dead_actors.count = 0;
 }
+
+static uint32_t *edit_next_spare(ovl_scene *scene, uint32_t slot, bool is_actor)
+{
+    if (is_actor)
+        return &ovl_edit_actor(scene, slot)->last;
+    ovl_edit_state(scene, slot);
+    return &scene->actor_siblings.items[slot].next;
+}
+
+void ovl_bring_spare_forward(ovl_scene *scene, uint32_t place, bool of_actors)
+{
+    ovl_spares *spares = of_actors ? &scene->counts.spare_actors : &scene->counts.spare_components;
+    uint32_t slot = (uint32_t)(of_actors ? scene->actors.count : scene->states.count), generation = 1;
+    if (place == 0)
+        return;
+    if (place == spares->count) {
+        ovl_add_retired_slots(scene, scene->actors.count + of_actors, scene->states.count + !of_actors);
+    } else {
+        uint32_t *link = &spares->first;
+        while (place-- > 0)
+            link = edit_next_spare(scene, *link, of_actors);
+        slot = *link;
+        *link = *edit_next_spare(scene, slot, of_actors);
+        spares->count--;
+        generation = of_actors ? scene->actors.items[slot].generation : scene->states.items[slot].generation;
+    }
+    if (ovl_failed(scene->memory))
+        return;
+    if (of_actors)
+        ovl_offer_actor_slot(scene, (ovl_actor){slot, generation});
+    else
+        ovl_offer_component_slot(scene, (ovl_component){slot, generation});
+}

@@ -69,6 +69,7 @@ QUERY(  41, cast_any, QUESTION(cast) FOUND)
 QUERY(  42, cast_nearest_batch, COUNT(size_t) CASTS FOUND)
 QUERY(  43, cast_any_batch, COUNT(size_t) CASTS FOUND)
 QUERY(  44, find_near, QUESTION(near) FOUND)
+CALL(   45, pass_over_slots, VALUE(uint32_t, components, ovl_code_u32) VALUE(uint32_t, actors, ovl_code_u32))
 // clang-format on
 
 #undef VALUE

@@ -3,6 +3,8 @@ target_link_libraries(serial_sample PUBLIC api_fixture)
 
 overlap_add_test(serial_saves SOURCES test_saves.c LIBRARIES serial_sample)
 overlap_add_test(serial_recorder SOURCES test_recorder.c LIBRARIES serial_sample)
+overlap_add_test(serial_queries SOURCES test_queries.c LIBRARIES serial_sample)
+overlap_add_test(serial_rollback SOURCES test_rollback.c LIBRARIES serial_sample)
 
 add_executable(write_samples write_samples.c)
 target_link_libraries(write_samples PRIVATE serial_sample)

@@ -120,6 +120,33 @@ static void a_cut_recording_does_its_job_and_then_says_so(void **state)
     expect_failure(": >empty.ovl; overlap run empty.ovl", "cut short");
 }
 
+static void a_cut_gzipped_recording_does_the_same(void **state)
+{
+    (void)state;
+    expect_success("overlap run crowd:200 --frames 20 -q --record c.ovl -o whole && gzip <c.ovl >c.gz");
+    expect_failure("head -c -300 c.gz >cut.gz; overlap run cut.gz -o out", "cannot be played past frame 1");
+    expect_success("test -s out && { gunzip <cut.gz | overlap run - -o plain; cmp out plain; }");
+    expect_failure("head -c -4 c.gz | overlap run - -o out", "its gzipped data is cut short");
+    expect_success("cmp out whole");
+}
+
+static void only_a_whole_run_replaces_an_earlier_recording(void **state)
+{
+    (void)state;
+    write_file("bad.jsonl", "{\"op\":\"step\"}\n{\"op\":\"destroy\",\"component\":\"nobody\"}\n");
+    expect_success(
+        "rm -f *.ovl; overlap run crowd:20 --frames 3 -q --no-trace --record r.ovl && cp r.ovl earlier");
+    expect_failure("overlap run bad.jsonl --record r.ovl", "bad.jsonl:2");
+    expect_failure("(ulimit -f 8; overlap run crowd:2000 --frames 3 --no-trace --record r.ovl)",
+                   "cannot write r.ovl");
+    expect_success("cmp r.ovl earlier && ! ls -A | grep overlap-");
+    expect_failure("overlap run bad.jsonl --record new.ovl", "bad.jsonl:2");
+    expect_success("overlap run new.ovl");
+    assert_contains(file_text("stderr"), "1 frame,");
+    expect_success("overlap run crowd:20 --frames 5 -q --no-trace --record r.ovl && overlap run r.ovl");
+    assert_contains(file_text("stderr"), "5 frames");
+}
+
 static void mistakes_are_named(void **state)
 {
     (void)state;
@@ -208,6 +235,8 @@ int main(void)
         cmocka_unit_test(workloads_and_tables_replay_too),
         cmocka_unit_test(every_command_takes_a_recording),
         cmocka_unit_test(a_cut_recording_does_its_job_and_then_says_so),
+        cmocka_unit_test(a_cut_gzipped_recording_does_the_same),
+        cmocka_unit_test(only_a_whole_run_replaces_an_earlier_recording),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_failed_write_is_reported_after_the_run),
         cmocka_unit_test(things_without_names_get_distinct_ids),

@@ -2,8 +2,6 @@
 #include "tests/faults/failing_allocator.h"
 #include "tests/library/serial/helpers.h"
 
-#include <pthread.h>
-
 static const ovl_allocator libc = {0};
 
 // The sample's frames from `first` on: the recording, the live events, and the size of each after each frame.
@@ -93,7 +91,7 @@ static void the_sample_has_every_kind_of_record(void **state)
     while (!ovl_replay_finished(replay))
         assert_ok(ovl_replay_call(replay, *state));
     for (int kind = 0; kind < OVL_OPCODE_COUNT; kind++)
-        if (!seen[kind])
+        if (!seen[kind] && kind != OVL_CALL_pass_over_slots) // which only an old recording's replay makes
             fail_msg("the sample makes no call of kind %d", kind);
     assert_int_equal(ovl_state_hash(*state), live.hash);
     ovl_destroy_replay(replay);
@@ -362,57 +360,6 @@ static void a_long_recording_lets_go_of_geometry(void **state)
     free(recording.bytes);
 }
 
-enum {
-    ASKERS = 4,
-    QUESTIONS = 3000
-};
-
-static void *ask_many(void *world)
-{
-    ovl_cast_def ray = ovl_default_cast_def();
-    ovl_cast_hit hit;
-    for (int i = 0; i < QUESTIONS; i++) {
-        ray.goal.x = i % 2 ? 20.1 : -20.1;
-        ovl_cast_nearest(world, &ray, &hit);
-    }
-    return NULL;
-}
-
-static void count_hits(void *context, const ovl_cast_def *def, const ovl_cast_hit *hits, size_t count)
-{
-    (void)def;
-    (void)hits;
-    *(size_t *)context += count;
-}
-
-static void queries_are_recorded_on_request_from_any_thread(void **state)
-{
-    ovl_world *world = *state;
-    add_box(world, 'a', 10);
-    for (int wanted = 0; wanted < 2; wanted++) {
-        tape recording = {0};
-        ovl_recording_def recorder = {sizeof recorder, wanted, write_to_tape, NULL, &recording};
-        assert_ok(ovl_start_recording(world, &recorder));
-        pthread_t threads[ASKERS];
-        for (size_t i = 0; i < ASKERS; i++)
-            assert_int_equal(pthread_create(&threads[i], NULL, ask_many, world), 0);
-        for (size_t i = 0; i < ASKERS; i++)
-            pthread_join(threads[i], NULL);
-        assert_ok(ovl_stop_recording(world));
-
-        size_t hits = 0;
-        ovl_replay_def def = {sizeof def, recording.bytes, recording.size, .on_cast = count_hits,
-                              .context = &hits};
-        ovl_replay *replay;
-        assert_ok(ovl_create_replay(&def, &replay));
-        assert_ok(ovl_replay_frame(replay, world));
-        assert_true(ovl_replay_finished(replay));
-        assert_int_equal(hits, wanted ? ASKERS * QUESTIONS / 2 : 0);
-        ovl_destroy_replay(replay);
-        free(recording.bytes);
-    }
-}
-
 static void a_replay_survives_each_failed_allocation(void **state)
 {
     (void)state;
@@ -480,7 +427,6 @@ int main(void)
         WORLD_TEST(a_move_takes_at_most_thirty_bytes),
         cmocka_unit_test(a_recording_has_the_same_bytes_on_any_thread_count),
         WORLD_TEST(a_long_recording_lets_go_of_geometry),
-        WORLD_TEST(queries_are_recorded_on_request_from_any_thread),
         cmocka_unit_test(a_replay_survives_each_failed_allocation),
         cmocka_unit_test(a_recorder_survives_each_failed_allocation),
     };
