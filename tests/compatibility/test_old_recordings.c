@@ -81,7 +81,8 @@ static void every_command_warns_once_and_succeeds(void **state)
             char *command = format_text("cat '%s' >old.ovl && %s", stored[i].path, commands[each]);
             if (shell(command) != 0 || count_in(file_text("stderr"), frame) != 1)
                 fail_test("%s\n%s", command, file_text("stderr"));
-            assert_contains(file_text("stderr"), refused);
+            if (!strstr(command, "compare")) // which plays only as far as the difference
+                assert_contains(file_text("stderr"), refused);
             free(command);
         }
         free(frame);

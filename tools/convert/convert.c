@@ -46,6 +46,8 @@ typedef struct converter {
     ovl_call outermost;
     uint64_t new_user_data;
     json_t *before, *own, *after;
+    json_t *latest; // the list that the latest call's operations end
+    size_t latest_count;
     unsigned depth;  // of callbacks
     bool in_handler; // the outermost callback is one, and not a hook
     bool late;       // a change has gone into `after`, so later ones must follow it there
@@ -65,6 +67,8 @@ static void note_losses(converter *self, unsigned losses)
 
 static void take_operations(converter *self, json_t *list)
 {
+    self->latest = list;
+    self->latest_count = json_array_size(self->lines.operations);
     json_array_extend(list, self->lines.operations);
     json_array_clear(self->lines.operations);
 }
@@ -127,6 +131,13 @@ static void on_call(void *context, const ovl_call *call)
         note_losses(self, 1U << LOSS_LATE_CALL);
         take_operations(self, self->after);
     }
+}
+
+static void on_refusal(void *context)
+{
+    converter *self = context;
+    for (; self->started && self->latest_count > 0; self->latest_count--)
+        json_array_remove(self->latest, json_array_size(self->latest) - 1);
 }
 
 static void on_enter(void *context, const ovl_event *event)
@@ -238,7 +249,7 @@ bool convert_recording(input *source, const conversion_options *options, output_
                         &self.after};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         *lists[i] = must_have(json_array());
-    watch_recording(source)->observer = (ovl_replay_observer){on_call, on_enter, on_leave, &self};
+    watch_recording(source)->observer = (ovl_replay_observer){on_call, on_enter, on_leave, &self, on_refusal};
 
     bool converted =
         write_output(scene, header, strlen(header), why) && convert_calls(&self, source, world, why);

@@ -97,7 +97,7 @@ void put_id(const scene_lines *lines, json_t *operation, const char *key, uint64
     put(operation, key, id_value(lines, user_data));
 }
 
-// A handle that names nothing gets no key. The world is about to refuse its call, which ends the conversion.
+// A handle that names nothing gets no key. The world is about to refuse its call.
 void put_component(const scene_lines *lines, json_t *operation, const char *key, ovl_component component)
 {
     ovl_component_info info;

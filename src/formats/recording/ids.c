@@ -24,6 +24,23 @@ static uint32_t plain_id(recorded_ids *ids, const ovl_identity_info *info)
     return id_table_add(&ids->table, digits, (size_t)(write_unsigned(digits, info->side.user_data) - digits));
 }
 
+static bool exists(const recorded_ids *ids, bool is_actor, uint32_t slot, uint32_t generation)
+{
+    return is_actor ? ovl_actor_exists(ids->world, (ovl_actor){slot, generation})
+                    : ovl_component_exists(ids->world, (ovl_component){slot, generation});
+}
+
+static uint32_t present_id(const recorded_ids *ids, const ovl_identity_info *info)
+{
+    ovl_actor_info actor = {0};
+    ovl_component_info component = {0};
+    if (info->is_actor)
+        ovl_get_actor(ids->world, info->side.actor, &actor);
+    else
+        ovl_get_component(ids->world, info->side.component, &component);
+    return (uint32_t)(info->is_actor ? actor.user_data : component.user_data);
+}
+
 // While a save is being read, the world still has the state from before it.
 static bool is_held_by_another(const recorded_ids *ids, uint32_t id, const ovl_identity_info *info)
 {
@@ -36,8 +53,7 @@ static bool is_held_by_another(const recorded_ids *ids, uint32_t id, const ovl_i
         return false;
     if (info->save)
         return known->save == info->save;
-    return is_actor ? ovl_actor_exists(ids->world, (ovl_actor){holder, known->generation})
-                    : ovl_component_exists(ids->world, (ovl_component){holder, known->generation});
+    return exists(ids, is_actor, holder, known->generation);
 }
 
 static uint32_t id_with_handle(recorded_ids *ids, uint32_t id, bool is_actor, ovl_component handle)
@@ -64,8 +80,9 @@ uint32_t identify_recorded(recorded_ids *ids, const ovl_identity_info *info)
     bool is_known = known->generation == handle.generation && handle.generation != 0;
     if (info->in_event)
         return is_known && known->save == info->save ? known->id : plain_id(ids, info);
-    if (is_known && ids->permanent && !info->save)
-        return known->id;
+    // A restore lets a handle be given out again, so only the world knows whether this is something new.
+    if (ids->permanent && !info->save && exists(ids, is_actor, handle.index, handle.generation))
+        return present_id(ids, info);
 
     uint32_t id = plain_id(ids, info);
     if (is_held_by_another(ids, id, info))

@@ -14,6 +14,8 @@ typedef struct ovl_replay_observer {
     void (*on_enter)(void *context, const ovl_event *event);
     void (*on_leave)(void *context, ovl_opcode how);
     void *context;
+    // The latest call has been refused, and the replay goes on.
+    void (*on_refusal)(void *context);
 } ovl_replay_observer;
 
 // What will become of the events that are pending.

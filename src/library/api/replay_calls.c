@@ -23,7 +23,11 @@ static void check_status(ovl_replay *self, ovl_status status)
     }
     snprintf(self->cause, sizeof self->cause, "a call is refused: %.160s", reason);
     ovl_depart(self, self->cause);
-    self->departure.refused_calls += self->departure.departed;
+    if (!ovl_is_sound(&self->coder))
+        return;
+    self->departure.refused_calls++;
+    if (self->observer.on_refusal)
+        self->observer.on_refusal(self->observer.context);
 }
 
 static void report_cast(ovl_replay *self, const ovl_cast_def *def, const ovl_cast_hit *hits, size_t count)

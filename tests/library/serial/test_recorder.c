@@ -87,7 +87,7 @@ static void the_sample_has_every_kind_of_record(void **state)
     ovl_replay *replay;
     bool seen[OVL_OPCODE_COUNT] = {false};
     assert_ok(ovl_create_replay(&def, &replay));
-    replay->observer = (ovl_replay_observer){note_call, note_enter, note_leave, seen};
+    replay->observer = (ovl_replay_observer){note_call, note_enter, note_leave, seen, NULL};
     while (!ovl_replay_finished(replay))
         assert_ok(ovl_replay_call(replay, *state));
     for (int kind = 0; kind < OVL_OPCODE_COUNT; kind++)
