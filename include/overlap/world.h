@@ -126,6 +126,8 @@ OVL_API ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centime
 /// Unless told otherwise, a world holds this many links, and OVL_DEFAULT_LINKS_EACH more for each component.
 #define OVL_DEFAULT_LINKS 8000000
 #define OVL_DEFAULT_LINKS_EACH 32
+/// The turns of one step gather as many touches as the limit on links, and this many more.
+#define OVL_SPARE_TOUCHES 65536
 
 /// Limits the links, so that bodies piled up at one spot cannot take all the time and memory; 0 means the
 /// default. A call that would pass it makes no more begins, carries out the rest, and gives OVL_ERROR_LIMIT.

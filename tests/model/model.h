@@ -12,7 +12,7 @@ enum {
 // What sweeps met on their way, waiting to be settled.
 typedef struct gathered {
     meeting_list touches, hits;
-    bool teleport;
+    bool teleport, has_lost_touches;
 } gathered;
 
 typedef struct scope {

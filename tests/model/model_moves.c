@@ -194,13 +194,19 @@ static void catch_up_below(model *m, model_component *c, bool *due)
         catch_up_below(m, &m->components[c->children.items[i]], due);
 }
 
-static void take_turns(model *m, model_component *c, bool *due, gathered *met)
+static void take_turns(model *m, model_component *c, bool *due, gathered *met, uint64_t *touches)
 {
     if (c->parent != NOBODY)
-        take_turns(m, &m->components[c->parent], due, met);
+        take_turns(m, &m->components[c->parent], due, met, touches);
     if (c->queued.parts == 0)
         return;
     met[c->id] = sweep(m, c, &c->queued);
+    *touches += met[c->id].touches.count;
+    if (m->max_links && *touches > m->max_links + OVL_SPARE_TOUCHES && c->queued.parts & OVL_POSITION &&
+        c->queued.sweep) {
+        met[c->id].touches.count = 0;
+        met[c->id].has_lost_touches = true;
+    }
     carry_out_queued_move(m, c, due);
     catch_up_below(m, c, due);
 }
@@ -228,6 +234,7 @@ void step(model *m)
     bool *due = arena_take(m->memory, (size_t)count, sizeof *due);
     for (ident id = 0; id < count; id++)
         try_again(&m->components[id], due);
+    uint64_t touches = 0;
     gathered *met = arena_take(m->memory, (size_t)count, sizeof *met);
     for (ident id = 0; id < count; id++)
         if (component_exists(m, id))
@@ -238,10 +245,13 @@ void step(model *m)
         start_if_queued(m, id, due);
     for (ident id = 0; id < count; id++)
         if (component_exists(m, id) && m->components[id].queued.parts != 0)
-            take_turns(m, &m->components[id], due, met);
-    for (ident id = 0; id < count; id++)
+            take_turns(m, &m->components[id], due, met, &touches);
+    for (ident id = 0; id < count; id++) {
+        if (met[id].has_lost_touches)
+            hold_back(m, &m->components[id]);
         if (due[id])
             settle(m, &m->components[id], &met[id]);
+    }
     m->frame++;
     m->first_pending = m->events.count;
 }

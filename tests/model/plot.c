@@ -139,7 +139,7 @@ static void queue_drift(plot *p, size_t now)
 static void drift(plot *p)
 {
     generator *g = p->g;
-    p->sweep_percent = chance(&g->dice, g->plain * 3 / 4) ? 0 : 30;
+    p->sweep_percent = chance(&g->dice, g->plain * 3 / 4) ? 0 : g->population % 2 ? 30 : 100;
     p->immediate_percent = chance(&g->dice, 25) ? 30 + 35 * (unsigned)roll(&g->dice, 3) : 0;
     unsigned sleeping_percent = chance(&g->dice, 30) ? 85 : 10;
     p->drifters = arena_take(g->model->memory, g->model->rules.capacity, sizeof *p->drifters);

@@ -74,7 +74,7 @@ static ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_d
     ovl_state *state = ovl_edit_state(scene, mover);
     state->queued = ovl_without_parts(state->queued, def.parts);
     ovl_contacts contacts =
-        def.sweep ? sweep_now(world, mover, &def) : (ovl_contacts){hits, hits->count, 0, 0};
+        def.sweep ? sweep_now(world, mover, &def) : (ovl_contacts){.array = hits, .first = hits->count};
     if (hit)
         *hit = contacts.hit_count ? hits->items[contacts.first + contacts.touch_count]
                                   : (ovl_hit){.contact.triangle = OVL_NO_TRIANGLE};

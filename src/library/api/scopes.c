@@ -62,7 +62,7 @@ static void settle_gathered(ovl_world *world, uint32_t component, bool teleport)
     ovl_scene *scene = &world->scene;
     ovl_hits *hits = &world->tracker.hits;
     ovl_extras *extras = ovl_ensure_extras(scene, component);
-    ovl_contacts contacts = {hits, hits->count, extras->touches.count, extras->hits.count};
+    ovl_contacts contacts = {hits, hits->count, extras->touches.count, extras->hits.count, false};
     if (!OVL_APPEND(scene->memory, *hits, ovl_block_items(&scene->pool, &extras->touches),
                     extras->touches.count) ||
         !OVL_APPEND(scene->memory, *hits, ovl_block_items(&scene->pool, &extras->hits), extras->hits.count))

@@ -48,7 +48,7 @@ ovl_status ovl_update(ovl_world *world, ovl_component component, const ovl_updat
     OVL_RECORD(world, update, component, &def);
 
     ovl_tracker *tracker = &world->tracker;
-    ovl_contacts contacts = {&tracker->hits, tracker->hits.count, def.touch_count, 0};
+    ovl_contacts contacts = {&tracker->hits, tracker->hits.count, def.touch_count, 0, false};
     size_t first_overlap = tracker->stack.count;
     for (size_t i = 0; i < def.touch_count; i++)
         OVL_PUSH(&world->memory, tracker->hits, accept_touch(&world->scene, def.touches[i]));

@@ -93,14 +93,16 @@ typedef struct ovl_candidates {
     uint32_t components[OVL_MOST_CANDIDATES];
 } ovl_candidates;
 
-// The solid bodies that turns will move. The batch has not been given them.
+// The solid bodies that turns will move. Each has a *region*: a box on a line that covers wherever the turns
+// may put it. The batch is given them all afterwards, and none before.
 typedef struct ovl_turn_bodies {
     const uint32_t *components;
     size_t count;
-    uint32_t channels, meeting; // those of all the turns' searches together
+    size_t
+        straight_count; // the first so many have no node, and are only swept towards their queued positions
 
-    // Gives a body's *region*: a box on a line that covers wherever the turns may put it. If that also covers
-    // all that its own turn can meet, `channels` says what it wants candidates among; otherwise that is 0.
+    // Gives a body's region. If that also covers all that the body's own turn can meet, and so it wants
+    // candidates, `channels` is not 0.
     ovl_search (*describe)(void *context, uint32_t component);
 
     // Gets only the movers that have candidates, some at a time. It may search. Both are called on any

@@ -57,13 +57,16 @@ static inline uint32_t ovl_wanted_groups(const ovl_groups *groups, uint32_t chan
     return wanted;
 }
 
-// The groups with a body that may block one with this filter.
-static inline uint32_t ovl_blocking_groups(const ovl_groups *groups, const ovl_pairing *pairing)
+// The groups with a body that a sweep by a member of one may meet, or may be blocked by.
+static inline uint32_t ovl_groups_met(const ovl_groups *groups, unsigned index, bool blocked)
 {
-    uint32_t blocking = 0;
-    for (uint32_t i = 0; pairing->blocks && i < groups->count; i++) {
+    const ovl_group *own = &groups->items[index];
+    uint32_t met = 0;
+    for (uint32_t i = 0; i < groups->count; i++) {
         const ovl_group *group = &groups->items[i];
-        blocking |= (((group->channels & pairing->blocks) != 0) & group->blocks >> pairing->channel) << i;
+        met |= (uint32_t)(group->channels & (blocked ? own->blocks : own->meets) &&
+                          own->channels & (blocked ? group->blocks : group->meets))
+               << i;
     }
-    return blocking;
+    return met & (groups->occupied[0] | groups->occupied[1]);
 }

@@ -292,17 +292,18 @@ static void free_arrays(ovl_broadphase *self)
         ovl_array_free(memory, &self->lists.items[i].moved.raw);
         ovl_array_free(memory, &self->lists.items[i].renewed.raw);
         ovl_array_free(memory, &self->lists.items[i].woken.raw);
-        ovl_array_free(memory, &self->lists.items[i].displaced.raw);
+        ovl_array_free(memory, &self->lists.items[i].loose.raw);
         ovl_array_free(memory, &self->lists.items[i].reinserts.raw);
     }
     for (size_t i = 0; i < self->shards.count; i++) {
         ovl_array_free(memory, &self->shards.items[i].unlinked.raw);
         ovl_array_free(memory, &self->shards.items[i].linked.raw);
     }
-    ovl_array *arrays[] = {&self->bounds.raw,       &self->shapes.raw,     &self->reinserts[0].raw,
-                           &self->reinserts[1].raw, &self->stale.raw,      &self->lists.raw,
-                           &self->shards.raw,       &self->neighbours.raw, &self->unannounced.raw,
-                           &self->regions.raw,      &self->needs.raw};
+    ovl_array *arrays[] = {&self->bounds.raw,         &self->shapes.raw,     &self->reinserts[0].raw,
+                           &self->reinserts[1].raw,   &self->stale.raw,      &self->lists.raw,
+                           &self->shards.raw,         &self->neighbours.raw, &self->unannounced.raw,
+                           &self->regions.raw,        &self->needs.raw,      &self->displaced.raw,
+                           &self->displaced_items.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     ovl_sorter_free(memory, &self->renewed);

@@ -113,7 +113,7 @@ static bool belongs_to_ray(const searcher *self, uint32_t component)
 {
     const ovl_search *search = self->search;
     ovl_volume volume = ovl_volume_of(self->broadphase->scene, component);
-    if (ovl_proxy_of(self->broadphase, component)->flags & OVL_PROXY_REGION) {
+    if (self->broadphase->turn_bodies && self->broadphase->needs.items[component] != OVL_HAS_NO_REGION) {
         const ovl_turn_bodies *bodies = self->broadphase->turn_bodies;
         ovl_search region = bodies->describe(bodies->context, component);
         ovl_extent box = ovl_swept_box(&region);

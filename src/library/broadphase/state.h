@@ -24,8 +24,7 @@ enum {
     OVL_PROXY_PRESENT = 2,              // its component is solid
     OVL_PROXY_TRACKED = 4,              // and has events
     OVL_PROXY_STALE = 8,                // listed as one whose cached pairs no longer hold
-    OVL_PROXY_DRIFTED = 16,             // its last change outside a step was a move
-    OVL_PROXY_REGION = 32               // during turns, its bounds are its region
+    OVL_PROXY_DRIFTED = 16              // its last change outside a step was a move
 };
 
 // An entry in a batch's list of renewed proxies is one of them with these bits.
@@ -46,8 +45,10 @@ typedef struct ovl_batch_lists {
     bool resting_renewed; // one that stays in the resting tree
 
     // During turns.
-    ovl_indices displaced; // bodies for the region tree
-    size_t covered;        // regions that the pair cache covers
+    ovl_keyed_items
+        loose; // bodies whose margins do not hold their regions, each keyed by its place among them
+    uint32_t loose_groups, searching_groups;
+    size_t covered; // regions that the pair cache covers
 } ovl_batch_lists;
 
 typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
@@ -72,20 +73,22 @@ typedef struct ovl_neighbours {
     uint32_t proxies[OVL_MOST_NEIGHBOURS];
 } ovl_neighbours;
 
-// What goes with a region, whose box stands in for its body's bounds.
+// A region that the pair cache does not cover, and the capsule around it.
 typedef struct ovl_region {
-    ovl_bounds own_bounds; // which it will get back
-    ovl_quad rotation;     // of a capsule around it
+    ovl_bounds bounds;
+    ovl_quad rotation;
     float half_length, radius;
-    uint32_t groups; // that its turn must search
-    bool is_long;    // too long for a box to be a good query
+    bool is_long; // too long for a box to be a good query
 } ovl_region;
 
-// How a turn's candidates are to be found.
+// What a proxy needs of the search for the turns' candidates.
 typedef enum ovl_search_need {
-    OVL_NEEDS_BLOCKERS,   // the pair cache has all that it could touch, and none of that is near so far
+    OVL_HAS_NO_REGION,
+    OVL_NEEDS_NOTHING,
+    OVL_NEEDS_BLOCKERS,   // the pair cache covers its region, and nothing that it could touch is near so far
+    OVL_NEEDS_TOUCHES,    // likewise, but something is
     OVL_NEEDS_ALL,        // the cache cannot tell
-    OVL_NEEDS_TO_ANNOUNCE // nor does the cache have it, so its search must also tell those that it is near
+    OVL_NEEDS_TO_ANNOUNCE // and others count on the cache to know of it, so its search must tell them
 } ovl_search_need;
 
 struct ovl_broadphase {
@@ -121,7 +124,9 @@ struct ovl_broadphase {
 
     const ovl_turn_bodies *turn_bodies; // null but during turns
     OVL_ARRAY(ovl_region) regions;      // of those
-    OVL_ARRAY(uint8_t) needs;           // for each proxy with a region, an ovl_search_need
+    OVL_ARRAY(uint8_t) needs;           // an ovl_search_need for each proxy
+    ovl_indices displaced;              // the members of the region tree
+    ovl_indices displaced_items;        // their places among the turns' bodies, or OVL_NONE
     ovl_forest region_forest;
 
     bool uses_shapes; // some body has been more than an unrotated box
@@ -187,7 +192,7 @@ void ovl_move_listed(ovl_broadphase *self);
 
 // ---- candidates.c ----
 
-void ovl_find_turn_candidates(ovl_broadphase *self, const ovl_indices *displaced);
+void ovl_find_turn_candidates(ovl_broadphase *self);
 
 // ---- batch_move.c ----
 

@@ -60,7 +60,8 @@ static void drop_touches_after(ovl_hits *touches, size_t first, double time)
 // Rounding can leave an attached component a hair from where it was sent. Sending it there again is no move.
 static bool is_there_already(const ovl_view *all, const ovl_sweep *sweep, ovl_vec3 position)
 {
-    uint32_t parent = ovl_parent_of(all->scene, sweep->mover);
+    uint32_t parent =
+        ovl_has(all->scene, sweep->mover, OVL_HAS_NODE) ? ovl_parent_of(all->scene, sweep->mover) : OVL_NONE;
     if (parent == OVL_NONE)
         return false;
     ovl_transform frame = ovl_transform_in(all, parent, OVL_PUBLISHED);
@@ -88,7 +89,7 @@ static double meet_until_touch(void *context, uint32_t other)
 ovl_contacts ovl_cast_sweep(const ovl_view *all, ovl_sweep *sweep, ovl_hits *found)
 {
     const ovl_scene *scene = all->scene;
-    ovl_contacts contacts = {found, found->count, 0, 0};
+    ovl_contacts contacts = {.array = found, .first = found->count};
     ovl_transform start = ovl_transform_in(all, sweep->mover, OVL_POSE);
     ovl_volume pose = ovl_volume_at(scene, sweep->mover, &start);
     ovl_vec3 travel = ovl_sub(sweep->goal, pose.position);

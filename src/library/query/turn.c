@@ -1,18 +1,18 @@
 #include "query/turn.h"
 
-// Returns where an earlier turn ends, or its goal if that is not yet known.
-static ovl_vec3 await_end(ovl_turn_view *view, const ovl_scene *scene, uint32_t index)
+// Returns where a component's turn, which is an earlier one, ends, or its goal if that is not yet known.
+static ovl_vec3 await_end(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
 {
-    const ovl_turn *turn = &view->turns[index];
-    if (!view->guesses && scene->pairings.items[turn->component].blocks) {
-        unsigned state = atomic_load_explicit(&turn->state, memory_order_acquire);
+    uint32_t index = view->last_turns[component];
+    if (!view->guesses && scene->pairings.items[component].blocks) {
+        unsigned state = atomic_load_explicit(&view->turns[index].state, memory_order_acquire);
         if (state == OVL_TURN_STOPPED)
-            return turn->end;
+            return view->ends[index];
         bool is_clear = state == OVL_TURN_CLEAR || (state == OVL_TURN_UNSEARCHED && view->searched);
         if (!is_clear && view->awaited_count < OVL_MOST_AWAITED)
             view->awaited[view->awaited_count++] = index;
     }
-    return scene->goals.items[turn->component];
+    return scene->goals.items[component];
 }
 
 static bool has_had_turn(const ovl_turn_view *view, uint32_t component)
@@ -25,6 +25,12 @@ static bool has_had_turn(const ovl_turn_view *view, uint32_t component)
 bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component, ovl_transform *body)
 {
     uint32_t last = view->last_turns[component];
+    if (!ovl_has(scene, component, OVL_HAS_NODE)) {
+        if (last < view->turn)
+            *body = ovl_pose_if(scene, component, NULL, scene->states.items[component].queued,
+                                await_end(view, scene, component));
+        return last < view->turn;
+    }
     if (last == OVL_NONE)
         return false;
     uint32_t parent = ovl_parent_of(scene, component);
@@ -36,14 +42,20 @@ bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t c
     }
     if (parent != OVL_NONE && !carried)
         *body = ovl_body_transform(scene, parent);
-    *body = ovl_pose_if(scene, component, body, view->turns[last].queued, await_end(view, scene, last));
+    *body = ovl_pose_if(scene, component, parent == OVL_NONE ? NULL : body, view->turns[last].queued,
+                        await_end(view, scene, component));
     return true;
 }
 
 void ovl_await_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
 {
+    if (!ovl_has(scene, component, OVL_HAS_NODE)) {
+        if (view->last_turns[component] < view->turn)
+            await_end(view, scene, component);
+        return;
+    }
     for (uint32_t at = component; at != OVL_NONE && view->last_turns[at] != OVL_NONE;
          at = ovl_parent_of(scene, at))
         if (has_had_turn(view, at))
-            await_end(view, scene, view->last_turns[at]);
+            await_end(view, scene, at);
 }

@@ -15,7 +15,6 @@ typedef enum ovl_turn_state {
 } ovl_turn_state;
 
 typedef struct ovl_turn {
-    ovl_vec3 end; // if it is stopped
     uint32_t component;
     uint8_t queued;        // as in ovl_state
     _Atomic uint8_t state; // an ovl_turn_state
@@ -27,6 +26,7 @@ enum {
 
 typedef struct ovl_turn_view {
     const ovl_turn *turns;
+    const ovl_vec3 *ends;       // of those that are stopped
     const uint32_t *last_turns; // for each slot, the last turn that moves it, or OVL_NONE
     uint32_t turn;              // it sees the results of those before
     bool searched;              // the search for candidates is over

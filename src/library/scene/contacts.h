@@ -10,6 +10,7 @@ typedef OVL_ARRAY(ovl_hit) ovl_hits;
 typedef struct ovl_contacts {
     const ovl_hits *array;
     size_t first, touch_count, hit_count;
+    bool has_lost_touches; // there was no room for them
 } ovl_contacts;
 
 static inline ovl_hit ovl_make_hit(const ovl_scene *scene, uint32_t component, const ovl_contact *contact)

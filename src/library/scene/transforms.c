@@ -208,7 +208,7 @@ ovl_transform ovl_pose_if(const ovl_scene *scene, uint32_t component, const ovl_
     ovl_transform relative = ovl_transform_of(scene, component, OVL_RELATIVE);
     ovl_transform given = queued_transform(scene, component, queued, goal);
     ovl_copy_parts(&relative, &given, queued & OVL_ALL_PARTS);
-    if (ovl_parent_of(scene, component) == OVL_NONE)
+    if (!parent)
         return relative;
     ovl_transform frame =
         socket_in(scene, ovl_parent_of(scene, component), ovl_socket_of(scene, component), parent);

@@ -144,7 +144,7 @@ static inline bool ovl_shift_in_step(ovl_scene *scene, uint32_t component, unsig
 bool ovl_publish_in_step(ovl_scene *scene, uint32_t component, bool republish);
 
 // The pose that a component would have if its parent were published at `parent`, and the `queued` parts of
-// its queued move were written, with `goal` as the position. `parent` is not read if it has none.
+// its queued move were written, with `goal` as the position. `parent` is null if it has none.
 ovl_transform ovl_pose_if(const ovl_scene *scene, uint32_t component, const ovl_transform *parent,
                           unsigned queued, ovl_vec3 goal);
 

@@ -29,12 +29,15 @@ typedef struct publisher {
     uint32_t worker;
     // A body that stays where it was keeps its links, unless a caller's list has made some wrong.
     bool test_all;
+    bool after_turns; // the broadphase then expects every body, moved or not
     size_t moved_count;
     uint32_t moved[MOVED_TOGETHER];
 } publisher;
 
-static void start_publisher(publisher *self, ovl_stepper *step, uint32_t worker)
+static void start_publisher(publisher *self, const publishing *job, uint32_t worker)
 {
+    ovl_stepper *step = job->step;
+    self->after_turns = job->after_turns;
     self->order = &step->order;
     self->scene = step->tracker->scene;
     self->plan = &step->plan;
@@ -111,6 +114,7 @@ OVL_NOINLINE static uint32_t *publish_usual(publisher *self, uint32_t *due, cons
     uint8_t *visits = self->plan->visits.items;
     const uint8_t stamp = self->plan->stamp;
     const size_t ahead = ovl_slot_lookahead(scene);
+    const bool after_turns = self->after_turns;
     uint32_t *moved = self->moved + self->moved_count;
     for (; due < end; due++) {
         size_t component = *due;
@@ -130,7 +134,7 @@ OVL_NOINLINE static uint32_t *publish_usual(publisher *self, uint32_t *due, cons
         states[component].queued = 0;
         states[component].pending = false;
         visits[component] = stamp;
-        if (differs)
+        if (differs | after_turns)
             *moved++ = (uint32_t)component;
     }
     self->moved_count = (size_t)(moved - self->moved);
@@ -160,17 +164,16 @@ static void publish_plain_range(void *context, ovl_range range)
 {
     publisher self;
     const publishing *job = context;
-    start_publisher(&self, job->step, range.worker);
+    start_publisher(&self, job, range.worker);
     for (size_t at = range.begin; at < range.end; at += MOVED_TOGETHER)
         publish_plain_block(&self, job->due + at, ovl_smaller(MOVED_TOGETHER, range.end - at));
 }
 
-// After the turns, every body is handed over, since the first pass held back those that it moved.
-static void publish_subtree(publisher *self, uint32_t head, bool after_turns)
+static void publish_subtree(publisher *self, uint32_t head)
 {
     ovl_scene *scene = self->scene;
     ovl_plan *plan = self->plan;
-    bool test_all = self->test_all || after_turns;
+    bool test_all = self->test_all || self->after_turns;
     const size_t ahead = ovl_slot_lookahead(scene);
     uint32_t rank = ovl_has_lineage(plan, head) ? plan->lineages.items[head].rank : 0;
     for (uint32_t at = head; at != OVL_NONE; rank++) {
@@ -225,10 +228,9 @@ static void publish_subtree(publisher *self, uint32_t head, bool after_turns)
 static void publish_subtree_range(void *context, ovl_range range)
 {
     publisher self;
-    const publishing *job = context;
-    start_publisher(&self, job->step, range.worker);
+    start_publisher(&self, context, range.worker);
     for (size_t i = range.begin; i < range.end; i++)
-        publish_subtree(&self, self.plan->lists.items[0].heads.items[i], job->after_turns);
+        publish_subtree(&self, self.plan->lists.items[0].heads.items[i]);
     hand_over(&self);
 }
 

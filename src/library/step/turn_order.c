@@ -28,6 +28,7 @@ static void list_takers(ovl_turn_order *self, const ovl_scene *scene, ovl_indice
     for (size_t i = 0; i < due->count; i++) {
         uint32_t component = due->items[i];
         const ovl_state *state = &scene->states.items[component];
+        ovl_prefetch_ahead(state, 4 * ovl_slot_lookahead(scene) * sizeof *state);
         bool sweeps = state->queued & OVL_QUEUED_SWEEP, has_node = state->flags & OVL_HAS_NODE;
         due->items[kept] = component;
         kept += !sweeps || has_node; // one with a node may also be due by catching up
@@ -49,13 +50,7 @@ static inline void add_turn(ovl_turn_order *self, const ovl_scene *scene, uint32
     turn->component = component;
     turn->queued = state->queued;
     atomic_init(&turn->state, !sweeps ? OVL_TURN_CLEAR : carried ? OVL_TURN_WAITING : OVL_TURN_UNSEARCHED);
-    if (!sweeps)
-        return;
-    self->sweep_count++;
-    self->channels |= scene->pairings.items[component].meets;
-    self->meeting |= 1U << scene->pairings.items[component].channel;
-    if (!(state->flags & OVL_HAS_NODE))
-        self->bodies.items[self->bodies.count++] = component;
+    self->sweep_count += sweeps;
 }
 
 // Numbers a component with a node, its ancestors first. One with no move of its own gets its parent's turn.
@@ -72,8 +67,6 @@ static void number(ovl_turn_order *self, ovl_scene *scene, uint32_t component)
     } else {
         last_turns[component] = last_turns[parent];
     }
-    if (ovl_has(scene, component, OVL_SOLID))
-        self->bodies.items[self->bodies.count++] = component;
 }
 
 void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
@@ -81,23 +74,34 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
 {
     ovl_memory *memory = scene->memory;
     self->bodies.count = self->takers.count = self->moved.count = self->sweep_count = 0;
-    self->channels = self->meeting = 0;
     while (self->last_turns.count < scene->states.count && !ovl_failed(memory))
         OVL_PUSH(memory, self->last_turns, OVL_NONE);
     if (!ovl_failed(memory))
         list_takers(self, scene, due);
     ovl_sort_by_creation(scene, workers, sorter, self->takers.items, self->takers.count);
     if (ovl_failed(memory) || !OVL_RESERVE(memory, self->turns, self->takers.count) ||
+        !OVL_RESERVE(memory, self->ends, self->takers.count) ||
         !OVL_RESERVE(memory, self->bodies, self->takers.count + self->moved.count))
         return;
     for (size_t i = 0; i < self->takers.count; i++) {
-        if (ovl_has(scene, self->takers.items[i], OVL_HAS_NODE))
-            number(self, scene, self->takers.items[i]);
-        else
-            add_turn(self, scene, self->takers.items[i]);
+        uint32_t component = self->takers.items[i];
+        ovl_state state = scene->states.items[component];
+        if (state.flags & OVL_HAS_NODE) {
+            number(self, scene, component);
+            continue;
+        }
+        add_turn(self, scene, component);
+        if (state.queued & OVL_ROTATION)
+            OVL_PUSH(memory, self->moved, component);
+        else if (state.flags & OVL_SOLID)
+            self->bodies.items[self->bodies.count++] = component;
     }
-    for (size_t i = 0; i < self->moved.count; i++)
+    self->straight_count = self->bodies.count;
+    for (size_t i = 0; i < self->moved.count; i++) {
         number(self, scene, self->moved.items[i]);
+        if (ovl_has(scene, self->moved.items[i], OVL_SOLID))
+            self->bodies.items[self->bodies.count++] = self->moved.items[i];
+    }
     OVL_ASSERT(self->turns.count == self->takers.count);
 }
 
@@ -107,9 +111,12 @@ void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due)
         return;
     for (size_t i = 0; i < self->turns.count; i++) {
         const ovl_turn *turn = &self->turns.items[i];
-        ovl_edit_state(scene, turn->component)->queued = turn->queued;
-        if (atomic_load_explicit(&turn->state, memory_order_relaxed) == OVL_TURN_STOPPED)
-            scene->goals.items[turn->component] = turn->end;
+        if (self->moved.count > 0)
+            ovl_edit_state(scene, turn->component)->queued = turn->queued;
+        if (atomic_load_explicit(&turn->state, memory_order_relaxed) == OVL_TURN_STOPPED) {
+            ovl_edit_state(scene, turn->component);
+            scene->goals.items[turn->component] = self->ends.items[i];
+        }
         self->last_turns.items[turn->component] = OVL_NONE;
         due->items[due->count++] = turn->component;
     }
@@ -126,7 +133,7 @@ static inline ovl_vec3 larger_of(ovl_vec3 a, ovl_vec3 b)
 static ovl_transform guess_body(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component,
                                 uint32_t turn)
 {
-    ovl_turn_view view = {self->turns.items, self->last_turns.items, turn, .guesses = true};
+    ovl_turn_view view = {self->turns.items, NULL, self->last_turns.items, turn, .guesses = true};
     ovl_transform body;
     return ovl_find_moved_body(&view, scene, component, &body) ? body : ovl_body_transform(scene, component);
 }
@@ -166,7 +173,6 @@ static ovl_search region_in_hierarchy(const ovl_turn_order *self, const ovl_scen
 ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
 {
     const ovl_state *state = &scene->states.items[component];
-    const ovl_pairing *pairing = &scene->pairings.items[component];
     const ovl_body *body = &scene->bodies.items[component];
     ovl_search region = {body->position, body->size, ovl_sub(scene->goals.items[component], body->position),
                          0, 0};
@@ -181,15 +187,14 @@ ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uin
             state->queued & OVL_ROTATION ? scene->queued_rotations.items[component] : volume.rotation;
         region.reach = larger_of(region.reach, ovl_reach(&volume));
     }
-    region.channels = pairing->meets;
-    region.meeting = 1U << pairing->channel;
+    region.channels = UINT32_MAX;
     return region;
 }
 
 void ovl_free_turn_order(ovl_turn_order *self, ovl_memory *memory)
 {
-    ovl_array *arrays[] = {&self->turns.raw, &self->last_turns.raw, &self->moved.raw, &self->bodies.raw,
-                           &self->takers.raw};
+    ovl_array *arrays[] = {&self->turns.raw, &self->ends.raw,   &self->last_turns.raw,
+                           &self->moved.raw, &self->bodies.raw, &self->takers.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     *self = (ovl_turn_order){0};

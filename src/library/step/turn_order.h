@@ -8,11 +8,12 @@
 // All zeros is empty, as it is between steps but for `last_turns`, which is then all OVL_NONE.
 typedef struct ovl_turn_order {
     OVL_ARRAY(ovl_turn) turns;
-    ovl_indices last_turns;     // see ovl_turn_view
-    ovl_indices moved;          // the components that turns move, and that have nodes
-    ovl_indices bodies;         // the solid ones, with or without
-    ovl_indices takers;         // room for sorting
-    uint32_t channels, meeting; // as in ovl_turn_bodies
+    OVL_ARRAY(ovl_vec3) ends;
+    ovl_indices last_turns; // see ovl_turn_view
+    ovl_indices moved;     // the components that turns move other than in a straight line, or that have nodes
+    ovl_indices bodies;    // all the solid ones that they move
+    ovl_indices takers;    // room for sorting
+    size_t straight_count; // as in ovl_turn_bodies
     size_t sweep_count;
 } ovl_turn_order;
 

@@ -10,15 +10,18 @@
 
 enum {
     WAITING_GRAIN = 64,
-    LOOKAHEAD = 4
+    LOOKAHEAD = 4,
+    COUNTED_TOGETHER = 256
 };
 
 typedef struct taking {
     ovl_stepper *step;
     const ovl_scene *scene;
     bool searched;
+    atomic_bool any_waits;
     uint64_t most_touches;
-    _Atomic uint64_t touches; // that the finished turns have gathered
+    _Atomic uint64_t contacts; // nearly all that the workers hold
+    atomic_bool is_full;       // so many touches have been gathered that turns gather no more
 } taking;
 
 static ovl_turn *turn_at(const taking *self, uint32_t index)
@@ -26,15 +29,11 @@ static ovl_turn *turn_at(const taking *self, uint32_t index)
     return &self->step->order.turns.items[index];
 }
 
-static bool has_too_many_touches(const taking *self)
-{
-    return atomic_load_explicit(&self->touches, memory_order_relaxed) > self->most_touches;
-}
-
 static ovl_turn_view view_from(const taking *self, uint32_t index)
 {
     ovl_turn_view view;
     view.turns = self->step->order.turns.items;
+    view.ends = self->step->order.ends.items;
     view.last_turns = self->step->order.last_turns.items;
     view.turn = index;
     view.searched = self->searched;
@@ -57,7 +56,7 @@ static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_can
                        .goal = scene->goals.items[mover],
                        .ignore = ovl_block_items(&scene->pool, ignored),
                        .ignore_count = ignored->count,
-                       .blockers_only = has_too_many_touches(self)};
+                       .blockers_only = atomic_load_explicit(&self->is_full, memory_order_relaxed)};
     ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, found);
     *end = sweep.goal;
     return contacts;
@@ -66,14 +65,20 @@ static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_can
 static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, ovl_contacts contacts)
 {
     ovl_plan_lists *lists = &self->step->plan.lists.items[worker];
-    if (contacts.touch_count + contacts.hit_count == 0)
+    if (contacts.touch_count + contacts.hit_count == 0 && !contacts.has_lost_touches)
         return;
     OVL_PUSH(self->scene->memory, lists->changes,
              (ovl_change){self->scene->orders.items[mover], mover, (uint32_t)lists->sweeps.count,
                           OVL_CHANGE_SWEEP, (uint16_t)worker});
     OVL_PUSH(self->scene->memory, lists->sweeps, contacts);
-    if (contacts.touch_count > 0)
-        atomic_fetch_add_explicit(&self->touches, contacts.touch_count, memory_order_relaxed);
+}
+
+// For a worker whose contacts have gone from `before` to `after`. Each turn has at most one that is no touch.
+static void count_contacts(taking *self, size_t before, size_t after)
+{
+    uint64_t more = (after / COUNTED_TOGETHER - before / COUNTED_TOGETHER) * COUNTED_TOGETHER;
+    if (more > 0 && (self->contacts += more) > self->most_touches + self->step->order.turns.count)
+        self->is_full = true;
 }
 
 // Finishes the view's turn, which was last seen in `state`, unless the view comes to await earlier ones.
@@ -93,10 +98,12 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
         found->count = contacts.first;
         return;
     }
-    turn->end = end;
+    if (contacts.hit_count > 0)
+        self->step->order.ends.items[view->turn] = end;
     atomic_store_explicit(&turn->state, contacts.hit_count > 0 ? OVL_TURN_STOPPED : OVL_TURN_CLEAR,
                           memory_order_release);
     plan_contacts(self, worker, turn->component, contacts);
+    count_contacts(self, contacts.first, found->count);
 }
 
 static const ovl_candidates *unless_too_many(const ovl_candidates *candidates)
@@ -129,6 +136,7 @@ static void drop_linked(const taking *self, ovl_candidates *candidates)
     if (candidates->count > 0) {
         prefetch_component(scene, candidates->mover);
         ovl_prefetch_scattered(&scene->goals.items[candidates->mover]);
+        ovl_prefetch_scattered(&scene->orders.items[candidates->mover]);
         ovl_prefetch_scattered(turn_at(self, last_turns[candidates->mover]));
     }
 }
@@ -142,6 +150,8 @@ static void try_first(taking *self, uint32_t worker, const ovl_candidates *candi
     if (!unless_too_many(candidates) || view.awaited_count > 0) {
         self->step->candidates.items[view.turn] = *candidates;
         atomic_store_explicit(&turn_at(self, view.turn)->state, OVL_TURN_WAITING, memory_order_relaxed);
+        if (!atomic_load_explicit(&self->any_waits, memory_order_relaxed))
+            self->any_waits = true;
     }
 }
 
@@ -207,32 +217,40 @@ static void take_those_waiting(taking *self)
 {
     ovl_indices *waiting = &self->step->waiting;
     self->searched = true;
+    size_t count = self->any_waits ? self->step->order.turns.count : 0;
     waiting->count = 0;
-    for (uint32_t index = 0; index < self->step->order.turns.count; index++) {
-        waiting->items[waiting->count] = index;
-        waiting->count += is_waiting(self, index);
-    }
+    for (uint32_t index = 0; index < count; index++)
+        if (is_waiting(self, index))
+            waiting->items[waiting->count++] = index;
     ovl_for_ranges(self->step->tracker->workers, waiting->count, WAITING_GRAIN, take_waiting_range, self);
 }
 
-// Which turns ran short of room for their touches depended on the workers' timing. Where each ends does not,
-// so the contacts are gathered again in order.
+// Which turns ran out of room for their touches depended on the workers' timing. Where each ends did not, so
+// the contacts are gathered again in order.
 static void gather_in_order(taking *self)
 {
     const ovl_plan *plan = &self->step->plan;
     for (size_t i = 0; i < plan->lists.count; i++)
         plan->lists.items[i].changes.count = plan->lists.items[i].sweeps.count =
             plan->lists.items[i].hits.count = 0;
-    self->touches = 0;
+    ovl_hits *found = &plan->lists.items[0].hits;
+    uint64_t touches = 0;
+    self->is_full = false;
     for (uint32_t index = 0; index < self->step->order.turns.count && !ovl_failed(self->scene->memory);
          index++) {
-        const ovl_turn *turn = turn_at(self, index);
+        if (!(turn_at(self, index)->queued & OVL_QUEUED_SWEEP))
+            continue;
         ovl_turn_view view = view_from(self, index);
         ovl_vec3 end;
-        if (turn->queued & OVL_QUEUED_SWEEP)
-            plan_contacts(self, 0, turn->component,
-                          sweep(self, &view, NULL, &plan->lists.items[0].hits, &end));
+        ovl_contacts contacts = sweep(self, &view, NULL, found, &end);
         OVL_ASSERT(view.awaited_count == 0);
+        touches += contacts.touch_count;
+        if (touches > self->most_touches) {
+            self->is_full = contacts.has_lost_touches = true;
+            contacts.first += contacts.touch_count;
+            contacts.touch_count = 0;
+        }
+        plan_contacts(self, 0, turn_at(self, index)->component, contacts);
     }
 }
 
@@ -243,18 +261,16 @@ void ovl_take_turns(ovl_stepper *step)
     if (!OVL_RESERVE(tracker->memory, step->candidates, order->turns.count) ||
         !OVL_RESERVE(tracker->memory, step->waiting, order->turns.count))
         return;
-    taking self = {.step = step, .scene = tracker->scene, .most_touches = UINT64_MAX};
-    ovl_turn_bodies bodies = {order->bodies.items,
-                              order->bodies.count,
-                              order->channels,
-                              order->meeting,
-                              describe,
-                              try_found,
-                              &self};
+    taking self = {.step = step,
+                   .scene = tracker->scene,
+                   .any_waits = order->moved.count > 0,
+                   .most_touches = ovl_smaller(ovl_link_limit(tracker), UINT32_MAX) + OVL_SPARE_TOUCHES};
+    ovl_turn_bodies bodies = {
+        order->bodies.items, order->bodies.count, order->straight_count, describe, try_found, &self};
     ovl_broadphase_begin_turns(tracker->broadphase, &bodies);
     if (!ovl_failed(tracker->memory))
         take_those_waiting(&self);
-    if (has_too_many_touches(&self))
+    if (ovl_count_contacts(&step->plan) > self.most_touches)
         gather_in_order(&self);
     ovl_broadphase_end_turns(tracker->broadphase);
     step->stats.sweeps = order->sweep_count;

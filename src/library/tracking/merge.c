@@ -137,6 +137,8 @@ static void take_group(const merge *self, const ovl_tracker *tracker, ovl_change
 static void settle_group(ovl_tracker *tracker, group *taken)
 {
     size_t first_touch = tracker->stack.count;
+    if (taken->contacts.has_lost_touches)
+        ovl_hold_back(tracker, taken->lead);
     for (size_t i = 0; i < taken->contacts.touch_count; i++) {
         const ovl_hit *touch = &taken->contacts.array->items[taken->contacts.first + i];
         if (ovl_begin_touch(tracker, taken->lead, *touch))
@@ -201,6 +203,8 @@ static void finish_by_query(ovl_plan *plan, ovl_tracker *tracker, uint32_t first
         for (; next->order == scene->orders.items[plan->due.items[i]]; next++)
             if (next->kind == OVL_CHANGE_SWEEP)
                 contacts = contacts_of(plan, next);
+        if (contacts.has_lost_touches)
+            ovl_hold_back(tracker, plan->due.items[i]);
         ovl_settle(tracker, plan->due.items[i], &contacts);
     }
 }
@@ -220,6 +224,8 @@ static void prefetch_sweeps(const ovl_plan *plan, const ovl_scene *scene, const 
     }
     if (near->kind == OVL_CHANGE_SWEEP) {
         ovl_contacts contacts = contacts_of(plan, near);
+        if (contacts.touch_count + contacts.hit_count == 0)
+            return;
         uint32_t other = contacts.array->items[contacts.first].component.index;
         ovl_prefetch_scattered(&scene->states.items[other]);
         ovl_prefetch_scattered(&scene->pairings.items[other]);
@@ -250,26 +256,18 @@ static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t f
     }
 }
 
-static size_t count_contacts(const ovl_plan *plan)
-{
-    size_t contacts = 0;
-    for (size_t i = 0; i < plan->lists.count; i++)
-        contacts += plan->lists.items[i].hits.count;
-    return contacts;
-}
-
 // Room for the events that the plan foresees, so that the log grows at most once.
 static bool reserve_events(const ovl_plan *plan, ovl_tracker *tracker)
 {
     ovl_event_log *log = &tracker->delivery.pending;
-    size_t contacts = count_contacts(plan);
+    size_t contacts = ovl_count_contacts(plan);
     return OVL_RESERVE_MORE(tracker->memory, log->events, 2 * (plan->changes.count + contacts)) &&
            OVL_RESERVE_MORE(tracker->memory, log->contacts, contacts);
 }
 
 static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
-    size_t contacts = count_contacts(plan);
+    size_t contacts = ovl_count_contacts(plan);
     merge self = {plan, plan->changes.items, tracker->edits, contacts > 0,
                   tracker->delivery.callbacks.handler ||
                       plan->changes.count + contacts > ovl_room_for_links(tracker)};

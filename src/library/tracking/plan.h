@@ -58,6 +58,15 @@ static inline bool ovl_has_lineage(const ovl_plan *plan, uint32_t component)
     return plan->visits.items[component] == plan->stamp + 1;
 }
 
+// Of all its sweeps.
+static inline size_t ovl_count_contacts(const ovl_plan *plan)
+{
+    size_t contacts = 0;
+    for (size_t i = 0; i < plan->lists.count; i++)
+        contacts += plan->lists.items[i].hits.count;
+    return contacts;
+}
+
 // Empties the plan for a new step. False if memory ran out.
 bool ovl_start_plan(ovl_plan *plan, const ovl_tracker *tracker);
 
