@@ -56,6 +56,7 @@ static ovl_status reattach(ovl_world *world, uint32_t component, uint32_t parent
 ovl_status ovl_attach(ovl_world *world, ovl_component component, ovl_component parent, int32_t socket,
                       ovl_attach_rule rule)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     if (!ovl_is_component(&world->scene, parent))
         return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE, "the parent is null or destroyed");
@@ -68,6 +69,7 @@ ovl_status ovl_attach(ovl_world *world, ovl_component component, ovl_component p
 
 ovl_status ovl_detach(ovl_world *world, ovl_component component, ovl_attach_rule rule)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     if ((unsigned)rule > OVL_KEEP_RELATIVE)
         return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT,
@@ -104,6 +106,7 @@ static bool syncs(ovl_world *world, ovl_actor actor)
     const ovl_callbacks *callbacks = &world->tracker.delivery.callbacks;
     bool sync = world->scene.actors.items[actor.index].sync;
     if (callbacks->should_sync) {
+        OVL_USE_HOSTS_MODE(&world->workers.hosts_mode);
         world->hook_depth++;
         sync = callbacks->should_sync(callbacks->context, world, actor, sync);
         world->hook_depth--;
@@ -120,6 +123,7 @@ static void call_hook(ovl_world *world, ovl_event_kind kind, ovl_actor actor)
                                                        ? delivery->callbacks.before_attach
                                                        : delivery->callbacks.after_attach;
     if (hook && !ovl_failed(&world->memory)) {
+        OVL_USE_HOSTS_MODE(&world->workers.hosts_mode);
         world->hook_depth++;
         hook(delivery->callbacks.context, world, actor);
         world->hook_depth--;
@@ -147,6 +151,7 @@ static ovl_status attach_between_hooks(ovl_world *world, ovl_actor actor, uint32
 
 ovl_status ovl_replicate(ovl_world *world, ovl_actor actor, const ovl_replicate_def *given)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     ovl_replicate_def def = ovl_default_replicate_def();
     uint32_t root, parent;
     OVL_TRY(find_root(world, actor, &root));

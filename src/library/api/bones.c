@@ -9,6 +9,7 @@ static ovl_transform *edit_bones(ovl_scene *scene, uint32_t component)
 ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t first, uint32_t count,
                           const ovl_transform *given, uint32_t parts)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     OVL_TRY(ovl_check_list(&world->why, given, count, "bones"));
     uint32_t bone_count = ovl_bone_count(&world->scene, component.index);
@@ -32,6 +33,7 @@ ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uint32_t fi
 
 ovl_status ovl_flip_bones(ovl_world *world, ovl_component component, bool teleport)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     OVL_RECORD(world, flip_bones, component, teleport);
     ovl_scene *scene = &world->scene;

@@ -256,6 +256,7 @@ static ovl_status accept_def(ovl_world *world, const ovl_bulk_move_def *given, o
 
 ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, size_t *bad_entry)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     bulk job = {.bad_entry = SIZE_MAX};
     OVL_TRY(ovl_enter(world));
     OVL_TRY(accept_def(world, given, &job.def));

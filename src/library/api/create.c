@@ -107,6 +107,7 @@ static uint32_t build_component(ovl_world *world, const ovl_component_def *def, 
 
 ovl_status ovl_create_component(ovl_world *world, const ovl_component_def *given, ovl_component *out)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter(world));
     ovl_component_def def = ovl_default_component_def();
     uint32_t actor, parent;

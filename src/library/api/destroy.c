@@ -74,6 +74,7 @@ static ovl_status destroy_actor(ovl_world *world, uint32_t actor)
 
 ovl_status ovl_destroy_actor(ovl_world *world, ovl_actor actor)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_actor(world, actor));
     OVL_RECORD(world, destroy_actor, actor);
     return destroy_actor(world, actor.index);
@@ -81,6 +82,7 @@ ovl_status ovl_destroy_actor(ovl_world *world, ovl_actor actor)
 
 ovl_status ovl_destroy_component(ovl_world *world, ovl_component component)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     OVL_RECORD(world, destroy_component, component);
     uint32_t actor = ovl_actor_of(&world->scene, component.index);

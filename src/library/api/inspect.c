@@ -36,6 +36,7 @@ ovl_status ovl_read_actor(const ovl_world *world, ovl_actor actor, ovl_actor_inf
 ovl_status ovl_read_component(const ovl_world *world, ovl_component component, ovl_component_info *out,
                               size_t size)
 {
+    OVL_USE_DEFAULT_MODE();
     OVL_TRY(check_read(world, ovl_component_exists(world, component), out));
     const ovl_scene *scene = &world->scene;
     uint32_t slot = component.index;
@@ -59,6 +60,7 @@ ovl_status ovl_read_component(const ovl_world *world, ovl_component component, o
 ovl_status ovl_get_transform(const ovl_world *world, ovl_component component, ovl_transform_kind kind,
                              ovl_transform *transform)
 {
+    OVL_USE_DEFAULT_MODE();
     OVL_TRY(check_read(world, ovl_component_exists(world, component), transform));
     if ((unsigned)kind > OVL_BODY)
         return OVL_ERROR_INVALID_ARGUMENT;
@@ -69,6 +71,7 @@ ovl_status ovl_get_transform(const ovl_world *world, ovl_component component, ov
 ovl_status ovl_get_socket(const ovl_world *world, ovl_component component, int32_t socket,
                           ovl_transform *transform)
 {
+    OVL_USE_DEFAULT_MODE();
     if (socket == OVL_NO_SOCKET)
         return ovl_get_transform(world, component, OVL_PUBLISHED, transform);
     OVL_TRY(check_read(world, ovl_component_exists(world, component), transform));

@@ -90,6 +90,7 @@ static ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_d
 
 ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, false, &def));
     OVL_RECORD(world, move, component, given);
@@ -98,6 +99,7 @@ ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_de
 
 ovl_status ovl_queue_move(ovl_world *world, ovl_component component, const ovl_move_def *given)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, true, &def));
     OVL_RECORD(world, queue_move, component, given);
@@ -118,6 +120,7 @@ static inline ovl_move_def move_to(ovl_vec3 position)
 
 ovl_status ovl_move_to(ovl_world *world, ovl_component component, ovl_vec3 position)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(accept_move_to(world, component, position));
     OVL_RECORD(world, move_to, component, position);
     return move_now(world, component, move_to(position), NULL);

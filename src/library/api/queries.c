@@ -15,6 +15,7 @@ ovl_status ovl_overlap_placed(const ovl_world *world, const ovl_placed_shape *sh
                               const ovl_query_filter *filter, ovl_component *found, size_t capacity,
                               size_t *count)
 {
+    OVL_USE_DEFAULT_MODE();
     ovl_view all;
     ovl_results results = {found, sizeof *found, capacity, count};
     OVL_TRY(ovl_enter_query(world, &all));
@@ -39,6 +40,7 @@ ovl_status ovl_overlap_shape(const ovl_world *world, const ovl_shape *shape, con
 
 static ovl_status cast_all(const ovl_world *world, const ovl_cast_def *def, ovl_results hits)
 {
+    OVL_USE_DEFAULT_MODE();
     ovl_view all;
     OVL_TRY(ovl_enter_query(world, &all));
     OVL_TRY(ovl_query_all(&all, def, hits));
@@ -78,6 +80,7 @@ static ovl_found count_met(const ovl_cast_hit *hits, const bool *met, size_t cou
 
 ovl_status ovl_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hit)
 {
+    OVL_USE_DEFAULT_MODE();
     ovl_view all;
     OVL_TRY(hit ? ovl_enter_query(world, &all) : OVL_ERROR_INVALID_ARGUMENT);
     OVL_TRY(ovl_query_nearest(&all, def, hit));
@@ -87,6 +90,7 @@ ovl_status ovl_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl
 
 ovl_status ovl_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *met)
 {
+    OVL_USE_DEFAULT_MODE();
     ovl_view all;
     OVL_TRY(met ? ovl_enter_query(world, &all) : OVL_ERROR_INVALID_ARGUMENT);
     OVL_TRY(ovl_query_any(&all, def, met));
@@ -153,6 +157,7 @@ static ovl_status cast_batch(ovl_world *world, batch *self, size_t count, size_t
 ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
                                   ovl_cast_hit *hits, size_t *bad_entry)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(cast_batch(world, &(batch){.defs = defs, .hits = hits, .first_bad = SIZE_MAX}, count, bad_entry));
     OVL_RECORD_QUERY(world, cast_nearest_batch, count, defs, count_met(hits, NULL, count));
     return OVL_OK;
@@ -161,6 +166,7 @@ ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, si
 ovl_status ovl_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t count, bool *met,
                               size_t *bad_entry)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(cast_batch(world, &(batch){.defs = defs, .met = met, .first_bad = SIZE_MAX}, count, bad_entry));
     OVL_RECORD_QUERY(world, cast_any_batch, count, defs, count_met(NULL, met, count));
     return OVL_OK;
@@ -169,6 +175,7 @@ ovl_status ovl_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t
 ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_near_hit *hits, size_t capacity,
                          size_t *count)
 {
+    OVL_USE_DEFAULT_MODE();
     ovl_view all;
     ovl_results results = {hits, sizeof *hits, capacity, count};
     OVL_TRY(ovl_enter_query(world, &all));
@@ -179,6 +186,7 @@ ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_ne
 
 ovl_status ovl_measure_gap(const ovl_placed_shape *asking, const ovl_placed_shape *other, ovl_gap *gap)
 {
+    OVL_USE_DEFAULT_MODE();
     ovl_volume volumes[2];
     OVL_TRY(ovl_accept_placed(asking, &volumes[0]));
     OVL_TRY(ovl_accept_placed(other, &volumes[1]));

@@ -15,6 +15,7 @@ bool ovl_is_recording(const ovl_world *world)
 
 ovl_status ovl_stop_recording(ovl_world *world)
 {
+    OVL_USE_DEFAULT_MODE();
     if (!world)
         return OVL_ERROR_INVALID_ARGUMENT;
     if (ovl_in_callback(world))
@@ -30,6 +31,7 @@ ovl_status ovl_stop_recording(ovl_world *world)
 
 ovl_status ovl_start_recording(ovl_world *world, const ovl_recording_def *given)
 {
+    OVL_USE_DEFAULT_MODE();
     OVL_TRY(ovl_enter_from_outside(world));
     ovl_recording_def def = ovl_default_recording_def();
     OVL_TRY(ovl_read_def(&world->why, &def, given));

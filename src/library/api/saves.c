@@ -5,6 +5,7 @@
 
 ovl_status ovl_write_world(ovl_world *world, ovl_write_function *write, void *context)
 {
+    OVL_USE_DEFAULT_MODE();
     OVL_TRY(ovl_enter_from_outside(world));
     if (!write)
         return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the write function is null");
@@ -76,6 +77,7 @@ static bool exchange_state(ovl_world *world, ovl_scene *scene, ovl_event_log *pe
 
 ovl_status ovl_load_state(ovl_world *world, ovl_coder *coder)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     if (ovl_in_callback(world))
         return ovl_refuse_plainly(&world->why, OVL_ERROR_IN_CALLBACK);
     // The new state takes the world's memory, but running out must not fail the world.

@@ -4,6 +4,7 @@
 
 ovl_status ovl_begin_scope(ovl_world *world, ovl_component component, const ovl_scope_def *given)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     ovl_scope_def def = ovl_default_scope_def();
     if (given)
@@ -42,6 +43,7 @@ static ovl_status enter_scope(ovl_world *world, ovl_component component, ovl_sco
 
 ovl_status ovl_revert_scope(ovl_world *world, ovl_component component)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     ovl_scope *scope;
     OVL_TRY(enter_scope(world, component, &scope));
     OVL_RECORD(world, revert_scope, component);
@@ -77,6 +79,7 @@ static void settle_gathered(ovl_world *world, uint32_t component, bool teleport)
 
 ovl_status ovl_end_scope(ovl_world *world, ovl_component component)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     ovl_scope *innermost;
     OVL_TRY(enter_scope(world, component, &innermost));
     OVL_RECORD(world, end_scope, component);

@@ -3,6 +3,7 @@
 
 ovl_status ovl_change_component(ovl_world *world, ovl_component component, const ovl_change_def *given)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     ovl_change_def def = ovl_default_change_def();
     OVL_TRY(ovl_read_def(&world->why, &def, given));
@@ -35,6 +36,7 @@ ovl_status ovl_set_component(ovl_world *world, ovl_component component, const ov
 
 ovl_status ovl_set_kinematic(ovl_world *world, ovl_component component, bool kinematic)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     OVL_RECORD(world, set_kinematic, component, kinematic);
     if (!kinematic || ovl_ensure_node(&world->scene, component.index))
@@ -90,6 +92,7 @@ static void update_tops(ovl_world *world, uint32_t actor)
 
 ovl_status ovl_set_actor_collision(ovl_world *world, ovl_actor actor, bool collision)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_actor(world, actor));
     OVL_RECORD(world, set_actor_collision, actor, collision);
     ovl_edit_actor(&world->scene, actor.index)->collision = collision;
@@ -99,6 +102,7 @@ ovl_status ovl_set_actor_collision(ovl_world *world, ovl_actor actor, bool colli
 
 ovl_status ovl_play(ovl_world *world, ovl_actor actor, ovl_play_mode mode)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_actor(world, actor));
     if ((unsigned)mode > OVL_PLAY_QUEUED)
         return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the play mode is unknown");

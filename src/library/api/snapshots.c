@@ -90,6 +90,7 @@ ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot)
 
 ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     if (!world || !snapshot || !snapshot->filled)
         return OVL_REFUSE(ovl_why(world), OVL_ERROR_INVALID_ARGUMENT,
                           "the snapshot is null or holds nothing");
@@ -120,5 +121,6 @@ ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot)
 
 uint64_t ovl_state_hash(const ovl_world *world)
 {
+    OVL_USE_DEFAULT_MODE();
     return ovl_world_status(world) == OVL_OK ? ovl_hash_state(&world->scene) : 0;
 }

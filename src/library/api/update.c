@@ -38,6 +38,7 @@ static ovl_hit accept_touch(const ovl_scene *scene, ovl_hit touch)
 
 ovl_status ovl_update(ovl_world *world, ovl_component component, const ovl_update_def *given)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
     ovl_update_def def = ovl_default_update_def();
     if (given)

@@ -111,6 +111,7 @@ static ovl_status check_everything(ovl_world *world, tally *seen)
 
 ovl_status ovl_validate(ovl_world *world)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_from_outside(world));
     tally seen = {0};
     ovl_status status = check_everything(world, &seen);

@@ -35,6 +35,7 @@ static void connect_parts(ovl_world *world, const ovl_world_def *def)
 
 ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
 {
+    OVL_USE_DEFAULT_MODE();
     if (!out)
         return OVL_ERROR_INVALID_ARGUMENT;
     *out = NULL;
@@ -79,6 +80,7 @@ void ovl_destroy_world(ovl_world *world)
 
 ovl_status ovl_step(ovl_world *world)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_from_outside(world));
     if (world->scene.counts.open_scopes > 0)
         return OVL_REFUSE(&world->why, OVL_ERROR_SCOPE_OPEN, "the world cannot step while a scope is open");
@@ -115,6 +117,7 @@ ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back)
 
 ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centimetres)
 {
+    OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter(world));
     OVL_TRY(ovl_check_centimetres_per_unit(&world->why, centimetres));
     OVL_RECORD(world, set_centimetres_per_unit, centimetres);

@@ -32,6 +32,10 @@ static inline bool ovl_in_callback(const ovl_world *world)
     return world->tracker.delivery.depth > 0 || world->hook_depth > 0;
 }
 
+// The first line of a call that may change the world, unless it only stores what it is given.
+#define OVL_USE_DEFAULT_MODE_IN(world) \
+    OVL_USE_DEFAULT_MODE_NOTING((world) ? &(world)->workers.hosts_mode : NULL)
+
 // Whether the world may be changed now.
 ovl_status ovl_enter(ovl_world *world);
 

@@ -29,33 +29,56 @@ bool ovl_cpu_has_avx2(void)
 #endif
 }
 
-// The control register itself where it is known: <fenv.h> is slow on x86, and mingw's loses the mode.
-uint64_t ovl_float_mode(void)
+// The "memory" keeps arithmetic on its own side of a change, even if the linker inlines these.
+#if defined(__GNUC__) && defined(OVL_X86_64)
+
+void ovl_set_float_mode(ovl_float_mode mode)
 {
-#if defined(OVL_X86_64)
-    return _mm_getcsr();
-#elif defined(OVL_ARM64) && defined(__GNUC__)
-    uint64_t mode;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-    return mode;
+    unsigned control = (_mm_getcsr() & ~OVL_FLOAT_MODE_BITS) | mode;
+    __asm__ volatile("ldmxcsr %0" : : "m"(control) : "memory");
+}
+
+void ovl_reset_float_environment(void)
+{
+    _mm_setcsr(_MM_MASK_MASK);
+}
+
+#elif defined(__GNUC__) && defined(OVL_ARM64)
+
+void ovl_set_float_mode(ovl_float_mode mode)
+{
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"((control & ~(uint64_t)OVL_FLOAT_MODE_BITS) | mode) : "memory");
+}
+
+void ovl_reset_float_environment(void)
+{
+    __asm__ volatile("msr fpcr, xzr" : : : "memory");
+}
+
 #else
-    return (uint64_t)fegetround();
+
+ovl_float_mode ovl_get_float_mode(void)
+{
+#ifdef __GNUC__
+    return (ovl_float_mode)(fegetround() ^ FE_TONEAREST);
+#else
+    return 0; // without OVL_ON_EXIT, a change could not be undone
 #endif
 }
 
-void ovl_set_float_mode(uint64_t mode)
+void ovl_set_float_mode(ovl_float_mode mode)
 {
-#if defined(OVL_X86_64)
-    _mm_setcsr((unsigned)mode | _MM_MASK_MASK);
-#elif defined(OVL_ARM64) && defined(__GNUC__)
-    const uint64_t trap_bits = 0x9F00;
-    __asm__ volatile("msr fpcr, %0" : : "r"(mode & ~trap_bits));
-#else
-    fenv_t before;
-    feholdexcept(&before);
-    fesetround((int)mode);
-#endif
+    fesetround((int)mode ^ FE_TONEAREST);
 }
+
+void ovl_reset_float_environment(void)
+{
+    fesetenv(FE_DFL_ENV);
+}
+
+#endif
 
 #ifdef _WIN32
 

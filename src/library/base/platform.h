@@ -48,6 +48,14 @@
 #define OVL_UNLIKELY(condition) (condition)
 #endif
 
+// Calls `function` with a variable's address when that goes out of scope. Other compilers have nothing like
+// it, so there the library stays in the caller's floating-point mode.
+#ifdef __GNUC__
+#define OVL_ON_EXIT(function) __attribute__((cleanup(function), unused))
+#else
+#define OVL_ON_EXIT(function)
+#endif
+
 // Asks for a cache line that will be needed soon. The address need not be valid.
 static inline void ovl_prefetch(const void *address)
 {
@@ -142,9 +150,34 @@ static inline unsigned ovl_popcount(uint64_t bits)
 // Whether this processor runs OVL_TARGET_AVX2 functions.
 bool ovl_cpu_has_avx2(void);
 
-// How this thread rounds, and whether it flushes subnormal numbers. Setting it turns traps off.
-uint64_t ovl_float_mode(void);
-void ovl_set_float_mode(uint64_t mode);
+// How a thread rounds, and whether it flushes subnormal numbers. The default is 0. These are bits of the
+// control register itself where it is known: <fenv.h> is slow on x86, has no flush-to-zero, and mingw's loses
+// the mode.
+typedef uint32_t ovl_float_mode;
+
+#if defined(__GNUC__) && defined(OVL_X86_64)
+#define OVL_FLOAT_MODE_BITS 0xE040U // flush-to-zero, rounding, denormals-are-zero
+static inline ovl_float_mode ovl_get_float_mode(void)
+{
+    return __builtin_ia32_stmxcsr() & OVL_FLOAT_MODE_BITS;
+}
+#elif defined(__GNUC__) && defined(OVL_ARM64)
+#define OVL_FLOAT_MODE_BITS 0x3C00003U // default NaN, flush-to-zero, rounding, and their alternative forms
+static inline ovl_float_mode ovl_get_float_mode(void)
+{
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control & OVL_FLOAT_MODE_BITS;
+}
+#else
+ovl_float_mode ovl_get_float_mode(void);
+#endif
+
+// Leaves the traps, and the exceptions that have been raised, as they are.
+OVL_COLD void ovl_set_float_mode(ovl_float_mode mode);
+
+// Puts a thread of the library's own in the default mode, with no traps.
+void ovl_reset_float_environment(void);
 
 // `size` is a multiple of `alignment`. Null if memory ran out.
 void *ovl_aligned_allocate(size_t size, size_t alignment);

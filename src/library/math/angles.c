@@ -1,4 +1,5 @@
 // Degrees to rotations. The C library's sine and cosine differ between platforms, so these are our own.
+#include "base/float_mode.h"
 #include "math/transform.h"
 
 // A direction in the plane: a cosine and a sine, times any positive factor.
@@ -41,6 +42,7 @@ static heading half_angle(double degrees)
 
 ovl_quat ovl_quat_from_angles(double pitch, double yaw, double roll)
 {
+    OVL_USE_DEFAULT_MODE();
     if (!isfinite(pitch) || !isfinite(yaw) || !isfinite(roll)) {
         return (ovl_quat){NAN, NAN, NAN, NAN}; // which every call refuses
     }
@@ -51,5 +53,6 @@ ovl_quat ovl_quat_from_angles(double pitch, double yaw, double roll)
     ovl_quat q = ovl_normalise(ovl_compose((ovl_quat){0, 0, z.y, z.x}, tilt));
 
     // Adding zero turns -0 into 0.
-    return (ovl_quat){q.x + 0.0, q.y + 0.0, q.z + 0.0, q.w + 0.0};
+    OVL_BEFORE_MODE_ENDS ovl_quat rotation = {q.x + 0.0, q.y + 0.0, q.z + 0.0, q.w + 0.0};
+    return rotation;
 }

@@ -1,4 +1,5 @@
 // Making a geometry: checking a definition, copying it, and building its hull or BVH.
+#include "base/float_mode.h"
 #include "base/mix.h"
 #include "base/refusal.h"
 #include "mesh/geometry.h"
@@ -232,6 +233,7 @@ static ovl_status create(const ovl_geometry_def *given, ovl_geometry **geometry,
 
 ovl_status ovl_create_geometry(const ovl_geometry_def *def, ovl_geometry **geometry, ovl_refusal *refusal)
 {
+    OVL_USE_DEFAULT_MODE();
     if (geometry)
         *geometry = NULL;
     ovl_status status = create(def, geometry, refusal);

@@ -1,6 +1,7 @@
 // Holding a geometry, and reading it back.
 #include "mesh/geometry.h"
 
+#include "base/float_mode.h"
 #include "base/refusal.h"
 
 // The count of holds is the one thing in a geometry that changes, so holders may be given it as const.
@@ -30,7 +31,11 @@ void ovl_read_geometry_info(const ovl_geometry *geometry, ovl_geometry_info *inf
 
 ovl_vec3 ovl_get_geometry_point(const ovl_geometry *geometry, uint32_t index)
 {
-    return geometry && index < geometry->info.point_count ? ovl_point_of(geometry, index) : ovl_vec(0, 0, 0);
+    OVL_USE_DEFAULT_MODE();
+    if (!geometry || index >= geometry->info.point_count)
+        return ovl_vec(0, 0, 0);
+    OVL_BEFORE_MODE_ENDS ovl_vec3 point = ovl_point_of(geometry, index);
+    return point;
 }
 
 size_t ovl_get_geometry_face(const ovl_geometry *geometry, uint32_t index, uint32_t *corners, size_t capacity)

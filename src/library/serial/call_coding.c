@@ -1,4 +1,5 @@
 // The arguments of each call, as a recording holds them.
+#include "base/float_mode.h"
 #include "serial/bulk_coding.h"
 #include "serial/call.h"
 #include "serial/shapes.h"
@@ -114,6 +115,7 @@ static void code_scope_def(ovl_coder *coder, ovl_scope_def *def)
 
 void ovl_code_call(ovl_coder *coder, ovl_call *any)
 {
+    OVL_USE_DEFAULT_MODE(); // for a replay, and for the calls that only store
     switch (any->opcode) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are statements
 #define ARGUMENT(type, name, coding) coding;

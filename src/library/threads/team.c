@@ -52,7 +52,6 @@ struct ovl_team {
 
     // Written before the slices are dealt, and read only by one who holds a claim.
     _Alignas(OVL_CACHE_LINE) ovl_loop loop;
-    uint64_t float_mode; // the caller's, or events would depend on who ran a range
 };
 
 static bool reached(counter *count, uint64_t target)
@@ -119,8 +118,6 @@ static bool work_shift(const helper *self)
     uint64_t grains = 0;
     bool shift_over = false;
     while (!shift_over && ovl_claim(&claimant)) {
-        if (grains == 0)
-            ovl_set_float_mode(team->float_mode);
         ovl_run_claim(&team->loop, &claimant);
         grains += claimant.grains;
         shift_over = ovl_seconds() > self->shift_end;
@@ -134,6 +131,7 @@ static bool work_shift(const helper *self)
 
 static void help(ovl_team *team, uint32_t worker)
 {
+    ovl_reset_float_environment();
     helper self = {.team = team, .worker = worker};
     for (uint64_t seen = 0; !reached(&team->closing, 1);) {
         await_loop(&self, seen + 1);
@@ -252,7 +250,6 @@ ovl_teamwork ovl_team_run(ovl_team *team, const ovl_loop *loop)
 {
     double entry = ovl_seconds();
     team->loop = *loop;
-    team->float_mode = ovl_float_mode();
     uint32_t workers = ovl_deal_slices(loop, team->slices, team->size);
     atomic_fetch_add(&team->posted.value, 1);
     for (uint32_t worker = 1; worker < workers; worker++)

@@ -31,6 +31,7 @@ typedef struct hosted_loop {
 
 static void run_hosted_task(void *job, uint32_t worker)
 {
+    OVL_USE_DEFAULT_MODE();
     hosted_loop *self = job;
     ovl_claimant claimant = {.slices = self->slices, .slice_count = self->workers, .worker = worker};
     while (ovl_claim(&claimant))
@@ -38,11 +39,12 @@ static void run_hosted_task(void *job, uint32_t worker)
 }
 
 // Each of these returns how many workers the loop was dealt to.
-static uint32_t run_on_scheduler(const ovl_workers *workers, const ovl_loop *loop)
+static uint32_t run_on_scheduler(ovl_workers *workers, const ovl_loop *loop)
 {
     hosted_loop hosted;
     hosted.loop = loop;
     hosted.workers = ovl_deal_slices(loop, hosted.slices, workers->threads);
+    OVL_USE_HOSTS_MODE(&workers->hosts_mode); // it may run other jobs while it waits
     workers->scheduler.parallel_for(workers->scheduler.context, run_hosted_task, &hosted, hosted.workers);
     return hosted.workers;
 }

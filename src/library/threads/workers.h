@@ -2,6 +2,7 @@
 // run to run: a body writes only to its range's items and to its worker's own buffers.
 #pragma once
 
+#include "base/float_mode.h"
 #include "base/memory.h"
 
 typedef struct ovl_team ovl_team;
@@ -12,6 +13,7 @@ typedef struct ovl_workers {
     ovl_scheduler scheduler;
     uint32_t largest_team;
     double parallel_seconds;
+    ovl_float_mode hosts_mode; // of the calling thread, while a call has it in the default one
 
     ovl_memory *memory;
     ovl_team *team;        // null until a loop needs it, and if no helper could be had

@@ -85,6 +85,7 @@ static inline void ovl_deliver(ovl_tracker *self)
     if (!delivery->callbacks.handler || delivery->depth > 0)
         return;
     OVL_ASSERT(self->scene->changed.count == 0 || ovl_failed(self->memory));
+    OVL_USE_HOSTS_MODE(&self->workers->hosts_mode);
     ovl_empty_queue(delivery);
     self->plan_broken |= self->scene->counts.deferring > 0;
 }

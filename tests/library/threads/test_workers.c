@@ -1,10 +1,9 @@
 // The parallel loop's promises, on the world's own threads and on a host's scheduler.
 #include "roll_call.h"
 #include "tests/library/base/fixtures.h"
+#include "tests/library/float_modes.h"
 
 #include "threads/team.h"
-
-#include <fenv.h>
 
 enum {
     MOST_ITEMS = 700,
@@ -145,23 +144,19 @@ static void the_caller_takes_over_from_a_stalled_helper(void **state)
     close_pool(&own);
 }
 
-static bool rounds_up(void)
-{
-    volatile double tiny = 0x1p-80;
-    return 1 + tiny > 1;
-}
-
-static void helpers_round_as_the_caller_does_now(void **state)
+// Threads start in their maker's mode.
+static void helpers_compute_in_the_default_mode(void **state)
 {
     (void)state;
-    pool own;
-    ovl_workers *workers = open_pool(&own, 5, 1);
-    fesetround(FE_UPWARD);
-    uint32_t upward = ask_every_worker(workers, rounds_up);
-    fesetround(FE_TONEAREST);
-    assert_int_equal(upward, 5);
-    assert_int_equal(ask_every_worker(workers, rounds_up), 0);
-    close_pool(&own);
+    for (size_t i = 0; i < sizeof other_modes / sizeof *other_modes; i++) {
+        pool own;
+        ovl_workers *workers = open_pool(&own, 5, 1);
+        ovl_set_float_mode(other_modes[i]);
+        uint32_t by_default = ask_every_worker(workers, computes_by_default);
+        ovl_set_float_mode(0);
+        assert_int_equal(by_default, 4);
+        close_pool(&own);
+    }
 }
 
 // The caller's task is over in a moment, and a helper's takes far longer.
@@ -216,7 +211,7 @@ int main(void)
 #ifdef _OPENMP
         cmocka_unit_test(with_no_memory_for_a_team_the_caller_works_alone),
         cmocka_unit_test(the_caller_takes_over_from_a_stalled_helper),
-        cmocka_unit_test(helpers_round_as_the_caller_does_now),
+        cmocka_unit_test(helpers_compute_in_the_default_mode),
         cmocka_unit_test(help_that_does_not_pay_is_dropped_and_later_tried_again),
         cmocka_unit_test(a_team_is_no_larger_than_the_machine),
 #endif
