@@ -47,9 +47,8 @@ static bool create_thread(ovl_thread *thread)
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    if (thread->stack_size)
-        pthread_attr_setstacksize(&attributes, thread->stack_size);
-    bool created = pthread_create(&thread->handle, &attributes, enter_thread, thread) == 0;
+    bool created = pthread_attr_setstacksize(&attributes, thread->stack_size) == 0 &&
+                   pthread_create(&thread->handle, &attributes, enter_thread, thread) == 0;
     pthread_attr_destroy(&attributes);
     return created;
 }

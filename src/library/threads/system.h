@@ -1,4 +1,4 @@
-// The system's threads and semaphores, as much of them as base/team.c needs. They are POSIX's on Windows too:
+// The system's threads and semaphores, as much of them as team.c needs. They are POSIX's on Windows too:
 // mingw's OpenMP is built on those, and reads freed memory when any other kind of thread that has used it
 // ends.
 #pragma once
@@ -13,7 +13,7 @@ typedef sem_t ovl_semaphore;
 typedef struct ovl_thread {
     void (*run)(void *context);
     void *context;
-    size_t stack_size; // 0 for the default
+    size_t stack_size;
     pthread_t handle;
 } ovl_thread;
 

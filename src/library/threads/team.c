@@ -5,6 +5,7 @@
 
 #ifdef _OPENMP
 
+#include "threads/runtime.h"
 #include "threads/system.h"
 
 #include <omp.h>
@@ -22,9 +23,12 @@
 // caller's pace cannot show that, so a loop that was helped is taken to have cost this much more.
 #define SHARING_SECONDS 10e-6
 
-// A helper takes more address space than its stack of 8 MiB: glibc's malloc reserves 64 for each thread. Two
-// probes cover that with room to spare. Their stacks are never touched, and so cost no memory.
-#define PROBE_STACK_BYTES ((size_t)48 << 20)
+// A helper takes more address space than its stack: glibc's malloc reserves 64 MiB for each thread. Two
+// probes with this much more each cover that. Their stacks are never touched, and so cost no memory.
+#define PROBE_MARGIN_BYTES ((size_t)40 << 20)
+
+// The leader needs little, whatever `ulimit -s` says, but the host's thread-local data comes out of it too.
+#define LEADER_STACK_BYTES ((size_t)8 << 20)
 
 // Where one thread sleeps.
 typedef struct sleeper {
@@ -39,6 +43,7 @@ typedef struct counter {
 
 struct ovl_team {
     uint32_t wanted, size; // workers, the caller included
+    bool crowded;
     uint32_t sleeper_count;
     uint64_t process;
     ovl_thread leader;
@@ -153,10 +158,10 @@ static void hold_place(void *semaphore)
 static uint32_t affordable_helpers(uint32_t wanted, ovl_semaphore *release)
 {
     ovl_thread probes[2 * OVL_MAX_THREADS];
+    size_t stack_size = ovl_helper_stack_bytes() + PROBE_MARGIN_BYTES;
     uint32_t started = 0;
     for (; started < 2 * wanted; started++) {
-        probes[started] =
-            (ovl_thread){.run = hold_place, .context = release, .stack_size = PROBE_STACK_BYTES};
+        probes[started] = (ovl_thread){.run = hold_place, .context = release, .stack_size = stack_size};
         if (!ovl_thread_start(&probes[started]))
             break;
     }
@@ -178,7 +183,9 @@ static void lead(void *context)
 {
     ovl_team *team = context;
     sleeper *own = &team->sleepers[team->wanted];
-    uint32_t helpers = affordable_helpers(team->wanted - 1, &own->wakeup);
+    ovl_cores cores = ovl_own_cores(); // which it has inherited from the caller
+    uint32_t size = team->crowded ? team->wanted : (uint32_t)ovl_smaller(team->wanted, cores.count);
+    uint32_t helpers = affordable_helpers(size - 1, &own->wakeup);
     if (helpers == 0) {
         announce_size(team, 1);
         return;
@@ -188,6 +195,7 @@ static void lead(void *context)
         announce_size(team, (uint32_t)omp_get_num_threads());
         sleep_until(own, &team->closing, 1);
     } else {
+        ovl_keep_to_cores(&cores);
         help(team, (uint32_t)omp_get_thread_num());
     }
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -198,11 +206,6 @@ static void lead(void *context)
 }
 
 // The caller's side.
-
-uint32_t ovl_available_cores(void)
-{
-    return (uint32_t)omp_get_num_procs();
-}
 
 static size_t bytes_for(uint32_t wanted)
 {
@@ -216,15 +219,16 @@ static void free_team(ovl_memory *memory, ovl_team *team)
     ovl_release(memory, team, bytes_for(team->wanted));
 }
 
-ovl_team *ovl_team_start(ovl_memory *memory, uint32_t size)
+ovl_team *ovl_team_start(ovl_memory *memory, uint32_t size, bool crowded)
 {
     ovl_team *team = size > 1 ? ovl_try_allocate(memory, bytes_for(size)) : NULL;
     if (!team)
         return NULL;
     memset(team, 0, bytes_for(size));
     team->wanted = size;
+    team->crowded = crowded;
     team->process = ovl_process_id();
-    team->leader = (ovl_thread){.run = lead, .context = team};
+    team->leader = (ovl_thread){.run = lead, .context = team, .stack_size = LEADER_STACK_BYTES};
     team->slices = (ovl_slice *)(team + 1);
     team->sleepers = (sleeper *)(team->slices + size);
     while (team->sleeper_count <= size && ovl_semaphore_init(&team->sleepers[team->sleeper_count].wakeup))

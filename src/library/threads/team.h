@@ -9,12 +9,9 @@ typedef struct ovl_teamwork {
     double seconds_saved; // an estimate; negative if the caller would have been quicker alone
 } ovl_teamwork;
 
-// The cores that this thread's helpers could run on.
-uint32_t ovl_available_cores(void);
-
 // A team of up to `size` workers, the caller included: fewer if the system is short of threads, and null if
-// it would have no helper.
-ovl_team *ovl_team_start(ovl_memory *memory, uint32_t size);
+// it would have no helper. Unless `crowded`, it has no more than the cores that the caller may run on.
+ovl_team *ovl_team_start(ovl_memory *memory, uint32_t size, bool crowded);
 
 // Whether this is a forked child, which has the team's memory but not its threads.
 bool ovl_team_left_behind(const ovl_team *team);

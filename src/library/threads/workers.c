@@ -70,8 +70,7 @@ static void muster_team(ovl_workers *workers)
     if (workers->team_threads == workers->threads && !(workers->team && ovl_team_left_behind(workers->team)))
         return;
     ovl_workers_free(workers);
-    uint32_t most = always_splits(workers) ? OVL_MAX_THREADS : ovl_available_cores();
-    workers->team = ovl_team_start(workers->memory, (uint32_t)ovl_smaller(workers->threads, most));
+    workers->team = ovl_team_start(workers->memory, workers->threads, always_splits(workers));
     workers->team_threads = workers->threads;
     workers->credit = TRIAL_CREDIT;
 }

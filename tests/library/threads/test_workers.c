@@ -3,6 +3,7 @@
 #include "tests/library/base/fixtures.h"
 #include "tests/library/float_modes.h"
 
+#include "threads/runtime.h"
 #include "threads/team.h"
 
 enum {
@@ -179,7 +180,7 @@ static void run_until_team_is(ovl_workers *workers, uint32_t team)
 static void help_that_does_not_pay_is_dropped_and_later_tried_again(void **state)
 {
     (void)state;
-    if (ovl_available_cores() < 2)
+    if (ovl_own_cores().count < 2)
         skip();
     pool own;
     ovl_workers *workers = open_pool(&own, 2, 0);
@@ -194,10 +195,10 @@ static void a_team_is_no_larger_than_the_machine(void **state)
     (void)state;
     pool own;
     census seen = {1, 1, .threads = OVL_MAX_THREADS};
-    if (ovl_available_cores() > MOST_WORKERS)
+    if (ovl_own_cores().count > MOST_WORKERS)
         skip();
     ovl_for_tasks(open_pool(&own, OVL_MAX_THREADS, 0), MOST_ITEMS, true, count_visits, &seen);
-    assert_int_equal(own.workers.largest_team, ovl_available_cores());
+    assert_int_equal(own.workers.largest_team, ovl_own_cores().count);
     close_pool(&own);
 }
 
