@@ -12,6 +12,11 @@ function(compile_library target)
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/include library)
     target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:SHELL:-O3>")
+    # A host that has no build type gets a release's code, unless its own flags say how to optimise.
+    target_compile_definitions(${target} PRIVATE $<$<CONFIG:>:NDEBUG>)
+    if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+        target_compile_options(${target} PRIVATE "$<$<CONFIG:>:SHELL:-O3>")
+    endif()
     set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
         # Strict C11 hides clock_gettime.
