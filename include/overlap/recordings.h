@@ -83,6 +83,7 @@ typedef struct ovl_replay_def {
 
     void *context;           ///< for all of the functions above
     ovl_allocator allocator; ///< for the replay and its geometry, which the world may keep for longer
+    uint64_t load_limit;     ///< as in ovl_set_load_limit, for each save and each call in the recording
 } ovl_replay_def;
 
 /// Nothing to play yet.

@@ -19,8 +19,17 @@ OVL_API ovl_status ovl_write_world_to_buffer(ovl_world *world, void *buffer, siz
 
 /// Replaces the state of any world, even a failed one, with a save's, as ovl_restore does. The bytes are not
 /// kept. Whatever goes wrong, running out of memory included, the world stays as it was, and ovl_last_error
-/// gives the cause: OVL_ERROR_CUT_SHORT, OVL_ERROR_DAMAGED, or OVL_ERROR_UNSUPPORTED for a newer format.
-/// The save's geometry is made with the world's allocator. Refused inside a callback.
+/// gives the cause: OVL_ERROR_CUT_SHORT, OVL_ERROR_DAMAGED, OVL_ERROR_UNSUPPORTED for a newer format, or
+/// OVL_ERROR_LIMIT past the load limit. The save's geometry is made with the world's allocator. Refused
+/// inside a callback.
 OVL_API ovl_status ovl_load_world(ovl_world *world, const void *bytes, size_t size);
+
+/// By default a save may ask for this many bytes of memory, and so many more for each of its own.
+#define OVL_LOAD_LIMIT_FLOOR (256 << 20)
+#define OVL_LOAD_LIMIT_FACTOR 64
+
+/// Sets how many bytes of memory a save may ask of this world, whatever its size. 0 is the default. Each
+/// count in a save is checked against the limit before anything is allocated for it.
+OVL_API ovl_status ovl_set_load_limit(ovl_world *world, uint64_t bytes);
 
 #endif

@@ -154,7 +154,7 @@ static void add_pose(scene_lines *lines, const ovl_pose_bones_call *call)
 
 // The label is the one that the recording's own trace gives it.
 static json_t *add_query(scene_lines *lines, const char *name, uint64_t label, const ovl_placed_shape *shape,
-                         const ovl_query_filter *filter, loss *lost)
+                         const ovl_query_filter *filter)
 {
     char digits[NUMBER_ROOM];
     *write_unsigned(digits, label) = '\0';
@@ -165,55 +165,43 @@ static json_t *add_query(scene_lines *lines, const char *name, uint64_t label, c
         put_shape(lines, operation, &shape->shape, shape->geometry);
     if (filter)
         put_view(lines, operation, filter);
-    if (filter && (filter->least_response == OVL_OVERLAP || filter->blockers_of.generation))
-        *lost = LOSS_VIEW;
     return operation;
 }
 
-// A scene's query gives one answer or all of them, so one that only counted is left out.
+// A query that only counted has no line in a trace.
 static bool only_counts(ovl_found found)
 {
     return found.stored == 0 && found.count > 0;
 }
 
-static loss loss_of_results(ovl_found found)
+static void put_most(json_t *operation, ovl_found found)
 {
-    return found.stored > 1 && found.stored < found.count ? LOSS_VIEW : LOSS_NONE;
+    if (found.stored < found.count)
+        put_number(operation, "most", (double)found.stored);
 }
 
-static loss add_near(scene_lines *lines, const ovl_find_near_call *call, uint64_t label)
+static void add_near(scene_lines *lines, const ovl_find_near_call *call, uint64_t label)
 {
-    loss lost = loss_of_results(call->found);
-    if (!only_counts(call->found))
-        put_number(add_query(lines, "near", label, &call->def->asking, call->def->filter, &lost), "within",
-                   call->def->within);
-    return lost;
+    if (only_counts(call->found))
+        return;
+    json_t *operation = add_query(lines, "near", label, &call->def->asking, call->def->filter);
+    put_number(operation, "within", call->def->within);
+    put_most(operation, call->found);
 }
 
-static loss add_cast(scene_lines *lines, const ovl_cast_def *def, uint64_t label, bool all, loss lost)
+static json_t *add_cast(scene_lines *lines, const ovl_cast_def *def, uint64_t label, bool all)
 {
-    json_t *operation = add_query(lines, "cast", label, &def->start, def->filter, &lost);
+    json_t *operation = add_query(lines, "cast", label, &def->start, def->filter);
     put_vector(operation, "to", def->goal);
     put_flag(operation, "all", all, false);
     put_flag(operation, "entering", def->entering, false);
-    return lost;
+    return operation;
 }
 
-static loss add_cast_for_all(scene_lines *lines, const ovl_cast_all_call *call, uint64_t label)
+static void add_cast_for_all(scene_lines *lines, const ovl_cast_all_call *call, uint64_t label)
 {
-    ovl_found found = call->found;
-    return only_counts(found)
-               ? LOSS_NONE
-               : add_cast(lines, call->def, label, found.stored > 1 || found.stored == found.count,
-                          loss_of_results(found));
-}
-
-static loss add_casts(scene_lines *lines, const ovl_cast_nearest_batch_call *call, uint64_t *queries)
-{
-    loss lost = LOSS_NONE;
-    for (size_t i = 0; i < call->count; i++)
-        lost = add_cast(lines, &call->defs[i], ++*queries, false, lost);
-    return lost;
+    if (!only_counts(call->found))
+        put_most(add_cast(lines, call->def, label, true), call->found);
 }
 
 static void put_setting(json_t *operation, const char *key, bool value)
@@ -333,13 +321,18 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
                  call->flip_bones.teleport, false);
         break;
     case OVL_CALL_cast_all:
-        return add_cast_for_all(lines, &call->cast_all, ++*queries);
+        add_cast_for_all(lines, &call->cast_all, ++*queries);
+        break;
     case OVL_CALL_cast_nearest:
-        return add_cast(lines, call->cast_nearest.def, ++*queries, false, LOSS_NONE);
+        add_cast(lines, call->cast_nearest.def, ++*queries, false);
+        break;
     case OVL_CALL_cast_nearest_batch:
-        return add_casts(lines, &call->cast_nearest_batch, queries);
+        for (size_t i = 0; i < call->cast_nearest_batch.count; i++)
+            add_cast(lines, &call->cast_nearest_batch.defs[i], ++*queries, false);
+        break;
     case OVL_CALL_find_near:
-        return add_near(lines, &call->find_near, ++*queries);
+        add_near(lines, &call->find_near, ++*queries);
+        break;
     default:
         return LOSS_CALL;
     }

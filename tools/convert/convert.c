@@ -22,7 +22,6 @@ static const char *const loss_texts[LOSS_COUNT] = {
                        "that caused it",
     [LOSS_UPDATE] = "a scene cannot give an update its own touches or overlaps, or make it silent",
     [LOSS_SETTING] = "a scene cannot take a component's shape away, or change whether it is kinematic",
-    [LOSS_VIEW] = "a scene cannot narrow a query as the recording does, so the query may find more",
     [LOSS_USER_DATA] = "a scene cannot rename anything, so ids stay as they first were",
     [LOSS_CALL] = "a scene has no line for one of the calls, so that is left out",
 };

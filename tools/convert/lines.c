@@ -254,8 +254,10 @@ void put_filter(json_t *operation, const ovl_filter *filter, bool whole)
 void put_view(const scene_lines *lines, json_t *operation, const ovl_query_filter *filter)
 {
     put_actors(lines, operation, "ignore", filter->ignore, filter->ignore_count, false);
-    if (filter->least_response == OVL_BLOCK)
-        put_text(operation, "blocking", channel_name(filter->trace_channel).text);
+    put_component(lines, operation, "blockers_of", filter->blockers_of);
+    if (filter->least_response != OVL_IGNORE)
+        put_text(operation, filter->least_response == OVL_BLOCK ? "blocking" : "meeting",
+                 channel_name(filter->trace_channel).text);
     if (filter->channels == UINT32_MAX)
         return;
     json_t *channels = must_have(json_array());

@@ -13,7 +13,6 @@ typedef enum loss {
     LOSS_LATE_CALL,
     LOSS_UPDATE,
     LOSS_SETTING,
-    LOSS_VIEW,
     LOSS_USER_DATA,
     LOSS_CALL,
     LOSS_COUNT

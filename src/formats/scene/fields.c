@@ -15,7 +15,7 @@ const char *const key_names[KEY_COUNT] = {
     "frame", "pull_back", "playing", "self_overlap", "sync", "notify",
     "deferred", "require_events", "rule", "event", "self", "do", "times", "skip",
     "geometry", "hull", "vertices", "triangles", "heights", "cell", "file",
-    "to", "all", "entering", "within", "channels", "blocking",
+    "to", "all", "entering", "within", "channels", "blocking", "meeting", "blockers_of", "most",
     "ignores", "centimetres_per_unit"};
 // clang-format on
 
@@ -306,9 +306,11 @@ ovl_query_filter read_view(fields *from)
         for (size_t i = 0; (name = text_at(from, KEY_CHANNELS, i)); i++)
             view.channels |= 1U << number_channel(from, name);
     }
-    if (from->values[KEY_BLOCKING]) {
-        view.trace_channel = number_channel(from, read_text(from, KEY_BLOCKING));
-        view.least_response = OVL_BLOCK;
+    allow_one_of(from, KEY(BLOCKING) | KEY(MEETING));
+    key channel = from->values[KEY_BLOCKING] ? KEY_BLOCKING : KEY_MEETING;
+    if (from->values[channel]) {
+        view.trace_channel = number_channel(from, read_text(from, channel));
+        view.least_response = channel == KEY_BLOCKING ? OVL_BLOCK : OVL_OVERLAP;
     }
     return view;
 }

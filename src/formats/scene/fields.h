@@ -15,7 +15,7 @@ typedef enum key {
     KEY_FRAME, KEY_PULL_BACK, KEY_PLAYING, KEY_SELF_OVERLAP, KEY_SYNC, KEY_NOTIFY,
     KEY_DEFERRED, KEY_REQUIRE_EVENTS, KEY_RULE, KEY_EVENT, KEY_SELF, KEY_DO, KEY_TIMES, KEY_SKIP,
     KEY_GEOMETRY, KEY_HULL, KEY_VERTICES, KEY_TRIANGLES, KEY_HEIGHTS, KEY_CELL, KEY_FILE,
-    KEY_TO, KEY_ALL, KEY_ENTERING, KEY_WITHIN, KEY_CHANNELS, KEY_BLOCKING,
+    KEY_TO, KEY_ALL, KEY_ENTERING, KEY_WITHIN, KEY_CHANNELS, KEY_BLOCKING, KEY_MEETING, KEY_BLOCKERS_OF, KEY_MOST,
     KEY_IGNORES, KEY_CENTIMETRES_PER_UNIT,
     KEY_COUNT
 } key;
@@ -28,7 +28,7 @@ extern const char *const key_names[KEY_COUNT];
 #define SHAPE_KEYS (KEY(BOX) | KEY(SPHERE) | KEY(CAPSULE) | KEY(GEOMETRY))
 #define FILTER_KEYS \
     (KEY(EVENTS) | KEY(COLLISION) | KEY(CHANNEL) | KEY(RESPONSES) | KEY(PROFILE) | KEY(IGNORES))
-#define VIEW_KEYS (KEY(IGNORE) | KEY(CHANNELS) | KEY(BLOCKING))
+#define VIEW_KEYS (KEY(IGNORE) | KEY(CHANNELS) | KEY(BLOCKING) | KEY(MEETING) | KEY(BLOCKERS_OF) | KEY(MOST))
 
 typedef struct fields {
     const char *scene_path;
@@ -68,5 +68,5 @@ void read_names(fields *from, key which, operation_lists *lists);
 uint32_t read_transform(fields *from, ovl_transform *transform);
 ovl_shape read_shape(fields *from);
 filter_change read_filter(fields *from, bool is_new_component);
-ovl_query_filter read_view(fields *from); // but for `ignore`
+ovl_query_filter read_view(fields *from); // but for `ignore` and `blockers_of`
 void read_bones(fields *from, operation_lists *lists);

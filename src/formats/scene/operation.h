@@ -97,7 +97,7 @@ typedef struct operation_lists {
     ARRAY(operation) actions; // a handler's
     geometry_source source;
     char *label;           // a query's
-    ovl_query_filter view; // likewise, but for `ignore`
+    ovl_query_filter view; // likewise, but for `ignore`, and for `blockers_of`, which is its component
 } operation_lists;
 
 struct operation {
@@ -139,6 +139,7 @@ struct operation {
             ovl_shape shape; // as a body's
             ovl_vec3 goal;
             double within;
+            uint32_t most; // answers
             bool all, entering;
         } query; // `cast` and `near`
         ovl_play_mode play_mode;

@@ -151,6 +151,8 @@ static void parse_query(fields *from, operation *op)
     op->query.entering = read_flag(from, KEY_ENTERING, false);
     lists_of(op)->label = copy_text(read_text(from, KEY_ID));
     op->lists->view = read_view(from);
+    op->component = read_name(from, KEY_BLOCKERS_OF);
+    op->query.most = (uint32_t)read_integer(from, KEY_MOST, 1, OVL_MAX_COMPONENTS, OVL_MAX_COMPONENTS);
 }
 
 typedef struct grammar {

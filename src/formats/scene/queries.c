@@ -25,10 +25,11 @@ static ovl_placed_shape placed_shape_of(const query *asked)
     return (ovl_placed_shape){shape, asked->geometry, asked->transform};
 }
 
-// There is room for every component, so no query is repeated, which would show in a recording.
-static size_t most_answers(const ovl_world *world)
+// There is room for all that may be wanted, so no query is repeated, which would show in a recording.
+static size_t most_answers(const ovl_world *world, const operation *op)
 {
-    return (size_t)ovl_get_stats(world).components;
+    uint64_t components = ovl_get_stats(world).components;
+    return (size_t)(components < op->query.most ? components : op->query.most);
 }
 
 static ovl_status cast(answer_room *room, const ovl_world *world, const operation *op, const query *asked,
@@ -39,11 +40,11 @@ static ovl_status cast(answer_room *room, const ovl_world *world, const operatio
     def.start = placed_shape_of(asked);
     def.goal = asked->goal;
     def.filter = view;
-    size_t count = op->query.all ? most_answers(world) : 1;
+    size_t count = op->query.all ? most_answers(world, op) : 1, capacity = count;
     array_reserve(&room->cast_hits, count);
     ovl_status status = op->query.all ? ovl_cast_all(world, &def, room->cast_hits.items, count, &count)
                                       : ovl_cast_nearest(world, &def, room->cast_hits.items);
-    for (size_t i = 0; status == OVL_OK && i < count; i++) {
+    for (size_t i = 0; status == OVL_OK && i < count && i < capacity; i++) {
         const ovl_cast_hit *hit = &room->cast_hits.items[i];
         if (hit->component.generation != 0)
             array_push(&room->answers, (query_answer){hit->user_data, hit->contact, 0});
@@ -51,17 +52,17 @@ static ovl_status cast(answer_room *room, const ovl_world *world, const operatio
     return status;
 }
 
-static ovl_status find_near(answer_room *room, const ovl_world *world, const query *asked,
-                            const ovl_query_filter *view)
+static ovl_status find_near(answer_room *room, const ovl_world *world, const operation *op,
+                            const query *asked, const ovl_query_filter *view)
 {
     ovl_near_def def = ovl_default_near_def();
     def.asking = placed_shape_of(asked);
     def.within = asked->within;
     def.filter = view;
-    size_t count = most_answers(world);
+    size_t count = most_answers(world, op), capacity = count;
     array_reserve(&room->near_hits, count);
     ovl_status status = ovl_find_near(world, &def, room->near_hits.items, count, &count);
-    for (size_t i = 0; status == OVL_OK && i < count; i++) {
+    for (size_t i = 0; status == OVL_OK && i < count && i < capacity; i++) {
         const ovl_near_hit *hit = &room->near_hits.items[i];
         ovl_contact contact = {
             .normal = hit->gap.normal, .point = hit->gap.point, .triangle = hit->gap.triangle};
@@ -74,6 +75,9 @@ bool ask_query(answer_room *room, roster *known, const ovl_world *world, const o
                const targets *found, query *asked, problem *why)
 {
     ovl_query_filter view = op->lists->view;
+    view.blockers_of = found->component;
+    if (found->destroyed)
+        return fail(why, "\"blockers_of\" names \"%.200s\", which has been destroyed", found->destroyed);
     if (!find_ignored(known, op, &view.ignore, &view.ignore_count, why))
         return false;
     *asked = (query){.frame = ovl_frame(world),
@@ -86,7 +90,7 @@ bool ask_query(answer_room *room, roster *known, const ovl_world *world, const o
                      .within = op->query.within};
     room->answers.count = 0;
     ovl_status status =
-        op->kind == OP_CAST ? cast(room, world, op, asked, &view) : find_near(room, world, asked, &view);
+        op->kind == OP_CAST ? cast(room, world, op, asked, &view) : find_near(room, world, op, asked, &view);
     asked->answers = room->answers.items;
     asked->answer_count = room->answers.count;
     return status == OVL_OK || fail(why, "%s", ovl_status_message(status));

@@ -52,6 +52,7 @@ static void make_next_call(ovl_replay *self)
     if (self->open_callbacks > 0 && is_for_outside(call.opcode))
         ovl_reject(&self->coder, "a callback makes a call that none may");
     self->loaded = true;
+    self->coder.memory_claimed = 0;
     ovl_code_call(&self->coder, &call);
     if (!loads)
         read_next_opcode(self);
@@ -297,6 +298,7 @@ ovl_status ovl_create_replay(const ovl_replay_def *given, ovl_replay **out)
     if (!self)
         return OVL_ERROR_OUT_OF_MEMORY;
     *self = (ovl_replay){.memory = memory, .def = def, .callbacks = ovl_default_callbacks()};
+    self->frames.load_limit = def.load_limit;
     self->frames.read = def.read ? def.read : read_from_memory;
     self->frames.context = def.read ? def.context : self;
     self->coder = (ovl_coder){

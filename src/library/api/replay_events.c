@@ -28,6 +28,7 @@ void ovl_look_ahead(ovl_replay *self)
                        .end = own->end,
                        .fault = own->fault,
                        .memory = own->memory,
+                       .memory_limit = own->memory_limit,
                        .motion = own->motion,
                        .latest_questions = &unused};
     ovl_opcode next = self->next;

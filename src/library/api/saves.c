@@ -118,6 +118,14 @@ static bool open_save(ovl_coder *coder, const unsigned char *bytes, size_t size)
     return at == size || ovl_reject(coder, "other bytes follow its end");
 }
 
+ovl_status ovl_set_load_limit(ovl_world *world, uint64_t bytes)
+{
+    if (!world)
+        return OVL_ERROR_INVALID_ARGUMENT;
+    world->load_limit = bytes;
+    return OVL_OK;
+}
+
 ovl_status ovl_load_world(ovl_world *world, const void *bytes, size_t size)
 {
     if (!world)
@@ -125,7 +133,10 @@ ovl_status ovl_load_world(ovl_world *world, const void *bytes, size_t size)
     OVL_TRY(ovl_check_list(&world->why, bytes, size, "the save"));
     ovl_memory memory;
     ovl_memory_init(&memory, &world->memory.hook);
-    ovl_coder coder = {.reading = true, .memory = &memory, .holds_one_state = true};
+    ovl_coder coder = {.reading = true,
+                       .memory = &memory,
+                       .holds_one_state = true,
+                       .memory_limit = ovl_load_limit(world->load_limit, size)};
     ovl_status status = open_save(&coder, bytes, size) ? ovl_load_state(world, &coder) : coder.fault.status;
     ovl_free_coder(&coder);
     return ovl_is_sound(&coder)

@@ -19,6 +19,7 @@ struct ovl_world {
     uint32_t hook_depth; // hooks in progress
     double born;         // tells it from an earlier world at the same address
     bool carried_out;    // for ovl_was_carried_out
+    uint64_t load_limit; // or 0 for the default
     ovl_refusal why;     // for ovl_last_error
 };
 

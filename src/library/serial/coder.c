@@ -106,6 +106,19 @@ bool ovl_run_out_of_memory(ovl_coder *coder)
     return stop(coder, OVL_ERROR_OUT_OF_MEMORY, "memory ran out");
 }
 
+bool ovl_may_allocate(ovl_coder *coder, uint64_t bytes)
+{
+    return !coder->reading || bytes <= coder->memory_limit ||
+           stop(coder, OVL_ERROR_LIMIT,
+                "it asks for more memory than the load limit (ovl_set_load_limit; by default 256 MiB and 64 "
+                "times its size)");
+}
+
+bool ovl_claim_memory(ovl_coder *coder, uint64_t bytes)
+{
+    return ovl_may_allocate(coder, coder->memory_claimed += bytes);
+}
+
 static void enter_next_block(ovl_coder *coder)
 {
     ovl_block_head head = {0};
@@ -209,7 +222,7 @@ static bool make_room(ovl_coder *coder, size_t size)
 void *ovl_list_room(ovl_coder *coder, size_t count, size_t item_size)
 {
     const size_t alignment = _Alignof(max_align_t);
-    if (count == 0)
+    if (count == 0 || !ovl_may_allocate(coder, coder->room.count + (uint64_t)count * item_size))
         return NULL;
     size_t size = (count * item_size + alignment - 1) / alignment * alignment;
     if (count > SIZE_MAX / 4 / item_size || !make_room(coder, size)) {

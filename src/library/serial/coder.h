@@ -53,6 +53,8 @@ typedef struct ovl_coder {
     ovl_identify_function *identify; // may be null
     bool holds_one_state;            // so nothing may follow it, as calls do in a recording
     bool skims;                      // it only passes over records, so it makes no geometry
+    uint64_t memory_limit;           // for one state, for one record's lists, or for a frame's motion
+    uint64_t memory_claimed;         // by the state or the call that is being read
     uint64_t saves_begun;
     size_t later_payload;             // in the blocks that follow `end` in memory, all of them checked
     OVL_ARRAY(unsigned char) room;    // for the lists of a record
@@ -77,6 +79,16 @@ static inline bool ovl_is_sound(const ovl_coder *coder)
 // Each sets the fault, and returns false. The first is for bytes that pass their checksum but make no sense.
 OVL_COLD bool ovl_reject(ovl_coder *coder, const char *cause);
 OVL_COLD bool ovl_run_out_of_memory(ovl_coder *coder);
+
+// The host's limit, or else the default for a file of this size.
+static inline uint64_t ovl_load_limit(uint64_t hosts, uint64_t file_bytes)
+{
+    return hosts ? hosts : OVL_LOAD_LIMIT_FLOOR + OVL_LOAD_LIMIT_FACTOR * file_bytes;
+}
+
+// Whether a reader may allocate so much. If not, it sets the fault. A claim adds to the state's earlier ones.
+bool ovl_may_allocate(ovl_coder *coder, uint64_t bytes);
+bool ovl_claim_memory(ovl_coder *coder, uint64_t bytes);
 
 static inline size_t ovl_bytes_left(const ovl_coder *coder)
 {

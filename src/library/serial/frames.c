@@ -53,6 +53,7 @@ static bool read_block(ovl_frame_reader *reader, ovl_coder *coder, ovl_block_hea
         return false;
     memmove(block, block + sizeof start, head->size);
     reader->bytes.count += head->size;
+    reader->payload_read += head->size;
     return true;
 }
 
@@ -67,6 +68,10 @@ static bool split_frame(ovl_frame_reader *reader, ovl_coder *coder)
     reader->digest = ovl_get_64(trailer + DIGEST_AT);
 
     ovl_end_motion_frame(&coder->motion);
+    coder->memory_limit = ovl_load_limit(reader->load_limit, reader->payload_read);
+    if (motion_size <= size &&
+        !ovl_may_allocate(coder, ovl_motion_memory(trailer - motion_size, (size_t)motion_size)))
+        return false;
     ovl_status status = OVL_ERROR_DAMAGED;
     if (motion_size <= size)
         status = ovl_unpack_motion(&coder->motion, coder->memory, trailer - motion_size, (size_t)motion_size);

@@ -12,6 +12,8 @@ typedef struct ovl_frame_reader {
     void *context;
     bool past_header;
     uint64_t chain;
+    uint64_t load_limit; // the host's, or 0
+    uint64_t payload_read;
 
     // The latest frame.
     OVL_ARRAY(unsigned char) bytes;

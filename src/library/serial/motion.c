@@ -131,6 +131,14 @@ static const unsigned char *unpack_group(const unsigned char *at, const unsigned
     return at;
 }
 
+uint64_t ovl_motion_memory(const unsigned char *bytes, size_t size)
+{
+    uint64_t groups = 0;
+    for (size_t at = 0; at < size; at += 1 + GROUP * (size_t)ovl_popcount(bytes[at]))
+        groups++;
+    return groups * GROUP * 2 * sizeof(uint32_t);
+}
+
 ovl_status ovl_unpack_motion(ovl_motion *self, ovl_memory *memory, const unsigned char *bytes, size_t size)
 {
     for (const unsigned char *end = bytes + size; bytes < end; self->unpacked += GROUP) {

@@ -23,6 +23,9 @@ typedef struct ovl_motion {
 bool ovl_pack_motion(ovl_motion *self, ovl_memory *memory, ovl_workers *workers, const void *words,
                      size_t count);
 
+// How many bytes the two rows need for a frame's motion.
+uint64_t ovl_motion_memory(const unsigned char *bytes, size_t size);
+
 // Unpacks a whole frame. Gives OVL_ERROR_DAMAGED or OVL_ERROR_OUT_OF_MEMORY if it cannot.
 ovl_status ovl_unpack_motion(ovl_motion *self, ovl_memory *memory, const unsigned char *bytes, size_t size);
 

@@ -88,6 +88,14 @@ OVL_SPECIALISED void ovl_pass_count(ovl_pass *self, size_t *count, size_t least_
         ovl_code_count(self->coder, count, least_bytes);
 }
 
+// A count of things that take a byte or more each in a file, and `memory` bytes in a world.
+OVL_SPECIALISED void ovl_pass_count_of(ovl_pass *self, size_t *count, size_t memory)
+{
+    ovl_pass_count(self, count, 1);
+    if (ovl_is_loading(self) && !ovl_claim_memory(self->coder, (uint64_t)*count * memory))
+        *count = 0;
+}
+
 OVL_SPECIALISED void ovl_pass_number(ovl_pass *self, double *number)
 {
     if (!ovl_hash_number(self, *number))
@@ -180,7 +188,7 @@ OVL_SPECIALISED const void *ovl_pass_list(ovl_pass *self, const void *items, siz
 {
     _Alignas(max_align_t) unsigned char copy[sizeof(ovl_hit)];
     OVL_ASSERT(item_size <= sizeof copy);
-    ovl_pass_count(self, count, 1);
+    ovl_pass_count_of(self, count, item_size);
     unsigned char *room = ovl_is_loading(self) ? ovl_list_room(self->coder, *count, item_size) : NULL;
     for (size_t i = 0; i < *count && ovl_goes_on(self); i++)
         pass_item(self, ovl_is_loading(self)

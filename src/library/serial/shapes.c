@@ -4,7 +4,12 @@
 #include "serial/values.h"
 
 enum {
-    LOOKS_PER_CALL = 64
+    LOOKS_PER_CALL = 64,
+
+    // About how many bytes each takes while a geometry is built, for the load limit.
+    GEOMETRY_MEMORY = 1024,
+    POINT_MEMORY = 64,
+    TRIANGLE_MEMORY = 128
 };
 
 static size_t width_of(ovl_number_type type)
@@ -116,7 +121,10 @@ static void define_geometry(ovl_coder *coder, size_t number)
 {
     ovl_geometry_def def = code_definition(coder, NULL);
     def.allocator = coder->memory->hook;
-    if (!ovl_is_sound(coder) || !make_number(coder, number))
+    uint64_t points = def.point_count + (uint64_t)def.columns * def.rows;
+    uint64_t memory =
+        GEOMETRY_MEMORY + points * POINT_MEMORY + (uint64_t)def.triangle_count * TRIANGLE_MEMORY;
+    if (!ovl_is_sound(coder) || !ovl_claim_memory(coder, memory) || !make_number(coder, number))
         return;
     if (!OVL_TRY_RESERVE(coder->memory, coder->replaced, coder->replaced.count + 1)) {
         ovl_run_out_of_memory(coder);

@@ -7,7 +7,7 @@
 static void pass_events(ovl_pass *self, ovl_event_log *log)
 {
     size_t count = log->events.count;
-    ovl_pass_count(self, &count, 1);
+    ovl_pass_count_of(self, &count, sizeof(ovl_event) + sizeof(ovl_contact));
     for (size_t i = 0; i < count && ovl_goes_on(self); i++) {
         ovl_event event = ovl_is_loading(self) ? (ovl_event){0} : log->events.items[i];
         ovl_contact contact = ovl_has_contact(&event) ? log->contacts.items[event.contact] : (ovl_contact){0};

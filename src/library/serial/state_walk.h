@@ -15,6 +15,14 @@ enum {
     LEAST_COMPONENT_BYTES = 12
 };
 
+// About how many bytes each takes in a world, the broadphase's share included, for the load limit.
+enum {
+    ACTOR_SLOT_MEMORY = 32,
+    COMPONENT_SLOT_MEMORY = 256,
+    COMPONENT_MEMORY = 512, // on top of its slot's
+    LINK_END_MEMORY = 32
+};
+
 typedef struct census {
     uint32_t created; // components, ever
     size_t actors, vacant_actors, components, vacant_components;
@@ -45,7 +53,10 @@ OVL_SPECIALISED census pass_census(ovl_pass *self)
     if (OVL_LOADS_IF(self,
                      all.actors <= OVL_MAX_COMPONENTS && all.components <= OVL_MAX_COMPONENTS &&
                          actor_slots <= OVL_MOST_SLOTS && slots <= OVL_MOST_SLOTS,
-                     "it has more actors or components than a world can"))
+                     "it has more actors or components than a world can") &&
+        ovl_claim_memory(self->coder, (uint64_t)actor_slots * ACTOR_SLOT_MEMORY +
+                                          (uint64_t)slots * COMPONENT_SLOT_MEMORY +
+                                          (uint64_t)all.components * COMPONENT_MEMORY))
         ovl_add_retired_slots(self->scene, actor_slots, slots);
     return all;
 }
@@ -323,7 +334,7 @@ OVL_SPECIALISED void pass_overlaps(ovl_pass *self, uint32_t slot)
     ovl_scene *scene = self->scene;
     const ovl_overlap_list *list = &scene->lists.items[slot];
     size_t count = list->count;
-    ovl_pass_count(self, &count, 1);
+    ovl_pass_count_of(self, &count, LINK_END_MEMORY);
     for (size_t at = 0; at < count && ovl_goes_on(self); at++) {
         uint32_t other = ovl_is_loading(self) ? 0 : ovl_list_items(scene, list)[at];
         ovl_pass_u32(self, &other);

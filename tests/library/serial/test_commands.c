@@ -203,6 +203,49 @@ static void things_without_names_get_distinct_ids(void **state)
     free(recording.bytes);
 }
 
+// Each narrowing leaves out something that the query would otherwise find.
+static void a_conversion_keeps_a_querys_view_and_room(void **state)
+{
+    (void)state;
+    tape recording = {0};
+    ovl_world *world;
+    ovl_component things[5];
+    ovl_recording_def recorder = {sizeof recorder, true, write_to_tape, NULL, &recording};
+    assert_true(ovl_create_world(NULL, &world) == OVL_OK && ovl_start_recording(world, &recorder) == OVL_OK);
+    for (size_t i = 0; i < COUNT_OF(things); i++) {
+        ovl_component_def def = ovl_default_component_def();
+        def.shape = ovl_sphere(1);
+        def.transform.position.x = 10 * (double)(def.user_data = i);
+        memset(def.filter.responses,
+               i == 1   ? OVL_IGNORE
+               : i == 2 ? OVL_OVERLAP
+                        : OVL_BLOCK,
+               OVL_CHANNEL_COUNT);
+        assert_int_equal(ovl_create_component(world, &def, &things[i]), OVL_OK);
+    }
+    ovl_query_filter views[] = {ovl_default_query_filter(), ovl_default_query_filter(),
+                                ovl_default_query_filter()};
+    views[0].blockers_of = things[0];
+    views[1].least_response = OVL_OVERLAP;
+    for (size_t i = 0, count; i < COUNT_OF(views); i++) {
+        ovl_near_def search = ovl_default_near_def();
+        search.within = 100;
+        search.filter = &views[i];
+        assert_int_equal(
+            ovl_cast_ray(world, ovl_vec(5, 0, 0), ovl_vec(50, 0, 0), &views[i], (ovl_hit[2]){0}, 2, &count),
+            OVL_OK);
+        assert_int_equal(ovl_find_near(world, &search, (ovl_near_hit[2]){0}, 1 + i % 2, &count), OVL_OK);
+    }
+    ovl_destroy_world(world);
+    write_tape("views.ovl", &recording);
+    expect_success(
+        "overlap run views.ovl -q -o trace && overlap convert views.ovl | overlap run - -q | cmp - trace");
+    assert_string_equal(file_text("stderr"), "");
+    expect_success("sed -E 's/.*\"other\":\"(.)\".*/\\1/' trace | tr -d '\\n'");
+    assert_string_equal(file_text("stdout"), "3432302120");
+    free(recording.bytes);
+}
+
 static void a_conversion_warns_of_what_it_cannot_say(void **state)
 {
     (void)state;
@@ -240,6 +283,7 @@ int main(void)
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_failed_write_is_reported_after_the_run),
         cmocka_unit_test(things_without_names_get_distinct_ids),
+        cmocka_unit_test(a_conversion_keeps_a_querys_view_and_room),
         cmocka_unit_test(a_conversion_warns_of_what_it_cannot_say),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

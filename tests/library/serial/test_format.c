@@ -109,10 +109,72 @@ static void sound_checksums_do_not_excuse_nonsense(void **state)
     }
 }
 
+// A file of one stream, in as many blocks as it needs.
+static tape sealed_file(const char *magic, const tape *stream)
+{
+    tape file = {0};
+    write_to_tape(&file, magic, 8);
+    write_to_tape(&file, BYTES("\x02\0\0\0\xfd\xff\xff\xff"));
+    for (size_t at = 0; at < stream->size; at += MOST_PAYLOAD) {
+        uint32_t size = (uint32_t)(stream->size - at < MOST_PAYLOAD ? stream->size - at : MOST_PAYLOAD);
+        unsigned char head[BLOCK_HEAD];
+        put_little_endian(head, (uint64_t)~size << 32 | size);
+        write_to_tape(&file, head, sizeof head);
+        write_to_tape(&file, stream->bytes + at, size);
+        write_to_tape(&file, head, BLOCK_TAIL);
+    }
+    reseal(file.bytes, file.size);
+    return file;
+}
+
+static void a_small_file_cannot_ask_for_a_gigabyte(void **state)
+{
+    enum {
+        FILLING = 1 << 23
+    };
+#define MANY "\x80\x80\x80\x04" // as many as there are bytes of filling
+#define ONE_WITH_EXTRAS SETTINGS "\x01\x00\x01\x00\x00\x07\x00\x0f\x00\x07\x00\x00\x00\x40" UNIT_SPHERE
+    static const struct {
+        const char *start;
+        size_t size;
+    } cases[] = {
+        {BYTES(SETTINGS "\x00\x00\x00" MANY)},            // vacant slots
+        {BYTES(SETTINGS "\x00\x00\x00\x00" MANY)},        // pending events
+        {BYTES(ONE_WITH_EXTRAS "\x00\x00\x00\x00" MANY)}, // gathered touches
+        {BYTES("")},                                      // a recording's motion
+    };
+    ledger books = {0};
+    ovl_world_def def = ovl_default_world_def();
+    def.allocator = counting_allocator(&books);
+    ovl_world *world = reopen_world(state, &def);
+    unsigned char *zeros = calloc(FILLING, 1), trailer[24] = {0};
+    put_little_endian(trailer, FILLING);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        tape stream = {0};
+        write_to_tape(&stream, cases[i].start, cases[i].size);
+        write_to_tape(&stream, zeros, FILLING);
+        write_to_tape(&stream, trailer, sizeof trailer);
+        tape file = sealed_file(cases[i].size ? "\x89OVLSAV\n" : "\x89OVLREC\n", &stream);
+        size_t calls = books.calls;
+        if (cases[i].size) {
+            assert_refused(world, OVL_ERROR_LIMIT, ovl_load_world(world, file.bytes, file.size));
+            assert_error_mentions(world, "256 MiB and 64 times its size");
+        } else {
+            assert_int_equal(play_back(file.bytes, file.size, (ovl_allocator){0}).status, OVL_ERROR_LIMIT);
+        }
+        assert_in_range(books.calls - calls, 0, 30);
+        free(stream.bytes);
+        free(file.bytes);
+    }
+    free(zeros);
+    reopen_world(state, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_save_has_the_documented_bytes),
+        WORLD_TEST(a_small_file_cannot_ask_for_a_gigabyte),
         WORLD_TEST(checksums_are_xxh64_at_every_length),
         WORLD_TEST(sound_checksums_do_not_excuse_nonsense),
     };

@@ -225,6 +225,59 @@ static void a_new_handle_may_be_stored_in_its_own_def(void **state)
     free(recording.bytes);
 }
 
+// Blocks are spoilt when they are released, and freed only by the test.
+static void *allocate_to_keep(void *blocks, size_t size, size_t alignment)
+{
+    void *block = aligned_alloc(alignment, size);
+    write_to_tape(blocks, &block, sizeof block);
+    return block;
+}
+
+static void spoil(void *blocks, void *block, size_t size)
+{
+    (void)blocks;
+    memset(block, 0xEE, size);
+}
+
+static void arguments_may_lie_in_the_events_that_the_call_moves(void **state)
+{
+    (void)state;
+    for (int call = 0; call < 3; call++) {
+        tape blocks = {0}, recording = {0};
+        ovl_world_def def = ovl_default_world_def();
+        def.allocator = (ovl_allocator){allocate_to_keep, spoil, &blocks};
+        ovl_world *world;
+        assert_ok(ovl_create_world(&def, &world));
+        for (int i = 0; i < 100; i++)
+            add_box(world, 'a', 10 * i);
+        ovl_component mover = add_box(world, 'b', -50);
+        record_to(world, &recording);
+        add_box(world, 'c', 990);
+        const ovl_event *events = ovl_pending_events(world).items;
+        const ovl_actor *ignored = &events[1].other.actor;
+        ovl_component_def beam = box_def('d', 0);
+        beam.shape = ovl_box(5000, 1, 1);
+        beam.ignores = ignored;
+        beam.ignore_count = 1;
+        ovl_change_def change = {sizeof change, .shape = &beam.shape, .set_ignores = true, .ignores = ignored,
+                                 .ignore_count = 1};
+        ovl_move_def move = sweep_def(5000);
+        move.ignore = ignored;
+        move.ignore_count = 1;
+        assert_ok(call == 0   ? ovl_create_component(world, &beam, NULL)
+                  : call == 1 ? ovl_change_component(world, mover, &change)
+                              : ovl_move(world, mover, &move, NULL));
+        assert_ptr_not_equal(ovl_pending_events(world).items, events);
+        assert_ok(ovl_stop_recording(world));
+        assert_replays_to(&recording, world);
+        ovl_destroy_world(world);
+        for (size_t i = 0; i < blocks.size / sizeof(void *); i++)
+            free(((void **)blocks.bytes)[i]);
+        free(blocks.bytes);
+        free(recording.bytes);
+    }
+}
+
 static void a_restore_needs_a_save_only_if_the_snapshot_is_from_elsewhere(void **state)
 {
     ovl_world *world = *state, *other;
@@ -423,6 +476,7 @@ int main(void)
         cmocka_unit_test(a_failed_write_stops_the_recording_but_not_the_world),
         WORLD_TEST(refused_calls_are_left_out),
         WORLD_TEST(a_new_handle_may_be_stored_in_its_own_def),
+        cmocka_unit_test(arguments_may_lie_in_the_events_that_the_call_moves),
         WORLD_TEST(a_restore_needs_a_save_only_if_the_snapshot_is_from_elsewhere),
         WORLD_TEST(a_move_takes_at_most_thirty_bytes),
         cmocka_unit_test(a_recording_has_the_same_bytes_on_any_thread_count),

@@ -134,6 +134,35 @@ static void every_cut_and_every_changed_bit_is_refused(void **state)
     free(save.bytes);
 }
 
+static void a_host_sets_how_much_a_save_may_ask_for(void **state)
+{
+    static ovl_transform bones[10000]; // a byte each in a save, and 80 in a world, in each of two buffers
+    ovl_world *world = *state;
+    for (size_t i = 0; i < COUNT_OF(bones); i++)
+        bones[i] = ovl_identity();
+    ovl_component_def def = box_def('a', 0);
+    def.bones = bones;
+    def.bone_count = COUNT_OF(bones);
+    add(world, &def);
+    tape save = save_of(world), recording = {0};
+    assert_ok(ovl_set_load_limit(world, 1500000));
+    assert_refused(world, OVL_ERROR_LIMIT, ovl_load_world(world, save.bytes, save.size));
+    assert_ok(ovl_set_load_limit(world, 1700000));
+    assert_ok(ovl_load_world(world, save.bytes, save.size));
+
+    record_to(world, &recording);
+    assert_ok(ovl_stop_recording(world));
+    for (uint64_t limit = 1500000; limit <= 1700000; limit += 200000) {
+        ovl_replay_def played = {sizeof played, recording.bytes, recording.size, .load_limit = limit};
+        ovl_replay *replay;
+        assert_ok(ovl_create_replay(&played, &replay));
+        assert_int_equal(ovl_replay_frame(replay, world), limit < 1600000 ? OVL_ERROR_LIMIT : OVL_OK);
+        ovl_destroy_replay(replay);
+    }
+    free(save.bytes);
+    free(recording.bytes);
+}
+
 static void a_newer_format_and_a_recording_are_named(void **state)
 {
     ovl_world *world = *state;
@@ -332,6 +361,7 @@ int main(void)
         WORLD_TEST(shared_geometry_is_stored_once),
         WORLD_TEST(a_save_of_many_blocks_loads),
         WORLD_TEST(every_cut_and_every_changed_bit_is_refused),
+        WORLD_TEST(a_host_sets_how_much_a_save_may_ask_for),
         WORLD_TEST(a_newer_format_and_a_recording_are_named),
         WORLD_TEST(a_deferred_scope_keeps_the_links_of_a_body_that_is_no_longer_solid),
         WORLD_TEST(a_body_that_scales_have_carried_out_of_range_keeps_its_links),
