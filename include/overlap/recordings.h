@@ -1,7 +1,7 @@
 /// Recordings: a live world's calls as bytes, and their replay in any process or on any machine.
 ///
-/// A recording opens with a save. It then holds every call that changed the world, those of handlers and
-/// hooks included, and a digest of each frame's events. The library does no file I/O.
+/// A recording opens with a save. It then holds every query and every call that changed the world, those of
+/// handlers and hooks included, and a digest of each frame's events. The library does no file I/O.
 #ifndef OVERLAP_RECORDINGS_H
 #define OVERLAP_RECORDINGS_H
 

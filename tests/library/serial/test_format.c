@@ -127,6 +127,20 @@ static tape sealed_file(const char *magic, const tape *stream)
     return file;
 }
 
+static void *allocate_if_small(void *context, size_t size, size_t alignment)
+{
+    (void)context;
+    return size <= 32 << 20 ? aligned_alloc(alignment, size) : NULL;
+}
+
+static void release(void *context, void *block, size_t size)
+{
+    (void)context;
+    (void)size;
+    free(block);
+}
+
+// If it tried first, the status would be OVL_ERROR_OUT_OF_MEMORY.
 static void a_small_file_cannot_ask_for_a_gigabyte(void **state)
 {
     enum {
@@ -143,9 +157,8 @@ static void a_small_file_cannot_ask_for_a_gigabyte(void **state)
         {BYTES(ONE_WITH_EXTRAS "\x00\x00\x00\x00" MANY)}, // gathered touches
         {BYTES("")},                                      // a recording's motion
     };
-    ledger books = {0};
     ovl_world_def def = ovl_default_world_def();
-    def.allocator = counting_allocator(&books);
+    def.allocator = (ovl_allocator){allocate_if_small, release, NULL};
     ovl_world *world = reopen_world(state, &def);
     unsigned char *zeros = calloc(FILLING, 1), trailer[24] = {0};
     put_little_endian(trailer, FILLING);
@@ -155,19 +168,16 @@ static void a_small_file_cannot_ask_for_a_gigabyte(void **state)
         write_to_tape(&stream, zeros, FILLING);
         write_to_tape(&stream, trailer, sizeof trailer);
         tape file = sealed_file(cases[i].size ? "\x89OVLSAV\n" : "\x89OVLREC\n", &stream);
-        size_t calls = books.calls;
         if (cases[i].size) {
             assert_refused(world, OVL_ERROR_LIMIT, ovl_load_world(world, file.bytes, file.size));
             assert_error_mentions(world, "256 MiB and 64 times its size");
         } else {
-            assert_int_equal(play_back(file.bytes, file.size, (ovl_allocator){0}).status, OVL_ERROR_LIMIT);
+            assert_int_equal(play_back(file.bytes, file.size, def.allocator).status, OVL_ERROR_LIMIT);
         }
-        assert_in_range(books.calls - calls, 0, 30);
         free(stream.bytes);
         free(file.bytes);
     }
     free(zeros);
-    reopen_world(state, NULL);
 }
 
 int main(void)
