@@ -124,8 +124,9 @@ static ovl_component_def blocker(const ovl_geometry *geometry)
     return def;
 }
 
-static ovl_status add_terrain(arena *state, ovl_world *world)
+static ovl_status add_terrain(workload *self, ovl_world *world)
 {
+    arena *state = self->state;
     int32_t across = (state->walkers.side + 2 * MARGIN) / CELL + 2;
     float *heights = allocate((size_t)across * (size_t)across, sizeof *heights);
     for (int32_t i = 0; i < across * across; i++)
@@ -137,7 +138,7 @@ static ovl_status add_terrain(arena *state, ovl_world *world)
     field.columns = field.rows = (size_t)across;
     field.cell_x = field.cell_y = CELL;
     ovl_geometry *terrain;
-    ovl_status made = ovl_create_geometry(&field, &terrain, NULL);
+    ovl_status made = ovl_create_geometry(&field, &terrain, &self->refusal);
     free(heights);
     TRY(made);
 
@@ -159,7 +160,7 @@ static ovl_status add_buildings(workload *self, ovl_world *world, const building
     def.points = points;
     def.point_count = COUNT_OF(points);
     ovl_geometry *hull;
-    TRY(ovl_create_geometry(&def, &hull, NULL));
+    TRY(ovl_create_geometry(&def, &hull, &self->refusal));
     ovl_status made = OVL_OK;
     for (int32_t i = 0; i < count && made == OVL_OK; i++)
         made = add_scenery(self, world, blocker(hull));
@@ -215,7 +216,7 @@ static ovl_status add_shot(arena *state, ovl_world *world, int32_t shooter, ovl_
 static ovl_status build(workload *self, ovl_world *world)
 {
     arena *state = self->state;
-    TRY(add_terrain(state, world));
+    TRY(add_terrain(self, world));
     for (size_t i = 0; i < COUNT_OF(plans); i++)
         TRY(add_buildings(self, world, &plans[i],
                           self->count / CHARACTERS_A_BUILDING / (int32_t)COUNT_OF(plans)));

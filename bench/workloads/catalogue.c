@@ -130,7 +130,8 @@ static bool apply(input *base, ovl_world *world, const event_sink *sink, problem
     self->sink = sink;
     self->why = why;
     if (!accepted(world, play_frame(self, world), why))
-        return fail(why, "%s:%d: frame %lld: %s", self->name, self->count, (long long)self->frame, why->text);
+        return fail(why, "%s:%d: frame %lld: %s", self->name, self->count, (long long)self->frame,
+                    self->refusal.message[0] ? self->refusal.message : why->text);
     return self->sink != NULL;
 }
 

@@ -126,7 +126,8 @@ static void aim(workload *self)
     }
 }
 
-static ovl_status add_mesh(ovl_world *world, const ovl_engine_shape *shape, ovl_component_def def)
+static ovl_status add_mesh(workload *self, ovl_world *world, const ovl_engine_shape *shape,
+                           ovl_component_def def)
 {
     ovl_geometry_def mesh = ovl_default_geometry_def();
     mesh.kind = OVL_GEOMETRY_MESH;
@@ -136,21 +137,22 @@ static ovl_status add_mesh(ovl_world *world, const ovl_engine_shape *shape, ovl_
     mesh.triangles = shape->triangles;
     mesh.triangle_count = shape->triangle_count;
     ovl_geometry *geometry;
-    TRY(ovl_create_geometry(&mesh, &geometry, NULL));
+    TRY(ovl_create_geometry(&mesh, &geometry, &self->refusal));
     def.geometry = geometry;
     ovl_status status = spawn(world, def, NULL, NULL);
     ovl_release_geometry(geometry);
     return status;
 }
 
-static ovl_status add_body(ovl_world *world, const ovl_engine_box *box, const ovl_engine_shape *shape)
+static ovl_status add_body(workload *self, ovl_world *world, const ovl_engine_box *box,
+                           const ovl_engine_shape *shape)
 {
     ovl_component_def def = ovl_default_component_def();
     TRY(ovl_apply_profile(&def.filter, OVL_PROFILE_BLOCK_ALL));
     def.filter.events = false;
     def.user_data = box->id;
     if (shape->kind == OVL_ENGINE_MESH)
-        return add_mesh(world, shape, def);
+        return add_mesh(self, world, shape, def);
     ovl_placed_shape placed = unflatten(box, shape);
     def.shape = placed.shape;
     def.transform = placed.transform;
@@ -162,7 +164,7 @@ static ovl_status submit(workload *self, ovl_world *world)
     range *state = self->state;
     if (self->frame == 0) {
         for (uint32_t id = 0; id < state->body_count; id++)
-            TRY(add_body(world, &state->boxes[id], &state->shapes[id]));
+            TRY(add_body(self, world, &state->boxes[id], &state->shapes[id]));
         return OVL_OK;
     }
     TRY(ovl_cast_nearest_batch(world, state->casts, state->ray_count, state->hits, NULL));

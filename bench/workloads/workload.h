@@ -32,6 +32,8 @@ struct workload {
     // While a frame is applied. Once the sink has failed, it is null.
     const event_sink *sink;
     problem *why;
+
+    ovl_refusal refusal; // for ovl_create_geometry, which has no world to leave its reason in
 };
 
 #define TRY(call)                   \

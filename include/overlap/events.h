@@ -50,7 +50,15 @@ typedef struct ovl_events {
 /// Valid until the next step or restore begins, so the world may be changed while it is read.
 OVL_API ovl_events ovl_step_events(const ovl_world *world);
 
-/// The events posted since the last step or clear. Valid until the world is next changed.
+/// A world keeps this many pending events, and more for each component and link that it has had at one time
+/// since the last step or clear.
+#define OVL_PENDING_EVENTS 500000
+#define OVL_PENDING_EVENTS_PER_COMPONENT 16
+#define OVL_PENDING_EVENTS_PER_LINK 4
+
+/// The events posted since the last step or clear. Valid until the world is next changed. A call that leaves
+/// more than the limit above drops those that a handler or hook has heard. If it has to drop others too, it
+/// gives OVL_ERROR_LIMIT, having done its work.
 OVL_API ovl_events ovl_pending_events(const ovl_world *world);
 
 /// Forgets the pending events, so that the next step's array omits them. Refused inside a callback.

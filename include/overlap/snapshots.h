@@ -19,7 +19,7 @@ OVL_API void ovl_destroy_snapshot(ovl_snapshot *snapshot);
 OVL_API ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot);
 
 /// Returns this or any other world, even a failed one, to a saved state. It posts nothing and
-/// empties ovl_step_events. Threads, kernel, cascade limits and callbacks stay as they are.
+/// empties ovl_step_events. Threads, kernel, limits and callbacks stay as they are.
 /// Handles issued after the save must be dropped: they will be issued again. Refused inside a callback.
 OVL_API ovl_status ovl_restore(ovl_world *world, const ovl_snapshot *snapshot);
 

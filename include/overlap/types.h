@@ -55,7 +55,7 @@ typedef enum ovl_status {
     OVL_ERROR_NO_SCOPE,         ///< there is no scope to revert or end
     OVL_ERROR_IN_CALLBACK,      ///< not allowed inside a handler or hook
     OVL_ERROR_CASCADE_LIMIT,    ///< handlers have caused too long a chain of changes
-    OVL_ERROR_LIMIT,            ///< past one of the OVL_MAX_ limits
+    OVL_ERROR_LIMIT,            ///< past a limit, which ovl_last_error names; see ovl_was_carried_out
     OVL_ERROR_UNSUPPORTED,      ///< this build or processor cannot do it
     OVL_ERROR_OUT_OF_MEMORY,    ///< an allocation failed during this call
     OVL_ERROR_WORLD_FAILED,     ///< an allocation failed earlier: restore or destroy the world

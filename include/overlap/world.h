@@ -86,8 +86,9 @@ typedef struct ovl_stats {
     uint64_t events;       ///< in the frame's array
 
     uint64_t actors, components, links;
-    uint64_t bytes;       ///< held from the allocator
-    uint64_t allocations; ///< calls to the allocator since the world was made
+    uint64_t bytes;         ///< held from the allocator
+    uint64_t allocations;   ///< calls to the allocator since the world was made
+    uint64_t limited_calls; ///< calls that have passed the link limit, likewise
 } ovl_stats;
 
 /// Makes a world. A null `def` means the defaults.
@@ -96,7 +97,8 @@ OVL_API ovl_status ovl_create_world(const ovl_world_def *def, ovl_world **world)
 /// Frees a world, posting no events. Null is harmless. Not for use inside a callback.
 OVL_API void ovl_destroy_world(ovl_world *world);
 
-/// Carries out queued moves and plays, lets lagging bodies catch up, and advances the frame.
+/// Carries out queued moves and plays, lets lagging bodies catch up, tries the begins that the link limit has
+/// held back, and advances the frame.
 /// Refused inside a callback and while any scope is open.
 OVL_API ovl_status ovl_step(ovl_world *world);
 
@@ -104,11 +106,11 @@ OVL_API ovl_status ovl_step(ovl_world *world);
 /// A failed world refuses every call until it is restored from a snapshot or destroyed.
 OVL_API ovl_status ovl_world_status(const ovl_world *world);
 
-/// Why the latest refused call on a non-const world was refused. Valid until the next one.
+/// The particulars of the latest error from a call on a non-const world. Valid until the next one.
 OVL_API const char *ovl_last_error(const ovl_world *world);
 
 /// After a call that changes the world has given OVL_ERROR_LIMIT: true if it did its work all the same, and
-/// false if it was refused and had no effect. See ovl_set_max_links.
+/// false if it was refused and had no effect. See ovl_set_max_links and ovl_pending_events.
 OVL_API bool ovl_was_carried_out(const ovl_world *world);
 
 /// The frame counter.
@@ -123,9 +125,11 @@ OVL_API ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back);
 /// Says how long the world's unit is, which scales the pull-back.
 OVL_API ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centimetres);
 
-/// Unless told otherwise, a world holds this many links, and OVL_DEFAULT_LINKS_EACH more for each component.
+/// Unless told otherwise, a world holds this many links, and OVL_DEFAULT_LINKS_EACH more for each component,
+/// rounding their number up to a multiple of OVL_DEFAULT_LINKS_STEP.
 #define OVL_DEFAULT_LINKS 8000000
 #define OVL_DEFAULT_LINKS_EACH 32
+#define OVL_DEFAULT_LINKS_STEP 65536
 /// The turns of one step gather as many touches as the limit on links, and this many more.
 #define OVL_SPARE_TOUCHES 65536
 

@@ -4,7 +4,7 @@
 enum {
     STATUS_DONE = 0,
     STATUS_DIFFERENT = 1, // traces, or engines' events
-    STATUS_FAILED = 2,    // bad input or usage, or a failed write
+    STATUS_FAILED = 2,    // bad input or usage, a failed write, or a result that is not whole
     STATUS_SLOWER = 3     // than the baseline
 };
 

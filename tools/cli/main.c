@@ -86,9 +86,9 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     int status = dispatch(argc, argv);
-    if (input_cut_short()) {
+    if (input_shortfall()) {
         fflush(stdout);
-        status = report_problem(input_cut_short());
+        status = report_problem(input_shortfall());
     }
     if (status == STATUS_FAILED || (fflush(stdout) == 0 && !ferror(stdout)))
         return status;

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-static problem cut_short;
+static problem cut_short, held_back;
 
 // For a NAME:COUNT that is neither a workload nor a file.
 static void explain_unknown_workload(const char *spec, problem *why)
@@ -34,13 +34,14 @@ input *open_input(const char *spec, const input_options *options, problem *why)
         return open_workload(spec, options, why);
     input_options of_file = *options;
     of_file.cut_short = &cut_short;
+    of_file.held_back = &held_back;
     if (!strchr(spec, ':') || strchr(spec, '/') || access(spec, F_OK) == 0)
         return open_file_input(spec, &of_file, why);
     explain_unknown_workload(spec, why);
     return NULL;
 }
 
-const problem *input_cut_short(void)
+const problem *input_shortfall(void)
 {
-    return cut_short.text[0] ? &cut_short : NULL;
+    return cut_short.text[0] ? &cut_short : held_back.text[0] ? &held_back : NULL;
 }

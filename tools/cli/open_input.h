@@ -9,6 +9,6 @@ bool names_workload(const char *spec);
 // Returns null on failure.
 input *open_input(const char *spec, const input_options *options, problem *why);
 
-// A command does its job for the whole frames of a recording that is cut short. This then says so, or is
-// null.
-const problem *input_cut_short(void);
+// A command does its job for the whole frames of a recording that is cut short, and for a scene or table that
+// passes the link limit. This then says so, or is null.
+const problem *input_shortfall(void);

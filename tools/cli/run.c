@@ -36,6 +36,7 @@ typedef struct run {
     uint32_t largest_team;
     double start, next_progress;
     bool progress_shown;
+    problem limit_warning;
 } run;
 
 static void print_help(void)
@@ -51,6 +52,7 @@ static void print_help(void)
           "      --no-trace        write only the summary\n"
           "      --record FILE     also write a recording of the run\n"
           "      --from FRAME      start that recording just before this frame\n"
+          "      --max-links N     hold begins back past this many linked pairs, and then exit with 2\n"
           "  -q, --quiet           write no summary or progress\n" THREADS_OPTION_HELP SIMD_OPTION_HELP
           "  -h, --help            show this help\n"
           "\n" INPUT_OPTIONS_HELP "\n"
@@ -72,8 +74,18 @@ enum {
     OPTION_SIMD,
     OPTION_NO_TRACE,
     OPTION_RECORD,
-    OPTION_FROM
+    OPTION_FROM,
+    OPTION_MAX_LINKS
 };
+
+static bool parse_max_links(const char *text, uint64_t *max_links, problem *why)
+{
+    int64_t links;
+    if (!parse_integer_option("--max-links", text, 1, INT64_MAX, &links, why))
+        return false;
+    *max_links = (uint64_t)links;
+    return true;
+}
 
 static bool take_option(int option, run_options *options, problem *why)
 {
@@ -97,6 +109,8 @@ static bool take_option(int option, run_options *options, problem *why)
         options->recording.has_first_frame = true;
         return parse_integer_option("--from", optarg, INT64_MIN, INT64_MAX, &options->recording.first_frame,
                                     why);
+    case OPTION_MAX_LINKS:
+        return parse_max_links(optarg, &options->world.max_links, why);
     case OPTION_THREADS:
         return parse_threads(optarg, &options->world.threads, why);
     case OPTION_SIMD:
@@ -127,6 +141,7 @@ static bool parse_arguments(int argc, char **argv, run_options *options, problem
         {"no-trace", no_argument, NULL, OPTION_NO_TRACE},
         {"record", required_argument, NULL, OPTION_RECORD},
         {"from", required_argument, NULL, OPTION_FROM},
+        {"max-links", required_argument, NULL, OPTION_MAX_LINKS},
         {"quiet", no_argument, NULL, 'q'},
         {"threads", required_argument, NULL, OPTION_THREADS},
         {"simd", required_argument, NULL, OPTION_SIMD},
@@ -200,8 +215,14 @@ static bool play(run *job, problem *why)
         if (job->file && (source->progress < 0 || trace_on_screen) &&
             !(flush_trace(job->writer, why) && flush_output(job->file, why)))
             return false;
-        uint32_t team = ovl_get_stats(job->world).threads;
-        job->largest_team = team > job->largest_team ? team : job->largest_team;
+        ovl_stats stats = ovl_get_stats(job->world);
+        job->largest_team = stats.threads > job->largest_team ? stats.threads : job->largest_team;
+        // A recording's trace is still the one that its host saw, so that is no failure.
+        if (stats.limited_calls > 0 && !input_shortfall() && !job->limit_warning.text[0])
+            fail(&job->limit_warning,
+                 "frame %" PRId64
+                 ": the recorded world passed its link limit (max_links), and held begins back",
+                 source->frame);
         if (watched)
             show_progress(job);
     }
@@ -285,6 +306,8 @@ int command_run(int argc, char **argv)
     bool done = open_run(&job, &why) && finish_run(&job, &why);
     for (size_t i = 0; job.source && i < job.source->warning_count; i++)
         fprintf(stderr, "overlap: warning: %s\n", job.source->warnings[i].text);
+    if (job.limit_warning.text[0])
+        fprintf(stderr, "overlap: warning: %s\n", job.limit_warning.text);
     if (done && !options.quiet)
         print_summary(&job);
     done = done && finish_capture(&job.recording, job.source, job.world, &why);

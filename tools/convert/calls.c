@@ -225,6 +225,7 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
     case OVL_CALL_pass_over_slots:
     case OVL_CALL_set_callbacks:
     case OVL_CALL_clear_pending_events:
+    case OVL_CALL_drop_events:
     case OVL_CALL_overlap_placed:
     case OVL_CALL_cast_any:
     case OVL_CALL_cast_any_batch:

@@ -18,6 +18,7 @@ static const char *const loss_texts[LOSS_COUNT] = {
     [LOSS_UNSETTLED] = "a scene cannot start with pending events, lagging bodies, trusted lists or what open "
                        "scopes have gathered",
     [LOSS_RESTORE] = "a scene cannot restore a state, so it destroys everything and builds that state anew",
+    [LOSS_LINK_LIMIT] = "a scene cannot set the link limit, so it may make begins that were held back",
     [LOSS_LATE_CALL] = "a hook or handler does what a scene's handlers cannot, so that comes after the line "
                        "that caused it",
     [LOSS_UPDATE] = "a scene cannot give an update its own touches or overlaps, or make it silent",
@@ -225,6 +226,8 @@ static bool convert_calls(converter *self, input *source, ovl_world *world, prob
         self->outermost.opcode = OVL_OPCODE_COUNT;
         if (!source->apply(source, world, &(event_sink){.on_events = drop_events}, why))
             return false;
+        if (self->started && ovl_get_stats(world).limited_calls > 0)
+            note_losses(self, 1U << LOSS_LINK_LIMIT);
         if (self->started &&
             (self->outermost.opcode == OVL_CALL_load || self->outermost.opcode == OVL_CALL_restore))
             describe_world(self);

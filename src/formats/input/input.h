@@ -36,6 +36,9 @@ typedef struct input_options {
 
     // If set, a recording that is cut short ends quietly at its last whole frame, and says why here.
     problem *cut_short;
+
+    // If set, a scene or table goes on past the link limit, and says here where it first did.
+    problem *held_back;
 } input_options;
 
 static inline input_options default_input_options(void)

@@ -5,10 +5,15 @@
 
 #include <inttypes.h>
 
+enum {
+    MOST_UNSENT_EVENTS = OVL_PENDING_EVENTS / 8 // so that the world never has to drop any
+};
+
 typedef ARRAY(operation) handler_list; // of `on` operations
 
 struct scene_player {
     const char *file;
+    problem *held_back; // or null
     roster known;
     ARRAY(handler_list) handlers; // for each name, its component's and then its actor's
     uint32_t handled_kinds;
@@ -16,7 +21,7 @@ struct scene_player {
     // For the length of play_operations.
     ovl_world *world;
     const event_sink *sink;
-    int64_t line;
+    int64_t line, frame;
     bool handler_failed;
     problem handler_problem;
 
@@ -25,6 +30,13 @@ struct scene_player {
 };
 
 static bool run_operation(scene_player *player, operation *op, problem *why);
+
+static bool went_on(const scene_player *player, ovl_status status, problem *why)
+{
+    return accepted(player->world,
+                    excuse_link_limit(player->world, status, player->frame, player->file, player->held_back),
+                    why);
+}
 
 static handler_list *handlers_of(const scene_player *player, uint64_t name, bool of_actor)
 {
@@ -93,7 +105,7 @@ static bool create_actor(scene_player *player, uint32_t name, ovl_actor_def def,
     drop_handlers(handlers_of(player, name, true));
     player->known.details.items[name].root = NO_NAME;
     def.user_data = name;
-    return accepted(player->world, ovl_create_actor(player->world, &def, actor), why);
+    return went_on(player, ovl_create_actor(player->world, &def, actor), why);
 }
 
 static ovl_actor_def actor_def_of(const operation *op)
@@ -154,14 +166,14 @@ static bool create_component(scene_player *player, const operation *op, const ta
     player->known.details.items[name].owner = owner;
     if (*root == NO_NAME)
         *root = name;
-    return accepted(player->world, ovl_create_component(player->world, &def, component), why);
+    return went_on(player, ovl_create_component(player->world, &def, component), why);
 }
 
 static bool set_component(scene_player *player, const operation *op, const targets *found, problem *why)
 {
     ovl_world *world = player->world;
     ovl_component_info info;
-    if (!accepted(world, ovl_get_component(world, found->component, &info), why))
+    if (!went_on(player, ovl_get_component(world, found->component, &info), why))
         return false;
     ovl_filter filter = changed_filter(info.filter, &op->body.filter);
     ovl_change_def change = ovl_default_change_def();
@@ -170,7 +182,7 @@ static bool set_component(scene_player *player, const operation *op, const targe
     change.filter = &filter;
     change.set_ignores = op->body.has_ignores;
     return find_ignored(&player->known, op, &change.ignores, &change.ignore_count, why) &&
-           accepted(world, ovl_change_component(world, found->component, &change), why);
+           went_on(player, ovl_change_component(world, found->component, &change), why);
 }
 
 // Collision comes last, since its handlers may destroy the actor.
@@ -196,10 +208,10 @@ static bool move(scene_player *player, const operation *op, ovl_component compon
     if (op->lists && !find_ignored(&player->known, op, &def.ignore, &def.ignore_count, why))
         return false;
     ovl_world *world = player->world;
-    return accepted(world,
-                    op->move.queue ? ovl_queue_move(world, component, &def)
-                                   : ovl_move(world, component, &def, NULL),
-                    why);
+    return went_on(player,
+                   op->move.queue ? ovl_queue_move(world, component, &def)
+                                  : ovl_move(world, component, &def, NULL),
+                   why);
 }
 
 static ovl_status begin_scope(ovl_world *world, ovl_component component, const operation *op)
@@ -214,8 +226,7 @@ static bool attach(scene_player *player, const operation *op, const targets *fou
 {
     int32_t socket;
     return find_bone(&player->known, found->parent_name, op->socket, &socket, why) &&
-           accepted(player->world,
-                    ovl_attach(player->world, found->component, found->parent, socket, op->rule), why);
+           went_on(player, ovl_attach(player->world, found->component, found->parent, socket, op->rule), why);
 }
 
 static bool pose(scene_player *player, const operation *op, ovl_component component, problem *why)
@@ -224,8 +235,8 @@ static bool pose(scene_player *player, const operation *op, ovl_component compon
         const bone *given = &op->lists->bones.items[i];
         int32_t index;
         if (!find_bone(&player->known, op->component, given->name, &index, why) ||
-            !accepted(
-                player->world,
+            !went_on(
+                player,
                 ovl_pose_bones(player->world, component, (uint32_t)index, 1, &given->transform, given->parts),
                 why))
             return false;
@@ -239,7 +250,7 @@ static bool replicate(scene_player *player, const operation *op, const targets *
     def.parent = found->parent;
     def.transform = op->transform;
     return (op->parent == NO_NAME || find_bone(&player->known, op->parent, op->socket, &def.socket, why)) &&
-           accepted(player->world, ovl_replicate(player->world, found->actor, &def), why);
+           went_on(player, ovl_replicate(player->world, found->actor, &def), why);
 }
 
 static ovl_status set_world(ovl_world *world, const operation *op)
@@ -311,7 +322,7 @@ static bool run_operation(scene_player *player, operation *op, problem *why)
     case OP_REPLICATE:
         return replicate(player, op, &found, why);
     default:
-        return accepted(player->world, call_world(player, op, &found), why);
+        return went_on(player, call_world(player, op, &found), why);
     }
 }
 
@@ -338,7 +349,9 @@ static bool play_line(scene_player *player, operation *op, problem *why)
     ovl_world *world = player->world;
     bool asks = op->kind == OP_PROBE || op->kind == OP_CAST || op->kind == OP_NEAR;
     player->line = op->line;
-    if ((asks || op->kind == OP_WORLD) && !send_pending_events(player->sink, world, why))
+    player->frame = ovl_frame(world);
+    bool crowded = ovl_pending_events(world).count > MOST_UNSENT_EVENTS;
+    if ((asks || crowded || op->kind == OP_WORLD) && !send_pending_events(player->sink, world, why))
         return false;
     if (asks)
         return ask(player, op, why);
@@ -359,7 +372,7 @@ bool play_operations(scene_player *player, operation *operations, size_t count, 
     player->world = world;
     player->sink = sink;
 
-    bool played = accepted(world, listen(player), why);
+    bool played = went_on(player, listen(player), why);
     for (size_t i = 0; played && i < count; i++)
         played = play_line(player, &operations[i], why);
     if (player->handled_kinds)
@@ -369,10 +382,11 @@ bool play_operations(scene_player *player, operation *operations, size_t count, 
     return send_pending_events(sink, world, played ? why : &lesser) && played;
 }
 
-scene_player *new_player(const char *file, const scene_names *names)
+scene_player *new_player(const char *file, const scene_names *names, problem *held_back)
 {
     scene_player *player = allocate(1, sizeof *player);
     player->file = file;
+    player->held_back = held_back;
     player->known.names = names;
     return player;
 }

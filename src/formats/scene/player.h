@@ -6,8 +6,8 @@
 
 typedef struct scene_player scene_player;
 
-// Both arguments must outlive the player.
-scene_player *new_player(const char *file, const scene_names *names);
+// The arguments must outlive the player. The last is that of input_options.
+scene_player *new_player(const char *file, const scene_names *names, problem *held_back);
 
 // Takes the lists of the `on` operations.
 bool play_operations(scene_player *player, operation *operations, size_t count, ovl_world *world,

@@ -192,7 +192,7 @@ input *open_scene(line_reader *lines, const input_options *options, problem *why
                          .close = close_scene};
     self->options = *options;
     self->lines = lines;
-    self->player = new_player(lines_name(lines), &self->names);
+    self->player = new_player(lines_name(lines), &self->names, options->held_back);
     self->flat = new_flattener(&self->names, options->moves == MOVES_IMMEDIATE);
     return &self->base;
 }

@@ -141,12 +141,17 @@ static ovl_status queue_moves(const table *self, ovl_world *world)
     return status;
 }
 
+static ovl_status go_on(const table *self, const ovl_world *world, ovl_status status)
+{
+    return excuse_link_limit(world, status, self->frame, self->file, self->options.held_back);
+}
+
 static ovl_status move_at_once(const table *self, ovl_world *world)
 {
     ovl_status status = OVL_OK;
     for (size_t i = 0; status == OVL_OK && i < self->moves.count; i++) {
         ovl_move_def def = scaled_move(self, &self->moves.items[i].row);
-        status = ovl_move(world, self->moves.items[i].component, &def, NULL);
+        status = go_on(self, world, ovl_move(world, self->moves.items[i].component, &def, NULL));
     }
     return status;
 }
@@ -161,7 +166,7 @@ static ovl_status run_frame(table *self, ovl_world *world)
     if (status == OVL_OK)
         status =
             self->options.moves == MOVES_IMMEDIATE ? move_at_once(self, world) : queue_moves(self, world);
-    return status == OVL_OK ? ovl_step(world) : status;
+    return status == OVL_OK ? go_on(self, world, ovl_step(world)) : status;
 }
 
 static bool apply_table(input *base, ovl_world *world, const event_sink *sink, problem *why)

@@ -122,7 +122,9 @@ static void call_hook(ovl_world *world, ovl_event_kind kind, ovl_actor actor)
     void (*hook)(void *, ovl_world *, ovl_actor) = kind == OVL_EVENT_BEFORE_ATTACH
                                                        ? delivery->callbacks.before_attach
                                                        : delivery->callbacks.after_attach;
-    if (hook && !ovl_failed(&world->memory)) {
+    if (!hook) {
+        delivery->pending.unheard = delivery->pending.events.count;
+    } else if (!ovl_failed(&world->memory)) {
         OVL_USE_HOSTS_MODE(&world->workers.hosts_mode);
         world->hook_depth++;
         hook(delivery->callbacks.context, world, actor);

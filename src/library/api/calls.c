@@ -75,6 +75,7 @@ static ovl_status report_pile(ovl_world *world)
     ovl_tracker *tracker = &world->tracker;
     tracker->past_limit = false;
     world->carried_out = true;
+    world->limited_calls++;
     return OVL_REFUSE(
         &world->why, OVL_ERROR_LIMIT,
         "begins are held back at the limit of %llu links (max_links), the first near (%g, %g, %g)",
@@ -104,7 +105,15 @@ ovl_status ovl_leave(ovl_world *world)
         return refuse_failed_call(world);
     if (ovl_in_callback(world))
         return OVL_OK;
-    return OVL_UNLIKELY(world->tracker.past_limit) ? report_pile(world) : OVL_OK;
+    ovl_delivery *delivery = &world->tracker.delivery;
+    ovl_status status = OVL_UNLIKELY(world->tracker.past_limit) ? report_pile(world) : OVL_OK;
+    ovl_allow_for_events(world);
+    if (delivery->delivered == delivery->pending.events.count && delivery->delivered <= OVL_PENDING_EVENTS)
+        return status;
+    ovl_pass_over_queue(delivery);
+    if (delivery->pending.events.count > ovl_pending_limit(&delivery->pending) && !world->replaying)
+        OVL_TRY(ovl_drop_surplus_events(world));
+    return status;
 }
 
 // A failed call may have left scratch behind.

@@ -93,6 +93,10 @@ ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_de
     OVL_USE_DEFAULT_MODE_IN(world);
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, false, &def));
+    if (def.sweep && ovl_extras_of(&world->scene, component.index)->hits.count >= OVL_PENDING_EVENTS)
+        return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT,
+                          "the component's scopes have gathered the limit of %d hits (OVL_PENDING_EVENTS)",
+                          OVL_PENDING_EVENTS);
     OVL_RECORD(world, move, component, given);
     return move_now(world, component, def, hit);
 }

@@ -38,7 +38,7 @@ static bool is_return(ovl_opcode opcode)
 static bool is_for_outside(ovl_opcode opcode)
 {
     return opcode == OVL_CALL_step || opcode == OVL_CALL_load || opcode == OVL_CALL_save ||
-           opcode == OVL_CALL_restore;
+           opcode == OVL_CALL_restore || opcode == OVL_CALL_drop_events;
 }
 
 static void make_next_call(ovl_replay *self)
@@ -224,6 +224,7 @@ static ovl_status play(ovl_replay *self, ovl_world *world, bool whole_frame)
     if (self->world || ovl_in_callback(world))
         return OVL_ERROR_IN_CALLBACK;
     self->world = world;
+    world->replaying = true;
     if (self->loaded)
         ovl_set_callbacks(world, &self->callbacks);
     for (bool more = begin_frame(self); more; more = whole_frame && self->in_frame && is_sound(self)) {
@@ -238,6 +239,7 @@ static ovl_status play(ovl_replay *self, ovl_world *world, bool whole_frame)
         ovl_send_pending_events(self);
     if (self->loaded)
         ovl_set_callbacks(world, NULL); // the world may outlive the replay
+    world->replaying = false;
     self->world = NULL;
     return explain(self);
 }

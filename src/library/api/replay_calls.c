@@ -60,6 +60,16 @@ static ovl_status replay_clear_pending_events(ovl_replay *self, const ovl_clear_
     return ovl_clear_pending_events(self->world);
 }
 
+static ovl_status replay_drop_events(ovl_replay *self, const ovl_drop_events_call *call)
+{
+    OVL_TRY(ovl_enter_from_outside(self->world));
+    ovl_events pending = ovl_pending_events(self->world);
+    ovl_retire_events(self, pending);
+    self->events_sent = call->kept < pending.count ? (size_t)call->kept : pending.count;
+    ovl_drop_events(self->world, self->events_sent);
+    return OVL_OK;
+}
+
 static ovl_status replay_load(ovl_replay *self, const ovl_load_call *call)
 {
     (void)call;

@@ -11,7 +11,8 @@ static bool replaces_events(ovl_opcode opcode)
 
 static bool retires_events(ovl_opcode opcode)
 {
-    return opcode == OVL_CALL_step || opcode == OVL_CALL_clear_pending_events || opcode == OVL_NO_RECORD;
+    return opcode == OVL_CALL_step || opcode == OVL_CALL_clear_pending_events ||
+           opcode == OVL_CALL_drop_events || opcode == OVL_NO_RECORD;
 }
 
 // A coder of its own passes over the records, so that the replay's sees them afresh.

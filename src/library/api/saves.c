@@ -70,6 +70,8 @@ static bool exchange_state(ovl_world *world, ovl_scene *scene, ovl_event_log *pe
     *scene = old;
     ovl_array_swap(&tracker->delivery.pending.events.raw, &pending->events.raw);
     ovl_array_swap(&tracker->delivery.pending.contacts.raw, &pending->contacts.raw);
+    tracker->delivery.pending.unheard = pending->unheard;
+    tracker->delivery.pending.allowance = pending->allowance;
     world->born = ovl_seconds(); // no snapshot has anything in common with it now
     ovl_start_afresh(world);
     return true;

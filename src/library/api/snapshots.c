@@ -57,6 +57,8 @@ static ovl_moment shared_moment(const ovl_world *world, const ovl_snapshot *snap
 static void copy_log(ovl_memory *memory, ovl_event_log *to, const ovl_event_log *from)
 {
     ovl_clear_log(to);
+    to->unheard = from->unheard;
+    to->allowance = from->allowance;
     OVL_APPEND(memory, to->events, from->events.items, from->events.count);
     OVL_APPEND(memory, to->contacts, from->contacts.items, from->contacts.count);
 }

@@ -88,6 +88,7 @@ ovl_status ovl_step(ovl_world *world)
         return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT, "the frame counter is at its limit (INT64_MAX)");
     OVL_RECORD(world, step, );
     ovl_run_step(&world->stepper);
+    ovl_clear_log(&world->tracker.delivery.pending); // the step has taken its events
     ovl_status status = ovl_leave(world);
     if (world->recorder)
         ovl_record_end_of_frame(world->recorder, ovl_step_events(world));
@@ -163,6 +164,7 @@ void ovl_read_stats(const ovl_world *world, ovl_stats *out, size_t size)
         stats.actors = world->scene.counts.actors;
         stats.components = world->scene.counts.components;
         stats.links = world->scene.counts.links;
+        stats.limited_calls = world->limited_calls;
         stats.bytes = world->memory.bytes;
         stats.allocations = world->memory.allocations;
     }

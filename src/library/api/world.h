@@ -17,10 +17,12 @@ struct ovl_world {
     ovl_tracker tracker;
     ovl_stepper stepper;
     uint32_t hook_depth; // hooks in progress
+    uint64_t limited_calls;
     double born;         // tells it from an earlier world at the same address
+    bool replaying;      // it drops pending events only where the recording says
     bool carried_out;    // for ovl_was_carried_out
-    uint64_t load_limit; // or 0 for the default
     ovl_refusal why;     // for ovl_last_error
+    uint64_t load_limit; // or 0 for the default
 };
 
 static inline ovl_refusal *ovl_why(ovl_world *world)
@@ -86,6 +88,20 @@ ovl_status ovl_leave(ovl_world *world);
 // The first half of that, for a call that has more to do.
 void ovl_tidy_up(ovl_world *world);
 
+// Between calls: raises the limit on pending events to suit the world as it is. Nothing lowers it while any
+// are pending, so a call that shrinks the world has room for the ends.
+static inline void ovl_allow_for_events(ovl_world *world)
+{
+    const ovl_scene_counts *counts = &world->scene.counts;
+    ovl_event_log *log = &world->tracker.delivery.pending;
+    uint64_t allowance = (uint64_t)OVL_PENDING_EVENTS_PER_COMPONENT * counts->components +
+                         OVL_PENDING_EVENTS_PER_LINK * counts->links;
+    log->allowance = allowance > log->allowance ? allowance : log->allowance;
+}
+
+// For pending events that have passed their limit. It gives the call's status.
+ovl_status ovl_drop_surplus_events(ovl_world *world);
+
 // After the scene and the pending events have been replaced.
 void ovl_start_afresh(ovl_world *world);
 
@@ -93,3 +109,4 @@ void ovl_start_afresh(ovl_world *world);
 ovl_status ovl_set_limits(ovl_world *world, ovl_limits limits);
 ovl_status ovl_pass_over_slots(ovl_world *world, uint32_t components, uint32_t actors);
 ovl_status ovl_load_state(ovl_world *world, ovl_coder *coder);
+void ovl_drop_events(ovl_world *world, size_t kept);

@@ -40,7 +40,10 @@ bool ovl_block_append(ovl_memory *memory, ovl_pool *pool, ovl_block *block, cons
         return true;
     if (!ovl_block_reserve(memory, pool, block, block->count + count, item_size))
         return false;
-    memcpy((char *)ovl_edit_block(pool, block) + block->count * item_size, items, count * item_size);
+    size_t begin = block->count * item_size, size = count * item_size, first_line = begin / OVL_CACHE_LINE;
+    ovl_will_write_range(&pool->pages, block->line + first_line,
+                         (begin + size - 1) / OVL_CACHE_LINE - first_line + 1);
+    memcpy((char *)(pool->lines.items + block->line) + begin, items, size);
     block->count += (uint32_t)count;
     return true;
 }

@@ -340,11 +340,7 @@ static inline void ovl_mark_held_back(ovl_scene *scene, uint32_t component)
 }
 
 // Has the next step start an actor.
-static inline void ovl_queue_play(ovl_scene *scene, uint32_t actor)
-{
-    ovl_edit_actor(scene, actor)->play_queued = true;
-    OVL_PUSH(scene->memory, scene->queued_plays, ovl_actor_handle(scene, actor));
-}
+void ovl_queue_play(ovl_scene *scene, uint32_t actor);
 
 // Whether linked means overlapping for every pair, once the calls in progress have finished.
 static inline bool ovl_links_are_exact(const ovl_scene *scene)

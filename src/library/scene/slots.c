@@ -42,6 +42,20 @@ uint32_t ovl_add_actor(ovl_scene *scene, const ovl_actor_def *def)
     return actor;
 }
 
+// Without steps, the entries of actors that were destroyed before they started would pile up.
+void ovl_queue_play(ovl_scene *scene, uint32_t actor)
+{
+    if (scene->queued_plays.count > 2 * (size_t)scene->counts.actors) {
+        size_t kept = 0;
+        for (size_t i = 0; i < scene->queued_plays.count; i++)
+            if (ovl_is_actor(scene, scene->queued_plays.items[i]))
+                scene->queued_plays.items[kept++] = scene->queued_plays.items[i];
+        scene->queued_plays.count = kept;
+    }
+    ovl_edit_actor(scene, actor)->play_queued = true;
+    OVL_PUSH(scene->memory, scene->queued_plays, ovl_actor_handle(scene, actor));
+}
+
 static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
 {
     ovl_memory *memory = scene->memory;

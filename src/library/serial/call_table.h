@@ -70,6 +70,7 @@ QUERY(  42, cast_nearest_batch, COUNT(size_t) CASTS FOUND)
 QUERY(  43, cast_any_batch, COUNT(size_t) CASTS FOUND)
 QUERY(  44, find_near, QUESTION(near) FOUND)
 CALL(   45, pass_over_slots, VALUE(uint32_t, components, ovl_code_u32) VALUE(uint32_t, actors, ovl_code_u32))
+SPECIAL(46, drop_events, VALUE(uint64_t, kept, ovl_code_u64))
 // clang-format on
 
 #undef VALUE

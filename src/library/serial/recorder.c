@@ -95,6 +95,11 @@ static void file_drafts(ovl_recorder *self)
         file_draft(self, &self->drafts[lane]);
 }
 
+static bool may_bring_geometry(const ovl_call *call)
+{
+    return call->opcode == OVL_CALL_create_component || call->opcode == OVL_CALL_change_component;
+}
+
 void ovl_record(ovl_recorder *self, ovl_call *call)
 {
     if (!ovl_is_sound(&self->coder))
@@ -108,6 +113,8 @@ void ovl_record(ovl_recorder *self, ovl_call *call)
         self->hosts_written = true;
         ovl_record(self, &(ovl_call){.set_callbacks = {OVL_CALL_set_callbacks, set}});
     }
+    if (may_bring_geometry(call)) // a host that never steps ends no frame
+        ovl_drop_unused_geometry(&self->coder, &self->geometry_cursor);
     begin_record(self);
     write_call(&self->coder, call);
     if (call->opcode == OVL_CALL_load)
@@ -137,6 +144,13 @@ void ovl_record_clearing(ovl_recorder *self)
     self->digest = ovl_digest_events(self->digest, &pending);
     if (pending.count > 0)
         ovl_record(self, &(ovl_call){OVL_CALL_clear_pending_events});
+}
+
+void ovl_record_dropping(ovl_recorder *self, size_t kept)
+{
+    ovl_events pending = ovl_pending_in(self->tracker);
+    self->digest = ovl_digest_events(self->digest, &pending);
+    ovl_record(self, &(ovl_call){.drop_events = {OVL_CALL_drop_events, kept}});
 }
 
 void ovl_abandon_recording(ovl_recorder *self)

@@ -37,8 +37,9 @@ void ovl_record_restore(ovl_recorder *self, const ovl_roster_entry *snapshot);
 // After the world's callbacks have been set.
 void ovl_intercept_callbacks(ovl_recorder *self);
 
-// Before its pending events are cleared.
+// Before its pending events are cleared, or all but the first so many are dropped.
 void ovl_record_clearing(ovl_recorder *self);
+void ovl_record_dropping(ovl_recorder *self, size_t kept);
 
 // After a step, with its events.
 void ovl_record_end_of_frame(ovl_recorder *self, ovl_events events);

@@ -28,6 +28,15 @@ static void pass_events(ovl_pass *self, ovl_event_log *log)
         }
         OVL_PUSH(self->scene->memory, log->events, event);
     }
+    uint64_t heard = ovl_is_loading(self) ? 0 : count - log->unheard, allowance = log->allowance;
+    if (self->coder->version >= 2) {
+        ovl_code_u64(self->coder, &heard);
+        ovl_code_u64(self->coder, &allowance);
+    }
+    if (OVL_LOADS_IF(self, heard <= count && allowance <= INT64_MAX, "the pending events are miscounted")) {
+        log->unheard = count - (size_t)heard;
+        log->allowance = allowance;
+    }
 }
 
 void ovl_write_state(ovl_coder *coder, const ovl_scene *scene, const ovl_event_log *pending)

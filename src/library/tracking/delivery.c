@@ -49,8 +49,34 @@ void ovl_empty_queue(ovl_delivery *self)
             end_of_depth = self->pending.events.count;
         }
         ovl_event event = self->pending.events.items[self->delivered++];
-        if (event.kind <= OVL_EVENT_HIT)
-            notify_both_sides(self, event);
+        if (event.kind > OVL_EVENT_HIT)
+            continue;
+        if (!(self->callbacks.handled_kinds >> event.kind & 1) && self->delivered > self->pending.unheard)
+            self->pending.unheard = self->delivered;
+        notify_both_sides(self, event);
     }
     self->depth = 0;
+}
+
+// A hook's event is heard at once or never, and has been counted.
+void ovl_pass_over_queue(ovl_delivery *self)
+{
+    ovl_event_log *log = &self->pending;
+    for (size_t end = log->events.count; end > self->delivered && end > log->unheard; end--)
+        if (log->events.items[end - 1].kind <= OVL_EVENT_HIT)
+            log->unheard = end;
+    self->delivered = log->events.count;
+}
+
+void ovl_shorten_log(ovl_delivery *self, size_t kept)
+{
+    ovl_event_log *log = &self->pending;
+    OVL_ASSERT(kept <= log->events.count && self->depth == 0);
+    size_t last = kept;
+    while (last > 0 && !ovl_has_contact(&log->events.items[last - 1]))
+        last--;
+    log->contacts.count = last > 0 ? log->events.items[last - 1].contact + 1 : 0;
+    log->events.count = self->delivered = kept;
+    log->unheard = ovl_smaller(log->unheard, kept);
+    log->allowance = kept > 0 ? log->allowance : 0;
 }

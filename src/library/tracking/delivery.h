@@ -8,11 +8,20 @@
 typedef struct ovl_event_log {
     OVL_ARRAY(ovl_event) events;
     OVL_ARRAY(ovl_contact) contacts;
+
+    // These two decide what is dropped from the pending events, and when.
+    size_t unheard;     // every event after this many has been heard, or is in the queue
+    uint64_t allowance; // beyond OVL_PENDING_EVENTS, for the largest that the world has been
 } ovl_event_log;
 
 static inline ovl_events ovl_events_in(const ovl_event_log *log, int64_t frame)
 {
     return (ovl_events){log->events.items, log->events.count, log->contacts.items, frame};
+}
+
+static inline uint64_t ovl_pending_limit(const ovl_event_log *log)
+{
+    return OVL_PENDING_EVENTS + log->allowance;
 }
 
 static inline bool ovl_has_contact(const ovl_event *event)
@@ -47,8 +56,15 @@ void ovl_empty_queue(ovl_delivery *self);
 
 static inline void ovl_clear_log(ovl_event_log *log)
 {
-    log->events.count = log->contacts.count = 0;
+    log->events.count = log->contacts.count = log->unheard = 0;
+    log->allowance = 0;
 }
+
+// Between calls: empties the queue of events that there was no handler for.
+void ovl_pass_over_queue(ovl_delivery *self);
+
+// Between calls: keeps only the first so many pending events.
+void ovl_shorten_log(ovl_delivery *self, size_t kept);
 
 static inline void ovl_free_log(ovl_memory *memory, ovl_event_log *log)
 {

@@ -50,11 +50,12 @@ static inline ovl_events ovl_pending_in(const ovl_tracker *self)
     return ovl_events_in(&self->delivery.pending, self->scene->settings.frame);
 }
 
+// The default rises in large steps. If each new body brought room, each would have to look through a pile.
 static inline uint64_t ovl_link_limit(const ovl_tracker *self)
 {
-    return self->max_links
-               ? self->max_links
-               : OVL_DEFAULT_LINKS + (uint64_t)OVL_DEFAULT_LINKS_EACH * self->scene->counts.components;
+    uint64_t counted = (self->scene->counts.components + (uint64_t)OVL_DEFAULT_LINKS_STEP - 1) /
+                       OVL_DEFAULT_LINKS_STEP * OVL_DEFAULT_LINKS_STEP;
+    return self->max_links ? self->max_links : OVL_DEFAULT_LINKS + OVL_DEFAULT_LINKS_EACH * counted;
 }
 
 // How many begins the call can make, unless something ends.

@@ -18,7 +18,7 @@
 #define LINKED     \
     "\x00\x01\x01" \
     "\x00\x01\x00"
-#define NO_EVENTS "\x00"
+#define NO_EVENTS "\x00\x00\x00"
 #define PAIR SETTINGS "\x02\x00\x02\x00" ACTORS
 
 static tape sealed_save(const char *payload, size_t size)

@@ -138,9 +138,15 @@ static void the_default_limit_on_links_grows_with_the_components(void **state)
     ovl_world *world = new_world();
     ovl_component mover = add_box(world, ovl_vec(100, 0, 0), 0);
     add_box(world, ovl_vec(0, 0, 0), 1);
-    world->scene.counts.links = OVL_DEFAULT_LINKS + 3 * OVL_DEFAULT_LINKS_EACH - 1;
-    add_box(world, ovl_vec(0, 0, 0), 2);
+    world->scene.counts.links = OVL_DEFAULT_LINKS + OVL_DEFAULT_LINKS_STEP * OVL_DEFAULT_LINKS_EACH;
+    world->scene.counts.components = OVL_DEFAULT_LINKS_STEP;
     assert_int_equal(ovl_move_to(world, mover, ovl_vec(0, 0, 0)), OVL_ERROR_LIMIT);
+    world->scene.counts.links += OVL_DEFAULT_LINKS_STEP * OVL_DEFAULT_LINKS_EACH - 1;
+    add_box(world, ovl_vec(100, 0, 0), 2);
+    assert_int_equal(ovl_move_to(world, mover, ovl_vec(1, 0, 0)), OVL_OK);
+    assert_int_equal(ovl_move_to(world, mover, ovl_vec(100, 0, 0)), OVL_OK);
+    world->scene.counts.links++;
+    assert_int_equal(ovl_move_to(world, mover, ovl_vec(1, 0, 0)), OVL_ERROR_LIMIT);
     ovl_destroy_world(world);
 }
 

@@ -59,6 +59,47 @@ static void mistakes_in_usage_are_explained(void **state)
         expect_failure(cases[i][0], cases[i][1]);
 }
 
+#define SPHERE(id) "{\"op\":\"component\",\"id\":\"" id "\",\"sphere\":1}\n"
+#define STEP "{\"op\":\"step\"}\n"
+
+static void a_run_goes_on_past_the_link_limit_and_says_where(void **state)
+{
+    (void)state;
+    write_file("pile.jsonl", SCENE STEP SPHERE("c") STEP "{\"op\":\"destroy\",\"actor\":\"a\"}\n" STEP);
+    assert_int_equal(shell("overlap run pile.jsonl --max-links 1 -o pile.trace --record pile.ovl"), 2);
+    assert_contains(file_text("stderr"), "pile.jsonl: frame 1: begins are held back at the limit of 1 links");
+    assert_contains(file_text("pile.trace"),
+                    "{\"frame\":2,\"event\":\"begin\",\"self\":\"c\",\"other\":\"b\"}");
+
+    assert_int_equal(shell("overlap run pile.ovl -o again.trace"), 0);
+    assert_contains(file_text("stderr"), "warning: frame 1: the recorded world passed its link limit");
+    assert_int_equal(shell("cmp pile.trace again.trace && overlap convert pile.ovl -o again.jsonl"), 0);
+    assert_contains(file_text("stderr"), "cannot set the link limit");
+
+    write_file("pile.csv", TABLE "1,a,0,0\n1,b,0,0\n1,c,0,0\n2,b,0,0\n2,c,0,0\n");
+    assert_int_equal(shell("overlap run pile.csv --radius 1 --max-links 1"), 2);
+    assert_contains(file_text("stderr"), "pile.csv: frame 1: begins are held back");
+    assert_contains(file_text("stdout"), "{\"frame\":2,\"event\":\"begin\"");
+}
+
+static void a_scene_with_no_step_loses_no_event(void **state)
+{
+    (void)state;
+    write_file("still.jsonl", SCENE);
+    assert_int_equal(
+        shell("(cat still.jsonl; yes '{\"op\":\"move\",\"component\":\"a\",\"position\":[9,0,0]}\n"
+              "{\"op\":\"move\",\"component\":\"a\",\"position\":[0,0,0]}' | head -n 300000) | overlap run - "
+              "--no-trace"),
+        0);
+    assert_contains(file_text("stderr"), "600,002 events");
+}
+
+static void a_workload_that_is_too_large_names_the_limit(void **state)
+{
+    (void)state;
+    expect_failure("overlap run arena:3000000 --no-trace", "OVL_MAX_TRIANGLES");
+}
+
 static void inputs_are_recognised_however_they_come(void **state)
 {
     (void)state;
@@ -183,6 +224,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(help_and_version_go_to_standard_output, enter_scratch, leave_scratch),
         cmocka_unit_test_setup_teardown(mistakes_in_usage_are_explained, enter_scratch, leave_scratch),
+        cmocka_unit_test_setup_teardown(a_run_goes_on_past_the_link_limit_and_says_where, enter_scratch,
+                                        leave_scratch),
+        cmocka_unit_test_setup_teardown(a_scene_with_no_step_loses_no_event, enter_scratch, leave_scratch),
+        cmocka_unit_test_setup_teardown(a_workload_that_is_too_large_names_the_limit, enter_scratch,
+                                        leave_scratch),
         cmocka_unit_test_setup_teardown(inputs_are_recognised_however_they_come, enter_scratch,
                                         leave_scratch),
         cmocka_unit_test_setup_teardown(a_workloads_summary_has_its_checksum, enter_scratch, leave_scratch),
