@@ -6,6 +6,7 @@
 #ifndef OVERLAP_BINDINGS_H
 #define OVERLAP_BINDINGS_H
 
+#include <overlap/characters.h>
 #include <overlap/components.h>
 #include <overlap/events.h>
 #include <overlap/geometry.h>
@@ -24,6 +25,9 @@ OVL_API ovl_status ovl_init_bulk_move_def(ovl_bulk_move_def *def, size_t size);
 OVL_API ovl_status ovl_init_update_def(ovl_update_def *def, size_t size);
 OVL_API ovl_status ovl_init_scope_def(ovl_scope_def *def, size_t size);
 OVL_API ovl_status ovl_init_replicate_def(ovl_replicate_def *def, size_t size);
+OVL_API ovl_status ovl_init_character_def(ovl_character_def *def, size_t size);
+OVL_API ovl_status ovl_init_walk_def(ovl_walk_def *def, size_t size);
+OVL_API ovl_status ovl_init_bulk_walk_def(ovl_bulk_walk_def *def, size_t size);
 OVL_API ovl_status ovl_init_geometry_def(ovl_geometry_def *def, size_t size);
 OVL_API ovl_status ovl_init_query_filter(ovl_query_filter *def, size_t size);
 OVL_API ovl_status ovl_init_cast_def(ovl_cast_def *def, size_t size);

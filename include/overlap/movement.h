@@ -12,7 +12,7 @@ typedef struct ovl_move_def {
     bool offset;             ///< the position is added to the present one
     bool relative;           ///< values are in the parent's space; not with `sweep`
     bool sweep;              ///< touch what lies on the way, and stop at the first blocker
-    bool teleport;           ///< kinematic bodies follow at once; no effect on a queued move
+    bool teleport;           ///< it jumps: it carries no character, and kinematic bodies follow at once
     const ovl_actor *ignore; ///< actors that the sweep passes through; stale ones are harmless
     size_t ignore_count;
 } ovl_move_def;

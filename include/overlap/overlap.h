@@ -13,6 +13,7 @@
 #define OVERLAP_OVERLAP_H
 
 #include <overlap/bindings.h>
+#include <overlap/characters.h>
 #include <overlap/components.h>
 #include <overlap/events.h>
 #include <overlap/geometry.h>

@@ -52,6 +52,8 @@ typedef struct probe {
     ovl_vec3 position, body;
     const uint64_t *overlaps; // user data
     size_t overlap_count;
+    bool is_character, has_ground, crushed;
+    uint64_t ground; // user data
 } probe;
 
 typedef enum query_kind {

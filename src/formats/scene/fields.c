@@ -16,10 +16,12 @@ const char *const key_names[KEY_COUNT] = {
     "deferred", "require_events", "rule", "event", "self", "do", "times", "skip",
     "geometry", "hull", "vertices", "triangles", "heights", "cell", "file",
     "to", "all", "entering", "within", "channels", "blocking", "meeting", "blockers_of", "most",
-    "ignores", "centimetres_per_unit"};
+    "ignores", "centimetres_per_unit",
+    "step_height", "slope", "gravity", "fall_speed",
+    "seconds", "velocity", "jump", "rise", "half_height"};
 // clang-format on
 
-static void refuse_unknown_key(fields *from, const char *name, const char *owner, uint64_t allowed)
+static void refuse_unknown_key(fields *from, const char *name, const char *owner, key_set allowed)
 {
     const char *choices[KEY_COUNT];
     size_t count = 0;
@@ -29,7 +31,12 @@ static void refuse_unknown_key(fields *from, const char *name, const char *owner
     refuse(from, "unknown key \"%.80s\" in %s%s", name, owner, suggest(name, choices, count).text);
 }
 
-void gather_fields(fields *from, json_t *object, const char *owner, uint64_t allowed, uint64_t required)
+static int first_key(key_set keys)
+{
+    return (uint64_t)keys ? __builtin_ctzll((uint64_t)keys) : 64 + __builtin_ctzll((uint64_t)(keys >> 64));
+}
+
+void gather_fields(fields *from, json_t *object, const char *owner, key_set allowed, key_set required)
 {
     for (void *at = json_object_iter(object); at && !from->failed; at = json_object_iter_next(object, at)) {
         const char *name = json_object_iter_key(at);
@@ -38,18 +45,18 @@ void gather_fields(fields *from, json_t *object, const char *owner, uint64_t all
             refuse_unknown_key(from, name, owner, allowed | required);
         } else {
             from->values[found] = json_object_iter_value(at);
-            required &= ~(UINT64_C(1) << found);
+            required &= ~((key_set)1 << found);
         }
     }
     if (required)
-        refuse(from, "%s needs \"%s\"", owner, key_names[__builtin_ctzll(required)]);
+        refuse(from, "%s needs \"%s\"", owner, key_names[first_key(required)]);
 }
 
-void allow_one_of(fields *from, uint64_t keys)
+void allow_one_of(fields *from, key_set keys)
 {
     const char *first = NULL;
     for (; keys; keys &= keys - 1) {
-        int each = __builtin_ctzll(keys);
+        int each = first_key(keys);
         if (from->values[each] && first)
             refuse(from, "give \"%s\" or \"%s\", not both", first, key_names[each]);
         else if (from->values[each])

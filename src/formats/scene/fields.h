@@ -17,13 +17,17 @@ typedef enum key {
     KEY_GEOMETRY, KEY_HULL, KEY_VERTICES, KEY_TRIANGLES, KEY_HEIGHTS, KEY_CELL, KEY_FILE,
     KEY_TO, KEY_ALL, KEY_ENTERING, KEY_WITHIN, KEY_CHANNELS, KEY_BLOCKING, KEY_MEETING, KEY_BLOCKERS_OF, KEY_MOST,
     KEY_IGNORES, KEY_CENTIMETRES_PER_UNIT,
+    KEY_STEP_HEIGHT, KEY_SLOPE, KEY_GRAVITY, KEY_FALL_SPEED,
+    KEY_SECONDS, KEY_VELOCITY, KEY_JUMP, KEY_RISE, KEY_HALF_HEIGHT,
     KEY_COUNT
 } key;
 // clang-format on
 
 extern const char *const key_names[KEY_COUNT];
 
-#define KEY(name) (UINT64_C(1) << KEY_##name)
+__extension__ typedef unsigned __int128 key_set; // a bit for each
+
+#define KEY(name) ((key_set)1 << KEY_##name)
 #define TRANSFORM_KEYS (KEY(POSITION) | KEY(ROTATION) | KEY(QUATERNION) | KEY(SCALE))
 #define SHAPE_KEYS (KEY(BOX) | KEY(SPHERE) | KEY(CAPSULE) | KEY(GEOMETRY))
 #define FILTER_KEYS \
@@ -43,10 +47,10 @@ typedef struct fields {
 #define refuse(from, ...) ((void)((from)->failed = (from)->failed || !fail((from)->why, __VA_ARGS__)))
 
 // Takes the object's values. `owner` names it in messages.
-void gather_fields(fields *from, json_t *object, const char *owner, uint64_t allowed, uint64_t required);
+void gather_fields(fields *from, json_t *object, const char *owner, key_set allowed, key_set required);
 
 // Refuses the object if it has more than one of these keys.
-void allow_one_of(fields *from, uint64_t keys);
+void allow_one_of(fields *from, key_set keys);
 
 setting read_setting(fields *from, key which);
 bool read_flag(fields *from, key which, bool fallback);

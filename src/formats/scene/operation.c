@@ -1,9 +1,9 @@
 #include "formats/scene/operation.h"
 
 const char *const operation_names[OP_COUNT] = {
-    "world",     "actor",   "component", "set",    "play",     "move", "step",
-    "scope",     "revert",  "end_scope", "attach", "detach",   "pose", "flip",
-    "replicate", "destroy", "on",        "probe",  "geometry", "cast", "near"};
+    "world",  "actor",     "component", "set",    "play", "move",      "step",      "scope",
+    "revert", "end_scope", "attach",    "detach", "pose", "flip",      "replicate", "destroy",
+    "on",     "probe",     "geometry",  "cast",   "near", "character", "walk"};
 
 void free_operation(operation *parsed)
 {

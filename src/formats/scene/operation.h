@@ -39,6 +39,8 @@ typedef enum operation_kind {
     OP_GEOMETRY,
     OP_CAST,
     OP_NEAR,
+    OP_CHARACTER,
+    OP_WALK,
     OP_COUNT
 } operation_kind;
 
@@ -142,6 +144,11 @@ struct operation {
             uint32_t most; // answers
             bool all, entering;
         } query; // `cast` and `near`
+        struct {
+            ovl_walk_def def;
+            bool queue;
+        } walk;
+        ovl_character_def character;
         ovl_play_mode play_mode;
         ovl_attach_rule rule;
     };

@@ -65,7 +65,7 @@ static void parse_set(fields *from, operation *op)
 {
     parse_target(from, op);
     bool on_actor = op->actor != NO_NAME;
-    uint64_t misplaced = on_actor ? (SHAPE_KEYS | FILTER_KEYS) & ~KEY(COLLISION) : KEY(SYNC);
+    key_set misplaced = on_actor ? (SHAPE_KEYS | FILTER_KEYS) & ~KEY(COLLISION) : KEY(SYNC);
     for (key each = 0; each < KEY_COUNT; each++)
         if (misplaced >> each & 1 && from->values[each])
             refuse(from, "\"%s\" cannot be set on %s", key_names[each],
@@ -155,8 +155,39 @@ static void parse_query(fields *from, operation *op)
     op->query.most = (uint32_t)read_integer(from, KEY_MOST, 1, OVL_MAX_COMPONENTS, OVL_MAX_COMPONENTS);
 }
 
+// Leaves `amount` as it is if the key is not there.
+static void read_amount(fields *from, key which, double *amount)
+{
+    if (read_numbers(from, which, amount, 1) && *amount < 0)
+        refuse(from, "\"%s\" must not be negative", key_names[which]);
+}
+
+static void parse_character(fields *from, operation *op)
+{
+    op->character = ovl_default_character_def();
+    read_amount(from, KEY_STEP_HEIGHT, &op->character.step_height);
+    read_amount(from, KEY_SLOPE, &op->character.slope);
+    read_amount(from, KEY_GRAVITY, &op->character.gravity);
+    read_amount(from, KEY_FALL_SPEED, &op->character.fall_speed);
+}
+
+static void parse_walk(fields *from, operation *op)
+{
+    ovl_walk_def *def = &op->walk.def;
+    double velocity[3] = {0};
+    *def = ovl_default_walk_def();
+    read_numbers(from, KEY_VELOCITY, velocity, 3);
+    def->velocity = ovl_vec(velocity[0], velocity[1], velocity[2]);
+    read_amount(from, KEY_SECONDS, &def->seconds);
+    read_amount(from, KEY_JUMP, &def->jump);
+    read_amount(from, KEY_RISE, &def->rise);
+    if (read_numbers(from, KEY_HALF_HEIGHT, &def->half_height, 1) && def->half_height <= 0)
+        refuse(from, "\"half_height\" must be above 0");
+    op->walk.queue = read_flag(from, KEY_QUEUE, false);
+}
+
 typedef struct grammar {
-    uint64_t required, optional;
+    key_set required, optional;
     void (*parse)(fields *from, operation *op); // what goes beyond names, a transform and bones
     bool in_handlers;
 } grammar;
@@ -190,6 +221,10 @@ static const grammar grammars[OP_COUNT] = {
     [OP_CAST] = {KEY(ID) | KEY(TO), TRANSFORM_KEYS | SHAPE_KEYS | VIEW_KEYS | KEY(ALL) | KEY(ENTERING),
                  parse_query, false},
     [OP_NEAR] = {KEY(ID), TRANSFORM_KEYS | SHAPE_KEYS | VIEW_KEYS | KEY(WITHIN), parse_query, false},
+    [OP_CHARACTER] = {KEY(COMPONENT), KEY(STEP_HEIGHT) | KEY(SLOPE) | KEY(GRAVITY) | KEY(FALL_SPEED),
+                      parse_character, true},
+    [OP_WALK] = {KEY(COMPONENT) | KEY(SECONDS),
+                 KEY(VELOCITY) | KEY(JUMP) | KEY(RISE) | KEY(HALF_HEIGHT) | KEY(QUEUE), parse_walk, true},
 };
 
 static bool find_kind(const json_t *object, const fields *from, operation_kind *kind)
@@ -205,7 +240,7 @@ static bool find_kind(const json_t *object, const fields *from, operation_kind *
                     suggest(name, operation_names, OP_COUNT).text);
     *kind = (operation_kind)found;
     return !from->in_handler || grammars[found].in_handlers ||
-           fail(from->why, "a handler may move, set, attach, detach or destroy, but not \"%s\"", name);
+           fail(from->why, "a handler may move, walk, set, attach, detach or destroy, but not \"%s\"", name);
 }
 
 static bool parse_object(json_t *object, fields *from, operation *op)

@@ -290,6 +290,10 @@ static ovl_status call_world(scene_player *player, operation *op, const targets 
     case OP_DESTROY:
         return on_actor ? ovl_destroy_actor(world, found->actor)
                         : ovl_destroy_component(world, found->component);
+    case OP_CHARACTER:
+        return ovl_set_character(world, found->component, &op->character);
+    case OP_WALK:
+        return (op->walk.queue ? ovl_queue_walk : ovl_walk)(world, found->component, &op->walk.def);
     case OP_ON:
         return add_handler(player, op);
     default:

@@ -15,8 +15,20 @@ probe ask_probe(answer_room *room, const ovl_world *world, const targets *found)
         ovl_get_component(world, room->overlaps.items[i], &other);
         room->overlap_names.items[i] = other.user_data;
     }
-    return (probe){ovl_frame(world), found->component_name,     at.position,
-                   body.position,    room->overlap_names.items, count};
+    ovl_character_info character = {0};
+    ovl_component_info ground = {0};
+    bool is_character = ovl_get_character(world, found->component, &character) == OVL_OK;
+    bool has_ground = ovl_get_component(world, character.ground, &ground) == OVL_OK;
+    return (probe){ovl_frame(world),
+                   found->component_name,
+                   at.position,
+                   body.position,
+                   room->overlap_names.items,
+                   count,
+                   is_character,
+                   has_ground,
+                   character.crushed,
+                   ground.user_data};
 }
 
 static ovl_placed_shape placed_shape_of(const query *asked)

@@ -69,6 +69,8 @@ static bool add_operation(scene *self, json_t *object, int64_t line, problem *wh
     op.line = self->base.line = line;
     if (op.kind == OP_MOVE && self->options.moves != MOVES_AS_WRITTEN)
         op.move.queue = self->options.moves == MOVES_QUEUED;
+    if (op.kind == OP_WALK && self->options.moves != MOVES_AS_WRITTEN)
+        op.walk.queue = self->options.moves == MOVES_QUEUED;
     self->base.steps += op.kind == OP_STEP;
     warn_of_operation(&self->warnings, lines_name(self->lines), &self->names, &op);
     if (op.kind == OP_GEOMETRY)

@@ -154,7 +154,14 @@ static bool write_probe(void *context, const probe *seen, problem *why)
         out = i ? PUT(out, ",\"") : PUT(out, "\"");
         out = PUT(put_id(writer, out, seen->overlaps[i], false), "\"");
     }
-    return end_line(writer, PUT(out, "]"), why);
+    out = PUT(out, "]");
+    if (seen->is_character) {
+        out = PUT(with_room(writer, out, 0), ",\"ground\":");
+        out = seen->has_ground ? PUT(put_id(writer, PUT(out, "\""), seen->ground, false), "\"")
+                               : PUT(out, "null");
+        out = seen->crushed ? PUT(out, ",\"crushed\":true") : PUT(out, ",\"crushed\":false");
+    }
+    return end_line(writer, out, why);
 }
 
 static char *put_answer(trace_writer *writer, const query *asked, const query_answer *answer)

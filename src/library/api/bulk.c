@@ -94,13 +94,6 @@ static inline bool is_rotation_valid(bulk *job, const ovl_bulk_move_def *def, si
     return OVL_LIKELY(ovl_is_unit(rotation_at(def, entry))) || can_normalise(job, entry);
 }
 
-OVL_COLD static void note_bad_entry(bulk *job, size_t entry)
-{
-    size_t first = atomic_load(&job->bad_entry);
-    while (entry < first && !atomic_compare_exchange_weak(&job->bad_entry, &first, entry))
-        continue;
-}
-
 OVL_SPECIALISED void check_as(bulk *job, ovl_range range, ovl_bulk_move_def def, unsigned parts)
 {
     const ovl_state *states = job->scene->states.items;
@@ -115,7 +108,7 @@ OVL_SPECIALISED void check_as(bulk *job, ovl_range range, ovl_bulk_move_def def,
         if (component.index >= slot_count || !ovl_is_current(&states[component.index], component) ||
             (parts & OVL_POSITION && !is_position_valid(&def, entry)) ||
             (parts & OVL_ROTATION && !is_rotation_valid(job, &def, entry))) {
-            note_bad_entry(job, entry);
+            ovl_note_bad_entry(&job->bad_entry, entry);
             return;
         }
         steps |= component.index - previous - 1;
@@ -274,10 +267,6 @@ ovl_status ovl_queue_moves(ovl_world *world, const ovl_bulk_move_def *given, siz
     OVL_RECORD(world, queue_moves, given);
     if (job.def.count > 0)
         write_entries(world, &job);
-
-    if (!world->tracker.merging) { // else the merge's time has it
-        world->stepper.submit_seconds += ovl_seconds() - start;
-        world->stepper.submit_parallel_seconds += world->workers.parallel_seconds - parallel_before;
-    }
+    ovl_count_submission(world, start, parallel_before);
     return ovl_leave(world);
 }

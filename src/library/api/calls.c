@@ -116,6 +116,21 @@ ovl_status ovl_leave(ovl_world *world)
     return status;
 }
 
+void ovl_note_bad_entry(_Atomic size_t *first, size_t entry)
+{
+    size_t least = atomic_load(first);
+    while (entry < least && !atomic_compare_exchange_weak(first, &least, entry))
+        continue;
+}
+
+void ovl_count_submission(ovl_world *world, double start, double parallel_start)
+{
+    if (world->tracker.merging) // the merge's time has it
+        return;
+    world->stepper.submit_seconds += ovl_seconds() - start;
+    world->stepper.submit_parallel_seconds += world->workers.parallel_seconds - parallel_start;
+}
+
 // A failed call may have left scratch behind.
 void ovl_start_afresh(ovl_world *world)
 {

@@ -65,27 +65,31 @@ static ovl_contacts sweep_now(ovl_world *world, uint32_t component, ovl_move_def
     return contacts;
 }
 
-static ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_def def, ovl_hit *hit)
+ovl_status ovl_finish_move(ovl_world *world, uint32_t mover, const ovl_move_def *def,
+                           const ovl_contacts *contacts)
 {
     ovl_scene *scene = &world->scene;
-    ovl_hits *hits = &world->tracker.hits;
-    uint32_t mover = component.index;
-
     ovl_state *state = ovl_edit_state(scene, mover);
-    state->queued = ovl_without_parts(state->queued, def.parts);
-    ovl_contacts contacts =
-        def.sweep ? sweep_now(world, mover, &def) : (ovl_contacts){.array = hits, .first = hits->count};
+    state->queued = ovl_without_parts(state->queued, def->parts);
+    ovl_write_parts(scene, mover, &def->transform, def->parts, def->relative ? def->parts : 0);
+    ovl_publish(scene, mover, def->teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);
+    if (ovl_has(scene, mover, OVL_DEFERRING))
+        gather(world, mover, contacts, def->teleport);
+    else
+        ovl_settle(&world->tracker, mover, contacts);
+    world->tracker.hits.count = contacts->first;
+    return ovl_leave(world);
+}
+
+static ovl_status move_now(ovl_world *world, ovl_component component, ovl_move_def def, ovl_hit *hit)
+{
+    ovl_hits *hits = &world->tracker.hits;
+    ovl_contacts contacts = def.sweep ? sweep_now(world, component.index, &def)
+                                      : (ovl_contacts){.array = hits, .first = hits->count};
     if (hit)
         *hit = contacts.hit_count ? hits->items[contacts.first + contacts.touch_count]
                                   : (ovl_hit){.contact.triangle = OVL_NO_TRIANGLE};
-    ovl_write_parts(scene, mover, &def.transform, def.parts, def.relative ? def.parts : 0);
-    ovl_publish(scene, mover, def.teleport ? OVL_PUBLISH_TELEPORT : OVL_PUBLISH_NORMAL);
-    if (ovl_has(scene, mover, OVL_DEFERRING))
-        gather(world, mover, &contacts, def.teleport);
-    else
-        ovl_settle(&world->tracker, mover, &contacts);
-    hits->count = contacts.first;
-    return ovl_leave(world);
+    return ovl_finish_move(world, component.index, &def, &contacts);
 }
 
 ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_def *given, ovl_hit *hit)

@@ -72,6 +72,7 @@ void ovl_destroy_world(ovl_world *world)
     ovl_stop_recording(world);
     ovl_workers_free(&world->workers);
     ovl_free_stepper(&world->stepper);
+    ovl_free_walk_room(&world->walk_room, &world->memory);
     ovl_free_tracker(&world->tracker);
     ovl_free_scene(&world->scene);
     ovl_memory last = world->memory;

@@ -16,7 +16,8 @@ struct ovl_world {
     ovl_scene scene;
     ovl_tracker tracker;
     ovl_stepper stepper;
-    uint32_t hook_depth; // hooks in progress
+    ovl_walk_room walk_room; // for immediate walks
+    uint32_t hook_depth;     // hooks in progress
     uint64_t limited_calls;
     double born;         // tells it from an earlier world at the same address
     bool replaying;      // it drops pending events only where the recording says
@@ -101,6 +102,15 @@ static inline void ovl_allow_for_events(ovl_world *world)
 
 // For pending events that have passed their limit. It gives the call's status.
 ovl_status ovl_drop_surplus_events(ovl_world *world);
+
+// The same for an immediate move or walk, whose goal and contacts are known but not yet written.
+ovl_status ovl_finish_move(ovl_world *world, uint32_t mover, const ovl_move_def *def,
+                           const ovl_contacts *contacts);
+
+// For the bulk calls: lowers `first`, on any thread; and counts the time since the given readings of the
+// clocks.
+OVL_COLD void ovl_note_bad_entry(_Atomic size_t *first, size_t entry);
+void ovl_count_submission(ovl_world *world, double start, double parallel_start);
 
 // After the scene and the pending events have been replaced.
 void ovl_start_afresh(ovl_world *world);

@@ -37,7 +37,6 @@ static bool clear_lists(ovl_broadphase *self)
         ovl_batch_lists *lists = &self->lists.items[i];
         lists->moved.count = lists->renewed.count = lists->woken.count = lists->reinserts.count = 0;
         lists->resting_renewed = false;
-        lists->loose.count = lists->covered = lists->loose_groups = lists->searching_groups = 0;
         lists->placed = lists->escapes = lists->blurred = lists->exact_tests = 0;
     }
     return !ovl_failed(self->forest.memory);

@@ -270,6 +270,8 @@ void ovl_broadphase_begin_turns(ovl_broadphase *self, const ovl_turn_bodies *bod
     if (ovl_failed(memory) || !OVL_RESERVE(memory, self->regions, bodies->count))
         return;
     self->turn_bodies = bodies;
+    for (ovl_batch_lists *lists = self->lists.items; lists < self->lists.items + self->lists.count; lists++)
+        lists->loose.count = lists->covered = lists->loose_groups = lists->searching_groups = 0;
     ovl_for_ranges(self->forest.workers, bodies->count, REGION_GRAIN, measure_range, self);
     list_displaced(self);
     if (self->displaced.count > 0)

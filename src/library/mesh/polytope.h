@@ -23,6 +23,17 @@ typedef struct ovl_polytope {
     const uint16_t *rings;
 } ovl_polytope;
 
+// From -1 to 1 on each axis.
+extern const ovl_polytope ovl_cube;
+
+// In proportion to dividing by the scale, and still right when one part of it is zero.
+static inline ovl_vec3 ovl_scaled_normal(ovl_vec3 normal, ovl_vec3 scale)
+{
+    ovl_vec3 cofactors = {copysign(scale.y * scale.z, scale.x), copysign(scale.z * scale.x, scale.y),
+                          copysign(scale.x * scale.y, scale.z)};
+    return ovl_direction(ovl_mul(normal, cofactors));
+}
+
 typedef struct ovl_hull {
     ovl_polytope polytope;
     const uint32_t *sources; // the point that each corner came from

@@ -2,19 +2,6 @@
 
 #include "mesh/geometry.h"
 
-// The bits of a corner's index say which of x, y and z are positive.
-static const ovl_vec3 cube_corners[8] = {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1},
-                                         {-1, -1, 1},  {1, -1, 1},  {-1, 1, 1},  {1, 1, 1}};
-static const ovl_face cube_faces[6] = {{{1, 0, 0}, 0, 4},   {{-1, 0, 0}, 4, 4}, {{0, 1, 0}, 8, 4},
-                                       {{0, -1, 0}, 12, 4}, {{0, 0, 1}, 16, 4}, {{0, 0, -1}, 20, 4}};
-static const uint16_t cube_rings[24] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3,
-                                        0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
-static const ovl_edge cube_edges[12] = {
-    {{0, 1}, {3, 5}, {4, 2}}, {{2, 3}, {2, 5}, {6, 0}}, {{4, 5}, {3, 4}, {0, 6}}, {{6, 7}, {2, 4}, {2, 4}},
-    {{0, 2}, {1, 5}, {4, 1}}, {{1, 3}, {0, 5}, {5, 0}}, {{4, 6}, {1, 4}, {0, 5}}, {{5, 7}, {0, 4}, {1, 4}},
-    {{0, 4}, {1, 3}, {2, 1}}, {{1, 5}, {0, 3}, {3, 0}}, {{2, 6}, {1, 2}, {0, 3}}, {{3, 7}, {0, 2}, {1, 2}}};
-static const ovl_polytope cube = {8, 12, 6, cube_corners, cube_edges, cube_faces, cube_rings};
-
 static const ovl_vec3 segment_corners[2] = {{0, 0, -1}, {0, 0, 1}};
 static const ovl_edge segment_edge = {{0, 1}, {0, 0}, {0, 1}};
 static const ovl_polytope segment = {2, 1, 0, segment_corners, &segment_edge, NULL, NULL};
@@ -37,7 +24,7 @@ static bool is_unscaled(const ovl_part *part)
 static void set_primitive(ovl_part *part, const ovl_volume *volume)
 {
     if (volume->kind == OVL_SHAPE_BOX) {
-        part->form = &cube;
+        part->form = &ovl_cube;
     } else {
         part->radius = volume->size.x;
         part->scale = (ovl_vec3){0, 0, volume->size.z - volume->size.x};
@@ -101,12 +88,5 @@ ovl_vec3 ovl_face_normal(const ovl_part *part, uint32_t face)
         return face == 0 ? triangle_normal(part) : ovl_negate(triangle_normal(part));
     }
     ovl_vec3 normal = part->form->faces[face].normal;
-    if (!is_unscaled(part)) {
-        // In proportion to dividing by the scale, and still right when one part of it is zero.
-        ovl_vec3 scale = part->scale;
-        ovl_vec3 cofactors = {copysign(scale.y * scale.z, scale.x), copysign(scale.z * scale.x, scale.y),
-                              copysign(scale.x * scale.y, scale.z)};
-        normal = ovl_direction(ovl_mul(normal, cofactors));
-    }
-    return ovl_turned(part, normal);
+    return ovl_turned(part, is_unscaled(part) ? normal : ovl_scaled_normal(normal, part->scale));
 }

@@ -1,12 +1,14 @@
 #include "query/turn.h"
 
+#include "scene/characters.h"
+
 // Returns where a component's turn, which is an earlier one, ends, or its goal if that is not yet known.
 static ovl_vec3 await_end(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
 {
     uint32_t index = view->last_turns[component];
-    if (!view->guesses && scene->pairings.items[component].blocks) {
+    if (!view->guesses && (scene->pairings.items[component].blocks || view->turns[index].walks)) {
         unsigned state = atomic_load_explicit(&view->turns[index].state, memory_order_acquire);
-        if (state == OVL_TURN_STOPPED)
+        if (state >= OVL_TURN_STOPPED)
             return view->ends[index];
         bool is_clear = state == OVL_TURN_CLEAR || (state == OVL_TURN_UNSEARCHED && view->searched);
         if (!is_clear && view->awaited_count < OVL_MOST_AWAITED)
@@ -27,7 +29,7 @@ bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t c
     uint32_t last = view->last_turns[component];
     if (!ovl_has(scene, component, OVL_HAS_NODE)) {
         if (last < view->turn)
-            *body = ovl_pose_if(scene, component, NULL, scene->states.items[component].queued,
+            *body = ovl_pose_if(scene, component, NULL, scene->states.items[component].queued | OVL_POSITION,
                                 await_end(view, scene, component));
         return last < view->turn;
     }
@@ -45,6 +47,27 @@ bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t c
     *body = ovl_pose_if(scene, component, parent == OVL_NONE ? NULL : body, view->turns[last].queued,
                         await_end(view, scene, component));
     return true;
+}
+
+ovl_volume ovl_moved_volume(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
+                            const ovl_transform *body)
+{
+    if (!has_had_turn(view, component) ||
+        atomic_load_explicit(&view->turns[view->last_turns[component]].state, memory_order_acquire) !=
+            OVL_TURN_RESHAPED)
+        return ovl_volume_at(scene, component, body);
+    ovl_shape shape =
+        ovl_crouched_shape(scene, component, view->half_heights[scene->character_indices.items[component]]);
+    return ovl_make_volume(&shape, body);
+}
+
+uint32_t ovl_count_jumps(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
+{
+    uint32_t count = 0;
+    for (uint32_t at = component; at != OVL_NONE && view->last_turns[at] != OVL_NONE;
+         at = ovl_parent_of(scene, at))
+        count += has_had_turn(view, at) && view->turns[view->last_turns[at]].queued & OVL_QUEUED_TELEPORT;
+    return count;
 }
 
 void ovl_await_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)

@@ -11,12 +11,14 @@ typedef enum ovl_turn_state {
     OVL_TURN_WAITING,    // for an earlier one
     OVL_TURN_CLOSING,    // a worker is storing its result
     OVL_TURN_CLEAR,      // it ends at its goal
-    OVL_TURN_STOPPED     // it ends elsewhere
+    OVL_TURN_STOPPED,    // it ends elsewhere
+    OVL_TURN_RESHAPED    // likewise, and it is a walk that has changed its half height
 } ovl_turn_state;
 
 typedef struct ovl_turn {
     uint32_t component;
-    uint8_t queued;        // as in ovl_state
+    uint8_t queued; // as in ovl_state, but that a walk has a position
+    bool walks;
     _Atomic uint8_t state; // an ovl_turn_state
 } ovl_turn;
 
@@ -31,6 +33,7 @@ typedef struct ovl_turn_view {
     uint32_t turn;              // it sees the results of those before
     bool searched;              // the search for candidates is over
     bool guesses;               // it takes every turn to be clear
+    const double *half_heights; // for each character whose turn is reshaped
 
     // Some of the unfinished turns whose results it has needed. If there are any, what it saw is of no use.
     uint32_t awaited_count;
@@ -40,6 +43,13 @@ typedef struct ovl_turn_view {
 // Whether a turn before the view's has moved a body. If so, it gives where to.
 bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
                          ovl_transform *body);
+
+// The volume of such a body.
+ovl_volume ovl_moved_volume(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
+                            const ovl_transform *body);
+
+// How many of those turns have made it jump.
+uint32_t ovl_count_jumps(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component);
 
 // Only notes the unfinished turns that the same call would need.
 void ovl_await_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component);

@@ -19,7 +19,8 @@ typedef struct ovl_view {
 } ovl_view;
 
 // Nothing lags or defers in a turn, so a body that one has moved is also its pose, and is published.
-static inline ovl_transform ovl_transform_in(const ovl_view *view, uint32_t component, ovl_transform_kind kind)
+static inline ovl_transform ovl_transform_in(const ovl_view *view, uint32_t component,
+                                             ovl_transform_kind kind)
 {
     OVL_ASSERT(kind != OVL_RELATIVE);
     ovl_transform body;
@@ -37,8 +38,21 @@ static inline ovl_volume ovl_volume_in(const ovl_view *view, uint32_t component)
 {
     ovl_transform body;
     return view->turn && ovl_find_moved_body(view->turn, view->scene, component, &body)
-               ? ovl_volume_at(view->scene, component, &body)
+               ? ovl_moved_volume(view->turn, view->scene, component, &body)
                : ovl_volume_of(view->scene, component);
+}
+
+// Whether it has needed an unfinished turn, so that whatever is worked out from it will be thrown away.
+static inline bool ovl_is_in_vain(const ovl_view *view)
+{
+    return view->turn && view->turn->awaited_count > 0;
+}
+
+// See ovl_note_jump.
+static inline uint32_t ovl_jumps_in(const ovl_view *view, uint32_t component)
+{
+    return view->scene->jumps.items[component] +
+           (view->turn ? ovl_count_jumps(view->turn, view->scene, component) : 0);
 }
 
 static inline ovl_view ovl_view_of_all(const ovl_scene *scene, const ovl_broadphase *index)

@@ -15,6 +15,7 @@ enum {
     SLOTS,
     NODES,
     EXTRAS,
+    CHARACTERS,
     ACTORS,
     POOL,
     LINK_POOL,
@@ -22,8 +23,9 @@ enum {
 };
 
 static const uint16_t pages_offsets[OVL_SCENE_CLOCKS] = {
-    offsetof(ovl_scene, slot_pages),  offsetof(ovl_scene, node_pages), offsetof(ovl_scene, extras_pages),
-    offsetof(ovl_scene, actor_pages), offsetof(ovl_scene, pool.pages), offsetof(ovl_scene, link_pool.pages)};
+    offsetof(ovl_scene, slot_pages),      offsetof(ovl_scene, node_pages),  offsetof(ovl_scene, extras_pages),
+    offsetof(ovl_scene, character_pages), offsetof(ovl_scene, actor_pages), offsetof(ovl_scene, pool.pages),
+    offsetof(ovl_scene, link_pool.pages)};
 
 #define MEMBER(name, clock)                                                    \
     {                                                                          \
@@ -40,11 +42,14 @@ static const member members[] = {
     MEMBER(pairings, SLOTS),
     MEMBER(orders, SLOTS),
     MEMBER(node_indices, SLOTS),
+    MEMBER(character_indices, SLOTS),
     MEMBER(parents, SLOTS),
+    MEMBER(jumps, SLOTS),
     MEMBER(actor_siblings, SLOTS),
     MEMBER(lists, SLOTS),
     MEMBER(nodes, NODES),
     MEMBER(extras, EXTRAS),
+    MEMBER(characters, CHARACTERS),
     MEMBER(actors, ACTORS),
     MEMBER(pool.lines, POOL),
     MEMBER(link_pool.lines, LINK_POOL),

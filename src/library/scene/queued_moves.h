@@ -26,6 +26,8 @@ static inline void ovl_store_queued_move(ovl_scene *scene, uint32_t component, c
         scene->queued_rotations.items[component] = def->transform.rotation;
     ovl_queue_rare_parts(scene, component, def);
     state->queued = ovl_with_parts(state->queued, def->parts, def->relative, def->sweep);
+    if (def->teleport && def->parts & OVL_POSITION)
+        state->queued |= OVL_QUEUED_TELEPORT;
     scene->counts.sweeps_queued |= def->sweep;
     ovl_make_pending(scene, component);
 }
@@ -33,7 +35,8 @@ static inline void ovl_store_queued_move(ovl_scene *scene, uint32_t component, c
 // All that is queued for one component.
 typedef struct ovl_queued_move {
     unsigned parts, relative_parts;
-    bool sweep;
+    bool sweep, teleport;
+    bool walk; // which the character holds
     ovl_transform goal;
     const ovl_actor *ignore; // in the scene's pool
     size_t ignore_count;
@@ -44,7 +47,9 @@ static inline ovl_queued_move ovl_queued_move_of(const ovl_scene *scene, uint32_
     unsigned queued = scene->states.items[slot].queued;
     ovl_queued_move move = {.parts = queued & OVL_ALL_PARTS,
                             .relative_parts = queued >> OVL_RELATIVE_SHIFT & OVL_ALL_PARTS,
-                            .sweep = queued & OVL_QUEUED_SWEEP};
+                            .sweep = queued & OVL_QUEUED_SWEEP && queued & OVL_POSITION,
+                            .teleport = queued & OVL_QUEUED_TELEPORT,
+                            .walk = ovl_is_queued_walk(queued)};
     if (queued & OVL_POSITION)
         move.goal.position = scene->goals.items[slot];
     if (queued & OVL_ROTATION)
@@ -67,6 +72,7 @@ static inline ovl_move_def ovl_move_in_space(const ovl_queued_move *move, bool r
     def.transform = move->goal;
     def.relative = relative;
     def.sweep = move->sweep && !relative;
+    def.teleport = move->teleport && def.parts & OVL_POSITION;
     def.ignore = move->ignore;
     def.ignore_count = def.sweep ? move->ignore_count : 0;
     return def;

@@ -15,6 +15,7 @@
 #include "base/quad.h"
 #include "base/table.h"
 #include "narrowphase/shapes.h"
+#include "scene/character.h"
 
 #include <overlap/components.h>
 #include <overlap/events.h>
@@ -52,8 +53,14 @@ enum {
 // Bits of ovl_state.queued. The lowest are the parts; the next say which are in relative space.
 enum {
     OVL_RELATIVE_SHIFT = 3,
-    OVL_QUEUED_SWEEP = 1 << 6
+    OVL_QUEUED_SWEEP = 1 << 6, // with no position, it is a walk
+    OVL_QUEUED_TELEPORT = 1 << 7
 };
+
+static inline bool ovl_is_queued_walk(unsigned queued)
+{
+    return (queued & (OVL_QUEUED_SWEEP | OVL_POSITION)) == OVL_QUEUED_SWEEP;
+}
 
 typedef struct ovl_state {
     uint32_t generation;
@@ -156,7 +163,7 @@ typedef struct ovl_scene_counts {
     uint32_t actors, components;
     uint32_t next_order;
     uint32_t open_scopes, deferring, trusted;
-    ovl_spares spare_components, spare_actors, spare_nodes, spare_extras;
+    ovl_spares spare_components, spare_actors, spare_nodes, spare_extras, spare_characters;
     bool sweeps_queued;
     bool held_back; // some component has been, since a step last settled those that were
 } ovl_scene_counts;
@@ -183,15 +190,17 @@ typedef struct ovl_scene {
     OVL_ARRAY(ovl_vec3) goals;     // queued positions
     OVL_ARRAY(ovl_quat) queued_rotations;
     OVL_ARRAY(ovl_pairing) pairings;
-    ovl_indices orders;                     // creation order
-    ovl_indices node_indices, parents;      // or OVL_NONE
+    ovl_indices orders;                                   // creation order
+    ovl_indices node_indices, character_indices, parents; // or OVL_NONE
+    ovl_indices jumps;                                    // see ovl_note_jump
     OVL_ARRAY(ovl_siblings) actor_siblings; // in creation order; a spare slot's `next` is the next spare one
     OVL_ARRAY(ovl_overlap_list) lists;
 
     OVL_ARRAY(ovl_node) nodes;
     OVL_ARRAY(ovl_extras) extras;
+    OVL_ARRAY(ovl_character) characters;
     OVL_ARRAY(ovl_actor_record) actors;
-    ovl_page_times slot_pages, node_pages, extras_pages, actor_pages;
+    ovl_page_times slot_pages, node_pages, extras_pages, character_pages, actor_pages;
     ovl_pool pool, link_pool;
 
     // How many links join two actors. Two of one component each are linked just when those are, so only
@@ -258,6 +267,7 @@ static inline const ovl_extras *ovl_extras_of(const ovl_scene *scene, uint32_t c
 // These add what the component lacks, and return it for writing. Null if memory ran out.
 ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component);
 ovl_extras *ovl_ensure_extras(ovl_scene *scene, uint32_t component);
+ovl_character *ovl_ensure_character(ovl_scene *scene, uint32_t component);
 
 static inline uint32_t ovl_actor_of(const ovl_scene *scene, uint32_t component)
 {

@@ -1,5 +1,5 @@
-// Taking and giving back the slots of actors, components, nodes and extras.
-#include "scene/bodies.h"
+// Taking and giving back the slots of actors, components, nodes, extras and characters.
+#include "scene/characters.h"
 #include "scene/links.h"
 
 #include <overlap/geometry.h>
@@ -67,7 +67,9 @@ static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
     OVL_PUSH(memory, scene->pairings, (ovl_pairing){0});
     OVL_PUSH(memory, scene->orders, 0);
     OVL_PUSH(memory, scene->node_indices, OVL_NONE);
+    OVL_PUSH(memory, scene->character_indices, OVL_NONE);
     OVL_PUSH(memory, scene->parents, OVL_NONE);
+    OVL_PUSH(memory, scene->jumps, 0);
     OVL_PUSH(memory, scene->actor_siblings, (ovl_siblings){OVL_NONE, OVL_NONE});
     OVL_PUSH(memory, scene->lists, (ovl_overlap_list){.count = 0});
     ovl_extend_pages(memory, &scene->slot_pages, scene->states.count);
@@ -173,6 +175,33 @@ ovl_extras *ovl_ensure_extras(ovl_scene *scene, uint32_t component)
     return &scene->extras.items[index];
 }
 
+ovl_character *ovl_ensure_character(ovl_scene *scene, uint32_t component)
+{
+    if (ovl_is_character(scene, component))
+        return ovl_edit_character(scene, component);
+    ovl_spares *spares = &scene->counts.spare_characters;
+    uint32_t index = (uint32_t)scene->characters.count;
+    if (spares->count > 0)
+        index = take_spare(spares, scene->characters.items[spares->first].next_spare);
+    else if (!ovl_extend_pages(scene->memory, &scene->character_pages, index + 1) ||
+             !OVL_RESIZE(scene->memory, scene->characters, index + 1))
+        return NULL;
+    ovl_edit_state(scene, component);
+    scene->character_indices.items[component] = index;
+    ovl_character *character = ovl_edit_character(scene, component);
+    *character = (ovl_character){.settings = {OVL_UNCHANGED, OVL_UNCHANGED, OVL_UNCHANGED, OVL_UNCHANGED},
+                                 .gait.ground_turn = ovl_no_rotation()};
+    return character;
+}
+
+static void release_character(ovl_scene *scene, uint32_t component)
+{
+    add_spare(&scene->counts.spare_characters, scene->character_indices.items[component],
+              &ovl_edit_character(scene, component)->next_spare);
+    ovl_edit_state(scene, component);
+    scene->character_indices.items[component] = OVL_NONE;
+}
+
 static void release_extras(ovl_scene *scene, uint32_t component, uint32_t index)
 {
     ovl_extras *extras = ovl_ensure_extras(scene, component);
@@ -203,6 +232,8 @@ void ovl_retire_component(ovl_scene *scene, uint32_t component)
     leave_actor(scene, component);
     if (ovl_has(scene, component, OVL_HAS_NODE))
         release_node(scene, component);
+    if (ovl_is_character(scene, component))
+        release_character(scene, component);
     scene->counts.deferring -= ovl_has(scene, component, OVL_DEFERRING);
     scene->counts.trusted -= ovl_has(scene, component, OVL_TRUSTED);
     scene->counts.components--;

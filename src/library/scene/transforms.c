@@ -163,6 +163,8 @@ static inline void leave_lagging(ovl_scene *scene, uint32_t component)
 void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
 {
     if (!ovl_has(scene, component, OVL_HAS_NODE)) {
+        if (mode == OVL_PUBLISH_TELEPORT)
+            ovl_note_jump(scene, component);
         ovl_body_moved(scene, component);
         return;
     }
@@ -186,6 +188,8 @@ void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode)
                 leave_lagging(scene, at);
             else
                 publish_with_body(scene, at);
+            if (mode == OVL_PUBLISH_TELEPORT)
+                ovl_note_jump(scene, at);
             at = ovl_next_in_subtree(scene, component, at);
         }
     }

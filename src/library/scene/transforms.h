@@ -98,6 +98,15 @@ static inline bool ovl_store_rotation(ovl_scene *scene, uint32_t component, ovl_
 void ovl_write_parts(ovl_scene *scene, uint32_t component, const ovl_transform *given, unsigned parts,
                      unsigned relative_parts);
 
+// A component *jumps* when it is published as a teleport, or when a queued position with `teleport` is
+// written for it or an ancestor. Whoever needs to know keeps its count, and compares that later. Only whether
+// two counts differ is logical state.
+static inline void ovl_note_jump(ovl_scene *scene, uint32_t component)
+{
+    ovl_edit_state(scene, component);
+    scene->jumps.items[component]++;
+}
+
 void ovl_publish(ovl_scene *scene, uint32_t component, ovl_publish_mode mode);
 
 // Off for a component whose published transform is a position alone.
@@ -154,8 +163,8 @@ void ovl_store_sweep_ignores(ovl_scene *scene, uint32_t component, const ovl_act
 // The bits of ovl_state.queued that remain when `parts` are taken out.
 static inline uint8_t ovl_without_parts(uint8_t queued, unsigned parts)
 {
-    unsigned sweep = parts & OVL_POSITION ? OVL_QUEUED_SWEEP : 0;
-    return (uint8_t)(queued & ~(parts | parts << OVL_RELATIVE_SHIFT | sweep));
+    unsigned manner = parts & OVL_POSITION ? OVL_QUEUED_SWEEP | OVL_QUEUED_TELEPORT : 0;
+    return (uint8_t)(queued & ~(parts | parts << OVL_RELATIVE_SHIFT | manner));
 }
 
 // The same when they are replaced.

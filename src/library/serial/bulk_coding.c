@@ -36,13 +36,13 @@ static size_t run_length(const char *entries, size_t stride, size_t most)
     return length;
 }
 
-static void write_runs(ovl_coder *coder, const ovl_bulk_move_def *def)
+static void write_runs(ovl_coder *coder, const ovl_component *components, size_t count, size_t stride)
 {
-    size_t stride = def->component_stride ? def->component_stride : sizeof(ovl_component);
-    for (size_t entry = 0; entry < def->count;) {
-        const char *entries = (const char *)def->components + entry * stride;
+    stride = stride ? stride : sizeof(ovl_component);
+    for (size_t entry = 0; entry < count;) {
+        const char *entries = (const char *)components + entry * stride;
         ovl_component first;
-        uint64_t length = run_length(entries, stride, def->count - entry);
+        uint64_t length = run_length(entries, stride, count - entry);
         ovl_code_component(coder, memcpy(&first, entries, sizeof first));
         ovl_code_u64(coder, &length);
         entry += (size_t)length;
@@ -115,15 +115,50 @@ static const void *read_rows(ovl_coder *coder, size_t count, bool swapped)
     return copy ? copy : words;
 }
 
-static const void *code_rows(ovl_coder *coder, const ovl_bulk_move_def *def, const void *rows, size_t stride,
-                             size_t columns)
+// Returns the rows, which stay null if they are not given.
+static const void *code_rows(ovl_coder *coder, bool given, bool floats, const void *rows, size_t count,
+                             size_t stride, size_t columns)
 {
-    bool doubles = def->number_type == OVL_DOUBLE, swapped = doubles && !ovl_is_little_endian();
-    size_t row_words = doubles ? 2 * columns : columns;
+    bool swapped = !floats && !ovl_is_little_endian();
+    size_t row_words = floats ? columns : 2 * columns;
+    if (!given || count == 0 || !ovl_is_sound(coder))
+        return rows;
     if (coder->reading)
-        return read_rows(coder, def->count * row_words, swapped);
-    write_rows(coder, rows, def->count, stride, row_words, swapped);
+        return read_rows(coder, count * row_words, swapped);
+    write_rows(coder, rows, count, stride, row_words, swapped);
     return rows;
+}
+
+// Each entry has numbers in the motion, so a false count cannot cause a large allocation.
+static void code_components(ovl_coder *coder, const ovl_component **components, size_t *count, size_t stride)
+{
+    uint64_t coded = *count;
+    ovl_code_u64(coder, &coded);
+    if (coder->reading && coded > coder->motion.unpacked)
+        ovl_reject(coder, "a bulk move has more entries than numbers");
+    *count = (size_t)coded;
+    if (coded == 0 || !ovl_is_sound(coder))
+        return;
+    if (coder->reading)
+        *components = read_runs(coder, *count);
+    else
+        write_runs(coder, *components, *count, stride);
+}
+
+static const ovl_component *code_each(ovl_coder *coder, const ovl_component *components, size_t *count,
+                                      size_t stride)
+{
+    ovl_code_count(coder, count, 1);
+    ovl_component *read = coder->reading ? ovl_list_room(coder, *count, sizeof *read) : NULL;
+    for (size_t i = 0; i < *count && ovl_is_sound(coder); i++) {
+        ovl_component component = {0, 0};
+        if (!read)
+            memcpy(&component, (const char *)components + i * stride, sizeof component);
+        ovl_code_component(coder, &component);
+        if (read)
+            read[i] = component;
+    }
+    return read;
 }
 
 void ovl_code_bulk_move(ovl_coder *coder, ovl_bulk_move_def *def)
@@ -131,19 +166,28 @@ void ovl_code_bulk_move(ovl_coder *coder, ovl_bulk_move_def *def)
     bool floats = def->number_type == OVL_FLOAT, positions = def->positions, rotations = def->rotations;
     OVL_CODE_FLAGS(coder, &floats, &positions, &rotations, &def->relative, &def->sweep);
     def->number_type = floats ? OVL_FLOAT : OVL_DOUBLE;
-    uint64_t count = def->count;
-    ovl_code_u64(coder, &count);
-    if (coder->reading && count > coder->motion.unpacked)
-        ovl_reject(coder, "a bulk move has more entries than numbers");
-    def->count = (size_t)count;
-    if (count == 0 || !ovl_is_sound(coder))
+    code_components(coder, &def->components, &def->count, def->component_stride);
+    def->positions = code_rows(coder, positions, floats, def->positions, def->count, def->position_stride, 3);
+    def->rotations = code_rows(coder, rotations, floats, def->rotations, def->count, def->rotation_stride, 4);
+}
+
+void ovl_code_bulk_walk(ovl_coder *coder, ovl_bulk_walk_def *def)
+{
+    bool floats = def->number_type == OVL_FLOAT, velocities = def->velocities, jumps = def->jumps,
+         rises = def->rises, half_heights = def->half_heights;
+    OVL_CODE_FLAGS(coder, &floats, &velocities, &jumps, &rises, &half_heights);
+    def->number_type = floats ? OVL_FLOAT : OVL_DOUBLE;
+    ovl_code_numbers(coder, &def->seconds, 1);
+    if (!velocities && !jumps && !rises && !half_heights) { // with no numbers to vouch for the count
+        size_t stride = def->component_stride ? def->component_stride : sizeof(ovl_component);
+        def->components = code_each(coder, def->components, &def->count, stride);
         return;
-    if (coder->reading)
-        def->components = read_runs(coder, def->count);
-    else
-        write_runs(coder, def);
-    if (positions)
-        def->positions = code_rows(coder, def, def->positions, def->position_stride, 3);
-    if (rotations)
-        def->rotations = code_rows(coder, def, def->rotations, def->rotation_stride, 4);
+    }
+    code_components(coder, &def->components, &def->count, def->component_stride);
+    def->velocities =
+        code_rows(coder, velocities, floats, def->velocities, def->count, def->velocity_stride, 3);
+    def->jumps = code_rows(coder, jumps, floats, def->jumps, def->count, def->jump_stride, 1);
+    def->rises = code_rows(coder, rises, floats, def->rises, def->count, def->rise_stride, 1);
+    def->half_heights =
+        code_rows(coder, half_heights, floats, def->half_heights, def->count, def->half_height_stride, 1);
 }

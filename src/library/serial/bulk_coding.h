@@ -3,4 +3,7 @@
 
 #include "serial/coder.h"
 
+#include <overlap/characters.h>
+
 void ovl_code_bulk_move(ovl_coder *coder, ovl_bulk_move_def *def);
+void ovl_code_bulk_walk(ovl_coder *coder, ovl_bulk_walk_def *def);

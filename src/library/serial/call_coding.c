@@ -1,5 +1,7 @@
 // The arguments of each call, as a recording holds them.
 #include "base/float_mode.h"
+#include "base/refusal.h"
+#include "math/vector.h"
 #include "serial/bulk_coding.h"
 #include "serial/call.h"
 #include "serial/shapes.h"
@@ -111,6 +113,25 @@ static void code_update_def(ovl_coder *coder, ovl_update_def *def)
 static void code_scope_def(ovl_coder *coder, ovl_scope_def *def)
 {
     OVL_CODE_FLAGS(coder, &def->deferred, &def->require_events);
+}
+
+static void code_character_def(ovl_coder *coder, ovl_character_def *def)
+{
+    double numbers[] = {def->step_height, def->slope, def->gravity, def->fall_speed};
+    ovl_code_numbers(coder, numbers, 4);
+    *def = (ovl_character_def){sizeof *def, numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+static void code_walk_def(ovl_coder *coder, ovl_walk_def *def)
+{
+    ovl_vec3 upward = {def->jump, def->rise, def->half_height};
+    bool has_more = ovl_bits_of(upward.x) | ovl_bits_of(upward.y) | ovl_bits_of(upward.z);
+    OVL_CODE_FLAGS(coder, &has_more);
+    ovl_code_numbers(coder, &def->seconds, 1);
+    ovl_code_vector(coder, &def->velocity);
+    if (has_more)
+        ovl_code_vector(coder, &upward);
+    *def = (ovl_walk_def){sizeof *def, def->seconds, def->velocity, upward.x, upward.y, upward.z};
 }
 
 void ovl_code_call(ovl_coder *coder, ovl_call *any)

@@ -71,6 +71,10 @@ QUERY(  43, cast_any_batch, COUNT(size_t) CASTS FOUND)
 QUERY(  44, find_near, QUESTION(near) FOUND)
 CALL(   45, pass_over_slots, VALUE(uint32_t, components, ovl_code_u32) VALUE(uint32_t, actors, ovl_code_u32))
 SPECIAL(46, drop_events, VALUE(uint64_t, kept, ovl_code_u64))
+CALL(   47, set_character, COMPONENT(component) DEF(character_def))
+CALL(   48, walk, COMPONENT(component) DEF(walk_def))
+CALL(   49, queue_walk, COMPONENT(component) DEF(walk_def))
+CALL(   50, queue_walks, ARGUMENT(const ovl_bulk_walk_def *, def, CODE_DEF(bulk_walk_def, ovl_code_bulk_walk(coder, &whole))) NO_RESULT)
 // clang-format on
 
 #undef VALUE

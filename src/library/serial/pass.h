@@ -102,6 +102,12 @@ OVL_SPECIALISED void ovl_pass_number(ovl_pass *self, double *number)
         ovl_code_numbers(self->coder, number, 1);
 }
 
+OVL_SPECIALISED void ovl_pass_vector(ovl_pass *self, ovl_vec3 *vector)
+{
+    if (!ovl_hash_vector(self, *vector))
+        ovl_code_vector(self->coder, vector);
+}
+
 OVL_SPECIALISED void ovl_pass_socket(ovl_pass *self, int32_t *socket)
 {
     if (!ovl_hash_word(self, (uint32_t)*socket))

@@ -23,7 +23,20 @@ bool ovl_are_given_transforms(const ovl_transform *transforms, size_t count)
 bool ovl_is_possible_move(const ovl_queued_move *move)
 {
     return !(move->relative_parts & ~move->parts) &&
+           (move->parts & OVL_POSITION ? !move->walk : !move->teleport) &&
            (!move->sweep || move->parts & ~move->relative_parts & OVL_POSITION);
+}
+
+bool ovl_is_possible_gait(const ovl_gait *gait)
+{
+    const ovl_ground *ground = &gait->ground;
+    ovl_vec3 pace = gait->ground_velocity;
+    return ovl_is_in_range(gait->position) && ovl_is_tame(gait->flight) && ovl_is_tame(gait->crush_normal) &&
+           isfinite(pace.x) && isfinite(pace.y) && isfinite(pace.z) &&
+           ovl_is_possible_transform(&(ovl_transform){.rotation = gait->ground_turn}) &&
+           (ground->component.generation == 0 ||
+            (ovl_is_possible_transform(&ground->body) && ovl_is_tame(ground->body.position) &&
+             ovl_is_tame(ground->normal) && ovl_is_tame((ovl_vec3){ground->foothold, 0, 0})));
 }
 
 // A scope inside a deferred one is deferred, and only those gather anything.

@@ -10,6 +10,7 @@ bool ovl_is_possible_transform(const ovl_transform *transform);
 bool ovl_are_given_transforms(const ovl_transform *transforms, size_t count);
 
 bool ovl_is_possible_move(const ovl_queued_move *move);
+bool ovl_is_possible_gait(const ovl_gait *gait);
 
 // For all of one component's scopes, given how much they have gathered.
 bool ovl_are_possible_scopes(const ovl_scope *scopes, size_t count, size_t touch_count, size_t hit_count);

@@ -6,8 +6,7 @@
 #include "scene/links.h"
 #include "scene/order.h"
 #include "scene/scopes.h"
-#include "serial/pass.h"
-#include "serial/state_checks.h"
+#include "serial/character_walk.h"
 
 // The fewest bytes that each can take.
 enum {
@@ -139,7 +138,7 @@ OVL_SPECIALISED void pass_collision(ovl_pass *self, uint32_t slot)
 typedef struct marks {
     bool kinematic, lagging, missed_publish, trusted;
     bool displaced, queued, has_extras;
-    bool held_back;
+    bool held_back, character;
 } marks;
 
 // A save keeps the sign of a zero, and the hash must not see it.
@@ -165,9 +164,10 @@ OVL_SPECIALISED marks pass_marks(ovl_pass *self, uint32_t slot)
                 ovl_has(scene, slot, OVL_HAS_NODE) && is_displaced(self, slot),
                 scene->states.items[slot].queued != 0,
                 extras->ignores.count + extras->bones.count + extras->scopes.count > 0,
-                ovl_has(scene, slot, OVL_HELD_BACK)};
+                ovl_has(scene, slot, OVL_HELD_BACK),
+                ovl_is_character(scene, slot)};
     OVL_PASS_FLAGS(self, &is.kinematic, &is.lagging, &is.missed_publish, &is.trusted, &is.displaced,
-                   &is.queued, &is.has_extras, &is.held_back);
+                   &is.queued, &is.has_extras, &is.held_back, &is.character);
     (void)OVL_LOADS_IF(self, !is.held_back || self->coder->version >= 2, "a component has an unknown flag");
     return is;
 }
@@ -208,11 +208,13 @@ OVL_SPECIALISED void pass_queued_move(ovl_pass *self, uint32_t slot)
     ovl_queued_move move = ovl_queued_move_of(self->scene, slot);
     ovl_pass_choice(self, &move.parts, OVL_ALL_PARTS + 1);
     ovl_pass_choice(self, &move.relative_parts, OVL_ALL_PARTS + 1);
-    OVL_PASS_FLAGS(self, &move.sweep);
+    OVL_PASS_FLAGS(self, &move.sweep, &move.teleport, &move.walk);
     ovl_pass_transform(self, &move.goal, move.parts);
     if (move.sweep)
         move.ignore =
             ovl_pass_list(self, move.ignore, &move.ignore_count, sizeof *move.ignore, ovl_pass_handle);
+    if (move.walk)
+        pass_queued_walk(self, slot);
     if (!OVL_LOADS_IF(self, ovl_are_given_transforms(&move.goal, 1), "a transform is out of range") ||
         !OVL_LOADS_IF(self, ovl_is_possible_move(&move), "a queued move contradicts itself"))
         return;
@@ -294,6 +296,8 @@ OVL_SPECIALISED void pass_component(ovl_pass *self, uint32_t slot)
     marks is = pass_marks(self, slot);
     pass_collision(self, slot);
     pass_transforms(self, slot, is);
+    if (is.character)
+        pass_character_settings(self, slot);
     if (is.queued)
         pass_queued_move(self, slot);
     if (is.has_extras)
@@ -350,6 +354,8 @@ OVL_SPECIALISED void pass_relations(ovl_pass *self, uint32_t slot)
 {
     pass_children(self, slot);
     pass_overlaps(self, slot);
+    if (ovl_is_character(self->scene, slot))
+        pass_gait(self, slot);
 }
 
 // Once every list has been loaded, checks a component's links and counts those with later components.

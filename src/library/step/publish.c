@@ -94,6 +94,8 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
         ovl_store_position(scene, component, scene->goals.items[component]);
     if (state->queued & OVL_ROTATION)
         ovl_store_rotation(scene, component, scene->queued_rotations.items[component]);
+    if (state->queued & OVL_QUEUED_TELEPORT)
+        ovl_note_jump(scene, component);
     state->queued = 0;
     self->plan->visits.items[component] = self->plan->stamp;
     return true;
@@ -101,7 +103,8 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
 
 static inline bool is_usual(const ovl_state *state)
 {
-    return !(state->flags & (OVL_HAS_NODE | OVL_STARTED)) && state->queued & OVL_POSITION;
+    return !(state->flags & (OVL_HAS_NODE | OVL_STARTED)) &&
+           (state->queued & (OVL_POSITION | OVL_QUEUED_TELEPORT)) == OVL_POSITION;
 }
 
 // Returns where it met an unusual one. It makes no calls, and so keeps its arrays in registers.
@@ -169,6 +172,12 @@ static void publish_plain_range(void *context, ovl_range range)
         publish_plain_block(&self, job->due + at, ovl_smaller(MOVED_TOGETHER, range.end - at));
 }
 
+static void note_jumps(ovl_scene *scene, uint32_t top)
+{
+    for (uint32_t at = top; at != OVL_NONE; at = ovl_next_in_subtree(scene, top, at))
+        ovl_note_jump(scene, at);
+}
+
 static void publish_subtree(publisher *self, uint32_t head)
 {
     ovl_scene *scene = self->scene;
@@ -214,6 +223,8 @@ static void publish_subtree(publisher *self, uint32_t head)
             clear_marks(self, at);
             test_all = true;
         }
+        if (OVL_UNLIKELY(state.queued & OVL_QUEUED_TELEPORT))
+            note_jumps(scene, at);
         bool moved = republished && ovl_can_only_shift(scene, state, parent, node)
                          ? ovl_shift_in_step(scene, at, state.queued, node)
                          : ovl_publish_in_step(scene, at, republished);

@@ -1,7 +1,7 @@
 // The step, as docs/behaviour.md gives it.
 #pragma once
 
-#include "step/turn_order.h"
+#include "step/walks.h"
 #include "tracking/plan.h"
 
 // What a world keeps from one step to the next.
@@ -9,6 +9,7 @@ typedef struct ovl_stepper {
     ovl_tracker *tracker;
     ovl_plan plan;
     ovl_turn_order order;
+    ovl_step_walks walks;
     ovl_indices waiting;                  // turns that need earlier ones
     OVL_ARRAY(ovl_candidates) candidates; // of those, by turn
 

@@ -40,17 +40,37 @@ static void list_takers(ovl_turn_order *self, const ovl_scene *scene, ovl_indice
     due->count = kept;
 }
 
+// Walks, and sweeps that start where an earlier turn takes them, search for themselves.
+static inline uint8_t first_state(const ovl_turn_order *self, const ovl_scene *scene, const ovl_turn *turn)
+{
+    if (turn->walks)
+        return OVL_TURN_WAITING;
+    if (!(turn->queued & OVL_QUEUED_SWEEP && ovl_has(scene, turn->component, OVL_SOLID)))
+        return OVL_TURN_CLEAR;
+    bool carried =
+        ovl_has(scene, turn->component, OVL_HAS_NODE) && ovl_is_carried(self, scene, turn->component);
+    return carried ? OVL_TURN_WAITING : OVL_TURN_UNSEARCHED;
+}
+
+void ovl_reopen_turns(ovl_turn_order *self, const ovl_scene *scene)
+{
+    for (size_t i = 0; i < self->turns.count; i++)
+        atomic_init(&self->turns.items[i].state, first_state(self, scene, &self->turns.items[i]));
+}
+
 static inline void add_turn(ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
 {
     const ovl_state *state = &scene->states.items[component];
-    bool sweeps = state->queued & OVL_QUEUED_SWEEP && state->flags & OVL_SOLID;
-    bool carried = state->flags & OVL_HAS_NODE && ovl_is_carried(self, scene, component);
+    bool walks = ovl_is_queued_walk(state->queued);
+    if (walks)
+        self->walks.items[self->walks.count++] = (uint32_t)self->turns.count;
     self->last_turns.items[component] = (uint32_t)self->turns.count;
     ovl_turn *turn = &self->turns.items[self->turns.count++];
     turn->component = component;
-    turn->queued = state->queued;
-    atomic_init(&turn->state, !sweeps ? OVL_TURN_CLEAR : carried ? OVL_TURN_WAITING : OVL_TURN_UNSEARCHED);
-    self->sweep_count += sweeps;
+    turn->queued = (uint8_t)(state->queued | (walks ? OVL_POSITION : 0));
+    turn->walks = walks;
+    atomic_init(&turn->state, first_state(self, scene, turn));
+    self->sweep_count += state->queued & OVL_QUEUED_SWEEP && state->flags & OVL_SOLID && !walks;
 }
 
 // Numbers a component with a node, its ancestors first. One with no move of its own gets its parent's turn.
@@ -73,7 +93,7 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
                      ovl_indices *due)
 {
     ovl_memory *memory = scene->memory;
-    self->bodies.count = self->takers.count = self->moved.count = self->sweep_count = 0;
+    self->bodies.count = self->takers.count = self->moved.count = self->walks.count = self->sweep_count = 0;
     while (self->last_turns.count < scene->states.count && !ovl_failed(memory))
         OVL_PUSH(memory, self->last_turns, OVL_NONE);
     if (!ovl_failed(memory))
@@ -81,6 +101,7 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
     ovl_sort_by_creation(scene, workers, sorter, self->takers.items, self->takers.count);
     if (ovl_failed(memory) || !OVL_RESERVE(memory, self->turns, self->takers.count) ||
         !OVL_RESERVE(memory, self->ends, self->takers.count) ||
+        !OVL_RESERVE(memory, self->walks, scene->characters.count) ||
         !OVL_RESERVE(memory, self->bodies, self->takers.count + self->moved.count))
         return;
     for (size_t i = 0; i < self->takers.count; i++) {
@@ -91,7 +112,7 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
             continue;
         }
         add_turn(self, scene, component);
-        if (state.queued & OVL_ROTATION)
+        if (state.queued & OVL_ROTATION || ovl_is_queued_walk(state.queued))
             OVL_PUSH(memory, self->moved, component);
         else if (state.flags & OVL_SOLID)
             self->bodies.items[self->bodies.count++] = component;
@@ -113,7 +134,7 @@ void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due)
         const ovl_turn *turn = &self->turns.items[i];
         if (self->moved.count > 0)
             ovl_edit_state(scene, turn->component)->queued = turn->queued;
-        if (atomic_load_explicit(&turn->state, memory_order_relaxed) == OVL_TURN_STOPPED) {
+        if (atomic_load_explicit(&turn->state, memory_order_relaxed) >= OVL_TURN_STOPPED) {
             ovl_edit_state(scene, turn->component);
             scene->goals.items[turn->component] = self->ends.items[i];
         }
@@ -125,11 +146,6 @@ void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due)
     self->turns.count = 0;
 }
 
-static inline ovl_vec3 larger_of(ovl_vec3 a, ovl_vec3 b)
-{
-    return (ovl_vec3){ovl_max(a.x, b.x), ovl_max(a.y, b.y), ovl_max(a.z, b.z)};
-}
-
 static ovl_transform guess_body(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component,
                                 uint32_t turn)
 {
@@ -139,7 +155,8 @@ static ovl_transform guess_body(const ovl_turn_order *self, const ovl_scene *sce
 }
 
 // A body in a hierarchy has a place after each turn at or above it, which is known if none is stopped. The
-// topmost sweep can pull all those places back along its own line, and any other by as much as its length.
+// topmost sweep can pull all those places back along its own line, any other by as much as its length, and
+// a walk by its leeway.
 static ovl_search region_in_hierarchy(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
 {
     uint32_t top = component;
@@ -149,6 +166,7 @@ static ovl_search region_in_hierarchy(const ovl_turn_order *self, const ovl_scen
     ovl_volume start = ovl_volume_of(scene, component);
     ovl_extent extent = ovl_extent_of(&start);
     ovl_vec3 centre = ovl_add(start.position, extent.centre);
+    ovl_vec3 leeway = {0, 0, 0};
     double slack = 0, magnitude = 0;
     bool flattened = false; // a scale of 0 above it keeps it from going where it is sent
     for (uint32_t at = component; at != OVL_NONE; at = ovl_parent_of(scene, at)) {
@@ -160,14 +178,16 @@ static ovl_search region_in_hierarchy(const ovl_turn_order *self, const ovl_scen
         ovl_volume volume = ovl_volume_at(scene, component, &after);
         ovl_extent later = ovl_extent_of(&volume);
         ovl_vec3 offset = ovl_sub(ovl_sub(ovl_add(after.position, later.centre), travel), centre);
-        extent.reach = larger_of(extent.reach, ovl_add(later.reach, ovl_abs(offset)));
+        extent.reach = ovl_upper(extent.reach, ovl_add(later.reach, ovl_abs(offset)));
         magnitude += ovl_taxicab_length(after.position);
         flattened |= ovl_smallest(ovl_abs(after.scale)) == 0;
-        if (at != top && self->turns.items[index].queued & OVL_QUEUED_SWEEP)
+        if (self->turns.items[index].walks)
+            leeway = ovl_add(leeway, self->leeways.items[scene->character_indices.items[at]]);
+        else if (at != top && self->turns.items[index].queued & OVL_QUEUED_SWEEP)
             slack += ovl_length(ovl_sub(scene->goals.items[at], guess_body(self, scene, at, index).position));
     }
-    slack += (flattened ? 2 * (slack + ovl_length(travel)) : 0) + 0x1p-44 * magnitude;
-    return (ovl_search){centre, ovl_grow(extent.reach, slack), travel, 0, 0};
+    slack += (flattened ? 2 * (slack + ovl_length(travel) + ovl_length(leeway)) : 0) + 0x1p-44 * magnitude;
+    return (ovl_search){centre, ovl_grow(ovl_add(extent.reach, leeway), slack), travel, 0, 0};
 }
 
 ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
@@ -185,7 +205,13 @@ ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uin
         region.reach = ovl_reach(&volume);
         volume.rotation =
             state->queued & OVL_ROTATION ? scene->queued_rotations.items[component] : volume.rotation;
-        region.reach = larger_of(region.reach, ovl_reach(&volume));
+        region.reach = ovl_upper(region.reach, ovl_reach(&volume));
+    }
+    if (self->turns.items[self->last_turns.items[component]].walks) {
+        if (!(state->flags & OVL_HAS_NODE))
+            region.reach =
+                ovl_add(region.reach, self->leeways.items[scene->character_indices.items[component]]);
+        return region;
     }
     region.channels = UINT32_MAX;
     return region;
@@ -193,8 +219,8 @@ ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uin
 
 void ovl_free_turn_order(ovl_turn_order *self, ovl_memory *memory)
 {
-    ovl_array *arrays[] = {&self->turns.raw, &self->ends.raw,   &self->last_turns.raw,
-                           &self->moved.raw, &self->bodies.raw, &self->takers.raw};
+    ovl_array *arrays[] = {&self->turns.raw,  &self->ends.raw,   &self->last_turns.raw, &self->moved.raw,
+                           &self->bodies.raw, &self->takers.raw, &self->walks.raw,      &self->leeways.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     *self = (ovl_turn_order){0};

@@ -10,10 +10,12 @@ typedef struct ovl_turn_order {
     OVL_ARRAY(ovl_turn) turns;
     OVL_ARRAY(ovl_vec3) ends;
     ovl_indices last_turns; // see ovl_turn_view
-    ovl_indices moved;     // the components that turns move other than in a straight line, or that have nodes
-    ovl_indices bodies;    // all the solid ones that they move
-    ovl_indices takers;    // room for sorting
-    size_t straight_count; // as in ovl_turn_bodies
+    ovl_indices moved;  // the components that turns move other than in a straight line, or that have nodes
+    ovl_indices bodies; // all the solid ones that they move
+    ovl_indices walks;  // the turns that are
+    OVL_ARRAY(ovl_vec3) leeways; // for each character that walks, how far from its goal it may end
+    ovl_indices takers;          // room for sorting
+    size_t straight_count;       // as in ovl_turn_bodies
     size_t sweep_count;
 } ovl_turn_order;
 
@@ -26,6 +28,9 @@ static inline bool ovl_waits_for_turn(const ovl_turn_order *order, uint32_t comp
 // `due`.
 void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
                      ovl_indices *due);
+
+// Makes every turn unfinished again.
+void ovl_reopen_turns(ovl_turn_order *self, const ovl_scene *scene);
 
 // Once all turns are over, puts those moves back, each with where it ended as its goal, and empties the
 // order.

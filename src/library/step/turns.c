@@ -38,6 +38,7 @@ static ovl_turn_view view_from(const taking *self, uint32_t index)
     view.turn = index;
     view.searched = self->searched;
     view.guesses = false;
+    view.half_heights = self->step->walks.half_heights.items;
     view.awaited_count = 0;
     return view;
 }
@@ -60,6 +61,19 @@ static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_can
     ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, found);
     *end = sweep.goal;
     return contacts;
+}
+
+// The same for a walk, whose result it gives.
+static ovl_contacts walk(const taking *self, uint32_t worker, ovl_turn_view *turn, ovl_walking *walking)
+{
+    ovl_view all = ovl_view_of_all(self->scene, self->step->tracker->broadphase);
+    all.turn = turn;
+    walking->walker = turn_at(self, turn->turn)->component;
+    walking->def = &ovl_character_of(self->scene, walking->walker)->queued;
+    walking->ignore_events_flags = false;
+    walking->blockers_only = atomic_load_explicit(&self->is_full, memory_order_relaxed);
+    walking->room = &self->step->walks.rooms.items[worker].room;
+    return ovl_take_walk(&all, walking, &self->step->plan.lists.items[worker].hits);
 }
 
 static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, ovl_contacts contacts)
@@ -92,16 +106,19 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
     if (view->awaited_count > 0)
         return;
     ovl_hits *found = &self->step->plan.lists.items[worker].hits;
-    ovl_vec3 end;
-    ovl_contacts contacts = sweep(self, view, candidates, found, &end);
+    ovl_walking walking;
+    ovl_contacts contacts = turn->walks ? walk(self, worker, view, &walking)
+                                        : sweep(self, view, candidates, found, &walking.gait.position);
     if (view->awaited_count > 0 || !atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING)) {
         found->count = contacts.first;
         return;
     }
-    if (contacts.hit_count > 0)
-        self->step->order.ends.items[view->turn] = end;
-    atomic_store_explicit(&turn->state, contacts.hit_count > 0 ? OVL_TURN_STOPPED : OVL_TURN_CLEAR,
-                          memory_order_release);
+    ovl_turn_state outcome = contacts.hit_count > 0 ? OVL_TURN_STOPPED : OVL_TURN_CLEAR;
+    if (turn->walks)
+        outcome = ovl_keep_walk(&self->step->walks, &self->step->order, self->scene, &walking);
+    if (outcome != OVL_TURN_CLEAR)
+        self->step->order.ends.items[view->turn] = walking.gait.position;
+    atomic_store_explicit(&turn->state, (uint8_t)outcome, memory_order_release);
     plan_contacts(self, worker, turn->component, contacts);
     count_contacts(self, contacts.first, found->count);
 }
@@ -192,10 +209,10 @@ static void take_waiting(taking *self, uint32_t worker, uint32_t first)
     while (stack->count > 0 && !ovl_failed(self->scene->memory)) {
         ovl_turn_view view = view_from(self, stack->items[stack->count - 1]);
         if (is_waiting(self, view.turn)) {
-            bool carried =
-                ovl_is_carried(&self->step->order, self->scene, turn_at(self, view.turn)->component);
+            const ovl_turn *turn = turn_at(self, view.turn);
+            bool searches = turn->walks || ovl_is_carried(&self->step->order, self->scene, turn->component);
             try_turn(self, worker, &view,
-                     carried ? NULL : unless_too_many(&self->step->candidates.items[view.turn]),
+                     searches ? NULL : unless_too_many(&self->step->candidates.items[view.turn]),
                      OVL_TURN_WAITING);
         }
         if (view.awaited_count > 0)
@@ -225,14 +242,19 @@ static void take_those_waiting(taking *self)
     ovl_for_ranges(self->step->tracker->workers, waiting->count, WAITING_GRAIN, take_waiting_range, self);
 }
 
+static void forget_contacts(const ovl_plan *plan)
+{
+    for (size_t i = 0; i < plan->lists.count; i++)
+        plan->lists.items[i].changes.count = plan->lists.items[i].sweeps.count =
+            plan->lists.items[i].hits.count = 0;
+}
+
 // Which turns ran out of room for their touches depended on the workers' timing. Where each ends did not, so
 // the contacts are gathered again in order.
 static void gather_in_order(taking *self)
 {
     const ovl_plan *plan = &self->step->plan;
-    for (size_t i = 0; i < plan->lists.count; i++)
-        plan->lists.items[i].changes.count = plan->lists.items[i].sweeps.count =
-            plan->lists.items[i].hits.count = 0;
+    forget_contacts(plan);
     ovl_hits *found = &plan->lists.items[0].hits;
     uint64_t touches = 0;
     self->is_full = false;
@@ -241,8 +263,10 @@ static void gather_in_order(taking *self)
         if (!(turn_at(self, index)->queued & OVL_QUEUED_SWEEP))
             continue;
         ovl_turn_view view = view_from(self, index);
-        ovl_vec3 end;
-        ovl_contacts contacts = sweep(self, &view, NULL, found, &end);
+        ovl_walking walking;
+        ovl_contacts contacts = turn_at(self, index)->walks
+                                    ? walk(self, 0, &view, &walking)
+                                    : sweep(self, &view, NULL, found, &walking.gait.position);
         OVL_ASSERT(view.awaited_count == 0);
         touches += contacts.touch_count;
         if (touches > self->most_touches) {
@@ -254,13 +278,10 @@ static void gather_in_order(taking *self)
     }
 }
 
-void ovl_take_turns(ovl_stepper *step)
+static void take_all(ovl_stepper *step)
 {
     ovl_tracker *tracker = step->tracker;
     const ovl_turn_order *order = &step->order;
-    if (!OVL_RESERVE(tracker->memory, step->candidates, order->turns.count) ||
-        !OVL_RESERVE(tracker->memory, step->waiting, order->turns.count))
-        return;
     taking self = {.step = step,
                    .scene = tracker->scene,
                    .any_waits = order->moved.count > 0,
@@ -273,5 +294,24 @@ void ovl_take_turns(ovl_stepper *step)
     if (ovl_count_contacts(&step->plan) > self.most_touches)
         gather_in_order(&self);
     ovl_broadphase_end_turns(tracker->broadphase);
+}
+
+void ovl_take_turns(ovl_stepper *step)
+{
+    ovl_tracker *tracker = step->tracker;
+    ovl_turn_order *order = &step->order;
+    if (!OVL_RESERVE(tracker->memory, step->candidates, order->turns.count) ||
+        !OVL_RESERVE(tracker->memory, step->waiting, order->turns.count) ||
+        !ovl_guess_walks(&step->walks, order, tracker->scene, tracker->workers))
+        return;
+    take_all(step);
+    for (unsigned times = 1; step->walks.has_strayed && !ovl_failed(tracker->memory); times++) {
+        ovl_widen_leeways(&step->walks, order, tracker->scene, times);
+        ovl_reopen_turns(order, tracker->scene);
+        forget_contacts(&step->plan);
+        take_all(step);
+    }
+    if (!ovl_failed(tracker->memory))
+        ovl_store_walks(&step->walks, order, tracker->scene, tracker->workers);
     step->stats.sweeps = order->sweep_count;
 }

@@ -49,7 +49,7 @@ static void each_kind_has_its_line(void **state)
         event(OVL_EVENT_HIT, 0, 0, 2),
         event(OVL_EVENT_BEFORE_ATTACH, 0, 9, 0),
     };
-    probe seen = {7, 0, {1.5, 0, 0}, {0, 0, 2}, (uint64_t[]){9, 1}, 2};
+    probe seen = {7, 0, {1.5, 0, 0}, {0, 0, 2}, (uint64_t[]){9, 1}, 2, .is_character = false};
     assert_string_equal(
         written((ovl_events){events, COUNT_OF(events), &contact, -2}, &seen),
         "{\"frame\":-2,\"event\":\"begin\",\"self\":\"hero\",\"other\":\"9\",\"swept\":true}\n"

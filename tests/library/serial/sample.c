@@ -183,6 +183,25 @@ static void walk(sample *self, int frame)
     DO(ovl_queue_move_to(self->world, self->things[SAMPLE_CART], ovl_vec(50, 10.1 * frame - 50, 20)));
 }
 
+// The last walker is a character from its first call here.
+static void stroll(sample *self, int frame)
+{
+    ovl_component hero = self->things[SAMPLE_FIRST_WALKER + SAMPLE_WALKERS - 1];
+    ovl_shape capsule = ovl_capsule(10, 18);
+    ovl_character_def settings = ovl_default_character_def();
+    settings.step_height = 6;
+    ovl_walk_def def = {sizeof def, 0.125, {-40, 10, 0}, frame == 8 ? 90 : 0, 0, frame == 6 ? 12 : 0};
+    ovl_bulk_walk_def bulk = ovl_default_bulk_walk_def();
+    bulk.count = 1;
+    bulk.seconds = def.seconds;
+    bulk.components = &hero;
+    bulk.velocities = &def.velocity;
+    DO(ovl_set_component(self->world, hero, frame == 5 ? &capsule : NULL, NULL));
+    DO(ovl_set_character(self->world, hero, &settings));
+    DO(ovl_walk(self->world, hero, &def));
+    DO(frame % 2 ? ovl_queue_walk(self->world, hero, &def) : ovl_queue_walks(self->world, &bulk, NULL));
+}
+
 static void ride(sample *self, int frame)
 {
     ovl_world *world = self->world;
@@ -302,6 +321,8 @@ void play_sample_frame(sample *self, int frame)
     if (frame == 9)
         change_things(self);
     walk(self, frame);
+    if (frame >= 5)
+        stroll(self, frame);
     ride(self, frame);
     DO(ovl_step(world));
 }

@@ -40,7 +40,7 @@ static void a_save_has_the_documented_bytes(void **state)
     for (def.user_data = 7; def.user_data <= 8; def.user_data++)
         add(world, &def);
     assert_ok(ovl_clear_pending_events(world));
-    tape written = {0}, expected = sealed_save(BYTES(PAIR FIRST SECOND LINKED NO_EVENTS));
+    tape written = {0}, expected = sealed_save(BYTES(PAIR FIRST SECOND LINKED "\x00\x00\x24"));
     assert_ok(ovl_write_world(world, write_to_tape, &written));
     assert_same_tape(&written, &expected);
     free(written.bytes);

@@ -1,0 +1,93 @@
+// What is near a character during one walk, gathered into its frame.
+//
+// Each question first makes sure that all that can matter to it has been gathered. An answer is the least
+// over the obstacles, in an order that follows from geometry alone. So it depends neither on how much else
+// was gathered, nor on the order in which blockers were found or created.
+#pragma once
+
+#include "character/obstacles.h"
+#include "query/view.h"
+#include "scene/contacts.h"
+
+// Room that one walk after another may use. All zeros is empty.
+typedef struct ovl_walk_room {
+    OVL_ARRAY(ovl_obstacle) obstacles;
+    OVL_ARRAY(ovl_vec3) corners; // of the polytopes, in their order
+    OVL_ARRAY(ovl_plane) faces;  // likewise
+    ovl_indices triggers;        // what the character may touch
+    ovl_hits hits;
+} ovl_walk_room;
+
+void ovl_free_walk_room(ovl_walk_room *room, ovl_memory *memory);
+
+// +Z is the character's up, and the origin is where the base of its core was as the walk began.
+typedef struct ovl_frame3 {
+    ovl_vec3 centre; // of the capsule then, in the world
+    double depth;    // of the origin below that
+    bool is_tilted;  // otherwise it has the world's axes
+    ovl_quat rotation;
+    ovl_basis axes;
+} ovl_frame3;
+
+static inline ovl_vec3 ovl_into_frame(const ovl_frame3 *frame, ovl_vec3 direction)
+{
+    return frame->is_tilted ? ovl_into_basis(&frame->axes, direction) : direction;
+}
+
+// Adding zero turns -0 into 0.
+static inline ovl_vec3 ovl_out_of_frame(const ovl_frame3 *frame, ovl_vec3 direction)
+{
+    return ovl_grow(frame->is_tilted ? ovl_out_of_basis(&frame->axes, direction) : direction, 0);
+}
+
+static inline ovl_vec3 ovl_point_in_world(const ovl_frame3 *frame, ovl_vec3 point)
+{
+    point.z -= frame->depth;
+    return ovl_add(frame->centre, ovl_out_of_frame(frame, point));
+}
+
+typedef struct ovl_surroundings {
+    ovl_view view; // of all that the character does not ignore
+    uint32_t walker;
+    ovl_frame3 frame;
+    double slack;   // how far a shape may sink into an obstacle before that stops it
+    double lookout; // how much more is gathered when a question goes past what has been
+    bool wants_triggers;
+    ovl_walk_room *room;
+    ovl_box3 gathered;
+} ovl_surroundings;
+
+// Replaces what has been gathered with all that is in a box.
+void ovl_gather_surroundings(ovl_surroundings *self, const ovl_box3 *box);
+
+// A hash of all the blockers that a box may meet, with their shapes and places. It is never 0.
+uint64_t ovl_hash_surroundings(const ovl_surroundings *self, const ovl_box3 *box, uint64_t seed);
+
+// A move that is not the character's own. It passes through the carrier, through what is attached to that,
+// and through what the character is in at the start but not at the end, since that has come along too.
+typedef struct ovl_passage {
+    ovl_vec3 from, to;
+    uint32_t carrier; // or OVL_NONE
+} ovl_passage;
+
+// Whether something stops a move. If so, it gives what does first, and when. `passage` may be null.
+bool ovl_cast_upright(ovl_surroundings *self, const ovl_upright *shape, ovl_vec3 move,
+                      const ovl_passage *passage, ovl_proximity *met, double *time);
+
+enum {
+    OVL_MOST_NEARBY = 12
+};
+
+typedef struct ovl_nearby {
+    int count;
+    ovl_proximity items[OVL_MOST_NEARBY]; // the nearest first
+} ovl_nearby;
+
+void ovl_find_nearby(ovl_surroundings *self, const ovl_upright *shape, double within, ovl_nearby *nearby);
+
+// Whether a shape is clear of all but other characters.
+bool ovl_has_room(ovl_surroundings *self, const ovl_upright *shape);
+
+// How far a shape must rise to be on top of the floors that it is in. One that is more than `most` above it,
+// or whose normal there is less upward than `least_up`, is not a floor.
+double ovl_depth_in_floors(ovl_surroundings *self, const ovl_upright *shape, double most, double least_up);
