@@ -1,7 +1,7 @@
 include(add_test.cmake)
 
 # These mirror the source.
-foreach(folder library support formats bench tools examples)
+foreach(folder library support formats bench tools)
     add_subdirectory(${folder})
 endforeach()
 

@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(overlap_workloads STATIC ${sources} ${PROJECT_SOURCE_DIR}/docs/examples/character.c)
+add_library(overlap_workloads STATIC ${sources})
 target_link_libraries(overlap_workloads PUBLIC overlap_support overlap_static PRIVATE overlap_routed m)

@@ -1,42 +1,36 @@
-// A small game. The count is of characters, which the example controller walks over hills, among
-// buildings and through triggers. One in four keeps a swept shot in the air, and in each frame one in four
-// looks along a sight line.
-#include "bench/workloads/walkers.h"
-#include "docs/examples/character.h"
-#include "support/text.h"
+// A small game's server, at 60 ticks a second. The count is of characters, which block each other. Most
+// roam over hills, among buildings and through triggers, and the rest ride lifts or jostle at doors. One in
+// four keeps a swept shot in the air, and in each frame one in four looks along a sight line.
+#include "bench/workloads/arena_level.h"
 
 #include <math.h>
 
 enum {
     SPACING = 600,
-    CELL = 200,
-    MARGIN = 5 * CELL, // of terrain round the square that the characters keep to
-    HILL_CELLS = 8,
-    HILL_HEIGHT = 400,
     SKY = 2000,
-    SPEED = 8,
-    CHARACTERS_A_BUILDING = 5,
-    CHARACTERS_A_TRIGGER = 5,
+    RADIUS = 40,
+    HALF_HEIGHT = 90,
+    RUN_SPEED = 480, // a second, as are the next two
+    CREEP_SPEED = 150,
+    JUMP_SPEED = 420,
+    FRAMES_A_GAIT = 120, // on average, as is the next
+    FRAMES_A_JUMP = 600,
+    RIDERS_A_LIFT = 3,
+    USERS_A_DOOR = 6,
     CHARACTERS_A_SHOT = 4,
     CHARACTERS_A_LOOK = 4,
-    SHOT_SPEED = 150,
+    SHOT_SPEED = 150, // a frame
     FLIGHT_FRAMES = 16,
     SIGHT_RANGE = 5000,
     SHOT_CHANNEL = OVL_CHANNEL_FIRST_FREE
 };
 
-// Each is a prism that reaches well into the ground: a section across x and z, drawn out along y.
-typedef struct building_plan {
-    double half_length;
-    double section[5][2];
-} building_plan;
-
-static const building_plan plans[] = {
-    {400, {{-250, -800}, {250, -800}, {250, 300}, {0, 500}, {-250, 300}}},   // a house
-    {600, {{-30, -800}, {30, -800}, {30, 200}, {0, 220}, {-30, 200}}},       // a wall
-    {200, {{-400, -800}, {400, -800}, {400, 250}, {200, 250}, {-400, -50}}}, // a ramp
-    {300, {{-300, -800}, {300, -800}, {300, 30}, {0, 30}, {-300, 30}}},      // a terrace, one step high
-};
+// What a player is doing. One that has an errand goes back and forth between two points.
+typedef struct player {
+    bool has_errand;
+    double speed;
+    ovl_vec3 from, to;
+} player;
 
 typedef struct shot {
     ovl_component component;
@@ -44,193 +38,207 @@ typedef struct shot {
     ovl_quat heading;
 } shot;
 
+// Packed for ovl_queue_moves.
+typedef struct volley {
+    ARRAY(ovl_component) components;
+    ARRAY(ovl_vec3) goals;
+} volley;
+
 typedef struct arena {
-    walkers walkers; // between frames, their positions are where they mean to go
-    character *characters;
-    ovl_vec3 *places; // where they are
+    arena_level level;
+    walkers walkers; // their positions are read back from the world in every frame
+    player *players;
+    ovl_vec3 *velocities;
+    double *jumps;
     ARRAY(shot) shots;
-    ARRAY(ovl_cast_def) looks;
-    ARRAY(ovl_cast_hit) sights;
-    uint64_t terrain_seed, next_id;
+    volley flying, returning;
+    ovl_query_filter opaque;
+    ovl_cast_def *looks;
+    ovl_cast_hit *sights;
 } arena;
 
-static double blend(double from, double to, int32_t cells)
+// Of eight players, six run, one creeps, and one stands.
+static void choose_gait(workload *self, int32_t index)
 {
-    double t = (double)(cells % HILL_CELLS) / HILL_CELLS;
-    return from + (to - from) * t * t * (3 - 2 * t);
+    arena *state = self->state;
+    int32_t choice = random_below(self, 8);
+    state->players[index].speed = choice > 1 ? RUN_SPEED : choice * CREEP_SPEED;
 }
 
-// Smooth noise, with its valleys filled to make plains.
-static double terrain_height(const arena *state, int32_t column, int32_t row)
+// A lift's riders pace across it in lanes. A door's users start on both sides, and their paths cross in it.
+static void give_errand(arena *state, int32_t index)
 {
-    double peaks[4];
-    for (int32_t i = 0; i < 4; i++) {
-        uint64_t place = (uint64_t)(row / HILL_CELLS + i / 2) << 32 | (uint64_t)(column / HILL_CELLS + i % 2);
-        peaks[i] =
-            (double)(splitmix(state->terrain_seed + place * SPLITMIX_GAMMA) % (2 * (uint64_t)HILL_HEIGHT));
-    }
-    return fmax(0, blend(blend(peaks[0], peaks[1], column), blend(peaks[2], peaks[3], column), row) -
-                       HILL_HEIGHT);
+    int32_t site = index / CHARACTERS_A_SITE, rank = index % CHARACTERS_A_SITE;
+    if (rank >= RIDERS_A_LIFT + USERS_A_DOOR)
+        return;
+    bool rides = rank < RIDERS_A_LIFT;
+    const mechanism *place = rides ? lift_at(&state->level, site) : door_at(&state->level, site);
+    double lane = 110 * (rank % 3 - 1), reach = (rides ? 130 : 250) * (rank % 2 ? 1 : -1);
+    player *each = &state->players[index];
+    each->has_errand = true;
+    each->from = beside(ahead(place->home, place->facing, -reach), place->facing, lane);
+    each->to = beside(ahead(place->home, place->facing, reach), place->facing, rides ? lane : -lane);
+    state->walkers.positions[index] = each->from;
 }
 
 static void create(workload *self)
 {
-    arena *state = allocate(1, sizeof *state);
-    state->terrain_seed = self->random;
-    state->next_id = (uint64_t)self->count;
-    create_walkers(self, &state->walkers, self->count, side_for(self->count, 2, SPACING));
-    state->characters = allocate((size_t)self->count, sizeof *state->characters);
-    state->places = allocate((size_t)self->count, sizeof *state->places);
-    self->state = state;
+    size_t count = (size_t)self->count, look_count = count / CHARACTERS_A_LOOK + 1;
+    int32_t side = side_for(self->count, 2, SPACING);
+    arena *state = self->state = allocate(1, sizeof *state);
+    create_arena_level(self, &state->level, side);
+    create_walkers(self, &state->walkers, self->count, side);
+    state->players = allocate(count, sizeof *state->players);
+    state->velocities = allocate(count, sizeof *state->velocities);
+    state->jumps = allocate(count, sizeof *state->jumps);
+    for (int32_t i = 0; i < self->count; i++) {
+        choose_gait(self, i);
+        give_errand(state, i);
+    }
+    state->opaque = ovl_default_query_filter();
+    state->opaque.least_response = OVL_BLOCK;
+    state->looks = allocate(look_count, sizeof *state->looks);
+    state->sights = allocate(look_count, sizeof *state->sights);
+    for (size_t i = 0; i < look_count; i++) {
+        state->looks[i] = ovl_default_cast_def();
+        state->looks[i].filter = &state->opaque;
+    }
 }
 
-static void destroy(void *state)
+static void free_volley(volley *group)
 {
-    arena *owned = state;
-    free_walkers(&owned->walkers);
-    free(owned->characters);
-    free(owned->places);
-    array_free(&owned->shots);
-    array_free(&owned->looks);
-    array_free(&owned->sights);
-    free(owned);
+    array_free(&group->components);
+    array_free(&group->goals);
 }
 
+static void destroy(void *owned)
+{
+    arena *state = owned;
+    free_arena_level(&state->level);
+    free_walkers(&state->walkers);
+    free(state->players);
+    free(state->velocities);
+    free(state->jumps);
+    array_free(&state->shots);
+    free_volley(&state->flying);
+    free_volley(&state->returning);
+    free(state->looks);
+    free(state->sights);
+    free(state);
+}
+
+static ovl_vec3 run_errand(player *each, ovl_vec3 at)
+{
+    double x = each->to.x - at.x, y = each->to.y - at.y, distance = sqrt(x * x + y * y);
+    if (distance > RADIUS)
+        return ovl_vec(each->speed * x / distance, each->speed * y / distance, 0);
+    ovl_vec3 reached = each->to;
+    each->to = each->from;
+    each->from = reached;
+    return ovl_vec(0, 0, 0);
+}
+
+// A roamer veers at random, and turns back once it is heading out of the square.
+static ovl_vec3 roam(workload *self, walkers *group, int32_t index, double speed)
+{
+    int32_t heading = group->headings[index] + WALKER_HEADINGS + random_between(self, -1, 1);
+    ovl_vec3 at = group->positions[index];
+    ovl_vec3 way = ahead(ovl_vec(0, 0, 0), group->facing[heading % WALKER_HEADINGS], 1);
+    double outward =
+        way.x * ((at.x > group->side) - (at.x < 0)) + way.y * ((at.y > group->side) - (at.y < 0));
+    heading += outward > 0 ? WALKER_HEADINGS / 2 : 0;
+    group->headings[index] = (uint8_t)(heading % WALKER_HEADINGS);
+    group->rotations[index] = group->facing[group->headings[index]];
+    return ahead(ovl_vec(0, 0, 0), group->rotations[index], speed);
+}
+
+// A shot that has been stopped presses on until its flight is over, and then goes back to its shooter.
+static void advance_shots(const workload *self, arena *state)
+{
+    state->flying.components.count = state->flying.goals.count = 0;
+    state->returning.components.count = state->returning.goals.count = 0;
+    for (size_t i = 0; i < state->shots.count; i++) {
+        shot *each = &state->shots.items[i];
+        bool flies = ((size_t)self->frame + i) % FLIGHT_FRAMES != 0;
+        if (flies) {
+            each->goal = ahead(each->goal, each->heading, SHOT_SPEED);
+        } else {
+            each->goal = state->walkers.positions[i * CHARACTERS_A_SHOT];
+            each->heading = state->walkers.rotations[i * CHARACTERS_A_SHOT];
+        }
+        volley *group = flies ? &state->flying : &state->returning;
+        array_push(&group->components, each->component);
+        array_push(&group->goals, each->goal);
+    }
+}
+
+// This stands for what the players send, and for the game's rules.
 static void advance(workload *self)
 {
     arena *state = self->state;
-    memcpy(state->walkers.positions, state->places, (size_t)self->count * sizeof *state->places);
-    advance_walkers(self, &state->walkers, SPEED);
-}
-
-// Puts a component at a random place on the terrain.
-static ovl_status add_scenery(workload *self, ovl_world *world, ovl_component_def def)
-{
-    arena *state = self->state;
-    ovl_vec3 *at = &def.transform.position;
-    *at = random_point(self, state->walkers.side, 1);
-    at->z = terrain_height(state, ((int32_t)at->x + MARGIN) / CELL, ((int32_t)at->y + MARGIN) / CELL);
-    def.transform.rotation = state->walkers.facing[random_below(self, WALKER_HEADINGS)];
-    def.user_data = state->next_id++;
-    return ovl_create_component(world, &def, NULL);
-}
-
-static ovl_component_def blocker(const ovl_geometry *geometry)
-{
-    ovl_component_def def = ovl_default_component_def();
-    ovl_apply_profile(&def.filter, OVL_PROFILE_BLOCK_ALL);
-    def.filter.events = false;
-    def.geometry = geometry;
-    return def;
-}
-
-static ovl_status add_terrain(workload *self, ovl_world *world)
-{
-    arena *state = self->state;
-    int32_t across = (state->walkers.side + 2 * MARGIN) / CELL + 2;
-    float *heights = allocate((size_t)across * (size_t)across, sizeof *heights);
-    for (int32_t i = 0; i < across * across; i++)
-        heights[i] = (float)terrain_height(state, i % across, i / across);
-    ovl_geometry_def field = ovl_default_geometry_def();
-    field.kind = OVL_GEOMETRY_HEIGHT_FIELD;
-    field.number_type = OVL_FLOAT;
-    field.heights = heights;
-    field.columns = field.rows = (size_t)across;
-    field.cell_x = field.cell_y = CELL;
-    ovl_geometry *terrain;
-    ovl_status made = ovl_create_geometry(&field, &terrain, &self->refusal);
-    free(heights);
-    TRY(made);
-
-    ovl_component_def def = blocker(terrain);
-    def.transform.position = ovl_vec(-MARGIN, -MARGIN, 0);
-    def.user_data = state->next_id++;
-    made = ovl_create_component(world, &def, NULL);
-    ovl_release_geometry(terrain);
-    return made;
-}
-
-static ovl_status add_buildings(workload *self, ovl_world *world, const building_plan *plan, int32_t count)
-{
-    ovl_vec3 points[2 * COUNT_OF(plan->section)];
-    for (size_t i = 0; i < COUNT_OF(points); i++)
-        points[i] = ovl_vec(plan->section[i / 2][0], i % 2 ? plan->half_length : -plan->half_length,
-                            plan->section[i / 2][1]);
-    ovl_geometry_def def = ovl_default_geometry_def();
-    def.points = points;
-    def.point_count = COUNT_OF(points);
-    ovl_geometry *hull;
-    TRY(ovl_create_geometry(&def, &hull, &self->refusal));
-    ovl_status made = OVL_OK;
-    for (int32_t i = 0; i < count && made == OVL_OK; i++)
-        made = add_scenery(self, world, blocker(hull));
-    ovl_release_geometry(hull);
-    return made;
+    for (int32_t i = 0; i < self->count; i++) {
+        player *each = &state->players[i];
+        if (random_below(self, FRAMES_A_GAIT) == 0)
+            choose_gait(self, i);
+        state->jumps[i] = random_below(self, FRAMES_A_JUMP) == 0 ? JUMP_SPEED : 0;
+        state->velocities[i] = each->has_errand ? run_errand(each, state->walkers.positions[i])
+                                                : roam(self, &state->walkers, i, each->speed);
+    }
+    advance_mechanisms(self, &state->level);
+    advance_shots(self, state);
 }
 
 // A character is dropped from the sky, onto whatever is below.
-static ovl_status add_character(arena *state, ovl_world *world, int32_t index, ovl_actor *actor)
+static ovl_status add_character(arena *state, ovl_world *world, int32_t index)
 {
     ovl_component_def def = ovl_default_component_def();
     TRY(ovl_apply_profile(&def.filter, OVL_PROFILE_PAWN));
-    def.shape = ovl_capsule(40, 90);
+    def.shape = ovl_capsule(RADIUS, HALF_HEIGHT);
     def.user_data = (uint64_t)index;
 
     ovl_query_filter solid = ovl_default_query_filter();
     solid.trace_channel = OVL_CHANNEL_PAWN;
     solid.least_response = OVL_BLOCK;
-    ovl_vec3 at = state->walkers.positions[index];
+    ovl_vec3 *at = &state->walkers.positions[index];
     ovl_cast_def drop = ovl_default_cast_def();
-    drop.start = ovl_shape_at(def.shape, ovl_vec(at.x, at.y, SKY));
-    drop.goal = ovl_vec(at.x, at.y, 0);
+    drop.start = ovl_shape_at(def.shape, ovl_vec(at->x, at->y, SKY));
+    drop.goal = ovl_vec(at->x, at->y, 0);
     drop.filter = &solid;
     ovl_cast_hit landing;
     TRY(ovl_cast_nearest(world, &drop, &landing));
-    def.transform.position = state->places[index] = landing.contact.location;
+    def.transform.position = *at = landing.contact.location;
 
-    character *added = &state->characters[index];
-    *added = (character){.step_height = 45, .least_ground_z = 0.7, .gravity = 0.27};
-    ovl_component_info info;
-    TRY(ovl_create_component(world, &def, &added->component));
-    TRY(ovl_get_component(world, added->component, &info));
-    *actor = info.actor;
-    return OVL_OK;
+    TRY(ovl_create_component(world, &def, &state->walkers.components[index]));
+    return ovl_set_character(world, state->walkers.components[index], NULL);
 }
 
-static ovl_status add_shot(arena *state, ovl_world *world, int32_t shooter, ovl_actor actor)
+static ovl_status add_shot(arena *state, ovl_world *world, int32_t shooter)
 {
+    ovl_component_info owner;
+    TRY(ovl_get_component(world, state->walkers.components[shooter], &owner));
     ovl_component_def def = ovl_default_component_def();
     def.shape = ovl_sphere(5);
     def.filter.channel = SHOT_CHANNEL;
     def.filter.responses[SHOT_CHANNEL] = OVL_IGNORE;
     def.filter.responses[OVL_CHANNEL_WORLD_STATIC] = OVL_BLOCK;
-    def.ignores = &actor;
+    def.filter.responses[OVL_CHANNEL_WORLD_DYNAMIC] = OVL_BLOCK;
+    def.ignores = &owner.actor;
     def.ignore_count = 1;
-    def.transform.position = state->places[shooter];
-    def.user_data = state->next_id++;
+    def.transform.position = state->walkers.positions[shooter];
+    def.user_data = state->level.next_id++;
     array_push(&state->shots,
-               (shot){.goal = state->places[shooter], .heading = state->walkers.rotations[shooter]});
+               (shot){.goal = def.transform.position, .heading = state->walkers.rotations[shooter]});
     return ovl_create_component(world, &def, &state->shots.items[state->shots.count - 1].component);
 }
 
 static ovl_status build(workload *self, ovl_world *world)
 {
     arena *state = self->state;
-    TRY(add_terrain(self, world));
-    for (size_t i = 0; i < COUNT_OF(plans); i++)
-        TRY(add_buildings(self, world, &plans[i],
-                          self->count / CHARACTERS_A_BUILDING / (int32_t)COUNT_OF(plans)));
-    ovl_component_def trigger = ovl_default_component_def();
-    TRY(ovl_apply_profile(&trigger.filter, OVL_PROFILE_TRIGGER));
-    trigger.filter.responses[trigger.filter.channel] = OVL_IGNORE;
-    trigger.shape = ovl_box(300, 150, 300);
-    for (int32_t i = 0; i < self->count / CHARACTERS_A_TRIGGER; i++)
-        TRY(add_scenery(self, world, trigger));
+    TRY(build_arena_level(self, &state->level, world));
     for (int32_t i = 0; i < self->count; i++) {
-        ovl_actor actor;
-        TRY(add_character(state, world, i, &actor));
+        TRY(add_character(state, world, i));
         if (i % CHARACTERS_A_SHOT == 0)
-            TRY(add_shot(state, world, i, actor));
+            TRY(add_shot(state, world, i));
     }
     return OVL_OK;
 }
@@ -238,21 +246,16 @@ static ovl_status build(workload *self, ovl_world *world)
 static ovl_status look(workload *self, ovl_world *world)
 {
     arena *state = self->state;
-    ovl_query_filter opaque = ovl_default_query_filter();
-    opaque.least_response = OVL_BLOCK;
-    ovl_cast_def line = ovl_default_cast_def();
-    line.filter = &opaque;
-    state->looks.count = 0;
+    size_t count = 0;
     for (int64_t i = self->frame % CHARACTERS_A_LOOK; i < self->count; i += CHARACTERS_A_LOOK) {
-        line.start.transform.position = state->places[i];
-        line.goal = ahead(state->places[i], state->walkers.rotations[i], SIGHT_RANGE);
-        array_push(&state->looks, line);
+        ovl_cast_def *line = &state->looks[count++];
+        line->start.transform.position = state->walkers.positions[i];
+        line->goal = ahead(state->walkers.positions[i], state->walkers.rotations[i], SIGHT_RANGE);
     }
-    array_resize(&state->sights, state->looks.count);
-    TRY(ovl_cast_nearest_batch(world, state->looks.items, state->looks.count, state->sights.items, NULL));
-    for (size_t i = 0; i < state->looks.count; i++) {
-        const ovl_cast_def *asked = &state->looks.items[i];
-        const ovl_cast_hit *hit = &state->sights.items[i];
+    TRY(ovl_cast_nearest_batch(world, state->looks, count, state->sights, NULL));
+    for (size_t i = 0; i < count; i++) {
+        const ovl_cast_def *asked = &state->looks[i];
+        const ovl_cast_hit *hit = &state->sights[i];
         query_answer seen = {hit->user_data, hit->contact, 0};
         report_ray(self, "sight", asked->start.transform.position, asked->goal,
                    hit->component.generation ? &seen : NULL);
@@ -260,33 +263,14 @@ static ovl_status look(workload *self, ovl_world *world)
     return OVL_OK;
 }
 
-static ovl_status walk(arena *state, ovl_world *world, int32_t index)
+static ovl_status submit_volley(const workload *self, ovl_world *world, const volley *group, bool sweep)
 {
-    character *walker = &state->characters[index];
-    ovl_vec3 *place = &state->places[index], goal = state->walkers.positions[index];
-    ovl_transform pose;
-    TRY(move_character(world, walker, goal.x - place->x, goal.y - place->y));
-    TRY(ovl_get_transform(world, walker->component, OVL_POSE, &pose));
-    *place = pose.position;
-    return OVL_OK;
-}
-
-// A shot that has been stopped presses on until its flight is over, and then goes back to its shooter.
-static ovl_status fly(workload *self, ovl_world *world, size_t index)
-{
-    arena *state = self->state;
-    shot *flying = &state->shots.items[index];
-    ovl_move_def move = ovl_default_move_def();
-    move.sweep = ((size_t)self->frame + index) % FLIGHT_FRAMES != 0;
-    if (move.sweep) {
-        flying->goal = ahead(flying->goal, flying->heading, SHOT_SPEED);
-    } else {
-        flying->goal = state->places[index * CHARACTERS_A_SHOT];
-        flying->heading = state->walkers.rotations[index * CHARACTERS_A_SHOT];
-    }
-    move.transform.position = flying->goal;
-    return self->immediate ? ovl_move(world, flying->component, &move, NULL)
-                           : ovl_queue_move(world, flying->component, &move);
+    ovl_bulk_move_def moves = ovl_default_bulk_move_def();
+    moves.count = group->components.count;
+    moves.components = group->components.items;
+    moves.positions = group->goals.items;
+    moves.sweep = sweep;
+    return submit_moves(self, world, &moves);
 }
 
 static ovl_status submit(workload *self, ovl_world *world)
@@ -294,12 +278,19 @@ static ovl_status submit(workload *self, ovl_world *world)
     arena *state = self->state;
     if (self->frame == 0)
         return build(self, world);
+    TRY(read_positions(world, state->walkers.components, self->count, state->walkers.positions));
     TRY(look(self, world));
-    for (int32_t i = 0; i < self->count; i++)
-        TRY(walk(state, world, i));
-    for (size_t i = 0; i < state->shots.count; i++)
-        TRY(fly(self, world, i));
-    return OVL_OK;
+    TRY(submit_mechanisms(self, &state->level, world));
+    TRY(submit_volley(self, world, &state->returning, false));
+
+    ovl_bulk_walk_def walks = ovl_default_bulk_walk_def();
+    walks.count = (size_t)self->count;
+    walks.seconds = TICK_SECONDS;
+    walks.components = state->walkers.components;
+    walks.velocities = state->velocities;
+    walks.jumps = state->jumps;
+    TRY(submit_walks(self, world, &walks));
+    return submit_volley(self, world, &state->flying, true);
 }
 
 const workload_kind arena_workload = {create, advance, submit, NULL, destroy};

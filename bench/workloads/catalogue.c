@@ -33,7 +33,7 @@ static const listed_workload listed[] = {
     {"throng", &throng_workload, "a packed crowd whose queued sweeps block each other"},
     {"convoy", &convoy_workload, "such pawns in one line, nose to tail"},
     {"churn", &churn_workload, "spawns in every frame, and handlers that destroy pickups"},
-    {"arena", &arena_workload, "that many characters walk over hills among buildings, shoot and look"},
+    {"arena", &arena_workload, "that many characters roam, ride lifts, jostle at doors, shoot and look"},
     {"still", &still_workload, "nothing moves"},
     {"exodus", &exodus_workload, "every occupant leaves one trigger, then comes back"},
     {"shuttle", &shuttle_workload, "that trigger leaves its occupants, then comes back"},

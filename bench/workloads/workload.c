@@ -101,3 +101,36 @@ ovl_status submit_moves(const workload *self, ovl_world *world, const ovl_bulk_m
     }
     return OVL_OK;
 }
+
+static double number_or_zero(const double *numbers, size_t index)
+{
+    return numbers ? numbers[index] : 0;
+}
+
+ovl_status submit_walks(const workload *self, ovl_world *world, const ovl_bulk_walk_def *walks)
+{
+    if (!self->immediate)
+        return ovl_queue_walks(world, walks, NULL);
+
+    ovl_walk_def walk = ovl_default_walk_def();
+    walk.seconds = walks->seconds;
+    for (size_t i = 0; i < walks->count; i++) {
+        walk.velocity = ((const ovl_vec3 *)walks->velocities)[i];
+        walk.jump = number_or_zero(walks->jumps, i);
+        walk.rise = number_or_zero(walks->rises, i);
+        walk.half_height = number_or_zero(walks->half_heights, i);
+        TRY(ovl_walk(world, walks->components[i], &walk));
+    }
+    return OVL_OK;
+}
+
+ovl_status read_positions(const ovl_world *world, const ovl_component *components, int32_t count,
+                          ovl_vec3 *positions)
+{
+    for (int32_t i = 0; i < count; i++) {
+        ovl_transform pose;
+        TRY(ovl_get_transform(world, components[i], OVL_POSE, &pose));
+        positions[i] = pose.position;
+    }
+    return OVL_OK;
+}

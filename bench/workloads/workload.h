@@ -76,3 +76,12 @@ void report_ray(workload *self, const char *label, ovl_vec3 start, ovl_vec3 goal
 
 // Queues packed moves, or makes them one by one if the workload is immediate.
 ovl_status submit_moves(const workload *self, ovl_world *world, const ovl_bulk_move_def *moves);
+
+// The time that a frame stands for, where characters walk.
+#define TICK_SECONDS (1.0 / 60)
+
+// Queues packed walks in doubles, or makes them one by one if the workload is immediate.
+ovl_status submit_walks(const workload *self, ovl_world *world, const ovl_bulk_walk_def *walks);
+
+ovl_status read_positions(const ovl_world *world, const ovl_component *components, int32_t count,
+                          ovl_vec3 *positions);

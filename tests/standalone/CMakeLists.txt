@@ -12,7 +12,7 @@ include(${root}/tools/cmake/compiler.cmake)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${root} ${root}/include ${root}/src ${root}/src/library)
 
-file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c ${root}/docs/examples/character.c)
+file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c)
 set(support memory.c numbers.c problem.c text.c)
 list(TRANSFORM support PREPEND ${root}/src/support/)
 add_executable(digests ../determinism/digests.c ${workloads} ${support})

@@ -77,7 +77,8 @@ static void workloads_and_tables_replay_too(void **state)
                "frame,id,x,y\n-20,a,0,0\n-20,b,1,0\n10,a,0,0\n10,b,5,0\n30,a,5,0\n30,b,5,0\n40,a,5,0\n");
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         check_input(inputs[i]);
-    // These workloads' own traces leave out the controller's queries, and the frames that are played again.
+    // These workloads' own traces leave out the queries that place characters, and the frames that are played
+    // again.
     expect_success(
         "overlap run arena:40 --frames 9 --record r.ovl -o live && overlap run r.ovl -o replayed && "
         "overlap compare live replayed --events begin,end,hit >&2");
