@@ -87,6 +87,7 @@ ovl_status ovl_walk(ovl_world *world, ovl_component component, const ovl_walk_de
     OVL_USE_DEFAULT_MODE_IN(world);
     ovl_walk_def def;
     OVL_TRY(accept_walk(world, component, given, &def));
+    OVL_TRY(ovl_check_room_for_hits(world, component.index));
     OVL_RECORD(world, walk, component, &def);
     ovl_scene *scene = &world->scene;
     const ovl_scope *scope = ovl_innermost_scope(scene, component.index);

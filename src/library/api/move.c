@@ -41,6 +41,15 @@ static uint64_t room_for_touches(const ovl_world *world, uint32_t component)
     return room > taken ? room - taken : 0;
 }
 
+ovl_status ovl_check_room_for_hits(ovl_world *world, uint32_t mover)
+{
+    if (ovl_extras_of(&world->scene, mover)->hits.count < OVL_PENDING_EVENTS)
+        return OVL_OK;
+    return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT,
+                      "the component's scopes have gathered the limit of %d hits (OVL_PENDING_EVENTS)",
+                      OVL_PENDING_EVENTS);
+}
+
 static void gather(ovl_world *world, uint32_t component, const ovl_contacts *contacts, bool teleport)
 {
     uint64_t room = room_for_touches(world, component);
@@ -97,10 +106,8 @@ ovl_status ovl_move(ovl_world *world, ovl_component component, const ovl_move_de
     OVL_USE_DEFAULT_MODE_IN(world);
     ovl_move_def def;
     OVL_TRY(accept_move(world, component, given, false, &def));
-    if (def.sweep && ovl_extras_of(&world->scene, component.index)->hits.count >= OVL_PENDING_EVENTS)
-        return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT,
-                          "the component's scopes have gathered the limit of %d hits (OVL_PENDING_EVENTS)",
-                          OVL_PENDING_EVENTS);
+    if (def.sweep)
+        OVL_TRY(ovl_check_room_for_hits(world, component.index));
     OVL_RECORD(world, move, component, given);
     return move_now(world, component, def, hit);
 }

@@ -103,7 +103,10 @@ static inline void ovl_allow_for_events(ovl_world *world)
 // For pending events that have passed their limit. It gives the call's status.
 ovl_status ovl_drop_surplus_events(ovl_world *world);
 
-// The same for an immediate move or walk, whose goal and contacts are known but not yet written.
+// Refuses an immediate sweep or walk once the mover's scopes hold all the hits that they may.
+ovl_status ovl_check_room_for_hits(ovl_world *world, uint32_t mover);
+
+// Ends an immediate move or walk, whose goal and contacts are known but not yet written.
 ovl_status ovl_finish_move(ovl_world *world, uint32_t mover, const ovl_move_def *def,
                            const ovl_contacts *contacts);
 

@@ -225,6 +225,36 @@ static void the_hash_ignores_what_does_not_decide_events(void **state)
     assert_int_equal(ovl_state_hash(world), before);
 }
 
+// Each detour gives the component a node or extras, which it may keep when it no longer needs them.
+static void the_hash_does_not_see_how_a_component_is_stored(void **state)
+{
+    ovl_world *world = *state;
+    ovl_component parent = add_box(world, 'p', 100), a = add_box(world, 'a', 0);
+    uint64_t before = ovl_state_hash(world);
+
+    assert_ok(ovl_set_kinematic(world, a, true));
+    assert_ok(ovl_set_kinematic(world, a, false));
+    assert_int_equal(ovl_state_hash(world), before);
+
+    assert_ok(ovl_attach(world, a, parent, OVL_NO_SOCKET, OVL_KEEP_WORLD));
+    assert_ok(ovl_detach(world, a, OVL_KEEP_WORLD));
+    assert_int_equal(ovl_state_hash(world), before);
+
+    assert_ok(ovl_begin_scope(world, a, NULL));
+    assert_ok(ovl_end_scope(world, a));
+    assert_int_equal(ovl_state_hash(world), before);
+
+    ovl_move_def move = move_def(0);
+    move.parts = OVL_ALL_PARTS;
+    move.transform.rotation = ovl_quat_from_angles(0, 30, 0);
+    move.transform.scale = ovl_vec(2, 2, 2);
+    assert_ok(ovl_move(world, a, &move, NULL));
+    assert_int_not_equal(ovl_state_hash(world), before);
+    move.transform = ovl_identity();
+    assert_ok(ovl_move(world, a, &move, NULL));
+    assert_int_equal(ovl_state_hash(world), before);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +267,7 @@ int main(void)
         WORLD_TEST(the_hash_tells_different_futures_apart),
         WORLD_TEST(the_hash_sees_the_order_of_a_list),
         WORLD_TEST(the_hash_ignores_what_does_not_decide_events),
+        WORLD_TEST(the_hash_does_not_see_how_a_component_is_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -176,6 +176,31 @@ static void a_scope_that_never_ends_stops_gathering_hits(void **state)
     assert_false(ovl_was_carried_out(world));
 }
 
+static void a_walk_in_such_a_scope_is_refused_too(void **state)
+{
+    ovl_world *world = *state;
+    add_blocker(world, 'w', 2);
+    ovl_component walker = add_blocker(world, 'm', 0);
+    ovl_shape capsule = ovl_capsule(0.5, 1);
+    assert_ok(ovl_set_component(world, walker, &capsule, NULL));
+    ovl_character_def weightless = ovl_default_character_def();
+    weightless.gravity = weightless.step_height = 0;
+    assert_ok(ovl_set_character(world, walker, &weightless));
+    ovl_move_def sweep = sweep_def(10);
+    ovl_walk_def walk = ovl_default_walk_def();
+    walk.seconds = 1;
+    walk.velocity = ovl_vec(10, 0, 0);
+
+    assert_ok(ovl_begin_scope(world, walker, NULL));
+    for (int i = 1; i < OVL_PENDING_EVENTS; i++)
+        assert_ok(ovl_move(world, walker, &sweep, NULL));
+    assert_ok(ovl_walk(world, walker, &walk));
+    assert_refused(world, OVL_ERROR_LIMIT, ovl_walk(world, walker, &walk));
+    assert_false(ovl_was_carried_out(world));
+    assert_ok(ovl_revert_scope(world, walker));
+    assert_ok(ovl_walk(world, walker, &walk));
+}
+
 // Each round leaves something for a step to do, and then destroys it.
 static void come_and_go(ovl_world *world, int first, int end)
 {
@@ -249,6 +274,7 @@ int main(void)
         WORLD_TEST(a_large_world_keeps_every_begin_and_end_of_its_links),
         WORLD_TEST(a_replay_gives_every_event_once_and_drops_the_same),
         WORLD_TEST(a_scope_that_never_ends_stops_gathering_hits),
+        WORLD_TEST(a_walk_in_such_a_scope_is_refused_too),
         WORLD_TEST(nothing_else_waits_for_a_step_to_free_it),
         WORLD_TEST(a_recorder_lets_go_of_geometry_without_a_step),
     };
