@@ -1,4 +1,4 @@
-/// Read-only questions about the bodies of solid components. They never allocate.
+/// Read-only questions about the bodies of solid components. They allocate only for a recording.
 ///
 /// Those with a `count` set it to the number of components found, and store the first `capacity` of them
 /// in a fixed order. To count, they must look everywhere: ovl_cast_nearest and ovl_cast_any stop early.

@@ -45,7 +45,7 @@ typedef struct ovl_world_def {
     int64_t frame;                      ///< the frame counter's first value
     ovl_allocator allocator;
     ovl_scheduler scheduler;
-    double centimetres_per_unit; ///< scales the pull-back: 100 for a world in metres; 0 means 1
+    double centimetres_per_unit; ///< see ovl_set_centimetres_per_unit; 0 means 1
     uint64_t max_links;          ///< see ovl_set_max_links
 } ovl_world_def;
 
@@ -68,8 +68,8 @@ typedef struct ovl_stats {
     uint32_t threads; ///< the largest team that ran in the last step; 1 if nothing was split
     ovl_simd simd;    ///< the kernel in use
 
-    double submit_seconds;   ///< bulk calls that queued moves for the step
-    double sweep_seconds;    ///< casting queued sweeps
+    double submit_seconds;   ///< bulk calls that queued moves and walks for the step
+    double sweep_seconds;    ///< the turns of queued sweeps and walks
     double publish_seconds;  ///< writing transforms and bounds
     double index_seconds;    ///< refitting or rebuilding the broadphase
     double query_seconds;    ///< finding the pairs that changed, and sorting them
@@ -97,13 +97,12 @@ OVL_API ovl_status ovl_create_world(const ovl_world_def *def, ovl_world **world)
 /// Frees a world, posting no events. Null is harmless. Not for use inside a callback.
 OVL_API void ovl_destroy_world(ovl_world *world);
 
-/// Carries out queued moves and plays, lets lagging bodies catch up, tries the begins that the link limit has
-/// held back, and advances the frame.
-/// Refused inside a callback and while any scope is open.
+/// Carries out queued moves, walks and plays, lets lagging bodies catch up, tries the begins that the link
+/// limit has held back, and advances the frame. Refused inside a callback and while any scope is open.
 OVL_API ovl_status ovl_step(ovl_world *world);
 
 /// OVL_OK, or OVL_ERROR_WORLD_FAILED once a change has run out of memory half way.
-/// A failed world refuses every call until it is restored from a snapshot or destroyed.
+/// A failed world refuses every call until a snapshot is restored or a save is loaded into it.
 OVL_API ovl_status ovl_world_status(const ovl_world *world);
 
 /// The particulars of the latest error from a call on a non-const world. Valid until the next one.
@@ -122,7 +121,7 @@ OVL_API ovl_status ovl_set_frame(ovl_world *world, int64_t frame);
 /// Chooses whether blocked sweeps stop short of the contact.
 OVL_API ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back);
 
-/// Says how long the world's unit is, which scales the pull-back.
+/// Says how long the world's unit is: 100 for metres. It scales the pull-back and characters' defaults.
 OVL_API ovl_status ovl_set_centimetres_per_unit(ovl_world *world, double centimetres);
 
 /// Unless told otherwise, a world holds this many links, and OVL_DEFAULT_LINKS_EACH more for each component,

@@ -7,7 +7,7 @@ enum {
     NOW = OVL_FIRST_STAMP + 100 * OVL_STAMP_BATCH
 };
 
-// Most pairs are near enough to be in doubt.
+// Most pairs are near enough to be undecided.
 static void fill(ovl_world *world, dice *d)
 {
     for (int i = 0; i < BODIES; i++) {
@@ -145,7 +145,7 @@ static void assert_retest_gives(const ovl_kernel *kernel, ovl_retest pass, const
     assert_memory_equal(got.undecided, expected->undecided, expected->undecided_count * sizeof *pairs);
 }
 
-static void retest_drops_keeps_and_doubts_the_right_pairs(void **state)
+static void retest_drops_keeps_and_leaves_undecided_the_right_pairs(void **state)
 {
     const uint32_t oldest = ovl_oldest_cached_stamp(NOW);
     const uint32_t stamps[] = {
@@ -180,7 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WORLD_TEST(descend_finds_the_children_that_meet),
         WORLD_TEST(match_pairs_the_children_that_meet),
-        WORLD_TEST(retest_drops_keeps_and_doubts_the_right_pairs),
+        WORLD_TEST(retest_drops_keeps_and_leaves_undecided_the_right_pairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
