@@ -137,12 +137,12 @@ OVL_SPECIALISED void pass_collision(ovl_pass *self, uint32_t slot)
 // What is so of a component. The middle three say which of its fields follow.
 typedef struct marks {
     bool kinematic, lagging, missed_publish, trusted;
-    bool displaced, queued, has_extras;
+    bool has_relative, queued, has_extras;
     bool held_back, character;
 } marks;
 
 // A save keeps the sign of a zero, and the hash must not see it.
-OVL_SPECIALISED bool is_displaced(const ovl_pass *self, uint32_t slot)
+OVL_SPECIALISED bool differs_from_body(const ovl_pass *self, uint32_t slot)
 {
     ovl_transform body = ovl_body_transform(self->scene, slot);
     const ovl_transform *relative = &ovl_node_of(self->scene, slot)->relative;
@@ -161,12 +161,12 @@ OVL_SPECIALISED marks pass_marks(ovl_pass *self, uint32_t slot)
                 ovl_has(scene, slot, OVL_LAGGING),
                 ovl_has(scene, slot, OVL_MISSED_PUBLISH),
                 ovl_has(scene, slot, OVL_TRUSTED),
-                ovl_has(scene, slot, OVL_HAS_NODE) && is_displaced(self, slot),
+                ovl_has(scene, slot, OVL_HAS_NODE) && differs_from_body(self, slot),
                 scene->states.items[slot].queued != 0,
                 extras->ignores.count + extras->bones.count + extras->scopes.count > 0,
                 ovl_has(scene, slot, OVL_HELD_BACK),
                 ovl_is_character(scene, slot)};
-    OVL_PASS_FLAGS(self, &is.kinematic, &is.lagging, &is.missed_publish, &is.trusted, &is.displaced,
+    OVL_PASS_FLAGS(self, &is.kinematic, &is.lagging, &is.missed_publish, &is.trusted, &is.has_relative,
                    &is.queued, &is.has_extras, &is.held_back, &is.character);
     (void)OVL_LOADS_IF(self, !is.held_back || self->coder->version >= 2, "a component has an unknown flag");
     return is;
@@ -179,17 +179,17 @@ OVL_SPECIALISED void pass_transforms(ovl_pass *self, uint32_t slot, marks is)
     ovl_transform body = ovl_body_transform(scene, slot);
     ovl_pass_transform(self, &body, OVL_ALL_PARTS);
     ovl_transform published = is.lagging ? ovl_transform_of(scene, slot, OVL_PUBLISHED) : body;
-    ovl_transform relative = is.displaced ? ovl_transform_of(scene, slot, OVL_RELATIVE) : body;
+    ovl_transform relative = is.has_relative ? ovl_transform_of(scene, slot, OVL_RELATIVE) : body;
     if (is.lagging)
         ovl_pass_transform(self, &published, OVL_ALL_PARTS);
-    if (is.displaced)
+    if (is.has_relative)
         ovl_pass_transform(self, &relative, OVL_ALL_PARTS);
     if (!OVL_LOADS_IF(self,
                       ovl_is_possible_transform(&body) && ovl_is_possible_transform(&published) &&
                           ovl_is_possible_transform(&relative),
                       "a transform is out of range"))
         return;
-    if ((is.kinematic || is.lagging || is.displaced || !ovl_is_in_range(body.position)) &&
+    if ((is.kinematic || is.lagging || is.has_relative || !ovl_is_in_range(body.position)) &&
         !ovl_ensure_node(scene, slot))
         return;
     ovl_write_parts(scene, slot, &body, OVL_ALL_PARTS, OVL_ALL_PARTS);
@@ -199,7 +199,7 @@ OVL_SPECIALISED void pass_transforms(ovl_pass *self, uint32_t slot, marks is)
         ovl_publish(scene, slot, OVL_PUBLISH_LATE);
         ovl_pin_published(scene, slot);
     }
-    if (is.lagging || is.displaced)
+    if (is.lagging || is.has_relative)
         ovl_write_parts(scene, slot, &relative, OVL_ALL_PARTS, OVL_ALL_PARTS);
 }
 
