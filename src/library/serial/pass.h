@@ -195,10 +195,10 @@ OVL_SPECIALISED const void *ovl_pass_list(ovl_pass *self, const void *items, siz
     _Alignas(max_align_t) unsigned char copy[sizeof(ovl_hit)];
     OVL_ASSERT(item_size <= sizeof copy);
     ovl_pass_count_of(self, count, item_size);
-    unsigned char *room = ovl_is_loading(self) ? ovl_list_room(self->coder, *count, item_size) : NULL;
+    bool loading = ovl_is_loading(self);
+    unsigned char *room = loading ? ovl_list_room(self->coder, *count, item_size) : NULL;
     for (size_t i = 0; i < *count && ovl_goes_on(self); i++)
-        pass_item(self, ovl_is_loading(self)
-                            ? memset(room + i * item_size, 0, item_size)
-                            : memcpy(copy, (const unsigned char *)items + i * item_size, item_size));
-    return ovl_is_loading(self) ? room : items;
+        pass_item(self, loading ? memset(room + i * item_size, 0, item_size)
+                                : memcpy(copy, (const unsigned char *)items + i * item_size, item_size));
+    return loading ? room : items;
 }

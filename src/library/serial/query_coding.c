@@ -193,6 +193,7 @@ static void read_whole_query(ovl_coder *coder, arguments query)
     code_view(coder, &filter);
     ovl_code_component(coder, &filter.blockers_of);
     ovl_code_actors(coder, &filter.ignore, &filter.ignore_count);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every query has a place for its filter
     *query.filter = ovl_keep(coder, &filter, sizeof filter);
 }
 

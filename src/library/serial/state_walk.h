@@ -399,7 +399,7 @@ OVL_SPECIALISED void pass_vacant_slots(ovl_pass *self, size_t count, bool of_act
         else
             slot = of_actors ? scene->actors.items[slot].last : scene->actor_siblings.items[slot].next;
     }
-    while (count-- > 0 && ovl_loads(self))
+    while (loading && count-- > 0 && ovl_goes_on(self))
         offer_slot(self, read[count], of_actors);
 }
 

@@ -312,6 +312,7 @@ void ovl_merge(ovl_plan *plan, ovl_tracker *tracker)
     if (!reserve_events(plan, tracker))
         return;
     uint64_t edits = tracker->edits;
+    (void)edits; // only an assertion reads it
     tracker->merging = true;
     tracker->plan_broken = tracker->settled = false;
     OVL_ASSERT(!plan->complete || !tracker->past_limit);
