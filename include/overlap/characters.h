@@ -88,6 +88,7 @@ OVL_API ovl_status ovl_queue_walks(ovl_world *world, const ovl_bulk_walk_def *de
 
 /// A character's settings, and how its last walk left it. Vectors are in world space.
 typedef struct ovl_character_info {
+    uint32_t size;
     double step_height, slope, gravity, fall_speed; ///< in the world's units
     ovl_vec3 velocity;                              ///< its own, without its ground's
     ovl_component ground;                           ///< null in the air

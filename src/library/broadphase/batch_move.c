@@ -169,6 +169,14 @@ static void move_block_with_avx2(ovl_broadphase *self, ovl_batch_lists *lists, c
     move_block(self, lists, components, count);
 }
 
+// A move rewrites the float shape only of a body that is turned or scaled.
+void ovl_broadphase_reshape(ovl_broadphase *self, uint32_t component)
+{
+    unsigned flags = self->scene->states.items[component].flags;
+    if (flags & OVL_SOLID)
+        ovl_measure_body(self, component, flags | OVL_TURNED, &self->shapes.items[component]);
+}
+
 void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count)
 {
     ovl_batch_lists *lists = &self->lists.items[worker];

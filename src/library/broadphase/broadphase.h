@@ -43,6 +43,9 @@ void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected);
 // Takes in bodies that have moved, or whose links may be wrong. Workers may give different ones at once.
 void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count);
 
+// Before that, for a body whose shape may have changed in the batch.
+void ovl_broadphase_reshape(ovl_broadphase *self, uint32_t component);
+
 void ovl_broadphase_end_batch(ovl_broadphase *self);
 
 typedef struct ovl_component_pair {

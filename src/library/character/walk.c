@@ -408,10 +408,14 @@ ovl_contacts ovl_take_walk(const ovl_view *all, ovl_walking *walking, ovl_hits *
     finish(&self, &start, across, def->seconds);
 
     walking->gait.rest = stands_still && is_at_rest(&self, before) ? rest : 0;
-    if (share > 0)
-        walking->half_height = share == 1 && def->half_height * start.stretch >= start.radius
-                                   ? def->half_height
-                                   : (start.half_height + share * growth) / start.stretch;
+    if (share > 0) {
+        bool is_as_asked = share == 1 && def->half_height * start.stretch >= start.radius;
+        // One that rounding left wider than it is tall would need a node, which no turn may make.
+        double reached = ovl_max(start.half_height + share * growth, start.radius);
+        walking->half_height = is_as_asked ? def->half_height : reached / start.stretch;
+        walking->radius = ovl_crouched_radius(ovl_shape_of(all->scene, walking->walker),
+                                              ovl_transform_in(all, walking->walker, OVL_POSE).scale);
+    }
     contacts.touch_count = found->count - contacts.first;
     if (walking->room->hits.count > 0 &&
         OVL_APPEND(all->scene->memory, *found, walking->room->hits.items, walking->room->hits.count))

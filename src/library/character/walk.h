@@ -16,6 +16,7 @@ typedef struct ovl_walking {
     // The result.
     ovl_gait gait;
     double half_height; // for its shape, or 0 if that stays as it is
+    double radius;      // for its shape, with a new half height
 } ovl_walking;
 
 // Appends the touches in order, then the hits, to `found`. What is no longer a capsule stays where it is.
@@ -32,7 +33,7 @@ static inline void ovl_store_walk(ovl_scene *scene, const ovl_walking *walking)
 {
     ovl_edit_character(scene, walking->walker)->gait = walking->gait;
     if (walking->half_height > 0) {
-        ovl_shape shape = ovl_crouched_shape(scene, walking->walker, walking->half_height);
+        ovl_shape shape = ovl_capsule(walking->radius, walking->half_height);
         ovl_store_shape(scene, walking->walker, &shape, NULL);
     }
 }

@@ -1,6 +1,6 @@
 #include "query/turn.h"
 
-#include "scene/characters.h"
+#include "scene/transforms.h"
 
 // Returns where a component's turn, which is an earlier one, ends, or its goal if that is not yet known.
 static ovl_vec3 await_end(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
@@ -56,9 +56,7 @@ ovl_volume ovl_moved_volume(const ovl_turn_view *view, const ovl_scene *scene, u
         atomic_load_explicit(&view->turns[view->last_turns[component]].state, memory_order_acquire) !=
             OVL_TURN_RESHAPED)
         return ovl_volume_at(scene, component, body);
-    ovl_shape shape =
-        ovl_crouched_shape(scene, component, view->half_heights[scene->character_indices.items[component]]);
-    return ovl_make_volume(&shape, body);
+    return ovl_make_volume(&view->shapes[scene->character_indices.items[component]], body);
 }
 
 uint32_t ovl_count_jumps(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component)

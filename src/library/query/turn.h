@@ -33,7 +33,7 @@ typedef struct ovl_turn_view {
     uint32_t turn;              // it sees the results of those before
     bool searched;              // the search for candidates is over
     bool guesses;               // it takes every turn to be clear
-    const double *half_heights; // for each character whose turn is reshaped
+    const ovl_shape *shapes;    // for each character whose turn is reshaped
 
     // Some of the unfinished turns whose results it has needed. If there are any, what it saw is of no use.
     uint32_t awaited_count;

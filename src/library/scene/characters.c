@@ -62,10 +62,8 @@ void ovl_store_character_settings(ovl_scene *scene, uint32_t component, const ov
     character->gait.rest = 0;
 }
 
-ovl_shape ovl_crouched_shape(const ovl_scene *scene, uint32_t component, double half_height)
+double ovl_crouched_radius(ovl_shape shape, ovl_vec3 scale)
 {
-    ovl_shape shape = ovl_shape_of(scene, component);
-    ovl_vec3 scale = ovl_abs(ovl_transform_of(scene, component, OVL_POSE).scale);
-    double widening = ovl_max(scale.x, scale.y), widest = shape.size.z * scale.z;
-    return ovl_capsule(shape.size.x * widening > widest ? widest / widening : shape.size.x, half_height);
+    double widening = ovl_max(fabs(scale.x), fabs(scale.y)), widest = shape.size.z * fabs(scale.z);
+    return shape.size.x * widening > widest ? widest / widening : shape.size.x;
 }

@@ -58,5 +58,5 @@ static inline void ovl_store_queued_walk(ovl_scene *scene, uint32_t component, c
     ovl_make_pending(scene, component);
 }
 
-// A character's shape, with another half height and the radius that it now has.
-ovl_shape ovl_crouched_shape(const ovl_scene *scene, uint32_t component, double half_height);
+// The radius for a capsule's shape that keeps it as wide as it is under a scale, whatever its height becomes.
+double ovl_crouched_radius(ovl_shape shape, ovl_vec3 scale);

@@ -71,6 +71,8 @@ static bool has_due_ancestor(const ovl_scene *scene, uint32_t component)
 // The step is about to make its list right.
 static inline void clear_marks(const publisher *self, uint32_t component)
 {
+    if (self->after_turns && ovl_has(self->scene, component, OVL_STARTED)) // a walk has changed its height
+        ovl_broadphase_reshape(self->broadphase, component);
     self->lists->untrusted += ovl_has(self->scene, component, OVL_TRUSTED);
     ovl_set_flag(self->scene, component, OVL_STARTED | OVL_TRUSTED, false);
 }

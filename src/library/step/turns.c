@@ -38,7 +38,7 @@ static ovl_turn_view view_from(const taking *self, uint32_t index)
     view.turn = index;
     view.searched = self->searched;
     view.guesses = false;
-    view.half_heights = self->step->walks.half_heights.items;
+    view.shapes = self->step->walks.shapes.items;
     view.awaited_count = 0;
     return view;
 }

@@ -55,7 +55,7 @@ bool ovl_guess_walks(ovl_step_walks *self, ovl_turn_order *order, ovl_scene *sce
         OVL_PUSH(memory, self->rooms, (ovl_worker_room){.room.hits.count = 0});
     size_t count = scene->characters.count;
     if (ovl_failed(memory) || !OVL_RESERVE(memory, self->results, count) ||
-        !OVL_RESERVE(memory, self->half_heights, count) || !OVL_RESERVE(memory, order->leeways, count))
+        !OVL_RESERVE(memory, self->shapes, count) || !OVL_RESERVE(memory, order->leeways, count))
         return false;
     walk_job job = {self, order, scene, false};
     ovl_for_ranges(workers, order->walks.count, WALK_GRAIN, guess_range, &job);
@@ -89,7 +89,7 @@ ovl_turn_state ovl_keep_walk(ovl_step_walks *self, const ovl_turn_order *order, 
         self->has_strayed = true;
     if (walking->half_height == 0)
         return OVL_TURN_STOPPED;
-    self->half_heights.items[character] = walking->half_height;
+    self->shapes.items[character] = ovl_capsule(walking->radius, walking->half_height);
     return OVL_TURN_RESHAPED;
 }
 
@@ -133,5 +133,5 @@ void ovl_free_step_walks(ovl_step_walks *self, ovl_memory *memory)
         ovl_free_walk_room(&self->rooms.items[i].room, memory);
     ovl_array_free(memory, &self->rooms.raw);
     ovl_array_free(memory, &self->results.raw);
-    ovl_array_free(memory, &self->half_heights.raw);
+    ovl_array_free(memory, &self->shapes.raw);
 }

@@ -16,7 +16,7 @@ typedef struct ovl_worker_room {
 typedef struct ovl_step_walks {
     OVL_ARRAY(ovl_worker_room) rooms;
     OVL_ARRAY(ovl_walking) results;
-    OVL_ARRAY(double) half_heights; // see ovl_turn_view
+    OVL_ARRAY(ovl_shape) shapes; // see ovl_turn_view
     atomic_bool has_strayed;
 } ovl_step_walks;
 
