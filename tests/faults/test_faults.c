@@ -193,7 +193,7 @@ static void every_operation_survives(void **state)
     const style scenario = {"tiny", .fewest = 6, .most = 9, .spacing = 65, .operations = 200};
     uint32_t seed = 0;
     for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++) {
-        while (sum->recorded.calls[kind] == 0) {
+        while (sum->recorded.calls[kind] == 0 && !is_about_characters(kind)) {
             seed++;
             assert_in_range(seed, 1, MOST_SEEDS);
             fail_each_allocation(sum, &scenario, seed, (host){.threads = seed % 2 + 1, .parallel_grain = 1});
@@ -253,6 +253,21 @@ static void geometries_ignores_neighbours_and_gaps_survive(void **state)
     fail_each_allocation_where(*state, &scenario, has_neighbours_and_gaps);
 }
 
+static bool has_every_walk(const tally *scouted)
+{
+    const size_t *calls = scouted->calls;
+    return calls[OP_WALK] > 0 && calls[OP_QUEUE_WALK] > 0 && calls[OP_QUEUE_WALKS] > 0 &&
+           calls[OP_STEP] > 0 && scouted->walks.touching > 0 && scouted->walks.meetings > 0 &&
+           scouted->geometry_hits > 0;
+}
+
+static void characters_survive(void **state)
+{
+    const style scenario = {"town",          .fewest = 16,     .most = 16,      .spacing = 90,
+                            .operations = 6, .drift_steps = 2, .characters = 50};
+    fail_each_allocation_where(*state, &scenario, has_every_walk);
+}
+
 int main(void)
 {
     totals sum = {0};
@@ -261,6 +276,7 @@ int main(void)
         cmocka_unit_test_prestate(worlds_on_threads_survive, &sum),
         cmocka_unit_test_prestate(long_lists_survive, &sum),
         cmocka_unit_test_prestate(geometries_ignores_neighbours_and_gaps_survive, &sum),
+        cmocka_unit_test_prestate(characters_survive, &sum),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     printf(

@@ -6,8 +6,6 @@ static void maybe(generator *g, operation *op, unsigned flag, unsigned percent)
         op->flags |= flag;
 }
 
-typedef bool preference(const model *m, const model_component *c);
-
 static bool anything(const model *m, const model_component *c)
 {
     (void)m;
@@ -29,8 +27,7 @@ static bool with_parent(const model *m, const model_component *c)
     return anything(m, c) && c->parent != NOBODY;
 }
 
-// The first that suits from a random start, but now and then any, even a destroyed one.
-static ident find_component(generator *g, preference *suits)
+ident find_component(generator *g, preference *suits)
 {
     const model *m = g->model;
     ident start = (ident)roll(&g->dice, (size_t)m->component_count);
@@ -215,15 +212,20 @@ operation start_bulk_move(generator *g, uint32_t parts)
     return op;
 }
 
+void narrow_if_floats(const operation *op, double *const *numbers, size_t count)
+{
+    for (size_t i = 0; i < count && has(op, FLOATS); i++) {
+        volatile float narrow = (float)*numbers[i]; // or GCC 12's vectoriser drops the rounding
+        *numbers[i] = narrow;
+    }
+}
+
 void add_bulk_move(generator *g, operation *op, ident component, ovl_transform transform)
 {
     ovl_vec3 *v = &transform.position;
     ovl_quat *q = &transform.rotation;
     double *numbers[] = {&v->x, &v->y, &v->z, &q->x, &q->y, &q->z, &q->w};
-    for (size_t i = 0; i < COUNT_OF(numbers) && has(op, FLOATS); i++) {
-        volatile float narrow = (float)*numbers[i]; // or GCC 12's vectoriser drops the rounding
-        *numbers[i] = narrow;
-    }
+    narrow_if_floats(op, numbers, COUNT_OF(numbers));
     APPEND(g->model->memory, op->components, component);
     APPEND(g->model->memory, op->transforms, transform);
 }
@@ -399,6 +401,14 @@ operation invent(generator *g, operation_kind kind)
         break;
     case OP_QUEUE_MOVES:
         invent_bulk_move(g, &op);
+        break;
+    case OP_SET_CHARACTER:
+        invent_settings(g, &op);
+        break;
+    case OP_WALK:
+    case OP_QUEUE_WALK:
+    case OP_QUEUE_WALKS:
+        invent_walk(g, &op);
         break;
     case OP_UPDATE:
         invent_update(g, &op);

@@ -10,6 +10,8 @@ typedef enum style_kind {
     STYLE_SQUADS, // drifting hierarchies of all shapes
     STYLE_FLOCK,  // hundreds of drifting flat boxes and spheres
     STYLE_GIANT,  // a flock, partly inside huge triggers
+    STYLE_BRAWL,  // a dozen, many of them characters, to which anything may happen
+    STYLE_TOWN,   // characters that walk on drifting ground, step after step
     STYLE_HORDE,  // a flock of thousands; slow, so only on request
     STYLES
 } style_kind;
@@ -23,6 +25,7 @@ typedef struct style {
     size_t operations;  // in all; or, if it drifts, the most between two steps
     size_t drift_steps; // steps of small queued moves
     ident giants;
+    unsigned characters; // percent of components
 } style;
 
 extern const style styles[STYLES];
@@ -71,13 +74,30 @@ void spoil(generator *g, operation *op);
 const ovl_geometry *random_geometry(generator *g);
 void release_geometries(generator *g);
 
+// characters.c
+operation invent_ground(generator *g, bool whole_floor);
+operation invent_capsule(generator *g);
+void invent_settings(generator *g, operation *op);
+void invent_walk(generator *g, operation *op);
+ovl_walk_def random_walk(generator *g, ovl_vec3 velocity);
+// An empty bulk walk.
+operation start_bulk_walk(generator *g);
+// To a walk of any kind.
+void add_walk(generator *g, operation *op, ident component, ovl_walk_def def);
+void spoil_character(generator *g, operation *op);
+
+typedef bool preference(const model *m, const model_component *c);
+
 // generator.c
 generator make_generator(model *m, dice d, const style *wanted);
+// The first that suits from a random start, but now and then any, even a destroyed one.
+ident find_component(generator *g, preference *suits);
 ident random_component(generator *g);
 bool has_room(const generator *g);
 operation invent(generator *g, operation_kind kind);
 operation invent_any(generator *g);
 operation invent_giant(generator *g);
+void narrow_if_floats(const operation *op, double *const *numbers, size_t count);
 // An empty bulk move.
 operation start_bulk_move(generator *g, uint32_t parts);
 void add_bulk_move(generator *g, operation *op, ident component, ovl_transform transform);

@@ -43,7 +43,14 @@ static void apply_to_component(model *m, model_component *c, const operation *op
     case OP_SET_DATA:
         c->user_data = op->number;
         break;
+    case OP_SET_CHARACTER:
+        set_character(c, op);
+        break;
+    case OP_QUEUE_WALK:
+        queue_walk(c, op->walks.items);
+        break;
     case OP_MOVE:
+    case OP_WALK:
         result->found = move_now(m, c, op);
         break;
     case OP_QUEUE_MOVE:
@@ -106,6 +113,10 @@ static void apply_to_world(model *m, const operation *op, outcome *result)
         break;
     case OP_QUEUE_MOVES:
         queue_moves(m, op);
+        break;
+    case OP_QUEUE_WALKS:
+        for (size_t i = 0; i < op->walks.count; i++)
+            queue_walk(&m->components[op->components.items[i]], &op->walks.items[i]);
         break;
     case OP_REPLICATE:
         replicate(m, op);

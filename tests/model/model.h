@@ -1,9 +1,11 @@
 // The behaviour page as the simplest serial program: every query looks at every component.
-// It shares nothing with the engine but the pure functions of src/library/narrowphase.
+// It shares nothing with the engine but the pure functions of src/library/narrowphase, and the path of one
+// walk: see stage.c.
 #pragma once
 
 #include "narrowphase/shapes.h"
 #include "operation.h"
+#include "scene/character.h"
 
 enum {
     MODEL_BONES = 3
@@ -27,7 +29,22 @@ typedef struct move {
     ovl_transform goal;
     bool sweep;
     ident_list ignored;
+    bool teleport, walks; // like `sweep`, these count only with a position
+    ovl_walk_def walk;
 } move;
+
+typedef struct model_character {
+    double settings[CHARACTER_SETTINGS]; // as given
+    ovl_gait gait;                       // whose handles and count of jumps are replaced by these:
+    ident ground, crusher;
+    uint64_t ground_jumps;
+} model_character;
+
+// How many walks there have been of each sort.
+typedef struct walk_counts {
+    size_t all, grounded, carried, crushed, reshaped, attached, touching;
+    size_t meetings; // hits on other characters
+} walk_counts;
 
 typedef struct model_component {
     bool exists, kinematic, lagging, missed_publish, held_back;
@@ -45,6 +62,9 @@ typedef struct model_component {
     ovl_transform edit_bones[MODEL_BONES], read_bones[MODEL_BONES];
     uint64_t user_data;
     uint64_t changed_at; // by the model's clock
+    uint64_t jumps;
+    bool is_character;
+    model_character character;
 } model_component;
 
 typedef struct model_actor {
@@ -82,6 +102,9 @@ typedef struct model {
     size_t taken;   // off the queue, by the delivery under way
     uint32_t depth; // of the notification being handled, or 0
     unsigned open_callbacks;
+
+    walk_counts walks;
+    const char *broken_promise; // the first that a walk has broken
 } model;
 
 typedef enum publish_mode {
@@ -139,6 +162,8 @@ void update_each(model *m, ident_list components, bool silent);
 void settle(model *m, model_component *c, const gathered *met);
 
 // model_moves.c
+ovl_response response_to_mover(const model *m, const model_component *c, const model_component *other);
+bool is_touchable(const model *m, const model_component *c, const model_component *other);
 ovl_vec3 position_after_offset(const model *m, const model_component *c, const operation *op);
 meeting_list move_now(model *m, model_component *c, const operation *op);
 void queue_move(model *m, model_component *c, const operation *op);
@@ -147,6 +172,22 @@ void step(model *m);
 void begin_scope(model *m, model_component *c, const operation *op);
 void revert_scope(model *m, model_component *c);
 void end_scope(model *m, model_component *c);
+
+// model_characters.c
+void set_character(model_component *c, const operation *op);
+ovl_character_info view_character(const model *m, const model_component *c);
+// Changes all but its position, which becomes the move's goal.
+gathered walk(model *m, model_component *c, move *wanted);
+void queue_walk(model_component *c, const ovl_walk_def *def);
+
+typedef struct staged_walk {
+    model_character character;
+    ovl_shape shape;
+    gathered met;
+} staged_walk;
+
+// stage.c
+staged_walk walk_on_stage(model *m, const model_component *c, const ovl_walk_def *def);
 
 // model_edits.c
 ident create_actor(model *m, unsigned flags, uint64_t user_data);

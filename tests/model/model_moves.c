@@ -6,23 +6,31 @@ static scope *innermost_scope(const model_component *c)
     return &c->scopes.items[c->scopes.count - 1];
 }
 
+ovl_response response_to_mover(const model *m, const model_component *c, const model_component *other)
+{
+    return other->actor != c->actor && is_solid(m, other) ? pair_response(c, other) : OVL_IGNORE;
+}
+
+bool is_touchable(const model *m, const model_component *c, const model_component *other)
+{
+    bool require_events = !is_deferring(c) || innermost_scope(c)->require_events;
+    bool events = !require_events || (c->filter.events && other->filter.events);
+    return response_to_mover(m, c, other) == OVL_OVERLAP && events && !contains(&c->overlaps, other->id);
+}
+
 // Every touch and every blocker along the way, each by time.
 static gathered cast(model *m, const model_component *c, const ovl_volume *mover, ovl_vec3 travel,
                      const ident_list *ignored)
 {
-    bool require_events = !is_deferring(c) || innermost_scope(c)->require_events;
     double radius = clear_radius(mover) + ovl_length(travel);
     ident_list touchable = {0}, blocking = {0};
     for (ident id = 0; id < m->component_count; id++) {
         const model_component *other = &m->components[id];
-        if (is_clear_of(other, mover->position, radius) || other->actor == c->actor || !is_solid(m, other) ||
-            contains(ignored, other->actor))
+        if (is_clear_of(other, mover->position, radius) || contains(ignored, other->actor))
             continue;
-        ovl_response response = pair_response(c, other);
-        bool events = !require_events || (c->filter.events && other->filter.events);
-        if (response == OVL_OVERLAP && events && !contains(&c->overlaps, id))
+        if (is_touchable(m, c, other))
             APPEND(m->memory, touchable, id);
-        if (response == OVL_BLOCK)
+        if (response_to_mover(m, c, other) == OVL_BLOCK)
             APPEND(m->memory, blocking, id);
     }
     gathered met = {0};
@@ -61,6 +69,16 @@ static gathered sweep(model *m, const model_component *c, move *wanted)
             ovl_max(0, hit->time - ovl_min(ovl_max(0.1 * length, 0.1 / unit), 1 / unit) / length - 0.001);
     wanted->goal.position = ovl_add(start.position, ovl_scale(travel, hit->time));
     return met;
+}
+
+static gathered find_way(model *m, model_component *c, move *wanted)
+{
+    return wanted->parts & OVL_POSITION && wanted->walks ? walk(m, c, wanted) : sweep(m, c, wanted);
+}
+
+static bool takes_turn(const move *queued)
+{
+    return queued->parts & OVL_POSITION && (queued->sweep || queued->walks);
 }
 
 static void write_move(const model *m, model_component *c, const move *wanted)
@@ -104,7 +122,7 @@ ovl_vec3 position_after_offset(const model *m, const model_component *c, const o
 {
     bool relative = has(op, RELATIVE);
     ovl_vec3 from = relative ? c->relative.position : pose_of(m, c).position;
-    if (op->kind == OP_QUEUE_MOVE && (c->queued.parts & OVL_POSITION) &&
+    if (op->kind == OP_QUEUE_MOVE && (c->queued.parts & OVL_POSITION) && !c->queued.walks &&
         relative == ((c->queued.relative_parts & OVL_POSITION) != 0))
         from = c->queued.goal.position;
     return ovl_add(from, op->transform.position);
@@ -112,8 +130,12 @@ ovl_vec3 position_after_offset(const model *m, const model_component *c, const o
 
 static move read_move(const model *m, const model_component *c, const operation *op)
 {
-    move wanted = {op->parts, has(op, RELATIVE) ? op->parts : 0, normalised(&op->transform, op->parts),
-                   has(op, SWEEP), op->ignored};
+    if (op->kind == OP_WALK)
+        return (move){
+            .parts = OVL_POSITION, .goal = ovl_identity(), .walks = true, .walk = op->walks.items[0]};
+    move wanted = {
+        op->parts,   has(op, RELATIVE) ? op->parts : 0, normalised(&op->transform, op->parts), has(op, SWEEP),
+        op->ignored, .teleport = has(op, TELEPORT)};
     if (has(op, OFFSET))
         wanted.goal.position = position_after_offset(m, c, op);
     return wanted;
@@ -121,10 +143,10 @@ static move read_move(const model *m, const model_component *c, const operation 
 
 meeting_list move_now(model *m, model_component *c, const operation *op)
 {
-    c->queued.parts &= ~op->parts;
     move wanted = read_move(m, c, op);
-    gathered met = sweep(m, c, &wanted);
-    met.teleport = has(op, TELEPORT);
+    c->queued.parts &= ~wanted.parts;
+    gathered met = find_way(m, c, &wanted);
+    met.teleport = wanted.teleport;
     write_move(m, c, &wanted);
     publish(m, c, met.teleport ? PUBLISH_TELEPORT : PUBLISH_NORMAL);
     if (is_deferring(c))
@@ -143,6 +165,8 @@ void queue_move(model *m, model_component *c, const operation *op)
     if (wanted.parts & OVL_POSITION) {
         c->queued.sweep = wanted.sweep;
         c->queued.ignored = wanted.ignored;
+        c->queued.teleport = wanted.teleport;
+        c->queued.walks = false;
     }
 }
 
@@ -157,12 +181,14 @@ void queue_moves(model *m, const operation *op)
 
 static bool waits_for_turn(const model *m, const model_component *c)
 {
-    return (c->queued.parts & OVL_POSITION && c->queued.sweep) ||
-           (c->parent != NOBODY && waits_for_turn(m, &m->components[c->parent]));
+    return takes_turn(&c->queued) || (c->parent != NOBODY && waits_for_turn(m, &m->components[c->parent]));
 }
 
 static void carry_out_queued_move(model *m, model_component *c, bool *due)
 {
+    bool jumps = c->queued.parts & OVL_POSITION && c->queued.teleport;
+    for (ident id = 0; jumps && id < m->component_count; id++)
+        m->components[id].jumps += descends_from(m, id, c->id);
     write_move(m, c, &c->queued);
     c->queued.parts = 0;
     publish(m, c, PUBLISH_NORMAL);
@@ -200,10 +226,9 @@ static void take_turns(model *m, model_component *c, bool *due, gathered *met, u
         take_turns(m, &m->components[c->parent], due, met, touches);
     if (c->queued.parts == 0)
         return;
-    met[c->id] = sweep(m, c, &c->queued);
+    met[c->id] = find_way(m, c, &c->queued);
     *touches += met[c->id].touches.count;
-    if (m->max_links && *touches > m->max_links + OVL_SPARE_TOUCHES && c->queued.parts & OVL_POSITION &&
-        c->queued.sweep) {
+    if (m->max_links && *touches > m->max_links + OVL_SPARE_TOUCHES && takes_turn(&c->queued)) {
         met[c->id].touches.count = 0;
         met[c->id].has_lost_touches = true;
     }

@@ -31,6 +31,9 @@ component_view view_component(model *m, const model_component *c)
         .children = copy_idents(m->memory, &c->children),
         .actor_components = components_of(m, c->actor),
         .ignores = c->ignores,
+        .is_character = c->is_character,
+        .character = c->is_character ? view_character(m, c) : (ovl_character_info){0},
+        .ground = c->is_character && component_exists(m, c->character.ground) ? c->character.ground : NOBODY,
     };
 }
 

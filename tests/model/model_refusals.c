@@ -95,6 +95,45 @@ static unsigned replication_faults(const model *m, const operation *op)
                            : attachment_faults(m, root, parent, op->socket));
 }
 
+static unsigned amount_faults(double value, double most)
+{
+    return when(!isfinite(value) || value < 0, OVL_ERROR_INVALID_NUMBER) |
+           when(value > most, OVL_ERROR_LIMIT);
+}
+
+static unsigned setting_faults(const model *m, const operation *op)
+{
+    static const double most[CHARACTER_SETTINGS] = {OVL_MAX_COORDINATE, 90, OVL_MAX_COORDINATE,
+                                                    OVL_MAX_COORDINATE};
+    unsigned faults =
+        when(m->components[op->component].shape.kind != OVL_SHAPE_CAPSULE, OVL_ERROR_INVALID_ARGUMENT);
+    for (size_t i = 0; i < CHARACTER_SETTINGS; i++)
+        faults |= op->settings[i] == OVL_UNCHANGED ? 0 : amount_faults(op->settings[i], most[i]);
+    return faults;
+}
+
+static unsigned walk_faults(const model *m, const model_component *c, const ovl_walk_def *def)
+{
+    if (!c->is_character || c->shape.kind != OVL_SHAPE_CAPSULE)
+        return STATUS_BIT(OVL_ERROR_INVALID_ARGUMENT);
+    double radius = volume_at(c, &c->body).size.x;
+    ovl_vec3 own = ovl_rotate(ovl_conjugate(pose_of(m, c).rotation), def->velocity);
+    double speed = fmax(hypot(own.x, own.y), fmax(def->jump, def->rise));
+    return amount_faults(def->seconds, OVL_MAX_WALK_SECONDS) | vector_faults(def->velocity) |
+           amount_faults(def->jump, OVL_MAX_COORDINATE) | amount_faults(def->rise, OVL_MAX_COORDINATE) |
+           amount_faults(def->half_height, OVL_MAX_COORDINATE) |
+           when(radius < 1 / OVL_MAX_COORDINATE, OVL_ERROR_INVALID_NUMBER) |
+           when(speed * def->seconds > OVL_MAX_WALK_RADII * radius, OVL_ERROR_LIMIT);
+}
+
+static unsigned bulk_walk_faults(const model *m, const operation *op)
+{
+    unsigned faults = 0;
+    for (size_t i = 0; i < op->walks.count; i++)
+        faults |= walk_faults(m, &m->components[op->components.items[i]], &op->walks.items[i]);
+    return faults;
+}
+
 static unsigned state_faults(const model *m, const operation *op)
 {
     switch (op->kind) {
@@ -111,6 +150,13 @@ static unsigned state_faults(const model *m, const operation *op)
         if (!has(op, OFFSET) || !component_exists(m, op->component))
             return 0;
         return vector_faults(position_after_offset(m, &m->components[op->component], op));
+    case OP_SET_CHARACTER:
+        return setting_faults(m, op);
+    case OP_WALK:
+    case OP_QUEUE_WALK:
+        return walk_faults(m, &m->components[op->component], op->walks.items);
+    case OP_QUEUE_WALKS:
+        return bulk_walk_faults(m, op);
     case OP_REPLICATE:
         return replication_faults(m, op);
     case OP_POSE_BONES:

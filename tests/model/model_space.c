@@ -131,6 +131,7 @@ void publish(model *m, model_component *c, publish_mode mode)
     if (c->missed_publish)
         return;
     c->published = pose_of(m, c);
+    c->jumps += mode == PUBLISH_TELEPORT;
     c->lagging = mode == PUBLISH_LATE || (mode == PUBLISH_NORMAL && c->kinematic);
     if (!c->lagging) {
         c->body = c->published;

@@ -45,13 +45,15 @@ const char *operation_name(operation_kind kind)
         "destroy",        "play",           "set_actor_collision",
         "set_actor_sync", "set_actor_data", "set",
         "set_kinematic",  "set_data",       "move",
-        "queue_move",     "queue_moves",    "update",
-        "begin_scope",    "revert_scope",   "end_scope",
-        "attach",         "detach",         "pose_bones",
-        "flip_bones",     "replicate",      "set_pull_back",
-        "set_unit",       "set_frame",      "clear_events",
-        "step",           "inspect",        "overlap_shape",
-        "near",           "cast_shape",     "cast_ray"};
+        "queue_move",     "queue_moves",    "set_character",
+        "walk",           "queue_walk",     "queue_walks",
+        "update",         "begin_scope",    "revert_scope",
+        "end_scope",      "attach",         "detach",
+        "pose_bones",     "flip_bones",     "replicate",
+        "set_pull_back",  "set_unit",       "set_frame",
+        "clear_events",   "step",           "inspect",
+        "overlap_shape",  "near",           "cast_shape",
+        "cast_ray"};
     return names[kind];
 }
 
@@ -114,6 +116,18 @@ static void print_shape_and_filter(FILE *out, const operation *op)
         fprintf(out, "%d", filter->responses[i]);
 }
 
+static void print_walks(FILE *out, const operation *op)
+{
+    for (size_t i = 0; op->kind == OP_SET_CHARACTER && i < CHARACTER_SETTINGS; i++)
+        fprintf(out, " %g", op->settings[i]);
+    for (size_t i = 0; i < op->walks.count; i++) {
+        const ovl_walk_def *def = &op->walks.items[i];
+        print_vector(out, "velocity", def->velocity);
+        fprintf(out, " seconds=%.17g jump=%.17g rise=%.17g half_height=%.17g", def->seconds, def->jump,
+                def->rise, def->half_height);
+    }
+}
+
 void print_operation(FILE *out, const operation *op)
 {
     fprintf(out, "%s", operation_name(op->kind));
@@ -138,6 +152,7 @@ void print_operation(FILE *out, const operation *op)
         print_ident(out, "touch=c", op->touches.items[i].other);
     for (size_t i = 0; i < op->transforms.count; i++)
         print_transform(out, &op->transforms.items[i], op->parts);
+    print_walks(out, op);
 }
 
 void print_event(FILE *out, const model_event *event)

@@ -36,6 +36,10 @@ typedef enum operation_kind {
     OP_MOVE,
     OP_QUEUE_MOVE,
     OP_QUEUE_MOVES,
+    OP_SET_CHARACTER,
+    OP_WALK,
+    OP_QUEUE_WALK,
+    OP_QUEUE_WALKS,
     OP_UPDATE,
     OP_BEGIN_SCOPE,
     OP_REVERT_SCOPE,
@@ -74,13 +78,17 @@ enum {
     SWEEP = 1U << 11U,
     TELEPORT = 1U << 12U,
     SHORTHAND = 1U << 13U, // a plain move, through ovl_move_to or ovl_queue_move_to
-    FLOATS = 1U << 14U,    // a bulk move's numbers
-    STRIDED = 1U << 15U,   // a bulk move's arrays are not packed
+    FLOATS = 1U << 14U,    // a bulk call's numbers
+    STRIDED = 1U << 15U,   // a bulk call's arrays are not packed
     SILENT = 1U << 16U,
     USE_OVERLAPS = 1U << 17U,
     DEFERRED = 1U << 18U,
     REQUIRE_EVENTS = 1U << 19U,
     WITH_IGNORES = 1U << 20U
+};
+
+enum {
+    CHARACTER_SETTINGS = 4
 };
 
 // One call. Each kind reads the fields that its function in the API has.
@@ -98,11 +106,13 @@ typedef struct operation {
     ovl_filter filter;            // a query's trace channel is `channel`
     uint32_t channels;
     ovl_vec3 goal;
-    double length; // centimetres to a unit, or the widest gap
+    double length; // centimetres to a unit, the widest gap, or a bulk walk's seconds
     ident_list ignored;
-    ident_list components;             // a bulk move's, or a caller's overlaps
+    ident_list components;             // a bulk call's, or a caller's overlaps
     LIST_OF(ovl_transform) transforms; // a bulk move's, or bones
     meeting_list touches;
+    double settings[CHARACTER_SETTINGS]; // in the order of ovl_character_def
+    LIST_OF(ovl_walk_def) walks;
 } operation;
 
 // All that can be read of a component and its actor.
@@ -113,6 +123,9 @@ typedef struct component_view {
     ovl_transform transforms[OVL_BODY + 1];
     ovl_transform last_socket;
     ident_list overlaps, children, actor_components, ignores;
+    bool is_character;
+    ovl_character_info character; // without its handle
+    ident ground;
 } component_view;
 
 #define STATUS_BIT(status) (1U << (unsigned)(status))
@@ -153,6 +166,11 @@ static inline bool has(const operation *op, unsigned flag)
 static inline ovl_shape shape_of(const operation *op)
 {
     return op->geometry ? (ovl_shape){OVL_SHAPE_GEOMETRY, {0, 0, 0}} : op->shape;
+}
+
+static inline bool is_about_characters(operation_kind kind)
+{
+    return kind >= OP_SET_CHARACTER && kind <= OP_QUEUE_WALKS;
 }
 
 static inline bool is_hook(ovl_event_kind kind)

@@ -1,5 +1,6 @@
 #include "player.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -109,7 +110,8 @@ static void play_callback(player *p, const ovl_event *event, const ovl_contact *
 {
     adopt_created(p);
     if (p->abandoned ||
-        !require(p, is_next(p, CUE_ENTER), "an extra %s callback", ovl_event_name(event->kind)))
+        !require(p, is_next(p, CUE_ENTER), "an extra %s callback, for user data %" PRIu64 " and %" PRIu64,
+                 ovl_event_name(event->kind), event->self.user_data, event->other.user_data))
         return;
     check_event(p, event, contact, p->script->cues.items[p->cursor++].event);
     for (consider_reset(p, true); is_next(p, CUE_CALL); consider_reset(p, true))

@@ -2,6 +2,8 @@
 // a sanitizer sees the engine read past one or keep it.
 #include "player.h"
 
+#include "math/vector.h"
+
 #include <stdlib.h>
 
 ovl_actor *actor_handles(const player *p, const ident_list *list)
@@ -109,24 +111,38 @@ static ovl_status call_move(player *p, const call *made)
     return status;
 }
 
-// `width` numbers for each move, followed by a gap if the operation is strided.
-static void *bulk_numbers(const operation *op, size_t width, size_t *stride)
+// `width` numbers for each entry, followed by a gap if the operation is strided.
+static size_t row_length(const operation *op, size_t width)
+{
+    return has(op, STRIDED) ? width + 2 : width;
+}
+
+static void *bulk_numbers(const operation *op, size_t count, size_t width, size_t *stride)
 {
     size_t size = has(op, FLOATS) ? sizeof(float) : sizeof(double);
-    size_t row = has(op, STRIDED) ? width + 2 : width;
-    void *numbers = must_allocate(op->transforms.count * row, size);
+    *stride = has(op, STRIDED) ? row_length(op, width) * size : 0;
+    return must_allocate(count * row_length(op, width), size);
+}
+
+static void fill_row(const operation *op, void *numbers, size_t row, const double *values, size_t width)
+{
+    for (size_t i = 0, first = row * row_length(op, width); i < width; i++) {
+        if (has(op, FLOATS))
+            ((float *)numbers)[first + i] = (float)values[i];
+        else
+            ((double *)numbers)[first + i] = values[i];
+    }
+}
+
+static void *move_numbers(const operation *op, size_t width, size_t *stride)
+{
+    void *numbers = bulk_numbers(op, op->transforms.count, width, stride);
     for (size_t i = 0; i < op->transforms.count; i++) {
         ovl_vec3 v = op->transforms.items[i].position;
         ovl_quat q = op->transforms.items[i].rotation;
-        const double *values = width == 3 ? (double[]){v.x, v.y, v.z} : (double[]){q.x, q.y, q.z, q.w};
-        for (size_t j = 0; j < width; j++) {
-            if (has(op, FLOATS))
-                ((float *)numbers)[i * row + j] = (float)values[j];
-            else
-                ((double *)numbers)[i * row + j] = values[j];
-        }
+        fill_row(op, numbers, i, width == 3 ? (double[]){v.x, v.y, v.z} : (double[]){q.x, q.y, q.z, q.w},
+                 width);
     }
-    *stride = has(op, STRIDED) ? row * size : 0;
     return numbers;
 }
 
@@ -134,8 +150,8 @@ static ovl_status call_queue_moves(player *p, const operation *op)
 {
     ovl_bulk_move_def def = ovl_default_bulk_move_def();
     ovl_component *components = component_handles(p, &op->components, has(op, STRIDED) ? 3 : 1);
-    void *positions = op->parts & OVL_POSITION ? bulk_numbers(op, 3, &def.position_stride) : NULL;
-    void *rotations = op->parts & OVL_ROTATION ? bulk_numbers(op, 4, &def.rotation_stride) : NULL;
+    void *positions = op->parts & OVL_POSITION ? move_numbers(op, 3, &def.position_stride) : NULL;
+    void *rotations = op->parts & OVL_ROTATION ? move_numbers(op, 4, &def.rotation_stride) : NULL;
     def.number_type = has(op, FLOATS) ? OVL_FLOAT : OVL_DOUBLE;
     def.count = op->components.count;
     def.components = components;
@@ -148,6 +164,54 @@ static ovl_status call_queue_moves(player *p, const operation *op)
     free(components);
     free(positions);
     free(rotations);
+    return status;
+}
+
+static ovl_status call_set_character(player *p, const operation *op)
+{
+    const double *given = op->settings;
+    ovl_character_def def = {sizeof def, given[0], given[1], given[2], given[3]};
+    return ovl_set_character(p->world, component_handle(p, op->component), &def);
+}
+
+// Null if they are all zero.
+static void *walk_numbers(const operation *op, size_t offset, size_t width, size_t *stride)
+{
+    void *numbers = bulk_numbers(op, op->walks.count, width, stride);
+    bool is_needed = false;
+    for (size_t i = 0; i < op->walks.count; i++) {
+        double values[3];
+        memcpy(values, (const char *)&op->walks.items[i] + offset, width * sizeof *values);
+        fill_row(op, numbers, i, values, width);
+        for (size_t j = 0; j < width; j++)
+            is_needed |= ovl_bits_of(values[j]) != 0;
+    }
+    if (is_needed)
+        return numbers;
+    free(numbers);
+    return NULL;
+}
+
+static ovl_status call_queue_walks(player *p, const operation *op)
+{
+    ovl_bulk_walk_def def = ovl_default_bulk_walk_def();
+    void *arrays[] = {component_handles(p, &op->components, has(op, STRIDED) ? 3 : 1),
+                      walk_numbers(op, offsetof(ovl_walk_def, velocity), 3, &def.velocity_stride),
+                      walk_numbers(op, offsetof(ovl_walk_def, jump), 1, &def.jump_stride),
+                      walk_numbers(op, offsetof(ovl_walk_def, rise), 1, &def.rise_stride),
+                      walk_numbers(op, offsetof(ovl_walk_def, half_height), 1, &def.half_height_stride)};
+    def.number_type = has(op, FLOATS) ? OVL_FLOAT : OVL_DOUBLE;
+    def.count = op->components.count;
+    def.seconds = op->length;
+    def.component_stride = has(op, STRIDED) ? 3 * sizeof(ovl_component) : 0;
+    def.components = arrays[0];
+    def.velocities = arrays[1];
+    def.jumps = arrays[2];
+    def.rises = arrays[3];
+    def.half_heights = arrays[4];
+    ovl_status status = ovl_queue_walks(p->world, &def, NULL);
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
     return status;
 }
 
@@ -231,6 +295,14 @@ ovl_status call_engine(player *p, const call *made)
         return call_move(p, made);
     case OP_QUEUE_MOVES:
         return call_queue_moves(p, op);
+    case OP_SET_CHARACTER:
+        return call_set_character(p, op);
+    case OP_WALK:
+        return ovl_walk(world, component, op->walks.items);
+    case OP_QUEUE_WALK:
+        return ovl_queue_walk(world, component, op->walks.items);
+    case OP_QUEUE_WALKS:
+        return call_queue_walks(p, op);
     case OP_UPDATE:
         return call_update(p, op);
     case OP_BEGIN_SCOPE:

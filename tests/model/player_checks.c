@@ -207,6 +207,34 @@ static void check_ignores(player *p, const component_view *view)
     free(got);
 }
 
+static void check_character(player *p, const component_view *view)
+{
+    const ovl_character_info *want = &view->character;
+    ident id = view->component;
+    ovl_character_info got;
+    bool is_character = ovl_get_character(p->world, p->components[id], &got) == OVL_OK;
+    require(p, is_character == view->is_character, "c%d should%s be a character", id,
+            is_character ? " not" : "");
+    if (!is_character)
+        return;
+    require(p,
+            got.step_height == want->step_height && got.slope == want->slope &&
+                got.gravity == want->gravity && got.fall_speed == want->fall_speed,
+            "c%d's settings differ", id);
+    require(p,
+            is_component(p, got.ground, view->ground) && got.ground_triangle == want->ground_triangle &&
+                same_vector(got.ground_normal, want->ground_normal),
+            "c%d's ground should be c%d", id, view->ground);
+    require(p,
+            same_transform(&(ovl_transform){got.ground_velocity, got.ground_turn, got.velocity},
+                           &(ovl_transform){want->ground_velocity, want->ground_turn, want->velocity}),
+            "the motion of c%d or of its ground differs", id);
+    require(p,
+            got.crushed == want->crushed && got.met_wall == want->met_wall &&
+                got.met_ceiling == want->met_ceiling,
+            "what c%d has met differs", id);
+}
+
 void check_view(player *p, const component_view *expected)
 {
     ovl_component_info info;
@@ -218,4 +246,5 @@ void check_view(player *p, const component_view *expected)
     check_transforms(p, expected);
     check_lists(p, expected);
     check_ignores(p, expected);
+    check_character(p, expected);
 }

@@ -30,10 +30,34 @@ static size_t count_living(const model *m)
     return living;
 }
 
+// Returns false if it is the turn of something else.
+static bool add_character_or_ground(plot *p)
+{
+    generator *g = p->g;
+    ident id = g->model->component_count;
+    if (g->style->characters == 0)
+        return false;
+    bool needs_floor = id == 0 || (size_t)id < 2 * g->arena_count;
+    if (needs_floor || chance(&g->dice, 20)) {
+        perform(p, invent_ground(g, needs_floor));
+        return true;
+    }
+    if (!chance(&g->dice, g->style->characters))
+        return false;
+    perform(p, invent_capsule(g));
+    operation op = invent(g, OP_SET_CHARACTER);
+    op.component = id;
+    if (id < g->model->component_count)
+        perform(p, op);
+    return true;
+}
+
 static void populate(plot *p, size_t population)
 {
     generator *g = p->g;
     while (!p->over && has_room(g) && count_living(g->model) < population) {
+        if (add_character_or_ground(p))
+            continue;
         bool actor = g->model->component_count > 0 && !chance(&g->dice, g->plain) && chance(&g->dice, 15);
         perform(p, invent(g, actor ? OP_CREATE_ACTOR : OP_CREATE));
     }
@@ -85,7 +109,7 @@ static bool next_position(plot *p, ident id, size_t now, ovl_vec3 *position)
 {
     generator *g = p->g;
     drifter *d = &p->drifters[id];
-    if (!component_exists(g->model, id) || now < d->rests_until ||
+    if (!component_exists(g->model, id) || now < d->rests_until || g->model->components[id].is_character ||
         (g->model->components[id].parent != NOBODY && !chance(&g->dice, 10)))
         return false;
     size_t way = roll(&g->dice, 200);
@@ -99,6 +123,30 @@ static bool next_position(plot *p, ident id, size_t now, ovl_vec3 *position)
                     ? random_place(g)
                     : ovl_add(pose_of(g->model, &g->model->components[id]).position, d->velocity);
     return true;
+}
+
+// Characters keep their courses for a while, or stand for long enough to come to rest.
+static void queue_walks(plot *p, size_t now)
+{
+    generator *g = p->g;
+    operation bulk = start_bulk_walk(g);
+    unsigned single_percent = chance(&g->dice, 25) ? 100 : 5;
+    for (ident id = 0; id < g->model->component_count; id++) {
+        const model_component *c = &g->model->components[id];
+        drifter *d = &p->drifters[id];
+        if (!c->exists || !c->is_character || c->shape.kind != OVL_SHAPE_CAPSULE || chance(&g->dice, 5))
+            continue;
+        if (now == 0 || chance(&g->dice, 15))
+            d->velocity = random_offset(g, chance(&g->dice, 30) ? 0 : 400);
+        operation single =
+            blank_operation(chance(&g->dice, p->immediate_percent / 2) ? OP_WALK : OP_QUEUE_WALK);
+        bool is_single =
+            single.kind == OP_WALK || chance(&g->dice, single_percent) || volume_at(c, &c->body).size.x < 1;
+        add_walk(g, is_single ? &single : &bulk, id, random_walk(g, d->velocity));
+        if (is_single)
+            perform(p, single);
+    }
+    perform(p, bulk);
 }
 
 static void queue_drift(plot *p, size_t now)
@@ -134,6 +182,8 @@ static void queue_drift(plot *p, size_t now)
             add_bulk_move(g, &bulk, single.component, single.transform);
     }
     perform(p, bulk);
+    if (g->style->characters > 0)
+        queue_walks(p, now);
 }
 
 static void drift(plot *p)

@@ -6,19 +6,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const char usage[] = "Usage: random_worlds [OPTION...]\n"
-                            "Compares the engine with the brute-force model on seeded random worlds.\n"
-                            "\n"
-                            "  --worlds N    how many (1000)\n"
-                            "  --seed N      the first world's seed (1); the others count up from it\n"
-                            "  --style NAME  only tiny, busy, squads, flock, giant or horde worlds\n"
-                            "  --mutating    give every world handlers that change it\n"
-                            "  --openmp      run every world on OpenMP threads, not just a few\n"
-                            "  --limited     give every world a low link limit, not just one in five\n"
-                            "  --log         print every call, callback and event, as the model has them\n"
-                            "  --progress    print each seed first, to find the world that crashes\n"
-                            "  --digest      print only a digest of all events and state hashes, which is\n"
-                            "                the same for every compiler and processor\n";
+static const char usage[] =
+    "Usage: random_worlds [OPTION...]\n"
+    "Compares the engine with the brute-force model on seeded random worlds.\n"
+    "\n"
+    "  --worlds N    how many (1000)\n"
+    "  --seed N      the first world's seed (1); the others count up from it\n"
+    "  --style NAME  only tiny, busy, squads, flock, giant, brawl, town or horde worlds\n"
+    "  --mutating    give every world handlers that change it\n"
+    "  --openmp      run every world on OpenMP threads, not just a few\n"
+    "  --limited     give every world a low link limit, not just one in five\n"
+    "  --log         print every call, callback and event, as the model has them\n"
+    "  --progress    print each seed first, to find the world that crashes\n"
+    "  --digest      print only a digest of all events and state hashes, which is\n"
+    "                the same for every compiler and processor\n";
 
 enum {
     MOST_FAILURES = 5

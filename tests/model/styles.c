@@ -2,9 +2,9 @@
 #include "generator.h"
 
 const style styles[STYLES] = {
-    [STYLE_TINY] = {"tiny", .share = 62, .fewest = 3, .most = 9, .spacing = 65, .plain = 15,
+    [STYLE_TINY] = {"tiny", .share = 44, .fewest = 3, .most = 9, .spacing = 65, .plain = 15,
                     .operations = 120},
-    [STYLE_BUSY] = {"busy", .share = 22, .fewest = 15, .most = 45, .spacing = 75, .plain = 25,
+    [STYLE_BUSY] = {"busy", .share = 17, .fewest = 15, .most = 45, .spacing = 75, .plain = 25,
                     .operations = 160},
     [STYLE_SQUADS] = {"squads", .share = 9, .fewest = 25, .most = 80, .spacing = 130, .plain = 45,
                       .operations = 4, .drift_steps = 30},
@@ -12,6 +12,10 @@ const style styles[STYLES] = {
                      .operations = 2, .drift_steps = 36},
     [STYLE_GIANT] = {"giant", .share = 3, .fewest = 90, .most = 300, .spacing = 190, .plain = 92,
                      .operations = 3, .drift_steps = 24, .giants = 2},
+    [STYLE_BRAWL] = {"brawl", .share = 16, .fewest = 6, .most = 18, .spacing = 80, .operations = 160,
+                     .characters = 40},
+    [STYLE_TOWN] = {"town", .share = 7, .fewest = 15, .most = 70, .spacing = 110, .plain = 30,
+                    .operations = 4, .drift_steps = 16, .characters = 45},
     [STYLE_HORDE] = {"horde", .fewest = 1000, .most = 3000, .spacing = 160, .plain = 95, .operations = 6,
                      .drift_steps = 30, .giants = 1},
 };
@@ -27,7 +31,9 @@ static const unsigned usual_weights[OPERATION_KINDS] = {
     [OP_FLIP_BONES] = 5,     [OP_REPLICATE] = 8,      [OP_SET_PULL_BACK] = 1,
     [OP_SET_FRAME] = 1,      [OP_CLEAR_EVENTS] = 1,   [OP_STEP] = 2,
     [OP_INSPECT] = 6,        [OP_OVERLAP_SHAPE] = 2,  [OP_CAST_SHAPE] = 2,
-    [OP_CAST_RAY] = 2,       [OP_NEAR] = 2,           [OP_SET_UNIT] = 1};
+    [OP_CAST_RAY] = 2,       [OP_NEAR] = 2,           [OP_SET_UNIT] = 1,
+    [OP_SET_CHARACTER] = 6,  [OP_WALK] = 50,          [OP_QUEUE_WALK] = 50,
+    [OP_QUEUE_WALKS] = 20};
 
 static const style *choose_style(dice *d)
 {
@@ -43,7 +49,9 @@ static void choose_weights(generator *g)
     static const unsigned factors[] = {0, 0, 1, 1, 1, 10};
     bool skewed = chance(&g->dice, 50);
     for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
-        g->weights[kind] = usual_weights[kind] * (skewed && kind != OP_MOVE ? PICK(&g->dice, factors) : 1);
+        if (g->style->characters > 0 || !is_about_characters((operation_kind)kind))
+            g->weights[kind] =
+                usual_weights[kind] * (skewed && kind != OP_MOVE ? PICK(&g->dice, factors) : 1);
 }
 
 // The first stays at the origin. Steps and casts then go from one to another.

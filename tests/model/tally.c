@@ -132,6 +132,12 @@ void print_tally(FILE *out, const tally *total)
         total->calls[OP_STEP], total->parallel_steps, total->cached_steps, total->live_steps,
         total->rebuilding_steps, total->sweeping_steps);
     print_fast_paths(out, total);
+    const walk_counts *walks = &total->walks;
+    fprintf(out,
+            "walks      %zu (%zu to ground, %zu carried, %zu crushed, %zu changing height, %zu attached)\n",
+            walks->all, walks->grounded, walks->carried, walks->crushed, walks->reshaped, walks->attached);
+    fprintf(out, "           %zu with touches, and %zu hits on other characters\n", walks->touching,
+            walks->meetings);
     fprintf(out, "link limit passed by %zu steps and %zu other calls, and %zu steps recovered\n",
             total->limited_steps, total->limited_calls, total->recoveries);
     fprintf(out, "rollbacks  %zu (%zu into another world)\n", total->rollbacks, total->migrations);

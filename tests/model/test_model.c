@@ -40,6 +40,8 @@ static void tiny_worlds_match_and_use_every_operation(void **state)
     tally total = run_style(STYLE_TINY, 1000);
     for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++) {
         bool outside_only = kind == OP_STEP || kind == OP_SET_FRAME || kind == OP_CLEAR_EVENTS;
+        if (is_about_characters(kind))
+            continue;
         assert_true(total.calls[kind] > 0);
         assert_true((total.callback_calls[kind] == 0) == outside_only);
     }
@@ -82,6 +84,30 @@ static void giant_triggers_match(void **state)
     tally total = run_style(STYLE_GIANT, 30);
     assert_fast_paths_ran(&total);
     assert_true(total.longest_list > 200);
+}
+
+static void assert_all_sorts_of_walk(const walk_counts *walks)
+{
+    assert_true(walks->grounded > walks->all / 10 && walks->grounded < walks->all);
+    assert_true(walks->carried > 0 && walks->crushed > 0 && walks->reshaped > 0);
+    assert_true(walks->attached > 0 && walks->touching > 0 && walks->meetings > 0);
+}
+
+static void characters_match_whatever_is_done_to_them(void **state)
+{
+    (void)state;
+    tally total = run_style(STYLE_BRAWL, 200);
+    assert_all_sorts_of_walk(&total.walks);
+    for (operation_kind kind = OP_SET_CHARACTER; is_about_characters(kind); kind++)
+        assert_true(total.calls[kind] > 0 && total.callback_calls[kind] > 0);
+}
+
+static void queued_walks_end_where_immediate_ones_would(void **state)
+{
+    (void)state;
+    tally total = run_style(STYLE_TOWN, 40);
+    assert_all_sorts_of_walk(&total.walks);
+    assert_true(total.parallel_steps > 0 && total.migrations > 0 && total.loads > 0);
 }
 
 static void worlds_at_their_link_limit_match(void **state)
@@ -178,6 +204,8 @@ int main(void)
         cmocka_unit_test(drifting_hierarchies_match),
         cmocka_unit_test(flocks_match),
         cmocka_unit_test(giant_triggers_match),
+        cmocka_unit_test(characters_match_whatever_is_done_to_them),
+        cmocka_unit_test(queued_walks_end_where_immediate_ones_would),
         cmocka_unit_test(worlds_at_their_link_limit_match),
         cmocka_unit_test(a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had_culled),
         cmocka_unit_test(a_resting_body_that_sweeps_within_its_margin_touches_what_its_shape_had_culled),

@@ -143,7 +143,7 @@ static bool deserves_full_check(const trial *t, const operation *op, const turn 
 {
     bool drifts = op->kind == OP_MOVE && op->parts == OVL_POSITION;
     bool routine = drifts || op->kind >= OP_OVERLAP_SHAPE || op->kind == OP_QUEUE_MOVE ||
-                   op->kind == OP_CREATE || op->kind == OP_DESTROY_ACTOR;
+                   op->kind == OP_QUEUE_WALK || op->kind == OP_CREATE || op->kind == OP_DESTROY_ACTOR;
     bool small = t->generator.style->drift_steps == 0;
     return small || !routine ||
            (taken->end_event > taken->first_event && t->script.turns.count % CHECK_INTERVAL == 0);
@@ -165,6 +165,7 @@ static bool take_turn(void *context, const operation *op)
     }
     if (!play_turn(p, index))
         return false;
+    require_promise(t, t->model.broken_promise);
     require_promise(t, check_alternation(&t->promises, &t->model));
     bool thorough = deserves_full_check(t, op, taken);
     if (thorough) {
@@ -215,6 +216,7 @@ bool run_trial(trial *t, const trial_options *options, tally *total)
     t->generator = make_generator(&t->model, d, options->style);
     t->script.rules = choose_rules(t);
     t->model = make_model(&t->memory, &t->script.rules);
+    t->model.walks = total->walks;
     t->model.callback = record_callback;
     t->model.context = t;
     t->promises = make_promises(&t->model);
@@ -233,6 +235,7 @@ bool run_trial(trial *t, const trial_options *options, tally *total)
     }
     total->resets[0] += p->resets[0];
     total->resets[1] += p->resets[1];
+    total->walks = t->model.walks;
     total->worlds++;
     total->mutating_worlds += t->meddling_percent > 0;
     total->openmp_worlds += t->openmp;

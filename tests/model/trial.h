@@ -38,6 +38,7 @@ typedef struct tally {
     size_t limited_calls, limited_steps, recoveries; // that passed the link limit; steps that then did not
     size_t resets[2];                                // of the broadphase, outside and inside callbacks
     fast_paths reached;
+    walk_counts walks;
 } tally;
 
 typedef struct trial {

@@ -142,7 +142,9 @@ void spoil(generator *g, operation *op)
     size_t way = roll(&g->dice, 5);
     bool takes_mode = op->kind == OP_PLAY || op->kind == OP_ATTACH || op->kind == OP_DETACH;
     bool moves = op->kind >= OP_MOVE && op->kind <= OP_QUEUE_MOVES && !has(op, SHORTHAND);
-    if (way == 0 && has(op, WITH_SHAPE))
+    if (is_about_characters(op->kind))
+        spoil_character(g, op);
+    else if (way == 0 && has(op, WITH_SHAPE))
         op->shape = chance(&g->dice, 50) ? ovl_sphere(-1) : ovl_box(1, NAN, 1);
     else if (way == 1 && has(op, WITH_FILTER))
         op->filter.channel = OVL_CHANNEL_COUNT;
