@@ -79,6 +79,9 @@ static void read_world(void *job, uint32_t index)
         ovl_transform at = ovl_identity();
         fine &= ovl_get_transform(world, probes[i], OVL_POSE, &at) == OVL_OK;
         ovl_vec3 goal = ovl_vec(at.position.x + 1000, at.position.y, at.position.z);
+        ovl_character_info character;
+        ovl_status status = ovl_get_character(world, probes[i], &character);
+        fine &= status == OVL_OK || status == OVL_ERROR_INVALID_ARGUMENT;
         fine &= ovl_get_overlaps(world, probes[i], found, PROBES, &count) == OVL_OK;
         fine &= ovl_overlap_shape(world, &ball, &at, NULL, found, PROBES, &count) == OVL_OK;
         fine &= ovl_cast_shape(world, &ball, &at, goal, NULL, hits, PROBES, &count) == OVL_OK;
@@ -140,8 +143,14 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     size_t count = 0, split = 0;
-    for (; workload_name(count); count++)
-        split += run_workload(workload_name(count), &def);
+    for (; workload_name(count); count++) {
+        const char *name = workload_name(count);
+        bool was_split = run_workload(name, &def);
+        // In these, a sweep or a walk reads where earlier ones on other threads have ended.
+        bool takes_turns = strcmp(name, "throng") == 0 || strcmp(name, "arena") == 0;
+        require(was_split || !takes_turns, "turns that block each other were not taken in parallel");
+        split += was_split;
+    }
     require(split > count / 2, "too few workloads ran in parallel");
     return EXIT_SUCCESS;
 }

@@ -2,6 +2,7 @@ add_library(serial_sample STATIC sample.c ../../faults/failing_allocator.c)
 target_link_libraries(serial_sample PUBLIC api_fixture)
 
 overlap_add_test(serial_saves SOURCES test_saves.c LIBRARIES serial_sample)
+overlap_add_test(serial_characters SOURCES test_characters.c LIBRARIES serial_sample)
 overlap_add_test(serial_recorder SOURCES test_recorder.c LIBRARIES serial_sample)
 overlap_add_test(serial_queries SOURCES test_queries.c LIBRARIES serial_sample)
 overlap_add_test(serial_rollback SOURCES test_rollback.c LIBRARIES serial_sample)
