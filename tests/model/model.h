@@ -182,6 +182,7 @@ void queue_walk(model_component *c, const ovl_walk_def *def);
 
 typedef struct staged_walk {
     model_character character;
+    bool is_reshaped;
     ovl_shape shape;
     gathered met;
 } staged_walk;

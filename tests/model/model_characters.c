@@ -91,7 +91,7 @@ static void count_walk(walk_counts *counts, const model_component *c, const stag
     counts->grounded += taken->character.ground != NOBODY;
     counts->carried += ovl_taxicab_length(gait->ground_velocity) > 0;
     counts->crushed += gait->crushed;
-    counts->reshaped += taken->shape.size.z != c->shape.size.z;
+    counts->reshaped += taken->is_reshaped;
     counts->attached += c->parent != NOBODY;
     counts->touching += taken->met.touches.count > 0;
 }
@@ -103,8 +103,10 @@ gathered walk(model *m, model_component *c, move *wanted)
     for (size_t i = 0; i < taken.met.hits.count; i++)
         m->walks.meetings += m->components[taken.met.hits.items[i].other].is_character;
     c->character = taken.character;
-    c->shape = taken.shape;
-    note_change(m, c);
+    if (taken.is_reshaped) {
+        c->shape = taken.shape;
+        note_change(m, c);
+    }
     wanted->goal.position = c->character.gait.position;
     if (!m->broken_promise)
         m->broken_promise = find_broken_promise(m, c, &taken.met);

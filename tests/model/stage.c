@@ -146,14 +146,13 @@ static staged_walk walk_within(model *m, const model_component *c, const ovl_wal
     ovl_contacts contacts = ovl_take_walk(&all, &walking, hits);
     ovl_store_walk(scene, &walking);
 
-    staged_walk taken = {.character = c->character, .shape = c->shape};
+    staged_walk taken = {.character = c->character, .is_reshaped = walking.half_height > 0};
     model_character *after = &taken.character;
     after->gait = walking.gait;
     after->ground = number_on_stage(&s, walking.gait.ground.component);
     after->ground_jumps = after->ground == NOBODY ? 0 : m->components[after->ground].jumps;
     after->crusher = number_on_stage(&s, walking.gait.crusher);
-    if (walking.half_height > 0)
-        taken.shape = ovl_shape_of(scene, walking.walker);
+    taken.shape = ovl_shape_of(scene, walking.walker);
     taken.met.touches = meetings_of(m, hits, contacts.first, contacts.touch_count);
     taken.met.hits = meetings_of(m, hits, contacts.first + contacts.touch_count, contacts.hit_count);
     ovl_destroy_world(s.world);
