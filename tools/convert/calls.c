@@ -1,6 +1,7 @@
 #include "convert/operations.h"
 
 #include "api/world.h"
+#include "scene/bulk_walks.h"
 #include "support/numbers.h"
 
 static const char *const rule_names[] = {
@@ -84,7 +85,42 @@ static void add_moves(scene_lines *lines, const ovl_bulk_move_def *bulk)
     }
 }
 
-static loss add_change(scene_lines *lines, ovl_component component, const ovl_change_def *def)
+static void put_unless(json_t *operation, const char *key, double number, double by_default)
+{
+    if (number != by_default)
+        put_number(operation, key, number);
+}
+
+void add_character(scene_lines *lines, ovl_component component, const ovl_character_def *def)
+{
+    json_t *operation = add_for_component(lines, "character", component);
+    put_unless(operation, "step_height", def->step_height, OVL_UNCHANGED);
+    put_unless(operation, "slope", def->slope, OVL_UNCHANGED);
+    put_unless(operation, "gravity", def->gravity, OVL_UNCHANGED);
+    put_unless(operation, "fall_speed", def->fall_speed, OVL_UNCHANGED);
+}
+
+void add_walk(scene_lines *lines, ovl_component component, const ovl_walk_def *def, bool queue)
+{
+    json_t *operation = add_for_component(lines, "walk", component);
+    put_number(operation, "seconds", def->seconds);
+    if (!ovl_same_vector(def->velocity, ovl_vec(0, 0, 0)))
+        put_vector(operation, "velocity", def->velocity);
+    put_unless(operation, "jump", def->jump, 0);
+    put_unless(operation, "rise", def->rise, 0);
+    put_unless(operation, "half_height", def->half_height, 0);
+    put_flag(operation, "queue", queue, false);
+}
+
+static void add_walks(scene_lines *lines, const ovl_bulk_walk_def *bulk)
+{
+    for (size_t i = 0; i < bulk->count; i++) {
+        ovl_walk_def def = ovl_walk_at(bulk, i);
+        add_walk(lines, ovl_walker_at(bulk, i), &def, true);
+    }
+}
+
+loss add_change(scene_lines *lines, ovl_component component, const ovl_change_def *def)
 {
     json_t *operation = add_for_component(lines, "set", component);
     if (def->shape || def->geometry)
@@ -294,6 +330,18 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
         break;
     case OVL_CALL_queue_moves:
         add_moves(lines, call->queue_moves.def);
+        break;
+    case OVL_CALL_set_character:
+        add_character(lines, call->set_character.component, call->set_character.def);
+        break;
+    case OVL_CALL_walk:
+        add_walk(lines, call->walk.component, call->walk.def, false);
+        break;
+    case OVL_CALL_queue_walk:
+        add_walk(lines, call->queue_walk.component, call->queue_walk.def, true);
+        break;
+    case OVL_CALL_queue_walks:
+        add_walks(lines, call->queue_walks.def);
         break;
     case OVL_CALL_update:
         return add_update(lines, call->update.component, call->update.def);

@@ -17,6 +17,8 @@ static const char *const loss_texts[LOSS_COUNT] = {
                         "of a frame may come in another order",
     [LOSS_UNSETTLED] = "a scene cannot start with pending events, lagging bodies, trusted lists or what open "
                        "scopes have gathered",
+    [LOSS_GAIT] = "a scene cannot start a character in flight, on its ground or crushed, so each starts at "
+                  "rest and finds its ground afresh",
     [LOSS_RESTORE] = "a scene cannot restore a state, so it destroys everything and builds that state anew",
     [LOSS_LINK_LIMIT] = "a scene cannot set the link limit, so it may make begins that were held back",
     [LOSS_LATE_CALL] = "a hook or handler does what a scene's handlers cannot, so that comes after the line "
@@ -82,7 +84,7 @@ static bool is_being_made(const converter *self, const ovl_event *event)
 
 static bool handler_can_do(const converter *self)
 {
-    static const char *const allowed[] = {"move", "set", "attach", "detach", "destroy"};
+    static const char *const allowed[] = {"move", "walk", "set", "attach", "detach", "destroy"};
     const json_t *first = json_array_get(self->lines.operations, 0);
     return !self->late && self->depth == 1 && self->in_handler &&
            !is_being_made(self, &self->handled.event) &&

@@ -9,6 +9,7 @@ typedef enum loss {
     LOSS_NONE,
     LOSS_LIST_ORDER,
     LOSS_UNSETTLED,
+    LOSS_GAIT,
     LOSS_RESTORE,
     LOSS_LINK_LIMIT,
     LOSS_LATE_CALL,
@@ -28,7 +29,10 @@ unsigned add_state(scene_lines *lines);
 // Single operations, for both calls and state.
 void add_new_actor(scene_lines *lines, const ovl_actor_def *def);
 void add_new_component(scene_lines *lines, const ovl_component_def *def);
+loss add_change(scene_lines *lines, ovl_component component, const ovl_change_def *def);
 void add_move(scene_lines *lines, ovl_component component, const ovl_move_def *def, bool queue);
+void add_character(scene_lines *lines, ovl_component component, const ovl_character_def *def);
+void add_walk(scene_lines *lines, ovl_component component, const ovl_walk_def *def, bool queue);
 void add_attachment(scene_lines *lines, ovl_component component, ovl_component parent, int32_t socket,
                     ovl_attach_rule rule);
 void add_scope(scene_lines *lines, ovl_component component, bool deferred, bool require_events);

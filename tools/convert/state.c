@@ -1,10 +1,35 @@
 #include "convert/operations.h"
 
 #include "api/world.h"
+#include "scene/characters.h"
 #include "scene/order.h"
 #include "scene/queued_moves.h"
 
-static void add_unattached(scene_lines *lines, const ovl_scene *scene, uint32_t slot)
+// Only a capsule can be made a character, though it may have another shape later. Returns a bit for each
+// loss.
+static unsigned add_new_character(scene_lines *lines, const ovl_scene *scene, uint32_t slot,
+                                  const ovl_component_def *def)
+{
+    const ovl_character *character = ovl_character_of(scene, slot);
+    const ovl_character_settings *given = &character->settings;
+    ovl_character_def settings = {sizeof settings, given->step_height, given->slope, given->gravity,
+                                  given->fall_speed};
+    ovl_component component = ovl_component_handle(scene, slot);
+    ovl_component_def capsule = *def;
+    bool is_capsule = def->shape.kind == OVL_SHAPE_CAPSULE;
+    capsule.shape = is_capsule ? def->shape : ovl_capsule(0, 0);
+    capsule.geometry = NULL;
+    add_new_component(lines, &capsule);
+    add_character(lines, component, &settings);
+
+    ovl_change_def change = ovl_default_change_def();
+    change.shape = &def->shape;
+    change.geometry = def->geometry;
+    unsigned losses = is_capsule ? 0 : 1U << add_change(lines, component, &change);
+    return losses | (character->gait.has_walked ? 1U << LOSS_GAIT : 0);
+}
+
+static unsigned add_unattached(scene_lines *lines, const ovl_scene *scene, uint32_t slot)
 {
     const ovl_extras *extras = ovl_extras_of(scene, slot);
     ovl_component_def def = ovl_default_component_def();
@@ -20,13 +45,18 @@ static void add_unattached(scene_lines *lines, const ovl_scene *scene, uint32_t 
     def.bones = ovl_block_items(&scene->pool, &extras->bones);
     def.bone_count = ovl_bone_count(scene, slot);
     def.user_data = ovl_user_data_of(scene, slot);
-    add_new_component(lines, &def);
+    unsigned losses = 0;
+    if (ovl_is_character(scene, slot))
+        losses = add_new_character(lines, scene, slot, &def);
+    else
+        add_new_component(lines, &def);
     for (uint32_t bone = 0; bone < def.bone_count; bone++) {
         const ovl_transform *edited = &def.bones[def.bone_count + bone];
         if (!ovl_same_bits(&def.bones[bone], edited))
             put_bones(add_for_component(lines, "pose", ovl_component_handle(scene, slot)), edited, bone, 1,
                       OVL_ALL_PARTS);
     }
+    return losses;
 }
 
 static void add_children(scene_lines *lines, const ovl_scene *scene, uint32_t parent)
@@ -47,6 +77,8 @@ static void add_unfinished(scene_lines *lines, const ovl_scene *scene, uint32_t 
         if (def.parts)
             add_move(lines, component, &def, true);
     }
+    if (queued.walk && ovl_kind_of(scene, slot) == OVL_SHAPE_CAPSULE) // anything else would stay where it is
+        add_walk(lines, component, &ovl_character_of(scene, slot)->queued, true);
     const ovl_block *open = &ovl_extras_of(scene, slot)->scopes;
     const ovl_scope *scopes = ovl_block_items(&scene->pool, open);
     for (size_t i = 0; i < open->count; i++)
@@ -81,9 +113,10 @@ unsigned add_state(scene_lines *lines)
     ovl_indices slots = {0};
     must_have(ovl_list_by_creation(scene, &memory, &slots) ? &slots : NULL);
     bool unsettled = scene->counts.open_scopes > 0 || ovl_pending_events(lines->world).count > 0;
+    unsigned losses = scene->counts.links > 1 ? 1U << LOSS_LIST_ORDER : 0;
     add_actors(lines, scene, false);
     for (size_t i = 0; i < slots.count; i++) {
-        add_unattached(lines, scene, slots.items[i]);
+        losses |= add_unattached(lines, scene, slots.items[i]);
         unsettled |= ovl_has(scene, slots.items[i], OVL_LAGGING | OVL_TRUSTED);
     }
     for (size_t i = 0; i < slots.count; i++)
@@ -92,5 +125,5 @@ unsigned add_state(scene_lines *lines)
     for (size_t i = 0; i < slots.count; i++)
         add_unfinished(lines, scene, slots.items[i]);
     ovl_array_free(&memory, &slots.raw);
-    return (scene->counts.links > 1 ? 1U << LOSS_LIST_ORDER : 0) | (unsettled ? 1U << LOSS_UNSETTLED : 0);
+    return losses | (unsettled ? 1U << LOSS_UNSETTLED : 0);
 }

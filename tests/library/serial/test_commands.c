@@ -247,6 +247,55 @@ static void a_conversion_keeps_a_querys_view_and_room(void **state)
     free(recording.bytes);
 }
 
+#define CHARACTERS "'" OVERLAP_SOURCE_DIR "/tests/fuzz/seeds/scene/characters.jsonl'"
+
+static void characters_convert_exactly_or_with_a_warning(void **state)
+{
+    (void)state;
+    check_input(CHARACTERS);
+    assert_string_equal(file_text("warnings"), "");
+    expect_success("cmp replayed converted && overlap convert all.ovl --from 1 | overlap run - -q");
+    assert_contains(file_text("stderr"), "frame 1: a scene cannot start a character in flight");
+}
+
+// The recording starts with a walk queued, and with a character that is no longer a capsule.
+static void a_conversion_starts_with_characters_and_keeps_bulk_walks(void **state)
+{
+    (void)state;
+    tape recording = {0};
+    ovl_world *world;
+    ovl_component things[4];
+    ovl_recording_def recorder = {sizeof recorder, false, write_to_tape, NULL, &recording};
+    ovl_character_def settings = {sizeof settings, OVL_UNCHANGED, 30, 300, 250};
+    ovl_shape capsule = ovl_capsule(30, 90), ball = ovl_sphere(30);
+    assert_int_equal(ovl_create_world(NULL, &world), OVL_OK);
+    for (size_t i = 0; i < COUNT_OF(things); i++) {
+        ovl_component_def def = ovl_default_component_def();
+        def.shape = i == 0 ? ovl_box(900, 900, 10) : capsule;
+        def.transform.position = ovl_vec(100 * (double)(def.user_data = i), 0, i == 0 ? -200 : 0);
+        ovl_apply_profile(&def.filter, OVL_PROFILE_PAWN);
+        assert_int_equal(ovl_create_component(world, &def, &things[i]), OVL_OK);
+        assert_true(i == 0 || ovl_set_character(world, things[i], &settings) == OVL_OK);
+    }
+    ovl_walk_def walk = {sizeof walk, 2, {90, 1, 0}, 0, 50, 70};
+    const float rows[3][4] = {{200.1F, 0, 0, 100}, {-200, 3, 0, 0}, {-300, 0, 0, 0}};
+    ovl_bulk_walk_def bulk = {sizeof bulk, OVL_FLOAT,    3,    1.5, &things[1], 0, rows, sizeof *rows,
+                              &rows[0][3], sizeof *rows, NULL, 0,   NULL,       0};
+    assert_true(ovl_queue_walk(world, things[1], &walk) == OVL_OK &&
+                ovl_set_component(world, things[3], &ball, NULL) == OVL_OK &&
+                ovl_start_recording(world, &recorder) == OVL_OK && ovl_step(world) == OVL_OK &&
+                ovl_set_component(world, things[3], &capsule, NULL) == OVL_OK &&
+                ovl_queue_walks(world, &bulk, NULL) == OVL_OK && ovl_step(world) == OVL_OK);
+    ovl_destroy_world(world);
+    write_tape("walks.ovl", &recording);
+    expect_success(
+        "overlap run walks.ovl -q -o trace && overlap convert walks.ovl | overlap run - -q | cmp - trace");
+    assert_string_equal(file_text("stderr"), "");
+    assert_contains(file_text("trace"), "{\"frame\":0,\"event\":\"hit\",\"self\":\"1\"");
+    assert_contains(file_text("trace"), "{\"frame\":1,\"event\":\"hit\",\"self\":\"3\"");
+    free(recording.bytes);
+}
+
 static void a_conversion_warns_of_what_it_cannot_say(void **state)
 {
     (void)state;
@@ -285,6 +334,8 @@ int main(void)
         cmocka_unit_test(a_failed_write_is_reported_after_the_run),
         cmocka_unit_test(things_without_names_get_distinct_ids),
         cmocka_unit_test(a_conversion_keeps_a_querys_view_and_room),
+        cmocka_unit_test(characters_convert_exactly_or_with_a_warning),
+        cmocka_unit_test(a_conversion_starts_with_characters_and_keeps_bulk_walks),
         cmocka_unit_test(a_conversion_warns_of_what_it_cannot_say),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
