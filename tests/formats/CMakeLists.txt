@@ -3,6 +3,7 @@ target_link_libraries(overlap_test_replay PUBLIC overlap_input overlap_trace ove
 
 overlap_add_test(test_flatten SOURCES scene/test_flatten.c LIBRARIES overlap_input overlap_test_files)
 overlap_add_test(test_playback SOURCES scene/test_playback.c LIBRARIES overlap_test_replay)
+overlap_add_test(test_scene_characters SOURCES scene/test_scene_characters.c LIBRARIES overlap_test_replay)
 overlap_add_test(test_scene_solids SOURCES scene/test_scene_solids.c LIBRARIES overlap_test_replay)
 overlap_add_test(test_scene_warnings SOURCES scene/test_scene_warnings.c LIBRARIES overlap_input overlap_test_files)
 overlap_add_test(test_mesh_files SOURCES mesh/test_mesh_files.c LIBRARIES overlap_input overlap_test_files)

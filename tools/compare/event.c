@@ -17,6 +17,8 @@ event event_from_record(const trace_record *record, id_table *ids)
         .given = record->given,
         .swept = record->swept,
         .penetrating = record->penetrating,
+        .crushed = record->crushed,
+        .ground_hash = record->ground ? XXH3_64bits(record->ground, strlen(record->ground)) : 0,
         .time = record->time,
         .gap = record->gap,
         .location = record->location,
@@ -95,6 +97,8 @@ const char *differing_key(const event *expected, const event *actual, double tol
         {"position", TRACE_HAS_POSITION, vectors_agree(expected->position, actual->position, tolerance)},
         {"body", TRACE_HAS_BODY, vectors_agree(expected->body, actual->body, tolerance)},
         {"overlaps", TRACE_HAS_OVERLAPS, expected->list_hash == actual->list_hash},
+        {"ground", TRACE_HAS_GROUND, expected->ground_hash == actual->ground_hash},
+        {"crushed", TRACE_HAS_CRUSHED, expected->crushed == actual->crushed},
     };
     for (size_t i = 0; i < sizeof keys / sizeof keys[0]; i++)
         if ((expected->given & keys[i].bit) && !((actual->given & keys[i].bit) && keys[i].agrees))

@@ -21,10 +21,11 @@ typedef struct event {
     trace_kind kind;
     uint32_t self, other; // in an id_table that the traces share; `other` may be ID_NONE
     unsigned given;       // TRACE_HAS_ bits
-    bool swept, penetrating;
+    bool swept, penetrating, crushed;
     double time, gap;
     ovl_vec3 location, normal, position, body;
     uint64_t list_hash, set_hash; // of a probe's overlaps: in their order, and in any
+    uint64_t ground_hash;         // or 0 for none
 } event;
 
 event event_from_record(const trace_record *record, id_table *ids);

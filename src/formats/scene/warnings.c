@@ -48,8 +48,8 @@ void warn_of_operation(scene_warnings *found, const char *file, const scene_name
         warn_of_channel(found, file, op->line, &names->channels, found->channels_seen++);
     found->has_components = found->has_components || op->kind == OP_COMPONENT;
 
-    bool queues =
-        (op->kind == OP_MOVE && op->move.queue) || (op->kind == OP_PLAY && op->play_mode == OVL_PLAY_QUEUED);
+    bool queues = (op->kind == OP_MOVE && op->move.queue) || (op->kind == OP_WALK && op->walk.queue) ||
+                  (op->kind == OP_PLAY && op->play_mode == OVL_PLAY_QUEUED);
     if (queues && found->queued_line == 0)
         found->queued_line = op->line;
     if (op->kind == OP_SCOPE)

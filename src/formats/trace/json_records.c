@@ -81,6 +81,17 @@ static bool read_hit(const json_t *object, trace_record *record, problem *why)
                      &record->penetrating, why);
 }
 
+static bool read_footing(json_t *object, trace_record *record, problem *why)
+{
+    const json_t *ground = optional(object, "ground", TRACE_HAS_GROUND, record);
+    bool has_ground = ground && !json_is_null(ground);
+    record->ground = id_text(object, "ground");
+    if (has_ground && !record->ground)
+        return fail(why, "\"ground\" must be a string or null");
+    return read_flag(optional(object, "crushed", TRACE_HAS_CRUSHED, record), "crushed", &record->crushed,
+                     why);
+}
+
 static bool read_probe(trace_reader *reader, trace_record *record, problem *why)
 {
     const json_t *object = reader->object;
@@ -97,7 +108,8 @@ static bool read_probe(trace_reader *reader, trace_record *record, problem *why)
     record->overlap_count = reader->overlaps.count;
     return read_vector(optional(object, "position", TRACE_HAS_POSITION, record), "position",
                        &record->position, why) &&
-           read_vector(optional(object, "body", TRACE_HAS_BODY, record), "body", &record->body, why);
+           read_vector(optional(object, "body", TRACE_HAS_BODY, record), "body", &record->body, why) &&
+           read_footing(reader->object, record, why);
 }
 
 static bool read_record(trace_reader *reader, trace_record *record, problem *why)

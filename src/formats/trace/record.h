@@ -43,7 +43,9 @@ enum {
     TRACE_HAS_POSITION = 16,
     TRACE_HAS_BODY = 32,
     TRACE_HAS_OVERLAPS = 64,
-    TRACE_HAS_GAP = 128
+    TRACE_HAS_GAP = 128,
+    TRACE_HAS_GROUND = 256,
+    TRACE_HAS_CRUSHED = 512
 };
 
 // Its strings are valid until the next read. What a line does not give is zero.
@@ -67,6 +69,8 @@ typedef struct trace_record {
     ovl_vec3 position, body; // a probe's
     const char *const *overlaps;
     size_t overlap_count;
+    const char *ground; // null if it has none
+    bool crushed;
 } trace_record;
 
 typedef struct passed_over {

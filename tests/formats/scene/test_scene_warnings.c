@@ -5,6 +5,7 @@
 #define SET(keys) "{\"op\":\"set\",\"component\":\"a\"," keys "}\n"
 #define MOVE "{\"op\":\"move\",\"component\":\"a\",\"by\":[1,0,0]}\n"
 #define QUEUED_MOVE "{\"op\":\"move\",\"component\":\"a\",\"by\":[1,0,0],\"queue\":true}\n"
+#define QUEUED_WALK "{\"op\":\"walk\",\"component\":\"a\",\"seconds\":1,\"queue\":true}\n"
 #define SCOPE "{\"op\":\"scope\",\"component\":\"a\"}\n"
 #define END_SCOPE "{\"op\":\"end_scope\",\"component\":\"a\"}\n"
 #define STEP "{\"op\":\"step\"}\n"
@@ -53,6 +54,7 @@ static void channels_that_look_alike_are_pointed_out(void **state)
 static void work_that_never_happens_is_pointed_out(void **state)
 {
     (void)state;
+    assert_contains(warning_of(PAWN QUEUED_WALK), "s:2: what is queued");
     assert_contains(warning_of(PAWN QUEUED_MOVE STEP QUEUED_MOVE QUEUED_MOVE),
                     "s:4: what is queued from this line on");
     assert_contains(warning_of(PAWN "{\"op\":\"play\",\"actor\":\"a\",\"queue\":true}"),

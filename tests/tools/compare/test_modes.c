@@ -42,6 +42,28 @@ static void hits_and_probes_are_compared_by_value(void **state)
     check_strictest(BY_STATE, probed, BEGIN(0, "a", "b") PROBE(0, "a", "\"bc\""));
 }
 
+#define PROBED(keys) "{\"frame\":0,\"event\":\"probe\",\"self\":\"a\"" keys "}\n"
+#define FOOTING(ground, crushed) PROBED(",\"ground\":" ground ",\"crushed\":" #crushed)
+
+static void a_characters_ground_and_crushing_are_compared(void **state)
+{
+    (void)state;
+    static const char *const differing[][3] = {
+        {FOOTING("\"lift\"", false), FOOTING("\"floor\"", false), "\"ground\""},
+        {FOOTING("null", false), FOOTING("\"\"", false), "\"ground\""},
+        {FOOTING("null", false), PROBED(""), "\"ground\""},
+        {FOOTING("null", false), FOOTING("null", true), "\"crushed\""}};
+    for (size_t i = 0; i < COUNT_OF(differing); i++) {
+        assert_int_equal(compare_texts(by(BY_FRAME), differing[i][0], differing[i][1]), TRACES_DIFFER);
+        assert_int_equal(compare_files(by(BY_ORDER)), TRACES_DIFFER);
+        assert_contains(must_have(strstr(said(), "They differ in ")), differing[i][2]);
+    }
+    assert_int_equal(compare_texts(by(BY_ORDER), FOOTING("7", true), FOOTING("\"7\"", true)), TRACES_MATCH);
+    assert_int_equal(compare_texts(by(BY_ORDER), PROBED(""), FOOTING("\"lift\"", true)), TRACES_MATCH);
+    compare_texts(by(BY_ORDER), FOOTING("false", true), FOOTING("null", true));
+    assert_contains(said(), "expected.log:1: \"ground\" must be a string or null");
+}
+
 static void the_tolerance_can_be_set(void **state)
 {
     (void)state;
@@ -217,6 +239,7 @@ int main(void)
         cmocka_unit_test(queries_are_compared_and_have_no_other_side),
         cmocka_unit_test(each_mode_forgives_only_its_own),
         cmocka_unit_test(hits_and_probes_are_compared_by_value),
+        cmocka_unit_test(a_characters_ground_and_crushing_are_compared),
         cmocka_unit_test(the_tolerance_can_be_set),
         cmocka_unit_test(the_first_difference_is_shown_among_its_neighbours),
         cmocka_unit_test(a_failure_names_the_mode_that_would_pass),
