@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-static const char *const change_names[CHANGE_COUNT] = {"geometries", "gone",   "moved",
-                                                       "formed",     "linked", "events"};
+static const char *const change_names[CHANGE_COUNT] = {"geometries", "gone",  "moved", "formed",
+                                                       "linked",     "stood", "events"};
 
 enum {
     FLAG_SOLID = 1,
@@ -48,6 +48,11 @@ static form form_of(moment_tape *tape, const ovl_shape *shape, const ovl_geometr
                     : primitive_form(shape, transform);
 }
 
+static void append_triangle(json_list *list, uint32_t triangle)
+{
+    append_number(list, triangle == OVL_NO_TRIANGLE ? -1 : (double)triangle);
+}
+
 // `amount` is the time, or the gap that `near` found.
 static void append_contact(json_list *list, const ovl_contact *contact, double amount)
 {
@@ -56,7 +61,7 @@ static void append_contact(json_list *list, const ovl_contact *contact, double a
     append_vector(list, contact->location, FINE_STEPS);
     append_rounded(list, amount, FINE_STEPS);
     append_number(list, contact->penetrating);
-    append_number(list, contact->triangle == OVL_NO_TRIANGLE ? -1 : (double)contact->triangle);
+    append_triangle(list, contact->triangle);
 }
 
 void record_events(moment_tape *tape, const ovl_events *events)
@@ -141,6 +146,7 @@ static void record_body(moment_tape *tape, ovl_component component)
     } else if (is_new) { // its name was another's at the last look
         append_number(&tape->changes[CHANGE_GONE], name);
         known->links_hash = 0;
+        known->stance = (stance){0};
     }
     if (is_new || !same_vector(known->centre, body.position)) {
         append_number(&tape->changes[CHANGE_MOVED], name);
@@ -153,8 +159,8 @@ static void record_body(moment_tape *tape, ovl_component component)
         append_number(list, flags);
         append_form(list, &shape);
     }
-    *known =
-        (known_component){tape->looks, component, actor_name, flags, shape, body.position, known->links_hash};
+    *known = (known_component){tape->looks, component,     actor_name,        flags,
+                               shape,       body.position, known->links_hash, known->stance};
 }
 
 // Links are read rather than worked out from events, because a silent start posts none.
@@ -178,6 +184,26 @@ static void record_links(moment_tape *tape, ovl_component component)
     append_number(list, (double)count);
     for (size_t i = 0; i < count; i++)
         append_number(list, tape->name_in_slot.items[overlaps->items[i].index]);
+}
+
+static void record_stance(moment_tape *tape, ovl_component component)
+{
+    ovl_character_info info;
+    if (ovl_get_character(tape->world, component, &info) != OVL_OK)
+        return;
+    uint32_t name = tape->name_in_slot.items[component.index];
+    uint32_t ground = info.ground.generation ? tape->name_in_slot.items[info.ground.index] : ID_NONE;
+    stance *known = &tape->known.items[name].stance;
+    if (known->is_character && known->ground == ground && known->triangle == info.ground_triangle &&
+        known->crushed == info.crushed)
+        return;
+
+    *known = (stance){ground, info.ground_triangle, true, info.crushed};
+    json_list *list = &tape->changes[CHANGE_STOOD];
+    append_number(list, name);
+    append_number(list, ground == ID_NONE ? -1 : (double)ground);
+    append_triangle(list, info.ground_triangle);
+    append_number(list, info.crushed);
 }
 
 static void record_gone(moment_tape *tape)
@@ -205,8 +231,10 @@ void record_world(moment_tape *tape, size_t most_bytes)
     ovl_get_components(tape->world, tape->components.items, count, &count);
     for (size_t i = 0; i < count && recorded_bytes(tape) <= most_bytes; i++)
         record_body(tape, tape->components.items[i]);
-    for (size_t i = 0; i < count && recorded_bytes(tape) <= most_bytes; i++)
+    for (size_t i = 0; i < count && recorded_bytes(tape) <= most_bytes; i++) {
         record_links(tape, tape->components.items[i]);
+        record_stance(tape, tape->components.items[i]);
+    }
     record_gone(tape);
 }
 

@@ -18,9 +18,17 @@ typedef enum change {
     CHANGE_MOVED,
     CHANGE_FORMED,
     CHANGE_LINKED,
+    CHANGE_STOOD,
     CHANGE_EVENTS,
     CHANGE_COUNT
 } change;
+
+// A character's. All zeros is that of any other component.
+typedef struct stance {
+    uint32_t ground; // a name, or ID_NONE
+    uint32_t triangle;
+    bool is_character, crushed;
+} stance;
 
 // What the page knows of the component that has a name.
 typedef struct known_component {
@@ -31,6 +39,7 @@ typedef struct known_component {
     form form;
     ovl_vec3 centre;
     uint64_t links_hash;
+    stance stance;
 } known_component;
 
 typedef ARRAY(ovl_component) component_array;

@@ -36,10 +36,11 @@ export async function paintAt(point) {
 const INKS = {
   pin: (red, green, blue) => red > green + 60 && blue > red + 25,
   query: (red, green, blue) => green > red + 40 && green > blue - 30,
+  ground: (red, green, blue) => red > blue + 70 && green > blue + 70 && Math.abs(red - green) < 35,
   outline: (red, green, blue) => Math.max(red, green, blue) < 70,
 };
 
-/** How many pixels near a point are strongly of a pin, a query or an outline. */
+/** How many pixels near a point are strongly of a pin, a query, a character's ground or an outline. */
 export async function inkNear(point, ink, reach = 4) {
   const data = await pixelsAt(point, reach);
   return data.filter((_, i) => i % 4 === 3 && data[i] > 120 && INKS[ink](...data.slice(i - 3, i))).length;

@@ -54,6 +54,30 @@ class Details {
     return element("div", "faint", ...listed);
   }
 
+  /** @param {Footing} footing */
+  ofFooting({ ground, triangle, crushed, obstacles }) {
+    /** @param {boolean} penetrating */
+    const listed = (penetrating) =>
+      obstacles
+        .filter(({ contact }) => contact.penetrating === penetrating)
+        .slice(0, MOST_NAMED_LINKS)
+        .flatMap(({ name, contact }, i) => [i ? "; " : " by ", ...this.part(name, contact.triangle)]);
+    const [blockers, crushers] = [listed(false), listed(true)];
+    return [
+      element("div", "", "stands on ", ...(ground ? this.part(ground.name, triangle) : ["nothing"])),
+      ...(blockers.length > 0 ? [element("div", "", "blocked", ...blockers)] : []),
+      ...(crushed ? [element("div", "", element("b", "", "crushed"), ...crushers)] : []),
+    ];
+  }
+
+  /**
+   * @param {number} name
+   * @param {number} triangle or -1
+   */
+  part(name, triangle) {
+    return [this.named(name), ...(triangle < 0 ? [] : [`, triangle ${triangle}`])];
+  }
+
   /**
    * @param {Shape} shape
    * @param {number} moment
@@ -64,6 +88,7 @@ class Details {
       : form.solid || form.kind === "no shape"
         ? ""
         : ", not solid";
+    const footing = gone ? undefined : footingAt(this.replay, name, moment);
     return element(
       "div",
       "",
@@ -71,6 +96,7 @@ class Details {
       ...(form.actor === name ? [] : [" of ", this.named(form.actor)]),
       ` ${describeForm(form)} at ${listText(centre)}${state}`,
       this.overlaps(gone ? [] : this.replay.linksAt(name, moment)),
+      ...(footing ? this.ofFooting(footing) : []),
     );
   }
 

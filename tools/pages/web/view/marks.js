@@ -41,19 +41,7 @@ function drawChosenMark(pen, camera, { self, other, contact, query }, sides) {
   pen.fillStyle = pen.strokeStyle = themeColour("hit");
   pen.lineWidth = 1;
   const met = sides.find(({ name }) => name === other);
-  if (met?.form.geometry && isMesh(met.form) && contact.triangle >= 0) {
-    const { vertices, triangles } = met.form.geometry;
-    pen.beginPath();
-    traceLine(
-      pen,
-      camera,
-      [0, 1, 2, 0].map((i) => worldPoint(met, vertices, triangles[3 * contact.triangle + i])),
-    );
-    pen.stroke();
-    pen.globalAlpha = 0.2;
-    pen.fill();
-    pen.globalAlpha = 1;
-  }
+  if (met) drawTriangle(pen, camera, met, contact.triangle);
   const mover = query ? undefined : sides.find(({ name }) => name === self);
   if (mover) {
     traceOutline(pen, camera, { form: mover.form, centre: contact.location });
@@ -65,6 +53,29 @@ function drawChosenMark(pen, camera, { self, other, contact, query }, sides) {
   pen.beginPath();
   pen.arc(camera.x(contact.point), camera.y(contact.point), 9, 0, 2 * Math.PI);
   pen.stroke();
+}
+
+/**
+ * Returns false if it is not a mesh's.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Shape} shape
+ * @param {number} triangle
+ */
+function drawTriangle(pen, camera, shape, triangle) {
+  if (!shape.form.geometry || !isMesh(shape.form) || triangle < 0) return false;
+  const { vertices, triangles } = shape.form.geometry;
+  pen.beginPath();
+  traceLine(
+    pen,
+    camera,
+    [0, 1, 2, 0].map((i) => worldPoint(shape, vertices, triangles[3 * triangle + i])),
+  );
+  pen.stroke();
+  pen.globalAlpha = 0.2;
+  pen.fill();
+  pen.globalAlpha = 1;
+  return true;
 }
 
 /**

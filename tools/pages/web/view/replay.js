@@ -12,6 +12,7 @@
  * @property {number[]} [moved] name, x, y, z
  * @property {number[]} [formed] name, actor, flags, form
  * @property {number[]} [linked] name, count, and that many names
+ * @property {number[]} [stood] a character's name, its ground's or -1, that one's triangle or -1, and 1 if crushed
  * @property {number[]} [events] kind, flags, self, other or -1; for a hit or a swept begin, a contact. A query has
  *   kind, count, label, form, position, goal and within, then that many of a name and a contact.
  */
@@ -125,6 +126,8 @@ class Life {
     this.places = new Track();
     /** @type {Track<number>} offsets into each moment's `linked`, or -1 for no links */
     this.links = new Track();
+    /** @type {Track<{ground: number, triangle: number, crushed: boolean} | null>} only of a character */
+    this.stances = new Track();
     this.size = 0;
     this.turns = false;
   }
@@ -179,10 +182,11 @@ class Replay {
    * @param {Moment} moment
    * @param {number} index
    */
-  indexChanges({ gone = [], moved = [], formed = [], linked = [] }, index) {
+  indexChanges({ gone = [], moved = [], formed = [], linked = [], stood = [] }, index) {
     for (const name of gone) {
       this.lifeOf(name).forms.add(index, null);
       this.lifeOf(name).links.add(index, -1);
+      this.lifeOf(name).stances.add(index, null);
     }
     for (let i = 0; i < moved.length; i += 4) this.lifeOf(moved[i]).places.add(index, i + 1);
     for (let i = 0; i < formed.length; i += FORMED_NUMBERS) {
@@ -197,6 +201,10 @@ class Replay {
     }
     for (let i = 0; i < linked.length; i += 2 + linked[i + 1]) {
       this.lifeOf(linked[i]).links.add(index, linked[i + 1] > 0 ? i + 1 : -1);
+    }
+    for (let i = 0; i < stood.length; i += 4) {
+      const [name, ground, triangle, crushed] = stood.slice(i, i + 4);
+      this.lifeOf(name).stances.add(index, { ground, triangle, crushed: crushed === 1 });
     }
   }
 
@@ -274,6 +282,13 @@ class Replay {
       });
     }
     return shapes;
+  }
+
+  /** @param {number} moment */
+  eventsIn(moment) {
+    const first = countBefore(this.events, (event) => event.moment >= moment);
+    const end = countBefore(this.events, (event) => event.moment > moment);
+    return this.events.slice(first, end);
   }
 
   /**

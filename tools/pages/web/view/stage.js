@@ -7,6 +7,7 @@
  * @property {Set<number> | null} followed
  * @property {Set<number> | null} vivid the names not to dim; null means all
  * @property {Shape[]} singled outlined and named
+ * @property {Footing[]} footings of the characters among those
  * @property {number[][][]} trails
  * @property {ReplayEvent[]} events
  * @property {ReplayEvent | null} chosen
@@ -51,7 +52,7 @@ class Stage {
   }
 
   /** @param {Picture} picture */
-  draw({ shapes, vivid, singled, trails, events, chosen }) {
+  draw({ shapes, vivid, singled, footings, trails, events, chosen }) {
     const { camera } = this;
     const pen = (this.pen = freshPen(this.canvas));
     pen.font = "11px system-ui, sans-serif";
@@ -74,6 +75,7 @@ class Stage {
     pen.globalCompositeOperation = "source-over";
 
     this.drawShapes(named);
+    for (const footing of footings) drawFooting(pen, camera, footing);
     this.drawTrails(trails);
     // The bounds of a whole level say nothing about an event in it.
     const outlined = singled.filter((shape) => !chosen || shape.gone || !isMesh(shape.form));

@@ -98,6 +98,7 @@ class Viewer {
     offerKinds(this.kinds, events);
     byId("level-key", HTMLElement).hidden = geometries.length === 0;
     byId("contact-key", HTMLElement).hidden = !events.some((event) => event.contact);
+    byId("ground-key", HTMLElement).hidden = !this.replay.moments.some((moment) => moment.stood);
     byId("query-key", HTMLElement).hidden = !events.some((event) => event.query);
   }
 
@@ -366,11 +367,14 @@ class Viewer {
       : focus?.isOneActor && present.length > 0
         ? [leaderOf(present)]
         : present;
+    const footings = chosen ? [] : present.flatMap(({ name }) => footingAt(replay, name, moment) ?? []);
+    const met = footings.flatMap(shapesOfFooting).map(({ name }) => name);
     return {
       shapes: this.shapes.filter((shape) => isShown(shape) || (names.has(shape.name) && !isMesh(shape.form))),
       followed: focus?.names ?? null,
-      vivid: focus && new Set([...names, ...focus.vividAt(this.shapes, moment)]),
+      vivid: focus && new Set([...names, ...met, ...focus.vividAt(this.shapes, moment)]),
       singled,
+      footings,
       trails: trailed.map(({ name }) => replay.trailAt(name, moment, chosen ? 1 : TRAIL_LENGTH)),
       events: this.list
         .currentEvents()
