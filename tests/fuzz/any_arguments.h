@@ -75,6 +75,17 @@ static inline ovl_shape shape(session *s)
     return (ovl_shape){kind, vector(s)};
 }
 
+static inline ovl_walk_def walk(session *s)
+{
+    ovl_walk_def def = ovl_default_walk_def();
+    def.seconds = number(s);
+    def.velocity = vector(s);
+    def.jump = flag(s) ? number(s) : 0;
+    def.rise = flag(s) ? number(s) : 0;
+    def.half_height = flag(s) ? number(s) : 0;
+    return def;
+}
+
 // Null, as often as not.
 static inline const ovl_geometry *geometry(session *s)
 {

@@ -2,6 +2,7 @@
 // - a random world that the input steers, compared with the model call by call;
 // - calls with any arguments at all, where the engine must stay valid and a refusal must change nothing.
 #include "any_arguments.h"
+#include "finite_characters.h"
 #include "tests/model/trial.h"
 
 #include <stdlib.h>
@@ -156,6 +157,56 @@ static ovl_status fuzz_bulk_move(session *s)
     return status;
 }
 
+// Few other calls make a capsule that blocks, as a character must be to meet anything.
+static ovl_status fuzz_capsule(session *s)
+{
+    ovl_component subject = component(s);
+    ovl_shape capsule = {OVL_SHAPE_CAPSULE, vector(s)};
+    ovl_filter blocking = ovl_default_filter();
+    ovl_apply_profile(&blocking, OVL_PROFILE_BLOCK_ALL);
+    return ovl_set_component(s->world, subject, &capsule, &blocking);
+}
+
+static ovl_status fuzz_character(session *s)
+{
+    ovl_component subject = component(s);
+    ovl_character_def def = ovl_default_character_def();
+    double *settings[] = {&def.step_height, &def.slope, &def.gravity, &def.fall_speed};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        *settings[i] = flag(s) ? number(s) : OVL_UNCHANGED;
+    return ovl_set_character(s->world, subject, definition(s, &def));
+}
+
+static ovl_status fuzz_walk(session *s)
+{
+    ovl_component subject = component(s);
+    ovl_walk_def def = walk(s);
+    const ovl_walk_def *given = definition(s, &def);
+    return (flag(s) ? ovl_walk : ovl_queue_walk)(s->world, subject, given);
+}
+
+static ovl_status fuzz_bulk_walk(session *s)
+{
+    ovl_component walkers[ARRAY];
+    ovl_walk_def walks[ARRAY] = {{0}};
+    ovl_bulk_walk_def def = ovl_default_bulk_walk_def();
+    def.number_type = (ovl_number_type)enumerator(s, OVL_FLOAT + 1);
+    def.count = roll(&s->dice, ARRAY + 1);
+    def.seconds = number(s);
+    for (size_t i = 0; i < def.count; i++) {
+        walkers[i] = component(s);
+        walks[i] = walk(s);
+    }
+    def.components = or_null(s, walkers);
+    def.velocities = or_null(s, &walks->velocity);
+    def.jumps = or_null(s, &walks->jump);
+    def.rises = or_null(s, &walks->rise);
+    def.half_heights = or_null(s, &walks->half_height);
+    def.velocity_stride = flag(s) ? sizeof *walks : roll(&s->dice, sizeof *walks);
+    def.jump_stride = def.rise_stride = def.half_height_stride = sizeof *walks;
+    return ovl_queue_walks(s->world, definition(s, &def), or_null(s, &(size_t){0}));
+}
+
 static ovl_status fuzz_update(session *s)
 {
     ovl_component subject = component(s);
@@ -279,6 +330,7 @@ static ovl_status fuzz_read(session *s)
     ovl_get_transform(s->world, subject, kind, or_null(s, &read));
     ovl_get_socket(s->world, subject, socket, or_null(s, &read));
     ovl_read_component(s->world, subject, &info, roll(&s->dice, sizeof info));
+    ovl_read_character(s->world, subject, or_null(s, &(ovl_character_info){0}), sizeof(ovl_character_info));
     ovl_get_actor(s->world, owner, or_null(s, &actor_info));
     ovl_get_overlaps(s->world, subject, or_null(s, list), ARRAY, counted);
     ovl_get_children(s->world, subject, or_null(s, list), ARRAY, counted);
@@ -315,10 +367,10 @@ static ovl_status fuzz_world(session *s)
 
 static void make_a_call(session *s)
 {
-    static ovl_status (*const calls[])(session *) = {fuzz_create, fuzz_create, fuzz_actor,     fuzz_set,
-                                                     fuzz_move,   fuzz_move,   fuzz_bulk_move, fuzz_update,
-                                                     fuzz_scope,  fuzz_attach, fuzz_bones,     fuzz_replicate,
-                                                     fuzz_read,   fuzz_world,  fuzz_geometry,  fuzz_change};
+    static ovl_status (*const calls[])(session *) = {
+        fuzz_create,   fuzz_create, fuzz_actor,   fuzz_set,       fuzz_move,      fuzz_move, fuzz_bulk_move,
+        fuzz_update,   fuzz_scope,  fuzz_attach,  fuzz_bones,     fuzz_replicate, fuzz_read, fuzz_world,
+        fuzz_geometry, fuzz_change, fuzz_capsule, fuzz_character, fuzz_walk,      fuzz_walk, fuzz_bulk_walk};
     uint64_t hash = ovl_state_hash(s->world);
     size_t pending = ovl_pending_events(s->world).count;
     ovl_status status = PICK(&s->dice, calls)(s);
@@ -378,6 +430,8 @@ static void make_any_calls(const uint8_t *data, size_t size)
         s.calls_left = CALLS_PER_TURN;
         make_a_call(&s);
         insist(&s, ovl_validate(s.world) == OVL_OK, "the world is not valid");
+        for (size_t i = 0; i < HANDLES; i++)
+            insist(&s, has_finite_state(s.world, s.components[i]), "a character's state is not finite");
     }
     ovl_destroy_snapshot(s.snapshot);
     ovl_destroy_world(s.world);
@@ -385,12 +439,12 @@ static void make_any_calls(const uint8_t *data, size_t size)
         ovl_release_geometry(s.geometries[i]);
 }
 
-static void follow_the_model(const uint8_t *data, size_t size)
+static void follow_the_model(const uint8_t *data, size_t size, style_kind kind)
 {
     trial t;
     tally total = {0};
     trial_options options = {
-        .seed = size, .bytes = data, .byte_count = size, .style = &styles[STYLE_TINY], .report = stderr};
+        .seed = size, .bytes = data, .byte_count = size, .style = &styles[kind], .report = stderr};
     if (!run_trial(&t, &options, &total)) {
         for (size_t i = 0; i < t.script.turns.count; i++)
             print_turn(stderr, &t.script, i);
@@ -401,7 +455,9 @@ static void follow_the_model(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (size > 1)
-        (data[0] % 2 ? follow_the_model : make_any_calls)(data + 1, size - 1);
+    if (size > 1 && data[0] % 2)
+        follow_the_model(data + 1, size - 1, data[0] % 4 == 1 ? STYLE_TINY : STYLE_BRAWL);
+    else if (size > 1)
+        make_any_calls(data + 1, size - 1);
     return 0;
 }

@@ -1,5 +1,6 @@
 // Any bytes as a save: first as they are, and then with their checksums put right.
 // A refusal must leave the world as it was. A world that loads must be valid, must save again, and must run.
+#include "tests/fuzz/finite_characters.h"
 #include "tests/library/serial/reseal.h"
 
 #include <overlap/overlap.h>
@@ -19,6 +20,22 @@ static void check_round_trip(ovl_world *world)
     free(again.bytes);
 }
 
+// Whatever state was loaded, what a walk makes of it can be saved and loaded in its turn.
+static void walk_characters(ovl_world *world, const ovl_component *all, size_t count)
+{
+    for (int round = 0; round < 3; round++) {
+        for (size_t i = 0; i < count; i++) {
+            ovl_walk_def def = {sizeof def,           0.1, {100.0 * round, 0, 0},
+                                round == 2 ? 300 : 0, 0,   i % 2 ? 50 : 0};
+            ((i + (size_t)round) % 2 ? ovl_walk : ovl_queue_walk)(world, all[i], &def);
+        }
+        ovl_step(world);
+        for (size_t i = 0; i < count; i++)
+            check(has_finite_state(world, all[i]));
+    }
+    check_round_trip(world);
+}
+
 static void run_world(ovl_world *world)
 {
     ovl_component all[64];
@@ -29,6 +46,7 @@ static void run_world(ovl_world *world)
         while (ovl_end_scope(world, all[i]) == OVL_OK)
             continue;
     ovl_step(world);
+    walk_characters(world, all, count);
     ovl_move_def move = ovl_default_move_def();
     for (size_t i = 0; i < count; i++) {
         move.sweep = i % 2;
