@@ -312,6 +312,7 @@ static void begin_moving(ovl_walker *self, const outset *start, ovl_hits *found)
     self->time = 0;
     self->flight = ovl_into_frame(&start->frame, self->gait->flight);
     self->is_grounded = self->scrambling = self->is_measured = self->has_tried_to_move = false;
+    self->foothold = (ovl_foothold){{0, 0, 0}, 0, 0}; // in the air it is read, though it decides nothing
     self->touches = found;
     self->first_touch = found->count;
     self->around.room->hits.count = 0;
