@@ -8,7 +8,7 @@ find_package(Threads REQUIRED)
 add_library(overlap_bench STATIC
     decide/baseline.c decide/paired.c decide/tuning.c
     measure/frame_timer.cpp measure/host.c measure/measure.c measure/plan.c measure/replay.c
-    measure/session.c measure/stopwatch.c measure/suite.c measure/timed_replay.c
+    measure/session.c measure/stopwatch.c measure/suite.c measure/timed_replay.c measure/trails.c
     present/summaries.c present/table.c present/verdicts.c present/warnings.c)
 target_link_libraries(overlap_bench
     PUBLIC overlap_loader overlap_peers overlap_results overlap_workloads

@@ -37,6 +37,7 @@ bool survey_input(const recipe *how, survey *found, problem *why)
         found->components = run.components;
         found->digest = run.input->digest;
         found->events = run.totals.events;
+        found->walked = run.trails.tally;
         if (run.input->warning_count > 0)
             found->warning = run.input->warnings[0];
     }
@@ -56,7 +57,8 @@ bool survey_flat_input(recipe *how, problem *why)
     flat_frame frame;
     while ((state = source->prepare(source, why)) == INPUT_READY && source->flatten(source, &frame, why)) {
         how->id_limit = frame.id_limit > how->id_limit ? frame.id_limit : how->id_limit;
-        how->features |= (frame.shapes ? OVL_ENGINE_SHAPES : 0) | (frame.rays ? OVL_ENGINE_RAYS : 0);
+        how->features |= (frame.shapes ? OVL_ENGINE_SHAPES : 0) | (frame.rays ? OVL_ENGINE_RAYS : 0) |
+                         (frame.walking ? OVL_ENGINE_WALKS : 0);
     }
     source->close(source);
     return state == INPUT_DONE;

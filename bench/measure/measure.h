@@ -8,6 +8,7 @@ typedef struct survey {
     int64_t frames; // frame 0 included
     uint64_t components, digest;
     event_tally events;
+    walk_tally walked;    // if its walks were followed
     double frame_seconds; // roughly
     problem warning;      // the input's first, or empty
 } survey;

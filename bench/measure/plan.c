@@ -177,6 +177,8 @@ static bool peer_can_take(subject *input, const ovl_engine *module, problem *why
         return false;
     }
     uint32_t lacking = input->recipe.features & ~module->features;
+    if (lacking & OVL_ENGINE_WALKS)
+        return fail(why, "it walks no characters");
     if (lacking)
         return fail(why, lacking & OVL_ENGINE_RAYS ? "it casts no rays" : "it takes only unrotated boxes");
     return module->max_boxes == 0 || input->recipe.id_limit <= module->max_boxes ||
@@ -191,6 +193,18 @@ static bool record_answers(session *run, subject *input, problem *why)
     array_push(&run->answers, how.answers);
     survey again;
     return survey_input(&how, &again, why);
+}
+
+// Likewise, to learn how far Overlap's characters walk.
+static bool record_walks(subject *input, problem *why)
+{
+    recipe how = input->recipe;
+    how.follows_walks = true;
+    survey again;
+    if (!survey_input(&how, &again, why))
+        return false;
+    input->survey.walked = again.walked;
+    return true;
 }
 
 // On failure the survey is left as it was.
@@ -244,6 +258,8 @@ static bool plan_subject(session *run, subject *input, problem *why)
             log_note(run, "%s cannot take %s: %s", peer_numbered(engine)->name, input->label, why->text);
     }
     if ((input->recipe.features & OVL_ENGINE_RAYS) && !record_answers(run, input, why))
+        return false;
+    if ((input->recipe.features & OVL_ENGINE_WALKS) && !record_walks(input, why))
         return false;
     for (size_t threads = 0; threads < plan->threads.count; threads++) {
         for (size_t i = 0; i < plan->engines.count; i++) {

@@ -82,6 +82,7 @@ double finish_replay(replay *run)
         held = (double)run->written_count;
     ovl_destroy_snapshot(run->snapshot);
     array_free(&run->written);
+    free_trails(&run->trails);
     if (run->input)
         run->input->close(run->input);
     use_library(NULL);
@@ -156,7 +157,13 @@ static bool apply_batch(replay *run, frame_timer *timer, problem *why)
     start_timing(run, timer);
     bool applied = run->input->apply(run->input, run->world, &sink, why);
     stop_timing(run, timer);
-    return applied;
+    if (!applied || !run->recipe->follows_walks)
+        return applied;
+    flat_frame frame;
+    if (!run->input->flatten(run->input, &frame, why))
+        return false;
+    follow_world(&run->trails, &frame, run->world);
+    return true;
 }
 
 static void check_rays(replay *run, const flat_frame *frame, const ovl_engine_hit *hits)
@@ -193,6 +200,8 @@ static bool apply_batch_to_peer(replay *run, frame_timer *timer, problem *why)
     for (size_t i = 0; i < events.ends.count; i++)
         tally_pair(&run->totals.events, frame.frame, false, events.ends.pairs[i] >> 32, events.ends.pairs[i]);
     check_rays(run, &frame, events.hits);
+    if (frame.walking)
+        follow_module(&run->trails, &frame, events.centres);
     if (events.threads_used > run->threads_used)
         run->threads_used = events.threads_used;
     return true;

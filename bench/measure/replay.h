@@ -4,6 +4,7 @@
 #include "bench/builds/loader.h"
 #include "bench/measure/frame_timer.h"
 #include "bench/measure/stopwatch.h"
+#include "bench/measure/trails.h"
 #include "bench/peers/peers.h"
 #include "formats/input/input.h"
 #include "support/memory.h"
@@ -44,6 +45,7 @@ typedef struct recipe {
     const struct peer *peer;   // null for Overlap
     uint32_t id_limit, features, strategy;
     ray_answers *answers; // Overlap fills it in and a peer is checked against it; may be null
+    bool follows_walks;   // in Overlap's world; a peer's always are followed
 } recipe;
 
 // Sums over the frames so far.
@@ -67,6 +69,7 @@ typedef struct replay {
     stopwatch clock;        // of the current frame
     double creation_seconds;
     replay_totals totals;
+    trails trails;
     uint64_t components;
     uint32_t threads_used;
     const char *kernel; // or a peer's set-up

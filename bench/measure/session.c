@@ -58,9 +58,16 @@ static void let_workers_rest(session *run)
     }
 }
 
+static bool is_walking_peer(const trial *each)
+{
+    return each->recipe.peer && (each->recipe.features & OVL_ENGINE_WALKS);
+}
+
 // A ray that grazes a shape may hit in floats and miss in doubles, so a few of a peer's answers may differ.
 static bool agrees(const trial *each, const result_row *row)
 {
+    if (is_walking_peer(each))
+        return walked_alike(&row->walked, &each->expected.walked);
     event_tally found = row->events;
     const ray_answers *answers = each->recipe.answers;
     if (answers) {
@@ -77,6 +84,7 @@ static void check_repetition(session *run, trial *each, const result_row *row)
     if (!agrees(each, row)) {
         each->disagrees = true;
         each->wrong_events = row->events;
+        each->wrong_walks = row->walked;
     }
 }
 
@@ -166,6 +174,11 @@ static void print_tally(FILE *out, const char *whose, const event_tally *tally)
     fputc('\n', out);
 }
 
+static void print_walks(FILE *out, const char *whose, const walk_tally *tally)
+{
+    fprintf(out, "  %-9s %.0f across, %.0f up and down\n", whose, tally->across, tally->up_and_down);
+}
+
 bool report_disagreements(const session *run, FILE *out)
 {
     bool agree = true;
@@ -174,6 +187,13 @@ bool report_disagreements(const session *run, FILE *out)
         if (!each->disagrees)
             continue;
         agree = false;
+        if (is_walking_peer(each)) {
+            fprintf(out, "Walks differ: the characters of %s do not go about as far as Overlap's.\n",
+                    run->results.rows[i].name);
+            print_walks(out, "expected", &each->expected.walked);
+            print_walks(out, "found", &each->wrong_walks);
+            continue;
+        }
         fprintf(out, "Events differ: %s disagrees with %s first replay.\n", run->results.rows[i].name,
                 each->side == SIDE_ALONE ? "Overlap's" : "the old build's");
         print_tally(out, "expected", &each->expected.events);

@@ -52,6 +52,7 @@ typedef struct trial {
     uint32_t repetitions, instances;
     bool disagrees; // a repetition's events were not the survey's
     event_tally wrong_events;
+    walk_tally wrong_walks;
 } trial;
 
 // Notes and progress go to `log`, unless it is null.

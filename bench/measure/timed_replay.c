@@ -123,6 +123,7 @@ bool finish_timed_replays(timed_replay *all, uint32_t count, result_row *row, pr
         add_repetition(row, measured);
         row->events = all->run.totals.events;
         row->differing_answers = all->run.totals.differing_answers;
+        row->walked = all->run.trails.tally;
         row->threads_used = all->run.threads_used;
         snprintf(row->kernel, sizeof row->kernel, "%s", all->run.kernel);
     }

@@ -25,6 +25,7 @@ endfunction()
 find_package(Jolt CONFIG QUIET)
 if(Jolt_FOUND)
     overlap_add_peer(jolt)
+    target_sources(overlap_jolt PRIVATE jolt_walks.cpp)
     target_link_libraries(overlap_jolt PRIVATE Jolt::Jolt)
 
     # Jolt's package picks definitions by our build type, but they must match its own.

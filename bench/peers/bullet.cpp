@@ -159,6 +159,7 @@ const ovl_engine *ovl_engine_module(void)
                                       create,
                                       step,
                                       nullptr,
-                                      destroy};
+                                      destroy,
+                                      nullptr};
     return &module;
 }

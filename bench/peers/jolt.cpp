@@ -1,6 +1,7 @@
 // Jolt's quad tree, driven as its own physics step drives it but with no solver. Resting bodies have a
 // tree of their own, and a body that did not move sleeps, so it is not queried. Unrotated boxes need no
 // narrow phase; other shapes get Jolt's.
+#include "bench/peers/jolt_engine.hpp"
 #include "bench/peers/jolt_shapes.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
@@ -19,8 +20,6 @@ namespace
 
 using JPH::BodyID;
 using steady_clock = std::chrono::steady_clock;
-
-constexpr size_t block_size = 256;
 
 // Bits of a strategy.
 constexpr uint32_t rebuild_while_querying = 1;
@@ -144,20 +143,7 @@ double reach_of(const ovl_engine_box &box)
     return reach;
 }
 
-// Hands out blocks of a range to whichever thread asks next.
-struct block_queue {
-    size_t count;
-    std::atomic<size_t> next{0};
-
-    bool take(size_t &first, size_t &length)
-    {
-        first = next.fetch_add(block_size, std::memory_order_relaxed);
-        length = first < count ? std::min(block_size, count - first) : 0;
-        return length > 0;
-    }
-};
-
-struct jolt_peer {
+struct jolt_peer final : jolt_engine {
     ovl_engine_setup setup;
     layer_table layers;
     JPH::BodyManager bodies;
@@ -177,19 +163,6 @@ struct jolt_peer {
         // The tree sizes its pool of nodes by this, and in a tiny world would run out.
         bodies.Init(std::max(given.id_limit, 1024U), 0, layers);
         tree.Init(&bodies, layers);
-    }
-
-    // Calls `work(thread)` on each thread of a team that suits `count` items, and returns its size.
-    template <typename function> uint32_t in_parallel(size_t count, const function &work)
-    {
-        [[maybe_unused]] int wanted =
-            static_cast<int>(std::min<size_t>(setup.threads, count / block_size + 1));
-        std::atomic<uint32_t> joined{0};
-#ifdef _OPENMP
-#pragma omp parallel num_threads(wanted) if (wanted > 1)
-#endif
-        work(joined++);
-        return joined;
     }
 
     JPH::Ref<JPH::Shape> make_box(const ovl_engine_box &box)
@@ -263,7 +236,7 @@ struct jolt_peer {
     void move(const ovl_engine_frame &frame)
     {
         block_queue blocks{frame.moved_count};
-        in_parallel(blocks.count, [&](uint32_t) {
+        in_parallel(setup.threads, blocks.count, [&](uint32_t) {
             for (size_t first = 0, length = 0; blocks.take(first, length);)
                 move_block(frame.moved + first, length, frame.shapes);
         });
@@ -329,7 +302,7 @@ struct jolt_peer {
         const layer_filter filter(layers);
         bool shaped = setup.features & OVL_ENGINE_SHAPES;
         float slack = shaped ? shape_slack() : 0;
-        found.threads_used = in_parallel(blocks.count, [&](uint32_t thread) {
+        found.threads_used = in_parallel(setup.threads, blocks.count, [&](uint32_t thread) {
             if (at_once && thread == 0)
                 update = tree.UpdatePrepare();
             pair_collector &collector = collectors[thread];
@@ -380,7 +353,7 @@ struct jolt_peer {
     uint32_t cast_rays(const ovl_engine_ray *rays, size_t count, ovl_engine_hit *hits)
     {
         block_queue blocks{count};
-        return in_parallel(count, [&](uint32_t) {
+        return in_parallel(setup.threads, count, [&](uint32_t) {
             for (size_t first = 0, length = 0; blocks.take(first, length);) {
                 for (size_t i = first; i < first + length; i++) {
                     nearest_collector nearest(bodies, rays[i]);
@@ -396,22 +369,24 @@ struct jolt_peer {
 void *create(const ovl_engine_setup *setup)
 {
     JPH::RegisterDefaultAllocator();
-    return JPH::VerifyJoltVersionID() ? new jolt_peer(*setup) : nullptr;
+    if (!JPH::VerifyJoltVersionID())
+        return nullptr;
+    return setup->features & OVL_ENGINE_WALKS ? create_walkers(*setup) : new jolt_peer(*setup);
 }
 
 bool step(void *peer, const ovl_engine_frame *frame, double seconds_allowed, ovl_engine_found *found)
 {
-    return static_cast<jolt_peer *>(peer)->step(*frame, seconds_allowed, *found);
+    return engine_as<jolt_peer>(peer).step(*frame, seconds_allowed, *found);
 }
 
 uint32_t cast_rays(void *peer, const ovl_engine_ray *rays, size_t count, ovl_engine_hit *hits)
 {
-    return static_cast<jolt_peer *>(peer)->cast_rays(rays, count, hits);
+    return engine_as<jolt_peer>(peer).cast_rays(rays, count, hits);
 }
 
 void destroy(void *peer)
 {
-    delete static_cast<jolt_peer *>(peer);
+    delete static_cast<jolt_engine *>(peer);
 }
 
 } // namespace
@@ -420,12 +395,13 @@ const ovl_engine *ovl_engine_module(void)
 {
     static const ovl_engine module = {
         OVL_ENGINE_VERSION,
-        OVL_ENGINE_SHAPES | OVL_ENGINE_RAYS,
+        OVL_ENGINE_SHAPES | OVL_ENGINE_RAYS | OVL_ENGINE_WALKS,
         BodyID::cMaxBodyIndex,
         {"rebuild-first", "rebuild-during", "channels-first", "channels-during"},
         create,
         step,
         cast_rays,
-        destroy};
+        destroy,
+        walk_characters};
     return &module;
 }

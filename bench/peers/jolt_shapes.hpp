@@ -29,17 +29,25 @@ inline JPH::Quat rotation_of(const ovl_engine_shape &shape)
     return shape.kind == OVL_ENGINE_CAPSULE ? turn * JPH::Quat(root_half, 0, 0, root_half) : turn;
 }
 
-inline JPH::Ref<JPH::Shape> make_mesh(const ovl_engine_shape &shape)
+// `place` turns each of the mesh's points into Jolt's.
+template <typename function>
+JPH::MeshShapeSettings mesh_settings(const ovl_engine_shape &shape, const function &place)
 {
     JPH::VertexList points;
     JPH::IndexedTriangleList triangles;
     points.reserve(shape.point_count);
     triangles.reserve(shape.triangle_count);
     for (const float *point = shape.points; points.size() < shape.point_count; point += 3)
-        points.emplace_back(point[0], point[1], point[2]);
+        points.push_back(place(point));
     for (const uint32_t *corners = shape.triangles; triangles.size() < shape.triangle_count; corners += 3)
         triangles.emplace_back(corners[0], corners[1], corners[2], 0);
-    JPH::MeshShapeSettings settings(std::move(points), std::move(triangles));
+    return {std::move(points), std::move(triangles)};
+}
+
+inline JPH::Ref<JPH::Shape> make_mesh(const ovl_engine_shape &shape)
+{
+    JPH::MeshShapeSettings settings =
+        mesh_settings(shape, [](const float *point) { return JPH::Float3(point[0], point[1], point[2]); });
     settings.mActiveEdgeCosThresholdAngle = -1; // rays have no use for the search for active edges
     return settings.Create().Get();
 }

@@ -32,6 +32,7 @@ struct peer_world {
     pair_array linked; // ascending
     pair_array found, spare, begins, ends;
     ARRAY(ovl_engine_hit) hits;
+    ARRAY(double) centres;
 };
 
 peer_world *create_peer_world(const peer *engine, const ovl_engine_setup *setup, problem *why)
@@ -61,6 +62,7 @@ void destroy_peer_world(peer_world *world)
     array_free(&world->begins);
     array_free(&world->ends);
     array_free(&world->hits);
+    array_free(&world->centres);
     free(world);
 }
 
@@ -180,13 +182,29 @@ static void diff(peer_world *world)
     swap_arrays(&world->linked, next);
 }
 
+static bool fail_in(const peer_world *world, const flat_frame *frame, problem *why)
+{
+    return fail(why, "%s failed in frame %lld", world->peer->name, (long long)frame->frame);
+}
+
+static bool walk_peer_world(peer_world *world, const flat_frame *frame, peer_events *events, problem *why)
+{
+    array_resize(&world->centres, 3 * frame->walking->count);
+    *events =
+        (peer_events){.centres = world->centres.items,
+                      .threads_used = world->peer->module->walk(world->engine, frame, world->centres.items)};
+    return events->threads_used > 0 || fail_in(world, frame, why);
+}
+
 bool step_peer_world(peer_world *world, const flat_frame *frame, double seconds_allowed, peer_events *events,
                      problem *why)
 {
+    if (frame->walking)
+        return walk_peer_world(world, frame, events, why);
     const ovl_engine *module = world->peer->module;
     ovl_engine_found given = {0};
     if (!module->step(world->engine, frame, seconds_allowed, &given))
-        return fail(why, "%s failed in frame %lld", world->peer->name, (long long)frame->frame);
+        return fail_in(world, frame, why);
     for (size_t i = 0; i < frame->removed_count; i++)
         world->flags[frame->removed[i]] = REMOVED;
     record_boxes(world, frame->added, frame->added_count);
@@ -203,9 +221,9 @@ bool step_peer_world(peer_world *world, const flat_frame *frame, double seconds_
     uint32_t casters =
         frame->ray_count ? module->cast_rays(world->engine, frame->rays, frame->ray_count, world->hits.items)
                          : 0;
-    *events = (peer_events){{world->begins.items, world->begins.count},
-                            {world->ends.items, world->ends.count},
-                            world->hits.items,
-                            casters > given.threads_used ? casters : given.threads_used};
+    *events = (peer_events){.begins = {world->begins.items, world->begins.count},
+                            .ends = {world->ends.items, world->ends.count},
+                            .hits = world->hits.items,
+                            .threads_used = casters > given.threads_used ? casters : given.threads_used};
     return true;
 }

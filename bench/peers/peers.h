@@ -36,6 +36,7 @@ typedef struct pair_list {
 typedef struct peer_events {
     pair_list begins, ends;
     const ovl_engine_hit *hits; // one for each of the frame's rays
+    const double *centres;      // x, y and z for each of its walks
     uint32_t threads_used;
 } peer_events;
 

@@ -112,6 +112,12 @@ typedef struct judgement {
     time_change mean, p99; // against a baseline, the first is of the medians of the repetitions' means
 } judgement;
 
+// The lengths of all characters' paths, in the input's units.
+typedef struct walk_tally {
+    uint64_t characters;
+    double across, up_and_down;
+} walk_tally;
+
 // One input on one engine with one set of options.
 typedef struct result_row {
     char name[RUN_NAME_ROOM]; // "crowd:10000/overlap/threads:2", then any options
@@ -127,6 +133,7 @@ typedef struct result_row {
     uint64_t seed, input_digest;
     event_tally events;
     uint64_t differing_answers; // of a peer's rays, those whose nearest hit was not Overlap's
+    walk_tally walked;          // a peer's, to be checked; files do not keep it
     repetition *repetitions;
     size_t repetition_count, repetition_capacity;
     double stated_mean_ms; // in a file that was read, what its `mean` aggregate says

@@ -44,10 +44,3 @@ static inline const mechanism *door_at(const arena_level *level, int32_t site)
 {
     return lift_at(level, site) + 1;
 }
-
-// The point a distance to the left of one that faces the way of `yaw`.
-static inline ovl_vec3 beside(ovl_vec3 point, ovl_quat yaw, double distance)
-{
-    ovl_vec3 forward = ahead(ovl_vec(0, 0, 0), yaw, distance);
-    return ovl_vec(point.x - forward.y, point.y + forward.x, point.z);
-}

@@ -126,24 +126,6 @@ static void aim(workload *self)
     }
 }
 
-static ovl_status add_mesh(workload *self, ovl_world *world, const ovl_engine_shape *shape,
-                           ovl_component_def def)
-{
-    ovl_geometry_def mesh = ovl_default_geometry_def();
-    mesh.kind = OVL_GEOMETRY_MESH;
-    mesh.number_type = OVL_FLOAT;
-    mesh.points = shape->points;
-    mesh.point_count = shape->point_count;
-    mesh.triangles = shape->triangles;
-    mesh.triangle_count = shape->triangle_count;
-    ovl_geometry *geometry;
-    TRY(ovl_create_geometry(&mesh, &geometry, &self->refusal));
-    def.geometry = geometry;
-    ovl_status status = spawn(world, def, NULL, NULL);
-    ovl_release_geometry(geometry);
-    return status;
-}
-
 static ovl_status add_body(workload *self, ovl_world *world, const ovl_engine_box *box,
                            const ovl_engine_shape *shape)
 {
@@ -152,7 +134,7 @@ static ovl_status add_body(workload *self, ovl_world *world, const ovl_engine_bo
     def.filter.events = false;
     def.user_data = box->id;
     if (shape->kind == OVL_ENGINE_MESH)
-        return add_mesh(self, world, shape, def);
+        return spawn_mesh(self, world, shape, def);
     ovl_placed_shape placed = unflatten(box, shape);
     def.shape = placed.shape;
     def.transform = placed.transform;

@@ -26,6 +26,13 @@ static inline ovl_vec3 ahead(ovl_vec3 point, ovl_quat yaw, double distance)
                    point.y + distance * 2 * yaw.w * yaw.z, point.z);
 }
 
+// The point a distance to the left of one that faces the way of `yaw`.
+static inline ovl_vec3 beside(ovl_vec3 point, ovl_quat yaw, double distance)
+{
+    ovl_vec3 forward = ahead(ovl_vec(0, 0, 0), yaw, distance);
+    return ovl_vec(point.x - forward.y, point.y + forward.x, point.z);
+}
+
 void create_walkers(workload *self, walkers *group, int32_t count, int32_t side);
 void advance_walkers(workload *self, walkers *group, double speed);
 void free_walkers(walkers *group);

@@ -50,6 +50,23 @@ ovl_status spawn(ovl_world *world, ovl_component_def def, ovl_component *compone
     return ovl_play(world, def.actor, OVL_PLAY_QUEUED);
 }
 
+ovl_status spawn_mesh(workload *self, ovl_world *world, const ovl_engine_shape *shape, ovl_component_def def)
+{
+    ovl_geometry_def mesh = ovl_default_geometry_def();
+    mesh.kind = OVL_GEOMETRY_MESH;
+    mesh.number_type = OVL_FLOAT;
+    mesh.points = shape->points;
+    mesh.point_count = shape->point_count;
+    mesh.triangles = shape->triangles;
+    mesh.triangle_count = shape->triangle_count;
+    ovl_geometry *geometry;
+    TRY(ovl_create_geometry(&mesh, &geometry, &self->refusal));
+    def.geometry = geometry;
+    ovl_status status = spawn(world, def, NULL, NULL);
+    ovl_release_geometry(geometry);
+    return status;
+}
+
 ovl_status step_world(workload *self, ovl_world *world)
 {
     TRY(ovl_step(world));

@@ -68,6 +68,9 @@ int32_t side_for(int32_t count, int dimensions, int32_t spacing);
 // Makes a component as the root of a new actor, which starts in the next step. `actor` may be null.
 ovl_status spawn(ovl_world *world, ovl_component_def def, ovl_component *component, ovl_actor *actor);
 
+// The same, for a component that is the mesh in `shape`.
+ovl_status spawn_mesh(workload *self, ovl_world *world, const ovl_engine_shape *shape, ovl_component_def def);
+
 // Steps, and gives the sink the events.
 ovl_status step_world(workload *self, ovl_world *world);
 

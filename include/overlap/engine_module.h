@@ -20,7 +20,8 @@
 /// What an input may need beyond unrotated boxes. A module gets only inputs whose features it has.
 enum {
     OVL_ENGINE_SHAPES = 1, ///< frames have `shapes` and `meets`
-    OVL_ENGINE_RAYS = 2    ///< frames have `rays`
+    OVL_ENGINE_RAYS = 2,   ///< frames have `rays`
+    OVL_ENGINE_WALKS = 4   ///< frames have `walking`, and go to `walk` in place of `step`
 };
 
 /// A closed, unrotated box, unless the frame gives it a shape.
@@ -35,7 +36,7 @@ typedef enum ovl_engine_shape_kind {
     OVL_ENGINE_BOX = 0,
     OVL_ENGINE_SPHERE,  ///< the radius is x
     OVL_ENGINE_CAPSULE, ///< along local Z; the radius is x, and the half height, caps included, is z
-    OVL_ENGINE_MESH     ///< `half` is unused; two-sided triangles, which only rays meet
+    OVL_ENGINE_MESH     ///< `half` is unused; two-sided triangles, which only rays and walks meet
 } ovl_engine_shape_kind;
 
 /// What stands at a box's centre in its place.
@@ -54,6 +55,16 @@ typedef struct ovl_engine_ray {
     double start[3], goal[3];
 } ovl_engine_ray;
 
+/// A frame's walks, in centimetres and seconds, with +Z up. Frame 0 adds a level of resting meshes, whose
+/// triangles are anticlockwise from outside, and upright capsules, which are the characters. No other frame
+/// adds, moves or removes anything. Channels that meet block each other.
+typedef struct ovl_engine_walking {
+    double step_height, slope, gravity; ///< of every character; the steepest ground is in degrees
+    double seconds;
+    const double *velocities; ///< x, y and 0 for each character, whose ids count from 0
+    size_t count;             ///< 0 in frame 0
+} ovl_engine_walking;
+
 /// What has changed since the last frame. The arrays last until the next.
 typedef struct ovl_engine_frame {
     int64_t frame;
@@ -67,6 +78,7 @@ typedef struct ovl_engine_frame {
     const uint32_t *meets;      ///< for each channel, a bit for each that it overlaps; symmetric and fixed
     const ovl_engine_ray *rays; ///< to be cast after the step
     size_t ray_count;
+    const ovl_engine_walking *walking;
 } ovl_engine_frame;
 
 /// How to make an engine.
@@ -124,6 +136,10 @@ typedef struct ovl_engine {
     uint32_t (*cast_rays)(void *engine, const ovl_engine_ray *rays, size_t count, ovl_engine_hit *hits);
 
     void (*destroy)(void *engine);
+
+    /// With OVL_ENGINE_WALKS: applies the frame, and writes x, y and z of the centre of each character that
+    /// walked. Returns the threads used, or 0 on failure.
+    uint32_t (*walk)(void *engine, const ovl_engine_frame *frame, double *centres);
 } ovl_engine;
 
 /// The one function that a module defines. What it returns must stay valid.

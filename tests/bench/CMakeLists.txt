@@ -1,7 +1,7 @@
 add_library(overlap_bench_samples STATIC samples.c)
 target_link_libraries(overlap_bench_samples PUBLIC overlap_bench overlap_input overlap_test_files)
 
-foreach(topic baseline builds commands paired peers results session statistics tuning workloads)
+foreach(topic baseline builds commands paired peers results session statistics tuning walks workloads)
     overlap_add_test(test_bench_${topic} SOURCES test_${topic}.c LIBRARIES overlap_bench_samples)
 endforeach()
 
@@ -20,4 +20,4 @@ add_dependencies(overlap_bench_samples overlap_cli wrapper hollow sweep_and_prun
 set_property(TEST test_bench_builds APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
 
 # Peers are looked for from a program one folder below the top.
-set_target_properties(test_bench_peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set_target_properties(test_bench_peers test_bench_walks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
