@@ -9,7 +9,8 @@ enum {
     SPACING = 600,
     SKY = 2000,
     RADIUS = 40,
-    HALF_HEIGHT = 90,
+    STANDING = 90, // half heights
+    CROUCHING = 60,
     RUN_SPEED = 480, // a second, as are the next two
     CREEP_SPEED = 150,
     JUMP_SPEED = 420,
@@ -49,7 +50,7 @@ typedef struct arena {
     walkers walkers; // their positions are read back from the world in every frame
     player *players;
     ovl_vec3 *velocities;
-    double *jumps;
+    double *jumps, *half_heights;
     ARRAY(shot) shots;
     volley flying, returning;
     ovl_query_filter opaque;
@@ -57,12 +58,13 @@ typedef struct arena {
     ovl_cast_hit *sights;
 } arena;
 
-// Of eight players, six run, one creeps, and one stands.
+// Of eight players, six run, one creeps along crouched, and one stands.
 static void choose_gait(workload *self, int32_t index)
 {
     arena *state = self->state;
     int32_t choice = random_below(self, 8);
     state->players[index].speed = choice > 1 ? RUN_SPEED : choice * CREEP_SPEED;
+    state->half_heights[index] = choice == 1 ? CROUCHING : STANDING;
 }
 
 // A lift's riders pace across it in lanes. A door's users start on both sides, and their paths cross in it.
@@ -91,6 +93,7 @@ static void create(workload *self)
     state->players = allocate(count, sizeof *state->players);
     state->velocities = allocate(count, sizeof *state->velocities);
     state->jumps = allocate(count, sizeof *state->jumps);
+    state->half_heights = allocate(count, sizeof *state->half_heights);
     for (int32_t i = 0; i < self->count; i++) {
         choose_gait(self, i);
         give_errand(state, i);
@@ -119,6 +122,7 @@ static void destroy(void *owned)
     free(state->players);
     free(state->velocities);
     free(state->jumps);
+    free(state->half_heights);
     array_free(&state->shots);
     free_volley(&state->flying);
     free_volley(&state->returning);
@@ -193,7 +197,7 @@ static ovl_status add_character(arena *state, ovl_world *world, int32_t index)
 {
     ovl_component_def def = ovl_default_component_def();
     TRY(ovl_apply_profile(&def.filter, OVL_PROFILE_PAWN));
-    def.shape = ovl_capsule(RADIUS, HALF_HEIGHT);
+    def.shape = ovl_capsule(RADIUS, STANDING);
     def.user_data = (uint64_t)index;
 
     ovl_query_filter solid = ovl_default_query_filter();
@@ -289,6 +293,7 @@ static ovl_status submit(workload *self, ovl_world *world)
     walks.components = state->walkers.components;
     walks.velocities = state->velocities;
     walks.jumps = state->jumps;
+    walks.half_heights = state->half_heights;
     TRY(submit_walks(self, world, &walks));
     return submit_volley(self, world, &state->flying, true);
 }
