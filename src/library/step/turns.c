@@ -91,7 +91,8 @@ static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, ovl_con
 static void count_contacts(taking *self, size_t before, size_t after)
 {
     uint64_t more = (after / COUNTED_TOGETHER - before / COUNTED_TOGETHER) * COUNTED_TOGETHER;
-    if (more > 0 && (self->contacts += more) > self->most_touches + self->step->order.turns.count)
+    if (more > 0 &&
+        atomic_fetch_add(&self->contacts, more) + more > self->most_touches + self->step->order.turns.count)
         self->is_full = true;
 }
 
