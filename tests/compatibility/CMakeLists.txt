@@ -9,6 +9,11 @@ add_test(NAME play_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/expect_output ${sto
 add_executable(write_recordings write_recordings.c)
 target_link_libraries(write_recordings PRIVATE overlap_shared)
 
+add_executable(write_characters write_characters.c)
+target_link_libraries(write_characters PRIVATE overlap_static)
+overlap_add_test(stored_characters SOURCES test_stored_characters.c LIBRARIES api_fixture)
+target_compile_definitions(stored_characters PRIVATE STORED_SAVE="${stored}/characters-2.save")
+
 if(TARGET overlap_cli)
     overlap_add_test(stored_files SOURCES test_stored_files.c LIBRARIES overlap_test_files)
     add_dependencies(stored_files overlap_cli)

@@ -75,7 +75,7 @@ static inline ovl_shape shape(session *s)
     return (ovl_shape){kind, vector(s)};
 }
 
-static inline ovl_walk_def walk(session *s)
+static inline ovl_walk_def walk_def(session *s)
 {
     ovl_walk_def def = ovl_default_walk_def();
     def.seconds = number(s);

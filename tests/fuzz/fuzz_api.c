@@ -180,7 +180,7 @@ static ovl_status fuzz_character(session *s)
 static ovl_status fuzz_walk(session *s)
 {
     ovl_component subject = component(s);
-    ovl_walk_def def = walk(s);
+    ovl_walk_def def = walk_def(s);
     const ovl_walk_def *given = definition(s, &def);
     return (flag(s) ? ovl_walk : ovl_queue_walk)(s->world, subject, given);
 }
@@ -195,7 +195,7 @@ static ovl_status fuzz_bulk_walk(session *s)
     def.seconds = number(s);
     for (size_t i = 0; i < def.count; i++) {
         walkers[i] = component(s);
-        walks[i] = walk(s);
+        walks[i] = walk_def(s);
     }
     def.components = or_null(s, walkers);
     def.velocities = or_null(s, &walks->velocity);
