@@ -82,6 +82,31 @@ static ovl_status report_pile(ovl_world *world)
         (unsigned long long)ovl_link_limit(tracker), tracker->pile.x, tracker->pile.y, tracker->pile.z);
 }
 
+void ovl_drop_events(ovl_world *world, size_t kept)
+{
+    if (world->recorder)
+        ovl_record_dropping(world->recorder, kept);
+    ovl_shorten_log(&world->tracker.delivery, kept);
+    ovl_allow_for_events(world);
+}
+
+// For pending events that have passed their limit. Those that were never heard stay for as long as that
+// leaves a useful share of the room.
+OVL_COLD static ovl_status drop_surplus_events(ovl_world *world)
+{
+    const ovl_event_log *log = &world->tracker.delivery.pending;
+    unsigned long long limit = ovl_pending_limit(log);
+    bool loses = log->unheard > limit / 2;
+    ovl_drop_events(world, loses ? 0 : log->unheard);
+    if (!loses)
+        return OVL_OK;
+    world->carried_out = true;
+    return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT,
+                      "pending events that no handler heard were dropped at the limit of %llu "
+                      "(OVL_PENDING_EVENTS): step or clear sooner",
+                      limit);
+}
+
 // Calls in progress hold bare slots, creation orders and unfinished updates, so only the outermost may let
 // the slots be reused, number the components anew, or say that linked means overlapping again. Until then no
 // slot is used twice, which bounds the orders that a call can take.
@@ -112,7 +137,7 @@ ovl_status ovl_leave(ovl_world *world)
         return status;
     ovl_pass_over_queue(delivery);
     if (delivery->pending.events.count > ovl_pending_limit(&delivery->pending) && !world->replaying)
-        OVL_TRY(ovl_drop_surplus_events(world));
+        OVL_TRY(drop_surplus_events(world));
     return status;
 }
 

@@ -100,9 +100,6 @@ static inline void ovl_allow_for_events(ovl_world *world)
     log->allowance = allowance > log->allowance ? allowance : log->allowance;
 }
 
-// For pending events that have passed their limit. It gives the call's status.
-ovl_status ovl_drop_surplus_events(ovl_world *world);
-
 // Refuses an immediate sweep or walk once the mover's scopes hold all the hits that they may.
 ovl_status ovl_check_room_for_hits(ovl_world *world, uint32_t mover);
 

@@ -25,6 +25,19 @@ static inline void announce(ovl_tracker *self, ovl_event_kind kind, unsigned fla
     ovl_deliver(self);
 }
 
+OVL_NOINLINE void ovl_hold_back(ovl_tracker *self, uint32_t component)
+{
+    ovl_scene *scene = self->scene;
+    if (!self->past_limit) {
+        self->past_limit = self->plan_broken = true;
+        self->pile = scene->bodies.items[component].position;
+        self->settled = false;
+        ovl_broadphase_expect_pile(self->broadphase);
+    }
+    if (ovl_has(scene, component, OVL_ALIVE))
+        ovl_mark_held_back(scene, component);
+}
+
 bool ovl_begin(ovl_tracker *self, uint32_t component, uint32_t other, const ovl_contact *contact)
 {
     if (ovl_are_linked(self->scene, component, other) || ovl_failed(self->memory))

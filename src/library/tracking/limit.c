@@ -1,20 +1,7 @@
-// The link limit: passing it, and what an update can skip at it.
+// What an update can skip at the link limit.
 //
 // A pile of n bodies has n overlaps for each of them. So a call that can make no begin must not list them.
 #include "tracking/diff.h"
-
-void ovl_hold_back(ovl_tracker *self, uint32_t component)
-{
-    ovl_scene *scene = self->scene;
-    if (!self->past_limit) {
-        self->past_limit = self->plan_broken = true;
-        self->pile = scene->bodies.items[component].position;
-        self->settled = false;
-        ovl_broadphase_expect_pile(self->broadphase);
-    }
-    if (ovl_has(scene, component, OVL_ALIVE))
-        ovl_mark_held_back(scene, component);
-}
 
 static bool has_link_to_end(const ovl_scene *scene, uint32_t component)
 {
