@@ -27,12 +27,16 @@ bool ovl_is_possible_move(const ovl_queued_move *move)
            (!move->sweep || move->parts & ~move->relative_parts & OVL_POSITION);
 }
 
+static bool is_finite(ovl_vec3 v)
+{
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
 bool ovl_is_possible_gait(const ovl_gait *gait)
 {
     const ovl_ground *ground = &gait->ground;
-    ovl_vec3 pace = gait->ground_velocity;
     return ovl_is_in_range(gait->position) && ovl_is_tame(gait->flight) && ovl_is_tame(gait->crush_normal) &&
-           isfinite(pace.x) && isfinite(pace.y) && isfinite(pace.z) &&
+           is_finite(gait->velocity) && is_finite(gait->ground_velocity) &&
            ovl_is_possible_transform(&(ovl_transform){.rotation = gait->ground_turn}) &&
            (ground->component.generation == 0 ||
             (ovl_is_possible_transform(&ground->body) && ovl_is_tame(ground->body.position) &&

@@ -1,8 +1,10 @@
 // Characters are logical state: the hash sees all of it, and snapshots and saves bring it back.
 #include "api/world.h"
 #include "scene/characters.h"
+#include "tests/fuzz/finite_characters.h"
 #include "tests/library/api/characters.h"
 #include "tests/library/serial/helpers.h"
+#include "tests/model/traps.h"
 
 enum {
     PLAYERS = 6,
@@ -11,9 +13,9 @@ enum {
 };
 
 // Gives a character on a floor every optional part of its state.
-static ovl_character *add_eventful_character(ovl_world *world, ovl_component *floor)
+static ovl_character *add_eventful_character(ovl_world *world)
 {
-    *floor = add_floor(world);
+    add_floor(world);
     ovl_component other = add_box(world, 'o', 900), hero = add_standing(world, 'c', 0, 0);
     ovl_walk_def def = walk_def(10, 0.5);
     assert_ok(ovl_queue_walk(world, hero, &def));
@@ -22,26 +24,30 @@ static ovl_character *add_eventful_character(ovl_world *world, ovl_component *fl
     return character;
 }
 
-static void assert_change_is_seen_and_saved(ovl_world *world, uint64_t hash_before)
+static ovl_status load_from(ovl_world *world, ovl_world *source)
 {
     tape save = {0};
+    assert_ok(ovl_write_world(source, write_to_tape, &save));
+    ovl_status status = ovl_load_world(world, save.bytes, save.size);
+    free(save.bytes);
+    return status;
+}
+
+static void assert_change_is_seen_and_saved(ovl_world *world, uint64_t hash_before)
+{
     ovl_world *loaded = NULL;
     assert_int_not_equal(ovl_state_hash(world), hash_before);
-    assert_ok(ovl_write_world(world, write_to_tape, &save));
     assert_ok(ovl_create_world(NULL, &loaded));
-    assert_ok(ovl_load_world(loaded, save.bytes, save.size));
+    assert_ok(load_from(loaded, world));
     assert_int_equal(ovl_state_hash(loaded), ovl_state_hash(world));
     ovl_destroy_world(loaded);
-    free(save.bytes);
 }
 
 #define PARTS_OF(vector) &(vector).x, &(vector).y, &(vector).z
 
-static void the_hash_and_saves_have_every_number(void **state)
+// Null after the last.
+static double *number_of(ovl_character *character, size_t index)
 {
-    ovl_world *world = *state;
-    ovl_component floor;
-    ovl_character *character = add_eventful_character(world, &floor);
     ovl_character_settings *settings = &character->settings;
     ovl_walk_def *queued = &character->queued;
     ovl_gait *gait = &character->gait;
@@ -66,20 +72,73 @@ static void the_hash_and_saves_have_every_number(void **state)
                                PARTS_OF(ground->body.scale),
                                PARTS_OF(ground->normal),
                                &ground->foothold};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    return index < COUNT_OF(numbers) ? numbers[index] : NULL;
+}
+
+static void the_hash_and_saves_have_every_number(void **state)
+{
+    ovl_world *world = *state;
+    ovl_character *character = add_eventful_character(world);
+    for (size_t i = 0; number_of(character, i); i++) {
         uint64_t before = ovl_state_hash(world);
-        double kept = *numbers[i];
-        *numbers[i] = 1e-5; // so little that a rotation stays one
+        double *number = number_of(character, i), kept = *number;
+        *number = 1e-5; // so little that a rotation stays one
         assert_change_is_seen_and_saved(world, before);
-        *numbers[i] = kept;
+        *number = kept;
     }
+}
+
+// Its ground turns, so that all that it remembers of that is used.
+static void assert_walks_soundly(ovl_world *world)
+{
+    ovl_component all[3];
+    assert_ok(ovl_get_components(world, all, COUNT_OF(all), &(size_t){0}));
+    ovl_move_def turn = ovl_default_move_def();
+    turn.parts = OVL_ROTATION;
+    turn.transform.rotation = ovl_quat_from_angles(0, 10, 0);
+    assert_true(has_finite_state(world, all[2]));
+    assert_ok(ovl_move(world, all[0], &turn, NULL));
+    assert_ok(ovl_step(world));
+    assert_true(has_finite_state(world, all[2]));
+    walk_now(world, all[2], 300, 2);
+    assert_true(has_finite_state(world, all[2]));
+    assert_ok(ovl_validate(world));
+    assert_ok(load_from(world, world));
+}
+
+static void any_number_in_a_save_is_refused_or_harmless(void **state)
+{
+    static const double extremes[] = {NAN,  INFINITY, 1e308, -1e308, 9e39, -9e39,
+                                      1e15, -1e15,    3600,  1e-310, 0};
+    ovl_world *world = *state, *loaded = NULL;
+    ovl_character *character = add_eventful_character(world);
+    assert_ok(ovl_create_world(NULL, &loaded));
+    size_t accepted = 0;
+    for (int in_the_air = 0; in_the_air < 2; in_the_air++) {
+        if (in_the_air)
+            character->gait.ground = (ovl_ground){.triangle = 0};
+        for (size_t i = 0; number_of(character, i); i++) {
+            double *number = number_of(character, i), kept = *number;
+            for (size_t j = 0; j < COUNT_OF(extremes); j++) {
+                *number = extremes[j];
+                if (load_from(loaded, world) != OVL_OK)
+                    continue;
+                accepted++;
+                set_traps(true);
+                assert_walks_soundly(loaded);
+                set_traps(false);
+            }
+            *number = kept;
+        }
+    }
+    assert_true(accepted > 100);
+    ovl_destroy_world(loaded);
 }
 
 static void the_hash_and_saves_have_every_flag_and_handle(void **state)
 {
     ovl_world *world = *state;
-    ovl_component floor;
-    ovl_gait *gait = &add_eventful_character(world, &floor)->gait;
+    ovl_gait *gait = &add_eventful_character(world)->gait;
     bool *const flags[] = {&gait->crushed, &gait->met_wall, &gait->met_ceiling, &gait->ground.scrambling};
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         uint64_t before = ovl_state_hash(world);
@@ -236,6 +295,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_hash_and_saves_have_every_number),
         WORLD_TEST(the_hash_and_saves_have_every_flag_and_handle),
+        WORLD_TEST(any_number_in_a_save_is_refused_or_harmless),
         WORLD_TEST(being_a_character_is_state_and_resting_is_not),
         cmocka_unit_test(a_client_that_restores_a_snapshot_gets_the_servers_bits),
         cmocka_unit_test(a_client_that_loads_a_save_gets_the_servers_bits),
