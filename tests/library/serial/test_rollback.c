@@ -128,9 +128,13 @@ static void a_replay_holds_no_more_snapshots_than_the_host_did(void **state)
     assert_true(blocks_after(*state, 600, 300) > 10 * early); // more than have numbers
 }
 
+enum {
+    SNAPSHOTS = 50
+};
+
 static void *destroy_snapshots(void *snapshots)
 {
-    for (size_t i = 0; i < 50; i++)
+    for (size_t i = 0; i < SNAPSHOTS; i++)
         ovl_destroy_snapshot(((ovl_snapshot **)snapshots)[i]);
     return NULL;
 }
@@ -139,9 +143,9 @@ static void snapshots_may_end_on_another_thread_as_the_recording_does(void **sta
 {
     for (int round = 0; round < 200; round++) {
         tape recording = {0};
-        ovl_snapshot *snapshots[50];
+        ovl_snapshot *snapshots[SNAPSHOTS];
         record_to(*state, &recording);
-        for (size_t i = 0; i < COUNT_OF(snapshots); i++)
+        for (size_t i = 0; i < SNAPSHOTS; i++)
             snapshots[i] = snapshot_of(*state);
         pthread_t thread;
         assert_int_equal(pthread_create(&thread, NULL, destroy_snapshots, snapshots), 0);
