@@ -240,6 +240,28 @@ static void add_cast_for_all(scene_lines *lines, const ovl_cast_all_call *call, 
         put_most(add_cast(lines, call->def, label, true), call->found);
 }
 
+static loss add_question(scene_lines *lines, const ovl_call *call, uint64_t *queries)
+{
+    switch (call->opcode) {
+    case OVL_CALL_cast_all:
+        add_cast_for_all(lines, &call->cast_all, ++*queries);
+        break;
+    case OVL_CALL_cast_nearest:
+        add_cast(lines, call->cast_nearest.def, ++*queries, false);
+        break;
+    case OVL_CALL_cast_nearest_batch:
+        for (size_t i = 0; i < call->cast_nearest_batch.count; i++)
+            add_cast(lines, &call->cast_nearest_batch.defs[i], ++*queries, false);
+        break;
+    case OVL_CALL_find_near:
+        add_near(lines, &call->find_near, ++*queries);
+        break;
+    default:
+        return LOSS_CALL;
+    }
+    return LOSS_NONE;
+}
+
 static void put_setting(json_t *operation, const char *key, bool value)
 {
     put_flag(operation, key, value, !value);
@@ -369,21 +391,8 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
         put_flag(add_for_component(lines, "flip", call->flip_bones.component), "teleport",
                  call->flip_bones.teleport, false);
         break;
-    case OVL_CALL_cast_all:
-        add_cast_for_all(lines, &call->cast_all, ++*queries);
-        break;
-    case OVL_CALL_cast_nearest:
-        add_cast(lines, call->cast_nearest.def, ++*queries, false);
-        break;
-    case OVL_CALL_cast_nearest_batch:
-        for (size_t i = 0; i < call->cast_nearest_batch.count; i++)
-            add_cast(lines, &call->cast_nearest_batch.defs[i], ++*queries, false);
-        break;
-    case OVL_CALL_find_near:
-        add_near(lines, &call->find_near, ++*queries);
-        break;
     default:
-        return LOSS_CALL;
+        return add_question(lines, call, queries);
     }
     return LOSS_NONE;
 }
