@@ -10,13 +10,19 @@
 typedef struct placement {
     ovl_basis axes; // unit
     ovl_vec3 origin, scale;
+    bool is_vast;
 } placement;
 
-static inline placement place_in(const ovl_frame3 *frame, const ovl_volume *volume)
+static inline placement place_in(const ovl_surroundings *around, const ovl_volume *volume)
 {
+    const ovl_frame3 *frame = &around->frame;
     placement self = {ovl_make_basis(volume->rotation),
-                      ovl_into_frame(frame, ovl_sub(volume->position, frame->centre)), volume->size};
+                      ovl_into_frame(frame, ovl_sub(volume->position, frame->centre)), volume->size, false};
     self.origin.z += frame->depth;
+    double size = ovl_taxicab_length(volume->size);
+    if (volume->geometry)
+        size *= ovl_largest(ovl_upper(ovl_negate(volume->geometry->info.low), volume->geometry->info.high));
+    self.is_vast = (ovl_taxicab_length(self.origin) + size) * around->per_radius > OVL_SIEVE_RANGE;
     if (frame->is_tilted)
         self.axes = (ovl_basis){ovl_into_frame(frame, self.axes.x), ovl_into_frame(frame, self.axes.y),
                                 ovl_into_frame(frame, self.axes.z)};
@@ -29,7 +35,8 @@ static inline ovl_vec3 placed(const placement *place, ovl_vec3 point)
 }
 
 // Null if memory ran out. It counts only once the caller has added it.
-static inline ovl_obstacle *draft_obstacle(ovl_surroundings *self, ovl_obstacle_kind kind, uint32_t component)
+static inline ovl_obstacle *draft_obstacle(ovl_surroundings *self, ovl_obstacle_kind kind, uint32_t component,
+                                           const placement *place)
 {
     if (!OVL_RESERVE_MORE(self->view.scene->memory, self->room->obstacles, 1))
         return NULL;
@@ -38,21 +45,33 @@ static inline ovl_obstacle *draft_obstacle(ovl_surroundings *self, ovl_obstacle_
     obstacle->component = component;
     obstacle->triangle = OVL_NO_TRIANGLE;
     obstacle->is_character = false;
+    obstacle->is_vast = place->is_vast;
     return obstacle;
+}
+
+// Adds a drafted obstacle that is not a triangle, and returns true, unless it is out of reach.
+static inline bool add_within(ovl_surroundings *self, ovl_obstacle *obstacle, ovl_vec3 low, ovl_vec3 high)
+{
+    obstacle->outline[0] = low;
+    obstacle->outline[1] = obstacle->outline[2] = high;
+    ovl_vec3 gap = ovl_upper(ovl_sub(low, self->gathered.high), ovl_sub(self->gathered.low, high));
+    gap = ovl_upper(gap, (ovl_vec3){0, 0, 0});
+    bool is_in_reach = ovl_dot(gap, gap) <= self->reach * self->reach;
+    self->room->obstacles.count += is_in_reach;
+    return is_in_reach;
 }
 
 static void add_round(ovl_surroundings *self, uint32_t component, const placement *place)
 {
-    ovl_obstacle *obstacle = draft_obstacle(self, OVL_OBSTACLE_ROUND, component);
+    ovl_obstacle *obstacle = draft_obstacle(self, OVL_OBSTACLE_ROUND, component, place);
     if (!obstacle)
         return;
     double radius = obstacle->round.radius = place->scale.x;
     ovl_vec3 half = ovl_scale(place->axes.z, place->scale.z - radius);
     ovl_vec3 a = obstacle->round.ends[0] = ovl_sub(place->origin, half);
     ovl_vec3 b = obstacle->round.ends[1] = ovl_add(place->origin, half);
-    obstacle->bounds = (ovl_box3){ovl_grow(ovl_lower(a, b), -radius), ovl_grow(ovl_upper(a, b), radius)};
     obstacle->is_character = ovl_is_character(self->view.scene, component);
-    self->room->obstacles.count += ovl_boxes_meet(&obstacle->bounds, &self->gathered);
+    add_within(self, obstacle, ovl_grow(ovl_lower(a, b), -radius), ovl_grow(ovl_upper(a, b), radius));
 }
 
 // Its corners and faces may yet move in memory, so it is pointed at them later.
@@ -61,7 +80,7 @@ static void add_polytope(ovl_surroundings *self, uint32_t component, const place
 {
     ovl_walk_room *room = self->room;
     ovl_memory *memory = self->view.scene->memory;
-    ovl_obstacle *obstacle = draft_obstacle(self, OVL_OBSTACLE_POLYTOPE, component);
+    ovl_obstacle *obstacle = draft_obstacle(self, OVL_OBSTACLE_POLYTOPE, component, place);
     if (!obstacle || !OVL_RESERVE_MORE(memory, room->corners, form->corner_count) ||
         !OVL_RESERVE_MORE(memory, room->faces, form->face_count + 1))
         return;
@@ -71,7 +90,7 @@ static void add_polytope(ovl_surroundings *self, uint32_t component, const place
         corners[i] = placed(place, form->corners[i]);
         bounds = (ovl_box3){ovl_lower(bounds.low, corners[i]), ovl_upper(bounds.high, corners[i])};
     }
-    if (!ovl_boxes_meet(&bounds, &self->gathered))
+    if (!add_within(self, obstacle, bounds.low, bounds.high))
         return;
     bool is_scaled = !ovl_is_unit_scale(place->scale);
     for (uint32_t i = 0; i < form->face_count; i++) {
@@ -85,10 +104,8 @@ static void add_polytope(ovl_surroundings *self, uint32_t component, const place
         room->faces.items[room->faces.count++] =
             (ovl_plane){normal, ovl_dot(normal, corners[form->rings[face->first]])};
     }
-    obstacle->bounds = bounds;
     obstacle->solid.form = form;
     room->corners.count += form->corner_count;
-    room->obstacles.count++;
 }
 
 static void point_at_polytopes(const ovl_walk_room *room)
@@ -114,27 +131,15 @@ typedef struct mesh_visit {
 static void add_triangle(void *context, uint32_t triangle)
 {
     const mesh_visit *visit = context;
-    ovl_vec3 corners[3];
-    ovl_corners_of(visit->mesh, triangle, corners);
-    ovl_vec3 a = placed(visit->place, corners[0]), b = placed(visit->place, corners[1]),
-             c = placed(visit->place, corners[2]);
-    ovl_box3 bounds = {ovl_lower(ovl_lower(a, b), c), ovl_upper(ovl_upper(a, b), c)};
-    ovl_obstacle *obstacle = ovl_boxes_meet(&bounds, &visit->self->gathered)
-                                 ? draft_obstacle(visit->self, OVL_OBSTACLE_TRIANGLE, visit->component)
-                                 : NULL;
+    ovl_obstacle *obstacle =
+        draft_obstacle(visit->self, OVL_OBSTACLE_TRIANGLE, visit->component, visit->place);
     if (!obstacle)
         return;
-    // A triangle that is hardly wider than its rounding could face any way.
-    ovl_vec3 first = ovl_sub(b, a), second = ovl_sub(c, a), normal = ovl_cross(first, second);
-    double squared = ovl_dot(normal, normal);
-    bool has_area = squared > 1e-20 * ovl_dot(first, first) * ovl_dot(second, second) + 1e-290;
-    normal = ovl_scale(normal, has_area ? 1 / sqrt(squared) : 0);
-    obstacle->bounds = bounds;
+    ovl_vec3 corners[3];
+    ovl_corners_of(visit->mesh, triangle, corners);
+    for (int i = 0; i < 3; i++)
+        obstacle->outline[i] = placed(visit->place, corners[i]);
     obstacle->triangle = triangle;
-    obstacle->flat.corners[0] = a;
-    obstacle->flat.corners[1] = b;
-    obstacle->flat.corners[2] = c;
-    obstacle->flat.plane = (ovl_plane){normal, ovl_dot(normal, a)};
     visit->self->room->obstacles.count++;
 }
 
@@ -155,7 +160,7 @@ static void add_mesh(ovl_surroundings *self, uint32_t component, const placement
                           .block = {ovl_into_basis(&place->axes, ovl_sub(box.centre, place->origin)),
                                     ovl_into_basis(&spread, box.reach)},
                           .by_distance = true,
-                          .limit = &(double){0},
+                          .limit = &self->reach,
                           .context = &(mesh_visit){self, component, mesh, place},
                           .visit = add_triangle});
 }
@@ -180,7 +185,7 @@ static double add_component(void *context, uint32_t component)
     ovl_volume volume = ovl_volume_in(&self->view, component);
     if (!ovl_is_tame(volume.position) || !ovl_is_tame(volume.size) || ovl_is_in_vain(&self->view))
         return 1;
-    placement place = place_in(&self->frame, &volume);
+    placement place = place_in(self, &volume);
     if (volume.kind == OVL_SHAPE_BOX)
         add_polytope(self, component, &place, &ovl_cube);
     else if (volume.kind != OVL_SHAPE_GEOMETRY)
@@ -192,26 +197,33 @@ static double add_component(void *context, uint32_t component)
     return 1;
 }
 
-static void search_box(const ovl_surroundings *self, const ovl_box3 *box, ovl_visitor *visit, void *context)
+static void search_box(const ovl_surroundings *self, const ovl_box3 *box, double reach, ovl_visitor *visit,
+                       void *context)
 {
     ovl_extent extent = extent_of_box(box);
     ovl_volume volume = {OVL_SHAPE_BOX, ovl_point_in_world(&self->frame, extent.centre), self->frame.rotation,
                          extent.reach, NULL};
     if (ovl_has(self->view.scene, self->walker, OVL_SOLID))
-        ovl_search_view(&self->view, &volume, (ovl_vec3){0, 0, 0}, 0, visit, context);
+        ovl_search_view(&self->view, &volume, (ovl_vec3){0, 0, 0}, reach, visit, context);
 }
 
-void ovl_gather_surroundings(ovl_surroundings *self, const ovl_box3 *box)
+void ovl_gather_surroundings(ovl_surroundings *self, const ovl_box3 *box, double reach)
 {
     ovl_walk_room *room = self->room;
     room->obstacles.count = room->corners.count = room->faces.count = room->triggers.count = 0;
     self->gathered = *box;
-    search_box(self, box, add_component, self);
+    self->reach = reach;
+    search_box(self, box, reach, add_component, self);
     point_at_polytopes(room);
-    if (ovl_is_in_vain(&self->view)) { // so that the rest of the walk takes no time
+    size_t count = room->obstacles.count;
+    if (ovl_is_in_vain(&self->view) ||
+        !OVL_RESERVE(self->view.scene->memory, room->sieves, (count + 3) / 4)) {
         room->obstacles.count = room->triggers.count = 0;
-        self->gathered = (ovl_box3){{-1e100, -1e100, -1e100}, {1e100, 1e100, 1e100}};
+        self->reach = 1e100; // so that the rest of the walk takes no time
+        return;
     }
+    for (size_t i = 0; i < count; i += 4)
+        ovl_make_sieve(&room->sieves.items[i / 4], room->obstacles.items + i, count - i, self->per_radius);
 }
 
 typedef struct hashing {
@@ -256,17 +268,17 @@ static double add_to_hash(void *context, uint32_t component)
     return 1;
 }
 
-uint64_t ovl_hash_surroundings(const ovl_surroundings *self, const ovl_box3 *box, uint64_t seed)
+uint64_t ovl_hash_surroundings(const ovl_surroundings *self, const ovl_box3 *box, double reach, uint64_t seed)
 {
     hashing job = {self, seed};
-    search_box(self, box, add_to_hash, &job);
+    search_box(self, box, reach, add_to_hash, &job);
     return job.sum | 1;
 }
 
 void ovl_free_walk_room(ovl_walk_room *room, ovl_memory *memory)
 {
-    ovl_array *arrays[] = {&room->obstacles.raw, &room->corners.raw, &room->faces.raw, &room->triggers.raw,
-                           &room->hits.raw};
+    ovl_array *arrays[] = {&room->obstacles.raw, &room->sieves.raw,   &room->corners.raw,
+                           &room->faces.raw,     &room->triggers.raw, &room->hits.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
 }

@@ -137,20 +137,24 @@ bool ovl_find_ground(ovl_walker *self)
 }
 
 // Goes down by at most `depth`, and along what is steep by at most `leeway`, until it is on ground.
+// That is seldom far, so it tries a short way first, for which it has gathered enough.
 static bool descend(ovl_walker *self, double depth, double leeway)
 {
     ovl_planes steep;
-    for (steep.count = 0; steep.count < OVL_MOST_TURNS / 2;) {
-        ovl_vec3 move = ovl_clip_motion(&steep, ovl_upward(-depth));
+    steep.count = 0;
+    for (double drop = ovl_min(depth, leeway); steep.count < OVL_MOST_TURNS / 2; drop = depth) {
+        ovl_vec3 move = ovl_clip_motion(&steep, ovl_upward(-drop));
         double aside = ovl_flat_length(move), time;
         ovl_proximity met;
-        if (!ovl_try_going(self, aside > leeway ? ovl_scale(move, leeway / aside) : move, NULL, &met, &time))
+        if (ovl_try_going(self, aside > leeway ? ovl_scale(move, leeway / aside) : move, NULL, &met, &time)) {
+            if (ovl_find_ground(self))
+                return true;
+            steep.items[steep.count++] = (ovl_plane){met.normal, 0};
+        } else if (drop == depth) {
             return false;
-        if (ovl_find_ground(self))
-            return true;
-        steep.items[steep.count++] = (ovl_plane){met.normal, 0};
+        }
         leeway -= time * ovl_min(aside, leeway);
-        depth *= 1 - time;
+        depth -= time * drop;
     }
     return false;
 }
@@ -197,6 +201,9 @@ static bool step_up(ovl_walker *self, const ovl_proximity *front, ovl_vec3 move,
     self->scrambling |= !is_edge;
     if (is_edge)
         *from = (ovl_foothold){front->point, 0, 0};
+    else // so that the next stride allows the same height
+        self->foothold =
+            (ovl_foothold){ovl_add(front->point, ovl_upward(headroom - highest_step(self))), 0, 0};
     return true;
 }
 
@@ -223,8 +230,13 @@ static bool can_follow(ovl_walker *self, const ovl_proximity *surface, const ovl
             height_above(from, surface->point) <= highest_step(self) || !is_kerb(self, surface));
 }
 
-void ovl_go_across(ovl_walker *self, ovl_vec3 wish)
+typedef struct outcome {
+    bool has_stepped, met_wall;
+} outcome;
+
+static outcome stride(ovl_walker *self, ovl_vec3 wish, bool may_step)
 {
+    bool has_stepped = false;
     const double length = ovl_flat_length(wish);
     ovl_vec3 floor =
         self->is_grounded && ovl_is_gentle(self, &self->ground) ? self->ground.normal : ovl_upward(1);
@@ -246,14 +258,47 @@ void ovl_go_across(ovl_walker *self, ovl_vec3 wish)
             self->highest_ledge = ovl_max(self->highest_ledge, met.point.z + highest_step(self));
             if (!self->is_grounded)
                 ovl_report_hit(self, &met, false);
-        } else if (self->is_grounded && step_up(self, &met, ovl_scale(move, 1 - time), &highest)) {
+        } else if (may_step && step_up(self, &met, ovl_scale(move, 1 - time), &highest)) {
+            has_stepped = true;
             floor = ovl_upward(1);
         } else {
             walls[wall_count++] = met.normal;
-            self->gait->met_wall = true;
             ovl_report_hit(self, &met, false);
         }
     }
     if (self->is_grounded)
         ovl_keep_to_ground(self, length);
+    return (outcome){has_stepped, wall_count > 0};
+}
+
+// A step may lead nowhere, and leave it to slide back. Then it tries without stepping, and failing that it
+// stays where it was. So on the ground it never loses way, and cannot go round in a cycle.
+void ovl_go_across(ovl_walker *self, ovl_vec3 wish)
+{
+    if (!self->is_grounded) {
+        self->gait->met_wall |= stride(self, wish, false).met_wall;
+        return;
+    }
+    const ovl_vec3 start = self->shape.base;
+    const ovl_proximity ground = self->ground;
+    const ovl_foothold foothold = self->foothold;
+    const bool scrambling = self->scrambling;
+    ovl_hits *hits = &self->around.room->hits;
+    const size_t touch_count = self->touches->count, hit_count = hits->count;
+    for (bool may_step = true;; may_step = false) {
+        outcome went = stride(self, wish, may_step);
+        self->gait->met_wall |= went.met_wall;
+        bool is_stranded = went.has_stepped && went.met_wall && !self->is_grounded;
+        if (!is_stranded && ovl_dot(ovl_sub(self->shape.base, start), wish) >= 0)
+            return;
+        self->shape.base = start;
+        self->ground = ground;
+        self->foothold = foothold;
+        self->scrambling = scrambling;
+        self->is_grounded = true;
+        self->touches->count = touch_count;
+        if (!went.has_stepped)
+            return;
+        hits->count = hit_count;
+    }
 }

@@ -89,13 +89,22 @@ static inline double height_over(const ovl_plane *plane, ovl_vec3 point)
     return ovl_dot(plane->normal, point) - plane->offset;
 }
 
+// Zero for a triangle that is hardly wider than its rounding, and could face any way.
+static inline ovl_vec3 normal_of(const ovl_vec3 corners[3])
+{
+    ovl_vec3 first = ovl_sub(corners[1], corners[0]), second = ovl_sub(corners[2], corners[0]);
+    ovl_vec3 normal = ovl_cross(first, second);
+    double squared = ovl_dot(normal, normal);
+    bool has_area = squared > 1e-20 * ovl_dot(first, first) * ovl_dot(second, second) + 1e-290;
+    return ovl_scale(normal, has_area ? 1 / sqrt(squared) : 0);
+}
+
 static void measure_triangle(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_proximity *nearest)
 {
-    const ovl_vec3 *corners = obstacle->flat.corners;
-    ovl_vec3 a = ovl_sub(corners[0], shape->base), b = ovl_sub(corners[1], shape->base),
-             c = ovl_sub(corners[2], shape->base), normal = obstacle->flat.plane.normal;
+    ovl_vec3 a = ovl_sub(obstacle->outline[0], shape->base), b = ovl_sub(obstacle->outline[1], shape->base),
+             c = ovl_sub(obstacle->outline[2], shape->base), normal = normal_of(obstacle->outline);
     if (!ovl_is_zero(normal)) {
-        double height = height_over(&obstacle->flat.plane, shape->base);
+        double height = -ovl_dot(normal, a);
         double side = 2 * height + normal.z * shape->length < 0 ? -1 : 1; // that the core's middle is on
         facing face = face_core(ovl_scale(normal, side), side * height, shape->length);
         ovl_vec3 p = ovl_sub(a, face.point), q = ovl_sub(b, face.point), r = ovl_sub(c, face.point);
@@ -129,54 +138,62 @@ static bool is_in_face(const ovl_obstacle *obstacle, uint32_t index, ovl_vec3 po
     return (least < 0) != (most > 0);
 }
 
-// Only an edge of a face that the core is partly in front of can be the nearest.
-static inline bool is_edge_exposed(const ovl_obstacle *obstacle, const ovl_edge *edge,
-                                   const ovl_upright *shape)
+// Faces that share a bit only make more edges to try.
+static inline uint64_t bit_of(uint32_t face)
 {
-    for (int i = 0; i < 2 && obstacle->solid.form->face_count > 0; i++) {
-        const ovl_plane *face = &obstacle->solid.faces[edge->faces[i]];
-        if (height_over(face, shape->base) + ovl_max(face->normal.z, 0) * shape->length >= 0)
-            return true;
-    }
-    return obstacle->solid.form->face_count <= 2;
+    return (uint64_t)1 << face % 64;
 }
 
-static void measure_polytope(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_proximity *nearest)
+// Only an edge of a face that the core is partly in front of can be the nearest.
+static void measure_edges(const ovl_obstacle *obstacle, uint64_t exposed, const ovl_upright *shape,
+                          ovl_proximity *nearest)
 {
     const ovl_polytope *form = obstacle->solid.form;
-    facing way_out = {nearest->normal, -DBL_MAX, 0, {0, 0, 0}};
-    bool enclosed = form->face_count > 2, crosses = false;
-    for (uint32_t i = 0; i < form->face_count; i++) {
-        const ovl_plane *plane = &obstacle->solid.faces[i];
-        double height = height_over(plane, shape->base), rise = plane->normal.z * shape->length;
-        bool is_behind = ovl_max(height, height + rise) < 0;
-        enclosed &= is_behind;
-        if (ovl_is_zero(plane->normal) || (is_behind && ovl_min(height, height + rise) <= way_out.near))
-            continue;
-        facing face = face_core(plane->normal, height, shape->length);
-        way_out = face.near > way_out.near ? face : way_out;
-        if (is_behind || !is_in_face(obstacle, i, ovl_add(face.point, shape->base)))
-            continue;
-        if (face.near > 0) {
-            take_face(&face, nearest);
-            return;
-        }
-        crosses = true;
-    }
-    take_face(&way_out, nearest);
-    if (enclosed || crosses)
-        return;
     const ovl_vec3 *corners = obstacle->solid.corners;
     edge_search best = {.squared = DBL_MAX};
-    for (uint32_t i = 0; i < form->edge_count; i++) {
-        const ovl_edge *edge = &form->edges[i];
-        if (is_edge_exposed(obstacle, edge, shape))
+    for (const ovl_edge *edge = form->edges; edge < form->edges + form->edge_count; edge++)
+        if (form->face_count <= 2 || exposed & (bit_of(edge->faces[0]) | bit_of(edge->faces[1])))
             try_edge(&best, ovl_sub(corners[edge->ends[0]], shape->base),
                      ovl_sub(corners[edge->ends[1]], shape->base), shape->length);
-    }
     if (form->edge_count == 0)
         try_edge(&best, ovl_sub(corners[0], shape->base), ovl_sub(corners[0], shape->base), shape->length);
     take_edge(&best, shape, nearest);
+}
+
+static inline facing face_polytope(const ovl_obstacle *obstacle, uint32_t index, const ovl_upright *shape)
+{
+    const ovl_plane *plane = &obstacle->solid.faces[index];
+    return face_core(plane->normal, height_over(plane, shape->base), shape->length);
+}
+
+// If it is nearest inside a face, that is the face which the core is furthest in front of.
+static void measure_polytope(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_proximity *nearest)
+{
+    const ovl_polytope *form = obstacle->solid.form;
+    uint64_t exposed = 0;
+    uint32_t way_out = 0;
+    double furthest = -DBL_MAX;
+    for (uint32_t i = 0; i < form->face_count; i++) {
+        const ovl_plane *plane = &obstacle->solid.faces[i];
+        double base = height_over(plane, shape->base), top = base + plane->normal.z * shape->length;
+        double near = ovl_taxicab_length(plane->normal) > 0 ? ovl_min(base, top) : -DBL_MAX;
+        exposed |= ovl_max(base, top) >= 0 ? bit_of(i) : 0;
+        way_out = near > furthest ? i : way_out;
+        furthest = ovl_max(near, furthest);
+    }
+    if (furthest > -DBL_MAX) {
+        facing face = face_polytope(obstacle, way_out, shape);
+        take_face(&face, nearest);
+        bool is_enclosed = !exposed && form->face_count > 2;
+        if (is_enclosed || (furthest > 0 && is_in_face(obstacle, way_out, ovl_add(face.point, shape->base))))
+            return;
+    }
+    for (uint32_t i = 0; furthest <= 0 && i < form->face_count; i++) {
+        facing face = face_polytope(obstacle, i, shape);
+        if (face.far >= 0 && is_in_face(obstacle, i, ovl_add(face.point, shape->base))) // the core crosses it
+            return;
+    }
+    measure_edges(obstacle, exposed, shape, nearest);
 }
 
 static void measure_round(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_proximity *nearest)
@@ -209,20 +226,15 @@ void ovl_measure_obstacle(const ovl_obstacle *obstacle, const ovl_upright *shape
     nearest->is_character = obstacle->is_character;
 }
 
-bool ovl_is_behind_a_face(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_vec3 move, double gap)
+bool ovl_is_behind_a_face(const ovl_obstacle *polytope, const ovl_upright *shape, ovl_vec3 move, double gap)
 {
-    if (obstacle->kind == OVL_OBSTACLE_ROUND)
-        return false;
-    bool two_sided = obstacle->kind == OVL_OBSTACLE_TRIANGLE;
-    const ovl_plane *faces = two_sided ? &obstacle->flat.plane : obstacle->solid.faces;
-    for (uint32_t i = 0; i < (two_sided ? 1 : obstacle->solid.form->face_count); i++) {
-        double height = height_over(&faces[i], shape->base);
-        double rise = faces[i].normal.z * shape->length, away = ovl_dot(faces[i].normal, move);
-        if (height + ovl_min(rise, 0) + ovl_min(away, 0) >= shape->radius + gap ||
-            (two_sided && height + ovl_max(rise, 0) + ovl_max(away, 0) <= -(shape->radius + gap)))
-            return true;
+    double furthest = -DBL_MAX;
+    for (uint32_t i = 0; i < polytope->solid.form->face_count; i++) {
+        const ovl_plane *face = &polytope->solid.faces[i];
+        double rise = face->normal.z * shape->length, away = ovl_dot(face->normal, move);
+        furthest = ovl_max(furthest, height_over(face, shape->base) + ovl_min(rise, 0) + ovl_min(away, 0));
     }
-    return false;
+    return furthest >= shape->radius + gap;
 }
 
 // Newton's method. The gap is a convex function of the time, so no step can pass the first contact. Steps aim

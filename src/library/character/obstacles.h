@@ -9,24 +9,17 @@ typedef struct ovl_box3 {
     ovl_vec3 low, high;
 } ovl_box3;
 
-static inline bool ovl_boxes_meet(const ovl_box3 *a, const ovl_box3 *b)
-{
-    return (a->low.x <= b->high.x) & (b->low.x <= a->high.x) & (a->low.y <= b->high.y) &
-           (b->low.y <= a->high.y) & (a->low.z <= b->high.z) & (b->low.z <= a->high.z);
-}
-
 // A capsule whose core goes straight up from `base`. With no length it is a ball.
 typedef struct ovl_upright {
     ovl_vec3 base;
     double length, radius;
 } ovl_upright;
 
-// Around all its way, with a margin.
-static inline ovl_box3 ovl_swept_box(const ovl_upright *shape, ovl_vec3 move, double margin)
+// Around all the way of its core.
+static inline ovl_box3 ovl_swept_core(const ovl_upright *shape, ovl_vec3 move)
 {
     ovl_vec3 end = ovl_add(shape->base, move);
-    ovl_box3 box = {ovl_grow(ovl_lower(shape->base, end), -(shape->radius + margin)),
-                    ovl_grow(ovl_upper(shape->base, end), shape->radius + margin)};
+    ovl_box3 box = {ovl_lower(shape->base, end), ovl_upper(shape->base, end)};
     box.high.z += shape->length;
     return box;
 }
@@ -38,15 +31,13 @@ typedef enum ovl_obstacle_kind {
 } ovl_obstacle_kind;
 
 typedef struct ovl_obstacle {
-    ovl_box3 bounds;
+    ovl_vec3
+        outline[3]; // a triangle's corners; otherwise the lowest corner of its bounds, and the highest twice
     uint32_t component, triangle;
     ovl_obstacle_kind kind;
     bool is_character;
+    bool is_vast; // too much so for floats
     union {
-        struct {
-            ovl_vec3 corners[3];
-            ovl_plane plane; // its normal is zero if it has no area
-        } flat;
         struct {
             const ovl_polytope *form;
             const ovl_vec3 *corners;
@@ -72,8 +63,8 @@ typedef struct ovl_proximity {
 
 void ovl_measure_obstacle(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_proximity *nearest);
 
-// Whether one of its faces alone shows that the gap is at least `gap` all along a move.
-bool ovl_is_behind_a_face(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_vec3 move, double gap);
+// Whether one face of a polytope shows that the gap is at least `gap` all along a move.
+bool ovl_is_behind_a_face(const ovl_obstacle *polytope, const ovl_upright *shape, ovl_vec3 move, double gap);
 
 // Whether a move takes a shape deeper into an obstacle than `slack`, and deeper than it was. If so, `time` is
 // when it gets to the plane of `met`. A move along that plane will not be stopped by this obstacle.

@@ -1,26 +1,72 @@
 #include "character/surroundings.h"
 
-static inline bool is_gathered(const ovl_surroundings *self, const ovl_box3 *box)
+#define WIDEST_GATHERING 6 // in radii; past it, what is behind is dropped
+
+// Makes sure that all within `gap` of a shape's way has been gathered. The next question will be nearby.
+static inline void look_along(ovl_surroundings *self, const ovl_upright *shape, ovl_vec3 move, double gap)
 {
-    return ovl_smallest(ovl_lower(ovl_sub(box->low, self->gathered.low),
-                                  ovl_sub(self->gathered.high, box->high))) >= 0;
+    const ovl_box3 core = ovl_swept_core(shape, move);
+    ovl_vec3 beyond =
+        ovl_upper(ovl_sub(self->gathered.low, core.low), ovl_sub(core.high, self->gathered.high));
+    beyond = ovl_upper(beyond, (ovl_vec3){0, 0, 0});
+    double spare = self->reach - (shape->radius + gap);
+    if (spare >= 0 && ovl_dot(beyond, beyond) <= spare * spare)
+        return;
+    ovl_box3 both = {ovl_lower(core.low, self->gathered.low), ovl_upper(core.high, self->gathered.high)};
+    double reach = shape->radius + gap + self->lookout;
+    if (ovl_largest(ovl_sub(both.high, both.low)) * self->per_radius < WIDEST_GATHERING)
+        ovl_gather_surroundings(self, &both, ovl_max(reach, self->reach));
+    else
+        ovl_gather_surroundings(self, &core, reach);
 }
 
-// Returns the box around a shape's way, having gathered what is in it. The next question will be nearby.
-static inline ovl_box3 look_along(ovl_surroundings *self, const ovl_upright *shape, ovl_vec3 move,
-                                  double margin)
+// Goes through the obstacles that may come within a gap of a shape on its way.
+typedef struct sifting {
+    ovl_way way;
+    const ovl_walk_room *room;
+    const ovl_upright *shape;
+    ovl_vec3 move;
+    double gap;
+    bool moves;
+    size_t first, next; // of the obstacles that `passed` has bits for, and of those after
+    uint64_t passed;
+} sifting;
+
+OVL_SPECIALISED void start_sifting(sifting *self, ovl_surroundings *around, const ovl_upright *shape,
+                                   const ovl_vec3 *move, double gap)
 {
-    ovl_box3 box = ovl_swept_box(shape, move, margin);
-    if (OVL_UNLIKELY(!is_gathered(self, &box)))
-        ovl_gather_surroundings(
-            self, &(ovl_box3){ovl_grow(box.low, -self->lookout), ovl_grow(box.high, self->lookout)});
-    return box;
+    self->room = around->room;
+    self->shape = shape;
+    self->moves = move != NULL;
+    self->move = move ? *move : (ovl_vec3){0, 0, 0};
+    self->gap = gap;
+    self->first = self->next = self->passed = 0;
+    look_along(around, shape, self->move, ovl_max(gap, around->slack));
+    ovl_make_way(&self->way, shape, self->move, gap, around->per_radius);
 }
 
-static inline bool may_come_within(const ovl_obstacle *obstacle, const ovl_box3 *box,
-                                   const ovl_upright *shape, ovl_vec3 move, double gap)
+// Null after the last.
+OVL_SPECIALISED const ovl_obstacle *next_obstacle(sifting *self)
 {
-    return ovl_boxes_meet(&obstacle->bounds, box) && !ovl_is_behind_a_face(obstacle, shape, move, gap);
+    const size_t count = self->room->obstacles.count;
+    while (self->passed || self->next < count) {
+        if (!self->passed) {
+            self->first = self->next;
+            self->next = ovl_smaller(self->first + 32, count);
+            for (size_t i = self->first; i < self->next; i += 4)
+                self->passed |= ovl_sift(&self->room->sieves.items[i / 4], &self->way, self->moves)
+                                << (i - self->first);
+            self->passed &= ((uint64_t)1 << (self->next - self->first)) - 1;
+            continue;
+        }
+        const ovl_obstacle *obstacle =
+            &self->room->obstacles.items[self->first + ovl_trailing_zeros((uint32_t)self->passed)];
+        self->passed &= self->passed - 1;
+        if (obstacle->kind != OVL_OBSTACLE_POLYTOPE ||
+            !ovl_is_behind_a_face(obstacle, self->shape, self->move, self->gap))
+            return obstacle;
+    }
+    return NULL;
 }
 
 // Breaks a tie. Creation order comes last, when it can change only what is reported.
@@ -58,15 +104,14 @@ static bool passes(const ovl_surroundings *self, const ovl_obstacle *obstacle, c
 bool ovl_cast_upright(ovl_surroundings *self, const ovl_upright *shape, ovl_vec3 move,
                       const ovl_passage *passage, ovl_proximity *met, double *time)
 {
-    const ovl_box3 box = look_along(self, shape, move, -self->slack);
+    sifting near;
+    start_sifting(&near, self, shape, &move, -self->slack);
     bool is_stopped = false;
     *time = 1;
-    for (size_t i = 0; i < self->room->obstacles.count; i++) {
-        const ovl_obstacle *obstacle = &self->room->obstacles.items[i];
+    for (const ovl_obstacle *obstacle; (obstacle = next_obstacle(&near));) {
         ovl_proximity found;
         double when;
-        if (!may_come_within(obstacle, &box, shape, move, -self->slack) ||
-            !ovl_cast_at_obstacle(obstacle, shape, move, self->slack, &found, &when) || when > *time ||
+        if (!ovl_cast_at_obstacle(obstacle, shape, move, self->slack, &found, &when) || when > *time ||
             (is_stopped && when == *time && !comes_before(self, &found, met)) ||
             (passage && passes(self, obstacle, shape, passage)))
             continue;
@@ -77,30 +122,41 @@ bool ovl_cast_upright(ovl_surroundings *self, const ovl_upright *shape, ovl_vec3
     return is_stopped;
 }
 
+static inline bool is_nearer(const ovl_surroundings *self, const ovl_proximity *a, const ovl_proximity *b)
+{
+    return a->gap == b->gap ? comes_before(self, a, b) : a->gap < b->gap;
+}
+
+// Surfaces with the same key say the same, as do the many triangles of one wall, unless the shape is in them.
+// Rounding to a grid, unlike a tolerance, makes that independent of the order in which they come.
+static inline uint64_t key_of(const ovl_surroundings *self, const ovl_proximity *surface)
+{
+    ovl_vec3 cell = ovl_grow(ovl_scale(surface->normal, 256), 256.5);
+    uint64_t owner = surface->gap < -8 * self->slack ? surface->component : OVL_NONE;
+    return owner << 32 | (uint32_t)cell.x << 21 | (uint32_t)cell.y << 11 | (uint32_t)cell.z << 1 |
+           surface->is_character;
+}
+
 static void keep_in_order(const ovl_surroundings *self, ovl_nearby *nearby, const ovl_proximity *found)
 {
-    int at = nearby->count;
-    for (; at > 0; at--) {
-        const ovl_proximity *other = &nearby->items[at - 1];
-        if (found->gap == other->gap ? !comes_before(self, found, other) : found->gap > other->gap)
-            break;
-        if (at < OVL_MOST_NEARBY)
-            nearby->items[at] = *other;
-    }
-    if (at < OVL_MOST_NEARBY)
-        nearby->items[at] = *found;
-    nearby->count += nearby->count < OVL_MOST_NEARBY;
+    int at = 0; // the place that it may take
+    while (at < nearby->count && key_of(self, &nearby->items[at]) != key_of(self, found))
+        at++;
+    at -= at == OVL_MOST_NEARBY;
+    if (at < nearby->count && !is_nearer(self, found, &nearby->items[at]))
+        return;
+    nearby->count += at == nearby->count;
+    for (; at > 0 && is_nearer(self, found, &nearby->items[at - 1]); at--)
+        nearby->items[at] = nearby->items[at - 1];
+    nearby->items[at] = *found;
 }
 
 void ovl_find_nearby(ovl_surroundings *self, const ovl_upright *shape, double within, ovl_nearby *nearby)
 {
-    const ovl_vec3 still = {0, 0, 0};
-    const ovl_box3 box = look_along(self, shape, still, within);
+    sifting near;
+    start_sifting(&near, self, shape, NULL, within);
     nearby->count = 0;
-    for (size_t i = 0; i < self->room->obstacles.count; i++) {
-        const ovl_obstacle *obstacle = &self->room->obstacles.items[i];
-        if (!may_come_within(obstacle, &box, shape, still, within))
-            continue;
+    for (const ovl_obstacle *obstacle; (obstacle = next_obstacle(&near));) {
         ovl_proximity found;
         ovl_measure_obstacle(obstacle, shape, &found);
         if (found.gap < within)
@@ -110,29 +166,25 @@ void ovl_find_nearby(ovl_surroundings *self, const ovl_upright *shape, double wi
 
 bool ovl_has_room(ovl_surroundings *self, const ovl_upright *shape)
 {
-    const ovl_vec3 still = {0, 0, 0};
-    const ovl_box3 box = look_along(self, shape, still, 0);
-    for (size_t i = 0; i < self->room->obstacles.count; i++) {
-        const ovl_obstacle *obstacle = &self->room->obstacles.items[i];
-        if (!obstacle->is_character && may_come_within(obstacle, &box, shape, still, 0) &&
-            gap_at(obstacle, *shape, shape->base) < 0)
+    sifting near;
+    start_sifting(&near, self, shape, NULL, 0);
+    for (const ovl_obstacle *obstacle; (obstacle = next_obstacle(&near));)
+        if (!obstacle->is_character && gap_at(obstacle, *shape, shape->base) < 0)
             return false;
-    }
     return true;
 }
 
 double ovl_depth_in_floors(ovl_surroundings *self, const ovl_upright *shape, double most, double least_up)
 {
-    const ovl_box3 box = look_along(self, shape, (ovl_vec3){0, 0, 0}, 0);
+    sifting near;
+    start_sifting(&near, self, shape, NULL, 0);
     ovl_upright raised = *shape;
     raised.base.z += most;
     double depth = 0;
-    for (size_t i = 0; i < self->room->obstacles.count; i++) {
-        const ovl_obstacle *obstacle = &self->room->obstacles.items[i];
+    for (const ovl_obstacle *obstacle; (obstacle = next_obstacle(&near));) {
         ovl_proximity top;
         double time;
-        if (!obstacle->is_character && ovl_boxes_meet(&obstacle->bounds, &box) &&
-            gap_at(obstacle, *shape, shape->base) < -self->slack &&
+        if (!obstacle->is_character && gap_at(obstacle, *shape, shape->base) < -self->slack &&
             gap_at(obstacle, raised, raised.base) >= 0 &&
             ovl_cast_at_obstacle(obstacle, &raised, (ovl_vec3){0, 0, -most}, self->slack, &top, &time) &&
             top.normal.z >= least_up)

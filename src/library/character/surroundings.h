@@ -5,13 +5,14 @@
 // was gathered, nor on the order in which blockers were found or created.
 #pragma once
 
-#include "character/obstacles.h"
+#include "character/sieve.h"
 #include "query/view.h"
 #include "scene/contacts.h"
 
 // Room that one walk after another may use. All zeros is empty.
 typedef struct ovl_walk_room {
     OVL_ARRAY(ovl_obstacle) obstacles;
+    OVL_ARRAY(ovl_sieve) sieves; // for each four of them
     OVL_ARRAY(ovl_vec3) corners; // of the polytopes, in their order
     OVL_ARRAY(ovl_plane) faces;  // likewise
     ovl_indices triggers;        // what the character may touch
@@ -50,18 +51,21 @@ typedef struct ovl_surroundings {
     ovl_view view; // of all that the character does not ignore
     uint32_t walker;
     ovl_frame3 frame;
+    double per_radius;
     double slack;   // how far a shape may sink into an obstacle before that stops it
     double lookout; // how much more is gathered when a question goes past what has been
     bool wants_triggers;
     ovl_walk_room *room;
-    ovl_box3 gathered;
+    ovl_box3 gathered; // all is, that is within `reach` of this
+    double reach;
 } ovl_surroundings;
 
-// Replaces what has been gathered with all that is in a box.
-void ovl_gather_surroundings(ovl_surroundings *self, const ovl_box3 *box);
+// Replaces what has been gathered with all that is within `reach` of a box.
+void ovl_gather_surroundings(ovl_surroundings *self, const ovl_box3 *box, double reach);
 
-// A hash of all the blockers that a box may meet, with their shapes and places. It is never 0.
-uint64_t ovl_hash_surroundings(const ovl_surroundings *self, const ovl_box3 *box, uint64_t seed);
+// A hash of all the blockers that may be that near to a box, with their shapes and places. It is never 0.
+uint64_t ovl_hash_surroundings(const ovl_surroundings *self, const ovl_box3 *box, double reach,
+                               uint64_t seed);
 
 // A move that is not the character's own. It passes through the carrier, through what is attached to that,
 // and through what the character is in at the start but not at the end, since that has come along too.
@@ -80,7 +84,8 @@ enum {
 
 typedef struct ovl_nearby {
     int count;
-    ovl_proximity items[OVL_MOST_NEARBY]; // the nearest first
+    ovl_proximity
+        items[OVL_MOST_NEARBY]; // the nearest first, and only the nearest of those that face one way
 } ovl_nearby;
 
 void ovl_find_nearby(ovl_surroundings *self, const ovl_upright *shape, double within, ovl_nearby *nearby);

@@ -261,13 +261,19 @@ static void take_off(ovl_walker *self, const ovl_walk_def *def)
     }
 }
 
+// How far from its core a character that stands still may look, as it does to see whether it is on a ledge.
+static double reach_at_rest(const ovl_walker *self)
+{
+    return self->shape.radius + 1.25 * OVL_TREAD * self->radius;
+}
+
 // Gathers what the first stride is likely to need.
 static void look_ahead(ovl_walker *self, const outset *start, ovl_vec3 move, const ovl_walk_def *def)
 {
     double length = ovl_flat_length(move), longest = LONGEST_FALL * self->radius;
     move = ovl_scale(move, length > longest ? longest / length / 2 : 0.5);
     ovl_vec3 carry = ovl_taxicab_length(start->carry) < longest ? start->carry : (ovl_vec3){0, 0, 0};
-    ovl_box3 box = ovl_swept_box(&self->shape, carry, 1.25 * OVL_TREAD * self->radius);
+    ovl_box3 box = ovl_swept_core(&self->shape, carry);
 
     // Sliding along walls keeps it within the circle that has its move as a diameter.
     ovl_vec3 spread = {ovl_flat_length(move), ovl_flat_length(move), 0};
@@ -277,10 +283,10 @@ static void look_ahead(ovl_walker *self, const outset *start, ovl_vec3 move, con
     box = (ovl_box3){ovl_lower(box.low, ovl_add(box.low, flight)),
                      ovl_upper(box.high, ovl_add(box.high, flight))};
     if (start->is_grounded && length > 0) {
-        box.low.z -= ovl_min(self->settings.step_height, longest) + 2 * spread.x;
-        box.high.z += ovl_min(self->settings.step_height, longest) / 2;
+        box.low.z -= 2 * spread.x;
+        box.high.z += 2 * spread.x;
     }
-    ovl_gather_surroundings(&self->around, &box);
+    ovl_gather_surroundings(&self->around, &box, reach_at_rest(self));
 }
 
 static void begin(ovl_walker *self, const ovl_view *all, ovl_walking *walking, const outset *start)
@@ -290,6 +296,7 @@ static void begin(ovl_walker *self, const ovl_view *all, ovl_walking *walking, c
     around->view = *all;
     around->walker = walking->walker;
     around->frame = start->frame;
+    around->per_radius = 1 / start->radius;
     around->slack = OVL_SLACK * start->radius;
     around->lookout = OVL_STRIDE * start->radius;
     around->wants_triggers = !walking->blockers_only && (own->tracked || walking->ignore_events_flags);
@@ -360,8 +367,8 @@ static uint64_t hash_rest(const ovl_walker *self)
     uint64_t seed = 0;
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         seed = (seed ^ seed >> 29) * 0x9E3779B97F4A7C15U + ovl_bits_of(numbers[i]);
-    ovl_box3 box = ovl_swept_box(&self->shape, (ovl_vec3){0, 0, 0}, 1.25 * OVL_TREAD * self->radius);
-    return ovl_hash_surroundings(&self->around, &box, seed);
+    ovl_box3 box = ovl_swept_core(&self->shape, (ovl_vec3){0, 0, 0});
+    return ovl_hash_surroundings(&self->around, &box, reach_at_rest(self), seed);
 }
 
 // Whether a walk that stood still has left all that the next one reads as it was.
