@@ -288,8 +288,10 @@ void ovl_go_across(ovl_walker *self, ovl_vec3 wish)
     for (bool may_step = true;; may_step = false) {
         outcome went = stride(self, wish, may_step);
         self->gait->met_wall |= went.met_wall;
-        bool is_stranded = went.has_stepped && went.met_wall && !self->is_grounded;
-        if (!is_stranded && ovl_dot(ovl_sub(self->shape.base, start), wish) >= 0)
+        double way = ovl_dot(ovl_sub(self->shape.base, start), wish);
+        bool is_held_up = scrambling && way < ovl_dot(wish, wish) / 2;
+        bool is_stranded = (went.has_stepped || is_held_up) && went.met_wall && !self->is_grounded;
+        if (!is_stranded && way >= 0)
             return;
         self->shape.base = start;
         self->ground = ground;
