@@ -1,11 +1,54 @@
 #include "scene/bodies.h"
 
+#include "base/mix.h"
+
 #include <overlap/geometry.h>
+
+enum {
+    MOST_SCANNED_IGNORES = 8
+};
+
+// A longer list has a hash table, by linear probing, in which each cell holds a position in the list or
+// OVL_NONE. Returns the cell with `actor`, or the vacant one where it belongs.
+static uint32_t find_ignored(const ovl_scene *scene, const ovl_extras *extras, ovl_actor actor)
+{
+    const ovl_actor *list = ovl_block_items(&scene->pool, &extras->ignores);
+    const uint32_t *cells = ovl_block_items(&scene->pool, &extras->ignores_index);
+    uint32_t mask = extras->ignores_index.count - 1;
+    uint64_t hash = actor.index;
+    ovl_mix(&hash, (uint64_t)actor.generation << 32);
+    uint32_t cell = (uint32_t)(hash >> 32) & mask;
+    while (cells[cell] != OVL_NONE && memcmp(&list[cells[cell]], &actor, sizeof actor) != 0)
+        cell = (cell + 1) & mask;
+    return cell;
+}
+
+static void index_ignores(ovl_scene *scene, ovl_extras *extras)
+{
+    ovl_block *index = &extras->ignores_index;
+    ovl_block_free(&scene->pool, index);
+    if (extras->ignores.count <= MOST_SCANNED_IGNORES)
+        return;
+    uint32_t cell_count = 2U << ovl_bit_width(extras->ignores.count - 1);
+    if (!ovl_block_reserve(scene->memory, &scene->pool, index, cell_count, sizeof(uint32_t)))
+        return;
+    index->count = cell_count;
+    uint32_t *cells = memset(ovl_edit_block(&scene->pool, index), 0xFF, cell_count * sizeof *cells);
+    const ovl_actor *list = ovl_block_items(&scene->pool, &extras->ignores);
+    for (uint32_t at = 0; at < extras->ignores.count; at++)
+        cells[find_ignored(scene, extras, list[at])] = at;
+}
 
 static bool ignores(const ovl_scene *scene, uint32_t component, uint32_t other)
 {
-    const ovl_block *list = &ovl_extras_of(scene, component)->ignores;
-    return ovl_is_among(scene, ovl_actor_of(scene, other), ovl_block_items(&scene->pool, list), list->count);
+    const ovl_extras *extras = ovl_extras_of(scene, component);
+    uint32_t actor = ovl_actor_of(scene, other);
+    if (extras->ignores_index.count == 0)
+        return ovl_is_among(scene, actor, ovl_block_items(&scene->pool, &extras->ignores),
+                            extras->ignores.count);
+    const uint32_t *cells = ovl_block_items(&scene->pool, &extras->ignores_index);
+    return cells[find_ignored(scene, extras, ovl_actor_handle(scene, actor))] != OVL_NONE &&
+           scene->actors.items[actor].alive;
 }
 
 bool ovl_either_ignores(const ovl_scene *scene, uint32_t a, uint32_t b)
@@ -77,6 +120,7 @@ void ovl_store_ignores(ovl_scene *scene, uint32_t component, const ovl_actor *ac
         return;
     extras->ignores.count = 0;
     ovl_block_append(scene->memory, &scene->pool, &extras->ignores, actors, count, sizeof *actors);
+    index_ignores(scene, extras);
     ovl_edit_state(scene, component);
     scene->pairings.items[component].has_ignores = extras->ignores.count > 0;
 }

@@ -109,6 +109,7 @@ typedef struct ovl_extras {
     ovl_transform published; // while it is lagging and pinned
     ovl_block bones;         // of ovl_transform: the read buffer, then the edit buffer
     ovl_block ignores;       // of ovl_actor: part of its filter
+    ovl_block ignores_index; // a hash table of positions in `ignores`, if that is long
     ovl_block sweep_ignores; // of ovl_actor, for its queued sweep
     ovl_block scopes;        // of ovl_scope, outermost first
     ovl_block touches, hits; // of ovl_hit, gathered by all its scopes

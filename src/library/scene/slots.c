@@ -207,7 +207,7 @@ static void release_extras(ovl_scene *scene, uint32_t component, uint32_t index)
     ovl_extras *extras = ovl_ensure_extras(scene, component);
     scene->counts.open_scopes -= extras->scopes.count;
     scene->counts.gathered_touches -= extras->touches.count;
-    ovl_block *blocks[] = {&extras->bones,  &extras->ignores, &extras->sweep_ignores,
+    ovl_block *blocks[] = {&extras->bones,  &extras->ignores, &extras->ignores_index, &extras->sweep_ignores,
                            &extras->scopes, &extras->touches, &extras->hits};
     for (size_t i = 0; i < sizeof blocks / sizeof(ovl_block *); i++)
         ovl_block_free(&scene->pool, blocks[i]);

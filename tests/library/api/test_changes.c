@@ -154,9 +154,41 @@ static void a_unit_with_no_length_is_refused(void **state)
         assert_refused(*state, OVL_ERROR_INVALID_NUMBER, ovl_set_centimetres_per_unit(*state, bad[i]));
 }
 
+// Lists of every length, on both sides of where they are hashed, with handles that are repeated or stale.
+static void a_long_list_ignores_just_the_actors_in_it(void **state)
+{
+    enum {
+        OTHERS = 140
+    };
+    ovl_world *world = *state;
+    ovl_actor listed[OTHERS];
+    ovl_component others[OTHERS];
+    for (size_t i = 0; i < OTHERS; i++) {
+        others[i] = add_box(world, 'o', 3 * (double)i);
+        listed[i] = i % 7 == 6 ? listed[i - 1] : actor_of(world, others[i]);
+        if (i % 7 == 3) { // its successor has the same slot
+            assert_ok(ovl_destroy_actor(world, listed[i]));
+            others[i] = add_box(world, 'o', 3 * (double)i);
+        }
+    }
+    ovl_component_def def = box_def('z', 0);
+    def.shape = ovl_box(1000, 1, 1);
+    ovl_component zone = add(world, &def);
+    ovl_change_def change = ovl_default_change_def();
+    change.set_ignores = true;
+    change.ignores = listed;
+    for (size_t round = 0; round < OTHERS; round++) {
+        change.ignore_count = round * 37 % OTHERS;
+        assert_ok(ovl_change_component(world, zone, &change));
+        for (size_t i = 0; i < OTHERS; i++)
+            assert_overlaps(world, others[i], i < change.ignore_count && i % 7 != 3 && i % 7 != 6 ? "" : "z");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_long_list_ignores_just_the_actors_in_it),
         WORLD_TEST(several_changes_make_one_update),
         WORLD_TEST(one_bad_part_refuses_the_whole_change),
         WORLD_TEST(either_side_may_ignore_the_other),
