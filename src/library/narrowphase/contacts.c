@@ -95,10 +95,12 @@ static bool search_for_contact(const cast *self, const ovl_midphase *midphase, o
     if (!comes_first(self, pair, search.time, *faceless)) {
         return false;
     }
-    ovl_settle_distance(&search, pair, (double)INFINITY);
-
     ovl_contact *contact = &found->contact;
     contact->time = search.time;
+    if (self->path->any && !self->path->entering) { // nothing else of the contact is read
+        return true;
+    }
+    ovl_settle_distance(&search, pair, (double)INFINITY);
     contact->penetrating =
         midphase->skipped + search.time == 0 && (midphase->slop == 0 || touches_without_slop(midphase));
     contact->normal = normal_of(&search, pair);

@@ -7,8 +7,13 @@
 
 #include <overlap/geometry.h>
 
+enum {
+    FEW_CROSSINGS = 64
+};
+
 // A bit for each face that the way out may lie on or beside.
 typedef struct face_set {
+    uint32_t flush; // the one that faces along the best way out so far, or OVL_NONE
     uint32_t words[2 * OVL_MAX_HULL_CORNERS / 32];
 } face_set;
 
@@ -141,22 +146,79 @@ static bool is_buried(const contest *field, const ovl_edge *edge, ovl_vec3 start
     return depth > 0 && !in_contention(field, depth);
 }
 
+// The near face whose normal is `normal`, but for rounding. Otherwise OVL_NONE.
+static uint32_t find_face(const ovl_part *part, const face_set *near, ovl_vec3 normal)
+{
+    for (uint32_t face = 0; face < part->form->face_count; face++) {
+        if (near->words[face / 32] >> face % 32 & 1 &&
+            ovl_taxicab_length(ovl_sub(ovl_face_normal(part, face), normal)) <= 0x1p-44) {
+            return face;
+        }
+    }
+    return OVL_NONE;
+}
+
+// Where two faces lie flat against each other, every edge of one crosses every edge of the other in the
+// faces' own normal, which has been entered. Small faces are not worth looking for.
+static void find_flush_faces(const contest *field, face_set *near_target, face_set *near_mover)
+{
+    const ovl_part *target = &field->pair->target;
+    const ovl_part *mover = &field->pair->mover;
+    near_target->flush = near_mover->flush = OVL_NONE;
+    if (target->form->corner_count * mover->form->corner_count <= FEW_CROSSINGS) {
+        return;
+    }
+    uint32_t below = find_face(target, near_target, field->normal);
+    uint32_t above = find_face(mover, near_mover, ovl_negate(field->normal));
+    if (below != OVL_NONE && above != OVL_NONE &&
+        target->form->faces[below].count * mover->form->faces[above].count > FEW_CROSSINGS) {
+        near_target->flush = below;
+        near_mover->flush = above;
+    }
+}
+
+static bool is_flush(const face_set *near, const ovl_edge *edge)
+{
+    return edge->faces[0] == near->flush || edge->faces[1] == near->flush;
+}
+
+// Lists the target's near edges that are not flush. False if they are too many.
+static bool list_other_edges(const ovl_part *target, const face_set *near, uint32_t edges[FEW_CROSSINGS],
+                             uint32_t *count)
+{
+    for (uint32_t i = 0; i < target->form->edge_count; i++) {
+        if (is_near(target, near, &target->form->edges[i]) && !is_flush(near, &target->form->edges[i])) {
+            if (*count == FEW_CROSSINGS) {
+                return false;
+            }
+            edges[(*count)++] = i;
+        }
+    }
+    return true;
+}
+
 static void enter_crossings(contest *field, const face_set *near_target, const face_set *near_mover)
 {
     const ovl_part *target = &field->pair->target;
     const ovl_part *mover = &field->pair->mover;
+    uint32_t others[FEW_CROSSINGS], other_count = 0;
+    bool has_few_others =
+        near_target->flush != OVL_NONE && list_other_edges(target, near_target, others, &other_count);
     for (uint32_t i = 0; i < mover->form->edge_count; i++) {
-        if (!is_near(mover, near_mover, &mover->form->edges[i])) {
+        const ovl_edge *edge = &mover->form->edges[i];
+        if (!is_near(mover, near_mover, edge)) {
             continue;
         }
-        ridge own = ridge_of(mover, &mover->form->edges[i]);
-        if (mover->form->face_count > 2 && target->form->face_count > 2 &&
-            is_buried(field, &mover->form->edges[i], own.start)) {
+        ridge own = ridge_of(mover, edge);
+        bool flush = is_flush(near_mover, edge), listed = flush && has_few_others;
+        if (!listed && mover->form->face_count > 2 && target->form->face_count > 2 &&
+            is_buried(field, edge, own.start)) {
             continue;
         }
-        for (uint32_t j = 0; j < target->form->edge_count; j++) {
-            if (is_near(target, near_target, &target->form->edges[j])) {
-                ridge other = ridge_of(target, &target->form->edges[j]);
+        for (uint32_t j = 0; j < (listed ? other_count : target->form->edge_count); j++) {
+            const ovl_edge *crossed = &target->form->edges[listed ? others[j] : j];
+            if (is_near(target, near_target, crossed) && !(flush && is_flush(near_target, crossed))) {
+                ridge other = ridge_of(target, crossed);
                 enter_crossing(field, &other, &own);
             }
         }
@@ -196,6 +258,7 @@ ovl_vec3 ovl_way_out(const ovl_part_pair *pair, ovl_vec3 offset, ovl_vec3 shared
     face_set near_target, near_mover;
     enter_faces(&field, &pair->target, shared, 1, &near_target);
     enter_faces(&field, &pair->mover, ovl_sub(shared, offset), -1, &near_mover);
+    find_flush_faces(&field, &near_target, &near_mover);
     enter_crossings(&field, &near_target, &near_mover);
     if (!field.has_axis) {
         enter_sideways(&field);

@@ -225,9 +225,51 @@ static void two_shapes_are_measured_with_no_world(void **state)
     ovl_release_geometry(mesh);
 }
 
+// Their caps lie flat against each other, whether the two stand upright or lean together.
+static void a_barrel_comes_down_on_the_cap_of_another(void **state)
+{
+    enum {
+        CORNERS = 320
+    };
+    ovl_world *world = *state;
+    assert_ok(ovl_set_pull_back(world, false));
+    ovl_vec3 points[CORNERS];
+    for (size_t i = 0; i < CORNERS; i++) {
+        double angle = 2 * acos(-1) * (double)(i - i % 2) / CORNERS;
+        points[i] = ovl_vec(50 * cos(angle), 50 * sin(angle), i % 2 ? 50 : -50);
+    }
+    ovl_geometry_def hull = ovl_default_geometry_def();
+    hull.points = points;
+    hull.point_count = CORNERS;
+    ovl_geometry *barrel = NULL;
+    assert_ok(ovl_create_geometry(&hull, &barrel, NULL));
+    for (int lean = 0; lean < 90; lean += 20) {
+        double angle = lean * acos(-1) / 180;
+        ovl_vec3 up = ovl_vec(sin(angle), 0, cos(angle));
+        ovl_component_def def = box_def('b', 0);
+        assert_ok(ovl_apply_profile(&def.filter, OVL_PROFILE_BLOCK_ALL));
+        def.geometry = barrel;
+        def.transform.rotation = (ovl_quat){0, sin(angle / 2), 0, cos(angle / 2)};
+        ovl_component lower = add(world, &def);
+        def.transform.position = ovl_vec(120 * up.x, lean + 3, 120 * up.z);
+        ovl_component upper = add(world, &def);
+        ovl_move_def down = sweep_def(0);
+        down.transform.position = ovl_vec(40 * up.x, lean + 3, 40 * up.z);
+        ovl_hit hit;
+        assert_ok(ovl_move(world, upper, &down, &hit));
+        assert_same_handle(hit.component, lower);
+        assert_near(hit.contact.time, 0.25);
+        assert_true(is_near(hit.contact.normal, up));
+        assert_ok(ovl_destroy_component(world, lower));
+        assert_ok(ovl_destroy_component(world, upper));
+    }
+    ovl_release_geometry(barrel);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_barrel_comes_down_on_the_cap_of_another),
         cmocka_unit_test(a_height_field_reads_back_as_its_mesh),
         cmocka_unit_test(the_hash_is_of_the_values_and_not_of_their_layout),
         cmocka_unit_test(bad_definitions_are_refused_with_the_cause),
