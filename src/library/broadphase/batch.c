@@ -231,6 +231,21 @@ static void refit_renewed(ovl_broadphase *self, size_t escapes, size_t woken)
         ovl_tree_insert(tree, reinserts->items, reinserts->count, escapes);
 }
 
+// A join finds the pairs of bodies that have not moved as well. That is dear if one is a zone over a whole
+// level.
+static bool has_idle_zones(const ovl_broadphase *self)
+{
+    const ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
+    size_t links = 0, allowed = 2 * tree->count;
+    if (self->scene->counts.links <= allowed || count_renewed(self) >= tree->count)
+        return false;
+    for (uint32_t index = ovl_next_member(tree, 0); index != OVL_NONE;
+         index = ovl_next_member(tree, index + 1))
+        if (self->bounds.items[index].stamp < self->now && self->scene->lists.items[index].is_indexed)
+            links += self->scene->lists.items[index].count;
+    return links > allowed;
+}
+
 static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
 {
     const float forgetting = 0.875F; // so that refitting is tried again
@@ -248,7 +263,7 @@ static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
     bool resting_renewed = false;
     for (size_t i = 0; i < self->lists.count; i++)
         resting_renewed |= self->lists.items[i].resting_renewed;
-    self->joins = mostly_renewed && !resting_renewed;
+    self->joins = mostly_renewed && !resting_renewed && !has_idle_zones(self);
     if (self->joins)
         prepare_join(self);
     if (sort_renewed(self) && !rebuilds && escapes > 0)

@@ -11,29 +11,27 @@
 #include "scene/scene.h"
 #include "threads/sort.h"
 
-enum {
-    OVL_MOST_INTERVALS = 32
-};
-
 typedef struct ovl_interval {
     double low, high; // the first has no low end, and the last no high one
     double origin;
     float float_low, float_high;
 } ovl_interval;
 
+typedef OVL_ARRAY(ovl_interval) ovl_intervals;
+
+// All zeros has no gaps.
 typedef struct ovl_float_space {
     bool has_gaps;
     ovl_vec3 origin; // all there is to it without gaps
-    uint32_t counts[3];
-    ovl_interval intervals[3][OVL_MOST_INTERVALS];
+    ovl_intervals axes[3];
 } ovl_float_space;
 
 // The interval that holds a coordinate, or that the gap with it follows.
 static inline const ovl_interval *ovl_interval_at(const ovl_float_space *space, int axis, double coordinate)
 {
-    const ovl_interval *interval = space->intervals[axis], *last = interval + space->counts[axis] - 1;
-    while (interval < last && coordinate >= interval[1].low)
-        interval++;
+    const ovl_interval *interval = space->axes[axis].items;
+    for (size_t count = space->axes[axis].count; count > 1; count -= count / 2)
+        interval = coordinate >= interval[count / 2].low ? interval + count / 2 : interval;
     return interval;
 }
 
@@ -88,3 +86,5 @@ double ovl_next_crossing(const ovl_float_space *space, ovl_vec3 start, ovl_vec3 
 // Lays the space out anew around the scene's solid bodies. `sorter` is only borrowed.
 void ovl_fit_float_space(ovl_float_space *space, const ovl_scene *scene, ovl_workers *workers,
                          ovl_sorter *sorter);
+
+void ovl_free_float_space(ovl_memory *memory, ovl_float_space *space);

@@ -307,6 +307,7 @@ static void free_arrays(ovl_broadphase *self)
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     ovl_sorter_free(memory, &self->renewed);
+    ovl_free_float_space(memory, &self->space);
     for (int tree = 0; tree < OVL_TREE_COUNT; tree++)
         ovl_tree_free(&self->trees[tree]);
     ovl_forest_free(&self->forest);

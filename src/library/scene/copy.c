@@ -1,5 +1,6 @@
 #include "scene/copy.h"
 
+#include "scene/links.h"
 #include "scene/transforms.h"
 
 #include <overlap/geometry.h>
@@ -112,10 +113,56 @@ static bool has_moved(const ovl_scene *now, const ovl_scene *then, uint32_t slot
            !ovl_same_rotation(ovl_body_rotation(now, slot), ovl_body_rotation(then, slot));
 }
 
-static bool may_be_relinked(const ovl_overlap_list *now, const ovl_overlap_list *then)
+// Either side may answer for a link that the copy makes or breaks. Relinking costs as much as the list is
+// long, so it falls to the shorter. Returns whether that is `slot`, which then answers for all of its links.
+static bool relink_shorter_side(const copying *self, uint32_t slot, uint32_t other)
 {
-    return now->is_pooled || then->is_pooled ||
-           memcmp(now->inline_items, then->inline_items, sizeof now->inline_items) != 0;
+    const ovl_scene *then = self->from;
+    bool is_own =
+        other < then->lists.count && then->lists.items[other].count >= then->lists.items[slot].count;
+    OVL_PUSH(self->to->memory, *self->relinked, is_own ? slot : other);
+    return is_own;
+}
+
+// The first place from `at` on that may have been written, in a list that both scenes have in one block.
+static uint32_t skip_unwritten_links(const copying *self, const ovl_overlap_list *list, uint32_t at)
+{
+    const size_t per_page = (size_t)OVL_PAGE_ITEMS * OVL_LINKS_PER_LINE,
+                 first = (size_t)list->items.line * OVL_LINKS_PER_LINE, end = first + ovl_list_capacity(list);
+    size_t place = first + at;
+    while (place < end &&
+           !ovl_written_since(&self->to->link_pool.pages, place / per_page, self->moment->times[LINK_POOL]))
+        place += per_page - place % per_page;
+    return (uint32_t)(place - first);
+}
+
+// Call it before the slot or the pool of links is copied.
+static void list_changed_links(const copying *self, uint32_t slot)
+{
+    const ovl_scene *now = self->to, *then = self->from;
+    const ovl_overlap_list *held = &now->lists.items[slot], *wanted = &then->lists.items[slot];
+    if (!held->is_pooled && !wanted->is_pooled) {
+        if (memcmp(held->inline_items, wanted->inline_items, sizeof held->inline_items) != 0)
+            OVL_PUSH(now->memory, *self->relinked, slot);
+        return;
+    }
+    bool in_one_block = held->is_pooled && wanted->is_pooled && held->items.line == wanted->items.line &&
+                        held->items.line_count == wanted->items.line_count;
+    const uint32_t *held_items = ovl_list_items(now, held), *wanted_items = ovl_list_items(then, wanted);
+    for (uint32_t at = 0; at < held->count || at < wanted->count; at++) {
+        if (in_one_block)
+            at = skip_unwritten_links(self, held, at);
+        uint32_t leaving = at < held->count ? held_items[at] : OVL_NONE,
+                 coming = at < wanted->count ? wanted_items[at] : OVL_NONE;
+        if (leaving == coming)
+            continue;
+        // One that is elsewhere in the other list has only changed its place.
+        if ((leaving != OVL_NONE && !ovl_are_linked(then, slot, leaving) &&
+             relink_shorter_side(self, slot, leaving)) ||
+            (coming != OVL_NONE && !ovl_are_linked(now, slot, coming) &&
+             relink_shorter_side(self, slot, coming)))
+            return;
+    }
 }
 
 static void list_differences(const copying *self, size_t begin, size_t end)
@@ -128,8 +175,7 @@ static void list_differences(const copying *self, size_t begin, size_t end)
         }
         if (has_moved(now, self->from, slot))
             ovl_body_moved(now, slot);
-        if (may_be_relinked(&now->lists.items[slot], &self->from->lists.items[slot]))
-            OVL_PUSH(now->memory, *self->relinked, slot);
+        list_changed_links(self, slot);
     }
 }
 
