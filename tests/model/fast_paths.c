@@ -26,14 +26,6 @@ static void count_cached_bodies(fast_paths *reached, const ovl_broadphase *broad
     }
 }
 
-static bool has_shared_group(const ovl_groups *groups)
-{
-    for (uint32_t i = 0; i < groups->count; i++)
-        if (ovl_popcount(groups->items[i].channels) > 1)
-            return true;
-    return false;
-}
-
 void count_fast_paths(fast_paths *reached, const player *p, const operation *op)
 {
     const ovl_broadphase *broadphase = p->world->tracker.broadphase;
@@ -41,7 +33,7 @@ void count_fast_paths(fast_paths *reached, const player *p, const operation *op)
         if (!broadphase->only_listing)
             count_cached_bodies(reached, broadphase);
         reached->small_steps += broadphase->only_listing;
-        reached->shared_groups += has_shared_group(&broadphase->groups);
+        reached->shared_groups += broadphase->groups.shared != 0;
         reached->steps_with_gaps += broadphase->space.has_gaps;
         reached->steps_keeping_neighbours += broadphase->keeps_neighbours;
     } else if (op->kind == OP_MOVE) {

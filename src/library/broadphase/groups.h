@@ -2,10 +2,13 @@
 // thus passes over whole subtrees that its filter would reject, such as a pool of bullets that ignore each
 // other.
 //
-// There is a bit for each group, so past 32 different filters, some share a group. It then stands for
-// anything that a member might do, which costs candidates and never loses one.
+// A world may have any number of filters, but a node has one word for its groups. So where there are more
+// filters than bits, those that lose least by it share a group, which then stands for anything that a member
+// might do. That costs candidates and never loses one. The choice goes by how many bodies have each filter,
+// and is made again when that has changed much.
 #pragma once
 
+#include "broadphase/tree.h"
 #include "scene/scene.h"
 
 enum {
@@ -17,6 +20,7 @@ typedef struct ovl_group {
     uint32_t all_block;               // the channels that every member blocks
     bool tracked;                     // any member
     uint32_t partners;                // the groups whose members may overlap its own
+    uint32_t planned;                 // if it is shared, the members that it had when that was decided
     uint32_t members[2];              // in the resting tree and the moving one
 } ovl_group;
 
@@ -24,12 +28,22 @@ typedef struct ovl_group {
 typedef struct ovl_groups {
     uint32_t count;
     bool imprecise;       // some pair of partners' members may not overlap after all
+    bool crowds_share;    // even the common filters were too many, when they were last dealt out
+    uint32_t shared;      // the groups that stand for several filters
     uint32_t occupied[3]; // the groups with members in each tree
     ovl_group items[OVL_MOST_GROUPS];
 } ovl_groups;
 
 // The group for a filter. Count a member in it before asking for another.
 uint8_t ovl_group_for(ovl_groups *groups, const ovl_pairing *pairing);
+
+// Whether a shared group has grown so much, or so many have come free, that it pays to deal the filters out
+// again.
+bool ovl_groups_are_outgrown(const ovl_groups *groups, size_t bodies);
+
+// Gives each of the two trees' members its group anew, the common filters first. The trees must then be
+// rebuilt.
+void ovl_deal_groups(ovl_groups *groups, const ovl_scene *scene, const ovl_tree trees[2]);
 
 static inline void ovl_count_member(ovl_groups *groups, unsigned group, unsigned tree)
 {

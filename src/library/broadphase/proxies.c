@@ -204,8 +204,23 @@ static bool is_solid(const ovl_scene *scene, uint32_t slot)
     return slot < scene->states.count && ovl_has(scene, slot, OVL_SOLID);
 }
 
+static void rebuild_trees(ovl_broadphase *self)
+{
+    for (int tree = 0; tree < 2; tree++) {
+        self->reinserts[tree].count = 0;
+        ovl_tree_rebuild(&self->trees[tree]);
+    }
+    ovl_forget_neighbours(self);
+}
+
 static void place_reinserts(ovl_broadphase *self)
 {
+    if (ovl_groups_are_outgrown(&self->groups, self->trees[0].count + self->trees[1].count)) {
+        ovl_deal_groups(&self->groups, self->scene, self->trees);
+        rebuild_trees(self);
+    }
+    if (ovl_refit_float_space(self))
+        return;
     for (int tree = 0; tree < 2; tree++) {
         ovl_tree_insert(&self->trees[tree], self->reinserts[tree].items, self->reinserts[tree].count, 0);
         self->reinserts[tree].count = 0;
@@ -232,8 +247,7 @@ void ovl_broadphase_update(ovl_broadphase *self, const uint32_t *changed, size_t
     }
     if (!edited || ovl_failed(self->forest.memory))
         return;
-    if (!ovl_refit_float_space(self))
-        place_reinserts(self);
+    place_reinserts(self);
     for (size_t i = 0; i < self->unannounced.count; i++)
         ovl_announce_proxy(self, self->unannounced.items[i]);
     self->unannounced.count = 0;
@@ -276,12 +290,8 @@ bool ovl_refit_float_space(ovl_broadphase *self)
     ovl_for_ranges(self->forest.workers, self->bounds.count, 2048, remeasure_range, self);
     self->blur_patience = count_blurred(self, SAMPLE_STRIDE) > 0 ? 2 * self->blurred : 0;
     self->blurred = 0;
-    for (int tree = 0; tree < 2; tree++) {
-        self->reinserts[tree].count = 0;
-        ovl_tree_rebuild(&self->trees[tree]);
-    }
+    rebuild_trees(self);
     ovl_forget_pairs(self);
-    ovl_forget_neighbours(self);
     return true;
 }
 
@@ -353,7 +363,7 @@ void ovl_broadphase_reset(ovl_broadphase *self)
     for (uint32_t slot = 0; slot < self->scene->states.count; slot++)
         if (ovl_has(self->scene, slot, OVL_SOLID))
             update_proxy(self, slot, true, false);
-    if (!ovl_failed(self->forest.memory) && !ovl_refit_float_space(self))
+    if (!ovl_failed(self->forest.memory))
         place_reinserts(self);
 }
 

@@ -61,10 +61,15 @@ typedef struct ovl_tree {
     size_t wear;         // the cost of the edits since then
 } ovl_tree;
 
+static inline bool ovl_tree_has(const ovl_tree *tree, uint32_t proxy)
+{
+    return tree->members.items[proxy / 64] >> proxy % 64 & 1;
+}
+
 // Makes a proxy a member, as yet unplaced. `members` must have room.
 static inline void ovl_tree_add(ovl_tree *tree, uint32_t proxy)
 {
-    OVL_ASSERT(!(tree->members.items[proxy / 64] >> proxy % 64 & 1));
+    OVL_ASSERT(!ovl_tree_has(tree, proxy));
     tree->members.items[proxy / 64] |= (uint64_t)1 << proxy % 64;
     tree->count++;
 }

@@ -89,7 +89,7 @@ static void take_from_leaf(ovl_tree *tree, uint32_t proxy)
 
 void ovl_tree_remove(ovl_tree *tree, uint32_t proxy)
 {
-    OVL_ASSERT(tree->members.items[proxy / 64] >> proxy % 64 & 1);
+    OVL_ASSERT(ovl_tree_has(tree, proxy));
     take_from_leaf(tree, proxy);
     tree->members.items[proxy / 64] &= ~((uint64_t)1 << proxy % 64);
     tree->count--;

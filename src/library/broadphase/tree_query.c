@@ -63,8 +63,8 @@ static bool is_sound_below(const ovl_tree *tree, uint32_t index, uint32_t height
             const ovl_proxy *proxy = &tree->forest->proxies.items[target];
             ++*proxies;
             if (proxy->place != place || node->groups[child] != 1U << proxy->group ||
-                !(tree->members.items[target / 64] >> target % 64 & 1) ||
-                !ovl_aabb_contains(box, proxy->box) || !ovl_aabb_contains(proxy->box, box))
+                !ovl_tree_has(tree, target) || !ovl_aabb_contains(box, proxy->box) ||
+                !ovl_aabb_contains(proxy->box, box))
                 return false;
         } else {
             const ovl_tree_node *below = &tree->nodes.items[target];

@@ -55,6 +55,63 @@ static void bodies_that_are_all_far_apart_get_few_gaps(void **state)
         assert_in_range(broadphase_of(world)->space.axes[axis].count, 1, 10);
 }
 
+// Each `kind` gives another filter. It notices its own channel unless it is `aloof`.
+static ovl_component add_filtered(ovl_world *world, unsigned kind, uint8_t channel, bool aloof,
+                                  ovl_vec3 position)
+{
+    ovl_component_def def = box_def('f', 0);
+    def.transform.position = position;
+    def.filter.channel = channel;
+    for (unsigned bit = 0; bit < 10; bit++)
+        def.filter.responses[22 + bit] = kind >> bit & 1 ? OVL_BLOCK : OVL_OVERLAP;
+    def.filter.responses[channel] = aloof ? OVL_IGNORE : OVL_OVERLAP;
+    return add(world, &def);
+}
+
+static void assert_no_candidate_for_its_like(const ovl_world *world, ovl_component body)
+{
+    const ovl_broadphase *broadphase = broadphase_of(world);
+    unsigned group = ovl_proxy_of(broadphase, body.index)->group;
+    assert_false(broadphase->groups.items[group].partners >> group & 1);
+}
+
+static void a_pool_that_comes_after_many_filters_still_ignores_itself(void **state)
+{
+    ovl_world *world = *state;
+    for (unsigned kind = 0; kind < 300; kind++)
+        add_filtered(world, kind, kind % 7, false, ovl_vec(10 + 3 * kind, 0, 0));
+    ovl_component shots[2000];
+    for (size_t i = 0; i < COUNT_OF(shots); i++)
+        shots[i] = add_filtered(world, 0, 6, true, ovl_vec(0, 0, 0));
+    nudge_all(world, shots, COUNT_OF(shots));
+    for (size_t i = 0; i < COUNT_OF(shots); i++)
+        assert_no_candidate_for_its_like(world, shots[i]);
+}
+
+// They share with those on their own channel that ignore it too, and with none of the rest.
+static void more_pools_than_groups_all_ignore_themselves(void **state)
+{
+    enum {
+        KINDS = 100,
+        EACH = 300
+    };
+    static ovl_component bodies[KINDS * EACH];
+    ovl_world *world = *state;
+    for (unsigned i = 0; i < KINDS * EACH; i++) {
+        unsigned kind = i % KINDS;
+        bodies[i] = add_filtered(world, kind, kind % 5, kind % 2, ovl_vec(5 * kind, kind % 2 ? 0 : 3 * i, 0));
+    }
+    assert_true(broadphase_of(world)->groups.crowds_share);
+    for (size_t i = 1; i < COUNT_OF(bodies); i += 2)
+        assert_no_candidate_for_its_like(world, bodies[i]);
+    assert_ok(ovl_validate(world));
+
+    for (size_t i = 0; i < COUNT_OF(bodies); i++)
+        if (i % KINDS >= 20)
+            assert_ok(ovl_destroy_component(world, bodies[i]));
+    assert_false(broadphase_of(world)->groups.crowds_share);
+}
+
 // Pawns leave the zone and join it, and one is made in it, but its links with the walls are never looked at.
 static void rolling_back_leaves_a_zone_alone(void **state)
 {
@@ -119,6 +176,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WORLD_TEST(every_distant_arena_is_sharp),
         WORLD_TEST(bodies_that_are_all_far_apart_get_few_gaps),
+        WORLD_TEST(a_pool_that_comes_after_many_filters_still_ignores_itself),
+        WORLD_TEST(more_pools_than_groups_all_ignore_themselves),
         WORLD_TEST(rolling_back_leaves_a_zone_alone),
         WORLD_TEST(rolling_back_finds_the_links_that_changed_between_zones),
     };
