@@ -10,36 +10,41 @@
 typedef struct placement {
     ovl_basis axes; // unit
     ovl_vec3 origin, scale;
+    bool only_shifts; // and scales
     bool is_vast;
 } placement;
 
-static inline placement place_in(const ovl_surroundings *around, const ovl_volume *volume)
+static inline void place_in(placement *self, const ovl_surroundings *around, const ovl_volume *volume)
 {
-    const ovl_frame3 *frame = &around->frame;
-    placement self = {ovl_make_basis(volume->rotation),
-                      ovl_into_frame(frame, ovl_sub(volume->position, frame->centre)), volume->size, false};
-    self.origin.z += frame->depth;
+    const ovl_frame3 *frame = around->frame;
+    self->axes = ovl_make_basis(volume->rotation);
+    if (frame->is_tilted)
+        self->axes = (ovl_basis){ovl_into_frame(frame, self->axes.x), ovl_into_frame(frame, self->axes.y),
+                                 ovl_into_frame(frame, self->axes.z)};
+    self->origin = ovl_into_frame(frame, ovl_sub(volume->position, frame->centre));
+    self->origin.z += frame->depth;
+    self->scale = volume->size;
+    self->only_shifts = !frame->is_tilted && ovl_is_unrotated(volume->rotation);
     double size = ovl_taxicab_length(volume->size);
     if (volume->geometry)
         size *= ovl_largest(ovl_upper(ovl_negate(volume->geometry->info.low), volume->geometry->info.high));
-    self.is_vast = (ovl_taxicab_length(self.origin) + size) * around->per_radius > OVL_SIEVE_RANGE;
-    if (frame->is_tilted)
-        self.axes = (ovl_basis){ovl_into_frame(frame, self.axes.x), ovl_into_frame(frame, self.axes.y),
-                                ovl_into_frame(frame, self.axes.z)};
-    return self;
+    self->is_vast = (ovl_taxicab_length(self->origin) + size) * around->per_radius > OVL_SIEVE_RANGE;
+}
+
+static inline ovl_vec3 turned(const placement *place, ovl_vec3 direction)
+{
+    return place->only_shifts ? direction : ovl_out_of_basis(&place->axes, direction);
 }
 
 static inline ovl_vec3 placed(const placement *place, ovl_vec3 point)
 {
-    return ovl_add(place->origin, ovl_out_of_basis(&place->axes, ovl_mul(point, place->scale)));
+    return ovl_add(place->origin, turned(place, ovl_mul(point, place->scale)));
 }
 
-// Null if memory ran out. It counts only once the caller has added it.
+// There must be room for it. It counts only once the caller has added it.
 static inline ovl_obstacle *draft_obstacle(ovl_surroundings *self, ovl_obstacle_kind kind, uint32_t component,
                                            const placement *place)
 {
-    if (!OVL_RESERVE_MORE(self->view.scene->memory, self->room->obstacles, 1))
-        return NULL;
     ovl_obstacle *obstacle = &self->room->obstacles.items[self->room->obstacles.count];
     obstacle->kind = kind;
     obstacle->component = component;
@@ -64,8 +69,6 @@ static inline bool add_within(ovl_surroundings *self, ovl_obstacle *obstacle, ov
 static void add_round(ovl_surroundings *self, uint32_t component, const placement *place)
 {
     ovl_obstacle *obstacle = draft_obstacle(self, OVL_OBSTACLE_ROUND, component, place);
-    if (!obstacle)
-        return;
     double radius = obstacle->round.radius = place->scale.x;
     ovl_vec3 half = ovl_scale(place->axes.z, place->scale.z - radius);
     ovl_vec3 a = obstacle->round.ends[0] = ovl_sub(place->origin, half);
@@ -81,7 +84,7 @@ static void add_polytope(ovl_surroundings *self, uint32_t component, const place
     ovl_walk_room *room = self->room;
     ovl_memory *memory = self->view.scene->memory;
     ovl_obstacle *obstacle = draft_obstacle(self, OVL_OBSTACLE_POLYTOPE, component, place);
-    if (!obstacle || !OVL_RESERVE_MORE(memory, room->corners, form->corner_count) ||
+    if (!OVL_RESERVE_MORE(memory, room->corners, form->corner_count) ||
         !OVL_RESERVE_MORE(memory, room->faces, form->face_count + 1))
         return;
     ovl_vec3 *corners = room->corners.items + room->corners.count;
@@ -100,7 +103,7 @@ static void add_polytope(ovl_surroundings *self, uint32_t component, const place
             normal = ovl_smallest(place->scale) > 0 ? normal : ovl_scaled_normal(normal, place->scale);
         else if (is_scaled)
             normal = ovl_scaled_normal(normal, place->scale);
-        normal = ovl_out_of_basis(&place->axes, normal);
+        normal = turned(place, normal);
         room->faces.items[room->faces.count++] =
             (ovl_plane){normal, ovl_dot(normal, corners[form->rings[face->first]])};
     }
@@ -128,19 +131,21 @@ typedef struct mesh_visit {
     const placement *place;
 } mesh_visit;
 
-static void add_triangle(void *context, uint32_t triangle)
+static void add_triangles(void *context, const uint32_t *triangles, size_t count)
 {
     const mesh_visit *visit = context;
-    ovl_obstacle *obstacle =
-        draft_obstacle(visit->self, OVL_OBSTACLE_TRIANGLE, visit->component, visit->place);
-    if (!obstacle)
+    ovl_walk_room *room = visit->self->room;
+    if (!OVL_RESERVE_MORE(visit->self->view.scene->memory, room->obstacles, count))
         return;
-    ovl_vec3 corners[3];
-    ovl_corners_of(visit->mesh, triangle, corners);
-    for (int i = 0; i < 3; i++)
-        obstacle->outline[i] = placed(visit->place, corners[i]);
-    obstacle->triangle = triangle;
-    visit->self->room->obstacles.count++;
+    const placement place = *visit->place;
+    for (size_t i = 0; i < count; i++, room->obstacles.count++) {
+        ovl_obstacle *obstacle = draft_obstacle(visit->self, OVL_OBSTACLE_TRIANGLE, visit->component, &place);
+        obstacle->triangle = triangles[i];
+        uint32_t corners[3];
+        ovl_indices_of(visit->mesh, triangles[i], corners);
+        for (int corner = 0; corner < 3; corner++)
+            obstacle->outline[corner] = placed(&place, ovl_point_of(visit->mesh, corners[corner]));
+    }
 }
 
 static inline ovl_extent extent_of_box(const ovl_box3 *box)
@@ -154,15 +159,15 @@ static void add_mesh(ovl_surroundings *self, uint32_t component, const placement
 {
     ovl_extent box = extent_of_box(&self->gathered);
     ovl_basis spread = {ovl_abs(place->axes.x), ovl_abs(place->axes.y), ovl_abs(place->axes.z)};
-    ovl_search_bvh(
+    ovl_gather_from_bvh(
         &(ovl_bvh_search){.mesh = mesh,
                           .scale = place->scale,
                           .block = {ovl_into_basis(&place->axes, ovl_sub(box.centre, place->origin)),
                                     ovl_into_basis(&spread, box.reach)},
                           .by_distance = true,
                           .limit = &self->reach,
-                          .context = &(mesh_visit){self, component, mesh, place},
-                          .visit = add_triangle});
+                          .context = &(mesh_visit){self, component, mesh, place}},
+        add_triangles);
 }
 
 static inline ovl_response response_to(const ovl_surroundings *self, uint32_t other)
@@ -171,6 +176,17 @@ static inline ovl_response response_to(const ovl_surroundings *self, uint32_t ot
     return ovl_actor_of(scene, other) == ovl_actor_of(scene, self->walker)
                ? OVL_IGNORE
                : ovl_response_between(scene, self->walker, other);
+}
+
+// Candidates are for the whole of a turn's region, so many are not near. A mesh soon shows that for itself.
+static inline bool is_out_of_reach(const ovl_surroundings *self, const ovl_volume *volume)
+{
+    if (volume->geometry && volume->geometry->info.kind != OVL_GEOMETRY_HULL)
+        return false;
+    ovl_extent extent = ovl_extent_of(volume);
+    ovl_vec3 apart = ovl_add(ovl_sub(volume->position, self->searched.centre), extent.centre);
+    return ovl_largest(
+               ovl_sub(ovl_abs(apart), ovl_scale(ovl_add(extent.reach, self->searched.reach), 1 + 1e-9))) > 0;
 }
 
 static double add_component(void *context, uint32_t component)
@@ -183,9 +199,11 @@ static double add_component(void *context, uint32_t component)
     if (response != OVL_BLOCK)
         return 1;
     ovl_volume volume = ovl_volume_in(&self->view, component);
-    if (!ovl_is_tame(volume.position) || !ovl_is_tame(volume.size) || ovl_is_in_vain(&self->view))
+    if (!ovl_is_tame(volume.position) || !ovl_is_tame(volume.size) || ovl_is_in_vain(&self->view) ||
+        is_out_of_reach(self, &volume) || !OVL_RESERVE_MORE(scene->memory, self->room->obstacles, 1))
         return 1;
-    placement place = place_in(self, &volume);
+    placement place;
+    place_in(&place, self, &volume);
     if (volume.kind == OVL_SHAPE_BOX)
         add_polytope(self, component, &place, &ovl_cube);
     else if (volume.kind != OVL_SHAPE_GEOMETRY)
@@ -197,14 +215,17 @@ static double add_component(void *context, uint32_t component)
     return 1;
 }
 
-static void search_box(const ovl_surroundings *self, const ovl_box3 *box, double reach, ovl_visitor *visit,
+static void search_box(ovl_surroundings *self, const ovl_box3 *box, double reach, ovl_visitor *visit,
                        void *context)
 {
+    if (!ovl_has(self->view.scene, self->walker, OVL_SOLID))
+        return;
     ovl_extent extent = extent_of_box(box);
-    ovl_volume volume = {OVL_SHAPE_BOX, ovl_point_in_world(&self->frame, extent.centre), self->frame.rotation,
-                         extent.reach, NULL};
-    if (ovl_has(self->view.scene, self->walker, OVL_SOLID))
-        ovl_search_view(&self->view, &volume, (ovl_vec3){0, 0, 0}, reach, visit, context);
+    ovl_vec3 centre = ovl_point_in_world(self->frame, extent.centre);
+    self->searched.centre = centre;
+    self->searched.reach =
+        ovl_grow(ovl_reach_in_world(self->frame, extent.reach), reach + 0x1p-48 * ovl_taxicab_length(centre));
+    ovl_search_box_in_view(&self->view, &self->searched, self->foreseen, visit, context);
 }
 
 void ovl_gather_surroundings(ovl_surroundings *self, const ovl_box3 *box, double reach)
@@ -263,12 +284,14 @@ static double add_to_hash(void *context, uint32_t component)
     const ovl_view *view = &self->surroundings->view;
     if (response_to(self->surroundings, component) == OVL_BLOCK) {
         ovl_volume volume = ovl_volume_in(view, component);
-        self->sum += hash_component(view, component, &volume);
+        if (!ovl_is_tame(volume.position) || !ovl_is_tame(volume.size) ||
+            !is_out_of_reach(self->surroundings, &volume))
+            self->sum += hash_component(view, component, &volume);
     }
     return 1;
 }
 
-uint64_t ovl_hash_surroundings(const ovl_surroundings *self, const ovl_box3 *box, double reach, uint64_t seed)
+uint64_t ovl_hash_surroundings(ovl_surroundings *self, const ovl_box3 *box, double reach, uint64_t seed)
 {
     hashing job = {self, seed};
     search_box(self, box, reach, add_to_hash, &job);

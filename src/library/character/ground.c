@@ -83,6 +83,19 @@ static bool stand_on(ovl_walker *self, const ovl_proximity *ground, bool scrambl
     return self->is_grounded = true;
 }
 
+bool ovl_resume_ground(ovl_walker *self, const ovl_ground *ground)
+{
+    ovl_proximity *face = &self->ground;
+    face->gap = 0;
+    face->normal = ovl_into_frame(self->around.frame, ground->normal);
+    face->point = ovl_advance(self->shape.base, face->normal, -self->shape.radius);
+    face->component = ground->component.index;
+    face->triangle = ground->triangle;
+    face->on_face = ground->on_face;
+    face->is_character = face->pierced = false;
+    return face->on_face && ovl_is_gentle(self, face) && stand_on(self, face, false);
+}
+
 // Several steep surfaces are ground if they push back on its weight as one gentle one would.
 static bool find_crease(ovl_walker *self, const ovl_nearby *nearby, const ovl_proximity *support)
 {
@@ -105,7 +118,7 @@ static bool can_support(const ovl_walker *self, const ovl_proximity *surface)
     const ovl_gait *gait = self->gait;
     bool has_passed_through =
         gait->crusher.generation != 0 && gait->crusher.index == surface->component &&
-        ovl_dot(ovl_out_of_frame(&self->around.frame, surface->normal), gait->crush_normal) < 0;
+        ovl_dot(ovl_out_of_frame(self->around.frame, surface->normal), gait->crush_normal) < 0;
     return is_touching(self, surface) && surface->normal.z > LEAST_SUPPORT && !has_passed_through;
 }
 

@@ -24,7 +24,7 @@ bool ovl_go(ovl_walker *self, ovl_vec3 move, const ovl_passage *passage, ovl_pro
 
 static ovl_vec3 centre_at(const ovl_walker *self, ovl_vec3 base)
 {
-    return ovl_point_in_world(&self->around.frame, ovl_add(base, ovl_upward(self->shape.length / 2)));
+    return ovl_point_in_world(self->around.frame, ovl_add(base, ovl_upward(self->shape.length / 2)));
 }
 
 static ovl_hit *find_hit(const ovl_hits *hits, size_t first, uint32_t component)
@@ -43,10 +43,10 @@ void ovl_touch_since(ovl_walker *self, ovl_vec3 from)
         return;
     ovl_volume capsule = {OVL_SHAPE_CAPSULE,
                           centre_at(self, from),
-                          around->frame.rotation,
+                          around->frame->rotation,
                           {self->radius, self->radius, self->radius + self->shape.length / 2},
                           NULL};
-    ovl_path path = {&capsule, ovl_out_of_frame(&around->frame, ovl_sub(self->shape.base, from)), .limit = 1};
+    ovl_path path = {&capsule, ovl_out_of_frame(around->frame, ovl_sub(self->shape.base, from)), .limit = 1};
     ovl_hits *touches = self->touches;
     size_t first = touches->count;
     for (size_t i = 0; i < around->room->triggers.count; i++) {
@@ -69,7 +69,7 @@ void ovl_touch_since(ovl_walker *self, ovl_vec3 from)
 void ovl_report_hit(ovl_walker *self, const ovl_proximity *met, bool penetrating)
 {
     const ovl_scene *scene = self->around.view.scene;
-    const ovl_frame3 *frame = &self->around.frame;
+    const ovl_frame3 *frame = self->around.frame;
     ovl_hits *hits = &self->around.room->hits;
     ovl_hit *earlier = find_hit(hits, 0, met->component);
     if (earlier && !penetrating)

@@ -89,21 +89,50 @@ static inline double height_over(const ovl_plane *plane, ovl_vec3 point)
     return ovl_dot(plane->normal, point) - plane->offset;
 }
 
-// Zero for a triangle that is hardly wider than its rounding, and could face any way.
-static inline ovl_vec3 normal_of(const ovl_vec3 corners[3])
+static inline void try_edge_from_base(edge_search *best, ovl_vec3 from, ovl_vec3 along)
 {
-    ovl_vec3 first = ovl_sub(corners[1], corners[0]), second = ovl_sub(corners[2], corners[0]);
-    ovl_vec3 normal = ovl_cross(first, second);
-    double squared = ovl_dot(normal, normal);
-    bool has_area = squared > 1e-20 * ovl_dot(first, first) * ovl_dot(second, second) + 1e-290;
-    return ovl_scale(normal, has_area ? 1 / sqrt(squared) : 0);
+    ovl_vec3 point = ovl_advance(from, along, share(-ovl_dot(from, along), ovl_dot(along, along)));
+    double squared = ovl_dot(point, point);
+    if (squared < best->squared)
+        *best = (edge_search){squared, point, ovl_negate(point)};
+}
+
+// What is all below the core, as floors are, is nearest to its base. So only an edge that the base is outside
+// can be the nearest.
+static inline void measure_floor(const ovl_vec3 corners[3], ovl_vec3 cross, const ovl_upright *shape,
+                                 ovl_proximity *nearest)
+{
+    edge_search best = {.squared = DBL_MAX};
+    for (int i = 0; i < 3; i++) {
+        ovl_vec3 from = corners[i], to = corners[(i + 1) % 3];
+        if (side_of(from, to, cross) < 0)
+            try_edge_from_base(&best, from, ovl_sub(to, from));
+    }
+    if (best.squared < DBL_MAX) {
+        take_edge(&best, shape, nearest);
+        return;
+    }
+    double height = -ovl_dot(cross, corners[0]), factor = copysign(1 / ovl_length(cross), height);
+    facing face = {ovl_scale(cross, factor), height * factor, 0, {0, 0, 0}};
+    face.point = ovl_scale(face.normal, -face.near);
+    take_face(&face, nearest);
 }
 
 static void measure_triangle(const ovl_obstacle *obstacle, const ovl_upright *shape, ovl_proximity *nearest)
 {
-    ovl_vec3 a = ovl_sub(obstacle->outline[0], shape->base), b = ovl_sub(obstacle->outline[1], shape->base),
-             c = ovl_sub(obstacle->outline[2], shape->base), normal = normal_of(obstacle->outline);
-    if (!ovl_is_zero(normal)) {
+    const ovl_vec3 *outline = obstacle->outline;
+    const ovl_vec3 a = ovl_sub(outline[0], shape->base), b = ovl_sub(outline[1], shape->base),
+                   c = ovl_sub(outline[2], shape->base);
+    const ovl_vec3 first = ovl_sub(outline[1], outline[0]), second = ovl_sub(outline[2], outline[0]);
+    const ovl_vec3 cross = ovl_cross(first, second);
+
+    // A triangle that is hardly wider than its rounding could face any way.
+    if (ovl_dot(cross, cross) > 1e-20 * ovl_dot(first, first) * ovl_dot(second, second) + 1e-290) {
+        if (ovl_max(ovl_max(a.z, b.z), c.z) < -shape->radius / 64) {
+            measure_floor((ovl_vec3[]){a, b, c}, cross, shape, nearest);
+            return;
+        }
+        ovl_vec3 normal = ovl_scale(cross, 1 / ovl_length(cross));
         double height = -ovl_dot(normal, a);
         double side = 2 * height + normal.z * shape->length < 0 ? -1 : 1; // that the core's middle is on
         facing face = face_core(ovl_scale(normal, side), side * height, shape->length);

@@ -79,12 +79,12 @@ static bool squeeze_out(ovl_walker *self)
     return planes.count < OVL_MOST_TURNS;
 }
 
-void ovl_push_out(ovl_walker *self)
+static void free_or_crush(ovl_walker *self)
 {
     const ovl_scene *scene = self->around.view.scene;
     ovl_gait *gait = self->gait;
-    ovl_vec3 crush_normal = ovl_into_frame(&self->around.frame, gait->crush_normal);
-    bool was_crushed = ovl_is_component(scene, gait->crusher), has_room = true;
+    ovl_vec3 crush_normal = ovl_into_frame(self->around.frame, gait->crush_normal);
+    bool was_crushed = ovl_is_component(scene, gait->crusher);
     if (find_pusher(self) &&
         (!was_crushed || crush_normal.z >= self->least_up || !find_overrunning(self, crush_normal)))
         lift_out_of_floors(self);
@@ -96,7 +96,7 @@ void ovl_push_out(ovl_walker *self)
         gait->crushed = true;
         return;
     }
-    has_room = squeeze_out(self);
+    bool has_room = squeeze_out(self);
     const ovl_nearby *nearby = ovl_nearby_of(self);
     gait->crushed = nearby->count > 0 && is_inside(self, &nearby->items[0]);
     gait->crusher = (ovl_component){0, 0};
@@ -105,6 +105,15 @@ void ovl_push_out(ovl_walker *self)
         ovl_report_hit(self, &nearby->items[i], true);
     if (gait->crushed && !has_room) {
         gait->crusher = ovl_component_handle(scene, nearby->items[0].component);
-        gait->crush_normal = ovl_out_of_frame(&self->around.frame, nearby->items[0].normal);
+        gait->crush_normal = ovl_out_of_frame(self->around.frame, nearby->items[0].normal);
     }
+}
+
+// Usually nothing is in its skin, which is quicker to see than what it touches.
+void ovl_push_out(ovl_walker *self)
+{
+    ovl_gait *gait = self->gait;
+    if (gait->crushed || gait->crusher.generation != 0 ||
+        ovl_is_anything_within(&self->around, &self->shape, -2 * self->around.slack, true))
+        free_or_crush(self);
 }

@@ -164,14 +164,15 @@ void ovl_find_nearby(ovl_surroundings *self, const ovl_upright *shape, double wi
     }
 }
 
-bool ovl_has_room(ovl_surroundings *self, const ovl_upright *shape)
+bool ovl_is_anything_within(ovl_surroundings *self, const ovl_upright *shape, double gap,
+                            bool counts_characters)
 {
     sifting near;
-    start_sifting(&near, self, shape, NULL, 0);
+    start_sifting(&near, self, shape, NULL, gap);
     for (const ovl_obstacle *obstacle; (obstacle = next_obstacle(&near));)
-        if (!obstacle->is_character && gap_at(obstacle, *shape, shape->base) < 0)
-            return false;
-    return true;
+        if ((counts_characters || !obstacle->is_character) && gap_at(obstacle, *shape, shape->base) < gap)
+            return true;
+    return false;
 }
 
 double ovl_depth_in_floors(ovl_surroundings *self, const ovl_upright *shape, double most, double least_up)

@@ -27,7 +27,7 @@ typedef struct ovl_frame3 {
     double depth;    // of the origin below that
     bool is_tilted;  // otherwise it has the world's axes
     ovl_quat rotation;
-    ovl_basis axes;
+    ovl_basis axes; // only if it is tilted
 } ovl_frame3;
 
 static inline ovl_vec3 ovl_into_frame(const ovl_frame3 *frame, ovl_vec3 direction)
@@ -47,10 +47,20 @@ static inline ovl_vec3 ovl_point_in_world(const ovl_frame3 *frame, ovl_vec3 poin
     return ovl_add(frame->centre, ovl_out_of_frame(frame, point));
 }
 
+// The half extents, along the world's axes, of a box in the frame.
+static inline ovl_vec3 ovl_reach_in_world(const ovl_frame3 *frame, ovl_vec3 reach)
+{
+    if (!frame->is_tilted)
+        return reach;
+    const ovl_basis *axes = &frame->axes;
+    return ovl_out_of_basis(&(ovl_basis){ovl_abs(axes->x), ovl_abs(axes->y), ovl_abs(axes->z)}, reach);
+}
+
 typedef struct ovl_surroundings {
     ovl_view view; // of all that the character does not ignore
     uint32_t walker;
-    ovl_frame3 frame;
+    const ovl_frame3 *frame;
+    const ovl_extent *foreseen; // the box that the view's candidates are for, if it has any
     double per_radius;
     double slack;   // how far a shape may sink into an obstacle before that stops it
     double lookout; // how much more is gathered when a question goes past what has been
@@ -58,14 +68,14 @@ typedef struct ovl_surroundings {
     ovl_walk_room *room;
     ovl_box3 gathered; // all is, that is within `reach` of this
     double reach;
+    ovl_extent searched; // last, in the world
 } ovl_surroundings;
 
 // Replaces what has been gathered with all that is within `reach` of a box.
 void ovl_gather_surroundings(ovl_surroundings *self, const ovl_box3 *box, double reach);
 
 // A hash of all the blockers that may be that near to a box, with their shapes and places. It is never 0.
-uint64_t ovl_hash_surroundings(const ovl_surroundings *self, const ovl_box3 *box, double reach,
-                               uint64_t seed);
+uint64_t ovl_hash_surroundings(ovl_surroundings *self, const ovl_box3 *box, double reach, uint64_t seed);
 
 // A move that is not the character's own. It passes through the carrier, through what is attached to that,
 // and through what the character is in at the start but not at the end, since that has come along too.
@@ -90,8 +100,14 @@ typedef struct ovl_nearby {
 
 void ovl_find_nearby(ovl_surroundings *self, const ovl_upright *shape, double within, ovl_nearby *nearby);
 
-// Whether a shape is clear of all but other characters.
-bool ovl_has_room(ovl_surroundings *self, const ovl_upright *shape);
+// Whether its gap to something, or to something that is not a character, is less than `gap`.
+bool ovl_is_anything_within(ovl_surroundings *self, const ovl_upright *shape, double gap,
+                            bool counts_characters);
+
+static inline bool ovl_has_room(ovl_surroundings *self, const ovl_upright *shape)
+{
+    return !ovl_is_anything_within(self, shape, 0, false);
+}
 
 // How far a shape must rise to be on top of the floors that it is in. One that is more than `most` above it,
 // or whose normal there is less upward than `least_up`, is not a floor.

@@ -25,15 +25,15 @@ typedef struct outset {
     ovl_quat turn;
 } outset;
 
-static ovl_frame3 frame_at(ovl_vec3 centre, ovl_quat rotation, double depth)
+static inline void set_frame(ovl_frame3 *frame, const ovl_vec3 *centre, const ovl_quat *rotation,
+                             double depth)
 {
-    ovl_frame3 frame = {.centre = centre, .depth = depth, .rotation = ovl_no_rotation()};
-    frame.is_tilted = rotation.x != 0 || rotation.y != 0;
-    if (frame.is_tilted) {
-        frame.rotation = rotation;
-        frame.axes = ovl_make_basis(rotation);
-    }
-    return frame;
+    frame->centre = *centre;
+    frame->depth = depth;
+    frame->is_tilted = rotation->x != 0 || rotation->y != 0;
+    frame->rotation = frame->is_tilted ? *rotation : ovl_no_rotation();
+    if (frame->is_tilted)
+        frame->axes = ovl_make_basis(*rotation);
 }
 
 static double growth(double before, double after)
@@ -82,8 +82,8 @@ static bool set_out(const ovl_view *all, uint32_t walker, outset *start)
     double hair = 1e-9 * start->radius + 0x1p-46 * ovl_taxicab_length(pose.position);
     start->is_displaced =
         !gait->has_walked || ovl_taxicab_length(ovl_sub(pose.position, gait->position)) > hair;
-    start->frame =
-        frame_at(start->is_displaced ? pose.position : gait->position, pose.rotation, size.z - size.x);
+    set_frame(&start->frame, start->is_displaced ? &pose.position : &gait->position, &pose.rotation,
+              size.z - size.x);
 
     ovl_component ground = gait->ground.component;
     start->is_grounded = !start->is_displaced && ovl_is_component(scene, ground) &&
@@ -295,7 +295,8 @@ static void begin(ovl_walker *self, const ovl_view *all, ovl_walking *walking, c
     ovl_surroundings *around = &self->around;
     around->view = *all;
     around->walker = walking->walker;
-    around->frame = start->frame;
+    around->frame = &start->frame;
+    around->foreseen = &walking->foreseen;
     around->per_radius = 1 / start->radius;
     around->slack = OVL_SLACK * start->radius;
     around->lookout = OVL_STRIDE * start->radius;
@@ -336,9 +337,10 @@ static ovl_ground ground_under(const ovl_walker *self)
                         self->ground.triangle,
                         ovl_jumps_in(view, component),
                         ovl_body_in(view, component),
-                        ovl_out_of_frame(&self->around.frame, self->ground.normal),
+                        ovl_out_of_frame(self->around.frame, self->ground.normal),
                         self->foothold.point.z - ovl_feet_of(self),
-                        self->scrambling};
+                        self->scrambling,
+                        self->ground.on_face};
 }
 
 static void finish(const ovl_walker *self, const outset *start, ovl_vec3 across, double seconds)
@@ -358,9 +360,9 @@ static void finish(const ovl_walker *self, const outset *start, ovl_vec3 across,
 }
 
 // Of all that standing still depends on.
-static uint64_t hash_rest(const ovl_walker *self)
+static uint64_t hash_rest(ovl_walker *self)
 {
-    const ovl_frame3 *frame = &self->around.frame;
+    const ovl_frame3 *frame = self->around.frame;
     const double numbers[] = {frame->rotation.x,         frame->rotation.y, frame->rotation.z,
                               frame->rotation.w,         frame->depth,      self->radius,
                               self->settings.step_height};
@@ -410,7 +412,10 @@ ovl_contacts ovl_take_walk(const ovl_view *all, ovl_walking *walking, ovl_hits *
     ovl_vec3 carried_to = self.shape.base;
     ovl_push_out(&self);
     double share = growth != 0 ? crouch(&self, growth) : 0;
-    stand_up(&self, &start, ovl_flat_length(ovl_sub(self.shape.base, carried_to)));
+    bool walks_on = start.is_grounded && !start.is_carried && !self.has_tried_to_move && growth == 0 &&
+                    !ovl_is_zero(move) && def->jump + def->rise == 0;
+    if (!walks_on || !ovl_resume_ground(&self, &before->ground))
+        stand_up(&self, &start, ovl_flat_length(ovl_sub(self.shape.base, carried_to)));
     take_off(&self, def);
     ovl_vec3 across = take_strides(&self, move, def->seconds);
     finish(&self, &start, across, def->seconds);
@@ -449,11 +454,7 @@ ovl_extent ovl_guess_walk(const ovl_view *all, uint32_t walker, const ovl_walk_d
         push + length / 2 + (ovl_flat_length(flight) + (start.is_grounded ? 0 : speed / 2)) * def->seconds;
     double up = push + speed * def->seconds + (length > 0 ? settings.step_height + length : 0) +
                 (start.is_displaced ? start.half_height : 0);
-    ovl_vec3 reach = ovl_grow((ovl_vec3){across, across, up}, growth);
-    if (start.frame.is_tilted) {
-        const ovl_basis *axes = &start.frame.axes;
-        reach = ovl_out_of_basis(&(ovl_basis){ovl_abs(axes->x), ovl_abs(axes->y), ovl_abs(axes->z)}, reach);
-    }
+    ovl_vec3 reach = ovl_reach_in_world(&start.frame, ovl_grow((ovl_vec3){across, across, up}, growth));
     ovl_vec3 centre =
         ovl_add(start.frame.centre, ovl_out_of_frame(&start.frame, ovl_add(start.carry, half_way)));
     return (ovl_extent){centre, ovl_grow(reach, 0x1p-44 * ovl_taxicab_length(centre))};
@@ -464,7 +465,9 @@ bool ovl_is_walk_in_reach(const ovl_scene *scene, uint32_t walker, const ovl_wal
     double most = OVL_MAX_WALK_RADII * scene->bodies.items[walker].size.x;
     if ((ovl_taxicab_length(def->velocity) + def->jump + def->rise) * def->seconds <= most)
         return true;
-    ovl_frame3 frame = frame_at((ovl_vec3){0, 0, 0}, ovl_transform_of(scene, walker, OVL_POSE).rotation, 0);
+    const ovl_transform pose = ovl_transform_of(scene, walker, OVL_POSE);
+    ovl_frame3 frame;
+    set_frame(&frame, &pose.position, &pose.rotation, 0);
     return ovl_flat_length(level_move(&frame, def)) <= most &&
            ovl_max(def->jump, def->rise) * def->seconds <= most;
 }

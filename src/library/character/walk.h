@@ -12,6 +12,7 @@ typedef struct ovl_walking {
     const ovl_walk_def *def;
     bool ignore_events_flags, blockers_only; // as in ovl_sweep
     ovl_walk_room *room;
+    ovl_extent foreseen; // the box that the view's candidates are for, if it has any
 
     // The result.
     ovl_gait gait;

@@ -93,6 +93,10 @@ const ovl_nearby *ovl_nearby_of(ovl_walker *self);
 // Looks for ground among what it touches, and returns whether it is on any.
 bool ovl_find_ground(ovl_walker *self);
 
+// For one that is where its last walk left it, and is about to go on: takes its ground as it was, if that was
+// a gentle face. Returns whether it was.
+bool ovl_resume_ground(ovl_walker *self, const ovl_ground *ground);
+
 // For one that was on the ground before it went `across`: goes down to ground within a step, or is in the
 // air.
 void ovl_keep_to_ground(ovl_walker *self, double across);

@@ -61,3 +61,7 @@ typedef struct ovl_bvh_search {
 } ovl_bvh_search;
 
 void ovl_search_bvh(const ovl_bvh_search *search);
+
+// A search by distance that wants them all, in any order. In place of `visit`, this gets some at a time.
+typedef void ovl_triangle_sink(void *context, const uint32_t *triangles, size_t count);
+void ovl_gather_from_bvh(const ovl_bvh_search *search, ovl_triangle_sink *sink);

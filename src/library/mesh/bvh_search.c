@@ -288,3 +288,49 @@ void ovl_search_bvh(const ovl_bvh_search *search)
         descend(search, &aimed, false);
     }
 }
+
+enum {
+    WIDEST_QUEUE = 128,
+    LEAVES_AT_ONCE = 32
+};
+
+static void pass_leaves(const ovl_bvh_search *search, const uint32_t *leaves, size_t count,
+                        ovl_triangle_sink *sink)
+{
+    uint32_t triangles[2 * (LEAVES_AT_ONCE + 4)], *end = triangles;
+    for (size_t i = 0; i < count; i++) {
+        end[0] = ovl_first_triangle(leaves[i]);
+        end[1] = end[0] + 1;
+        end += 1 + (leaves[i] & 1);
+    }
+    sink(search->context, triangles, (size_t)(end - triangles));
+}
+
+// Nodes are taken breadth first and their children added with no branches, so that several are in flight at
+// once. When the queue is long they are taken depth first, which bounds it.
+void ovl_gather_from_bvh(const ovl_bvh_search *search, ovl_triangle_sink *sink)
+{
+    OVL_ASSERT(search->by_distance && !search->admit);
+    probe aimed;
+    make_probe(search, &aimed);
+    const float largest = largest_key(search, &aimed);
+    const ovl_mesh_node *nodes = search->mesh->bvh.nodes;
+    uint32_t queue[WIDEST_QUEUE + 3 * OVL_MESH_DEPTH + 8], leaves[LEAVES_AT_ONCE + 4];
+    size_t head = 0, tail = 1, leaf_count = 0;
+    for (queue[0] = 0; head < tail;) {
+        const ovl_mesh_node *node = &nodes[tail < WIDEST_QUEUE ? queue[head++] : queue[--tail]];
+        ovl_quad keys;
+        uint32_t met = test_node(node, &aimed, true, largest, &keys);
+        uint32_t are_leaves = ovl_mask_bits(ovl_load_ints(node->children) < 0);
+        for (unsigned lane = 0; lane < 4; lane++) {
+            queue[tail] = leaves[leaf_count] = node->children[lane];
+            tail += (met & ~are_leaves) >> lane & 1;
+            leaf_count += (met & are_leaves) >> lane & 1;
+        }
+        if (leaf_count >= LEAVES_AT_ONCE) {
+            pass_leaves(search, leaves, leaf_count, sink);
+            leaf_count = 0;
+        }
+    }
+    pass_leaves(search, leaves, leaf_count, sink);
+}

@@ -84,6 +84,21 @@ static inline bool ovl_sees(const ovl_view *view, uint32_t component)
            !ovl_is_among(scene, pairing->actor, view->ignore, view->ignore_count);
 }
 
+// Visits at least the seen components that meet a box. The view's candidates are only for `foreseen`.
+static inline void ovl_search_box_in_view(const ovl_view *view, const ovl_extent *box,
+                                          const ovl_extent *foreseen, ovl_visitor *visit, void *context)
+{
+    if (view->candidates &&
+        ovl_largest(ovl_sub(ovl_add(ovl_abs(ovl_sub(box->centre, foreseen->centre)), box->reach),
+                            foreseen->reach)) <= 0) {
+        for (uint32_t i = 0; i < view->candidates->count; i++)
+            visit(context, view->candidates->components[i]);
+        return;
+    }
+    ovl_search search = {box->centre, box->reach, {0, 0, 0}, view->channels, view->meeting};
+    ovl_broadphase_search(view->index, &search, visit, context);
+}
+
 // Visits at least the seen components that come within `margin` of a shape on its way.
 static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volume, ovl_vec3 travel,
                                    double margin, ovl_visitor *visit, void *context)

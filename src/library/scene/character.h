@@ -24,6 +24,7 @@ typedef struct ovl_ground {
     ovl_vec3 normal;
     double foothold; // how far above the feet is the level that steps are measured from
     bool scrambling; // it is on the steep face of a step, half way up
+    bool on_face;    // and not on an edge, a corner or a curve
 } ovl_ground;
 
 // How a walk has left a character. Vectors are in world space.

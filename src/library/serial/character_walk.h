@@ -41,7 +41,7 @@ OVL_SPECIALISED void pass_ground(ovl_pass *self, ovl_ground *ground)
     bool exists = ovl_is_component(scene, ground->component);
     uint32_t jumps = exists ? scene->jumps.items[ground->component.index] : ground->jumps;
     bool has_jumped = ground->jumps != jumps;
-    OVL_PASS_FLAGS(self, &has_jumped, &ground->scrambling);
+    OVL_PASS_FLAGS(self, &has_jumped, &ground->scrambling, &ground->on_face);
     ground->jumps = jumps - has_jumped;
     uint32_t triangle = ground->triangle + 1; // so that none is 0
     ovl_pass_u32(self, &triangle);

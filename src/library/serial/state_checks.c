@@ -40,7 +40,8 @@ bool ovl_is_possible_gait(const ovl_gait *gait)
            ovl_is_possible_transform(&(ovl_transform){.rotation = gait->ground_turn}) &&
            (ground->component.generation == 0 ||
             (ovl_is_possible_transform(&ground->body) && ovl_is_tame(ground->body.position) &&
-             ovl_is_tame(ground->normal) && ovl_is_tame((ovl_vec3){ground->foothold, 0, 0})));
+             ovl_is_tame(ground->normal) && ovl_length(ground->normal) < 2 &&
+             ovl_is_tame((ovl_vec3){ground->foothold, 0, 0})));
 }
 
 // A scope inside a deferred one is deferred, and only those gather anything.

@@ -40,7 +40,7 @@ static void list_takers(ovl_turn_order *self, const ovl_scene *scene, ovl_indice
     due->count = kept;
 }
 
-// Walks, and sweeps that start where an earlier turn takes them, search for themselves.
+// A walk has work to do even if it has no candidates. What starts where an earlier turn takes it gets none.
 static inline uint8_t first_state(const ovl_turn_order *self, const ovl_scene *scene, const ovl_turn *turn)
 {
     if (turn->walks)
@@ -207,12 +207,8 @@ ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uin
             state->queued & OVL_ROTATION ? scene->queued_rotations.items[component] : volume.rotation;
         region.reach = ovl_upper(region.reach, ovl_reach(&volume));
     }
-    if (self->turns.items[self->last_turns.items[component]].walks) {
-        if (!(state->flags & OVL_HAS_NODE))
-            region.reach =
-                ovl_add(region.reach, self->leeways.items[scene->character_indices.items[component]]);
-        return region;
-    }
+    if (self->turns.items[self->last_turns.items[component]].walks && !(state->flags & OVL_HAS_NODE))
+        region.reach = ovl_add(region.reach, self->leeways.items[scene->character_indices.items[component]]);
     region.channels = UINT32_MAX;
     return region;
 }

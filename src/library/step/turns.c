@@ -64,11 +64,20 @@ static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_can
 }
 
 // The same for a walk, whose result it gives.
-static ovl_contacts walk(const taking *self, uint32_t worker, ovl_turn_view *turn, ovl_walking *walking)
+static ovl_contacts walk(const taking *self, uint32_t worker, ovl_turn_view *turn,
+                         const ovl_candidates *candidates, ovl_walking *walking)
 {
     ovl_view all = ovl_view_of_all(self->scene, self->step->tracker->broadphase);
     all.turn = turn;
     walking->walker = turn_at(self, turn->turn)->component;
+    if (candidates) {
+        ovl_volume body = ovl_volume_of(self->scene, walking->walker);
+        const ovl_vec3 *leeway =
+            &self->step->order.leeways.items[self->scene->character_indices.items[walking->walker]];
+        walking->foreseen =
+            (ovl_extent){self->scene->goals.items[walking->walker], ovl_add(ovl_reach(&body), *leeway)};
+        all.candidates = candidates;
+    }
     walking->def = &ovl_character_of(self->scene, walking->walker)->queued;
     walking->ignore_events_flags = false;
     walking->blockers_only = atomic_load_explicit(&self->is_full, memory_order_relaxed);
@@ -108,7 +117,7 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
         return;
     ovl_hits *found = &self->step->plan.lists.items[worker].hits;
     ovl_walking walking;
-    ovl_contacts contacts = turn->walks ? walk(self, worker, view, &walking)
+    ovl_contacts contacts = turn->walks ? walk(self, worker, view, candidates, &walking)
                                         : sweep(self, view, candidates, found, &walking.gait.position);
     if (view->awaited_count > 0 || !atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING)) {
         found->count = contacts.first;
@@ -162,10 +171,12 @@ static void drop_linked(const taking *self, ovl_candidates *candidates)
 static void try_first(taking *self, uint32_t worker, const ovl_candidates *candidates)
 {
     ovl_turn_view view = view_from(self, self->step->order.last_turns.items[candidates->mover]);
-    // One that must search for itself would only learn at the end that it has to wait.
-    if (unless_too_many(candidates))
+    // One that must search for itself would only learn at the end that it has to wait. A walk has so much
+    // state that it is quicker to take them in their order.
+    bool is_tried = unless_too_many(candidates) && !turn_at(self, view.turn)->walks;
+    if (is_tried)
         try_turn(self, worker, &view, candidates, OVL_TURN_UNSEARCHED);
-    if (!unless_too_many(candidates) || view.awaited_count > 0) {
+    if (!is_tried || view.awaited_count > 0) {
         self->step->candidates.items[view.turn] = *candidates;
         atomic_store_explicit(&turn_at(self, view.turn)->state, OVL_TURN_WAITING, memory_order_relaxed);
         if (!atomic_load_explicit(&self->any_waits, memory_order_relaxed))
@@ -211,7 +222,7 @@ static void take_waiting(taking *self, uint32_t worker, uint32_t first)
         ovl_turn_view view = view_from(self, stack->items[stack->count - 1]);
         if (is_waiting(self, view.turn)) {
             const ovl_turn *turn = turn_at(self, view.turn);
-            bool searches = turn->walks || ovl_is_carried(&self->step->order, self->scene, turn->component);
+            bool searches = ovl_is_carried(&self->step->order, self->scene, turn->component);
             try_turn(self, worker, &view,
                      searches ? NULL : unless_too_many(&self->step->candidates.items[view.turn]),
                      OVL_TURN_WAITING);
@@ -266,7 +277,7 @@ static void gather_in_order(taking *self)
         ovl_turn_view view = view_from(self, index);
         ovl_walking walking;
         ovl_contacts contacts = turn_at(self, index)->walks
-                                    ? walk(self, 0, &view, &walking)
+                                    ? walk(self, 0, &view, NULL, &walking)
                                     : sweep(self, &view, NULL, found, &walking.gait.position);
         OVL_ASSERT(view.awaited_count == 0);
         touches += contacts.touch_count;
@@ -287,6 +298,8 @@ static void take_all(ovl_stepper *step)
                    .scene = tracker->scene,
                    .any_waits = order->moved.count > 0,
                    .most_touches = ovl_smaller(ovl_link_limit(tracker), UINT32_MAX) + OVL_SPARE_TOUCHES};
+    for (size_t i = 0; i < order->walks.count; i++)
+        step->candidates.items[order->walks.items[i]].count = 0;
     ovl_turn_bodies bodies = {
         order->bodies.items, order->bodies.count, order->straight_count, describe, try_found, &self};
     ovl_broadphase_begin_turns(tracker->broadphase, &bodies);

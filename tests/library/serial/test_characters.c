@@ -139,7 +139,8 @@ static void the_hash_and_saves_have_every_flag_and_handle(void **state)
 {
     ovl_world *world = *state;
     ovl_gait *gait = &add_eventful_character(world)->gait;
-    bool *const flags[] = {&gait->crushed, &gait->met_wall, &gait->met_ceiling, &gait->ground.scrambling};
+    bool *const flags[] = {&gait->crushed, &gait->met_wall, &gait->met_ceiling, &gait->ground.scrambling,
+                           &gait->ground.on_face};
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         uint64_t before = ovl_state_hash(world);
         *flags[i] = !*flags[i];
