@@ -219,7 +219,7 @@ static void add_stats(replay *run, bool stepped)
         seconds -= phases[i];
     }
     totals->phase_seconds[PHASE_OTHER] += fmax(0, seconds);
-    totals->parallel_seconds += stepped ? stats.parallel_seconds : 0;
+    totals->parallel_seconds += stepped ? stats.parallel_seconds + stats.parallel_cast_seconds : 0;
     totals->allocations = stats.allocations;
     run->kernel = ovl_simd_name(stats.simd);
     if (stats.components > run->components)

@@ -143,7 +143,9 @@ static ovl_status cast_batch(ovl_world *world, batch *self, size_t count, size_t
     // The first is cast alone, since its size says where the others are.
     size_t bad = 0;
     if (cast_entry(self, 0) == OVL_OK) {
+        double before = world->workers.parallel_seconds;
         ovl_for_ranges(&world->workers, count, CAST_GRAIN, cast_range, self);
+        world->stepper.parallel_cast_seconds += world->workers.parallel_seconds - before;
         bad = self->first_bad;
     }
     if (bad == SIZE_MAX)

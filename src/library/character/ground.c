@@ -155,7 +155,8 @@ static bool descend(ovl_walker *self, double depth, double leeway)
 {
     ovl_planes steep;
     steep.count = 0;
-    for (double drop = ovl_min(depth, leeway); steep.count < OVL_MOST_TURNS / 2; drop = depth) {
+    for (bool is_first = true; steep.count < OVL_MOST_TURNS / 2; is_first = false) {
+        double drop = is_first ? ovl_min(depth, leeway) : depth;
         ovl_vec3 move = ovl_clip_motion(&steep, ovl_upward(-drop));
         double aside = ovl_flat_length(move), time;
         ovl_proximity met;

@@ -41,6 +41,8 @@ static void index_ignores(ovl_scene *scene, ovl_extras *extras)
 
 static bool ignores(const ovl_scene *scene, uint32_t component, uint32_t other)
 {
+    if (!scene->pairings.items[component].has_ignores)
+        return false;
     const ovl_extras *extras = ovl_extras_of(scene, component);
     uint32_t actor = ovl_actor_of(scene, other);
     if (extras->ignores_index.count == 0)

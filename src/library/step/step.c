@@ -129,10 +129,11 @@ static void open_frame(ovl_stepper *self)
     // With nothing pending, the last step's log is written again while it is still in the cache.
     if (self->tracker->delivery.pending.events.count == 0)
         swap_logs(self);
-    self->stats = (ovl_stats){.submit_seconds = self->submit_seconds};
+    self->stats = (ovl_stats){.submit_seconds = self->submit_seconds,
+                              .parallel_cast_seconds = self->parallel_cast_seconds};
     self->tracker->workers->parallel_seconds = self->submit_parallel_seconds;
     self->tracker->workers->largest_team = 1;
-    self->submit_seconds = self->submit_parallel_seconds = 0;
+    self->submit_seconds = self->submit_parallel_seconds = self->parallel_cast_seconds = 0;
 }
 
 static void close_frame(ovl_stepper *self)

@@ -20,6 +20,7 @@ typedef struct ovl_stepper {
 
     // Spent queuing moves for the next.
     double submit_seconds, submit_parallel_seconds;
+    double parallel_cast_seconds; // since the last
 } ovl_stepper;
 
 // No scope may be open, and no handler running.

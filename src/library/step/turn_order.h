@@ -39,6 +39,16 @@ void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due)
 // As ovl_turn_bodies.describe.
 ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component);
 
+// A box within the region of a walk that no earlier turn carries.
+static inline ovl_extent ovl_region_at_goal(const ovl_turn_order *self, const ovl_scene *scene,
+                                            uint32_t walker)
+{
+    ovl_volume body = ovl_volume_of(scene, walker);
+    return (ovl_extent){
+        scene->goals.items[walker],
+        ovl_add(ovl_reach(&body), self->leeways.items[scene->character_indices.items[walker]])};
+}
+
 // Whether a turn's start depends on an earlier one.
 static inline bool ovl_is_carried(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component)
 {

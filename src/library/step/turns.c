@@ -63,26 +63,27 @@ static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_can
     return contacts;
 }
 
-// The same for a walk, whose result it gives.
+// The same for a walk.
 static ovl_contacts walk(const taking *self, uint32_t worker, ovl_turn_view *turn,
-                         const ovl_candidates *candidates, ovl_walking *walking)
+                         const ovl_candidates *candidates, ovl_vec3 *end)
 {
-    ovl_view all = ovl_view_of_all(self->scene, self->step->tracker->broadphase);
+    const ovl_scene *scene = self->scene;
+    ovl_hits *found = &self->step->plan.lists.items[worker].hits;
+    ovl_walking *walking = ovl_draft_walk(&self->step->walks, scene->memory, worker);
+    if (!walking)
+        return (ovl_contacts){.array = found, .first = found->count};
+    ovl_view all = ovl_view_of_all(scene, self->step->tracker->broadphase);
     all.turn = turn;
+    all.candidates = candidates;
     walking->walker = turn_at(self, turn->turn)->component;
-    if (candidates) {
-        ovl_volume body = ovl_volume_of(self->scene, walking->walker);
-        const ovl_vec3 *leeway =
-            &self->step->order.leeways.items[self->scene->character_indices.items[walking->walker]];
-        walking->foreseen =
-            (ovl_extent){self->scene->goals.items[walking->walker], ovl_add(ovl_reach(&body), *leeway)};
-        all.candidates = candidates;
-    }
-    walking->def = &ovl_character_of(self->scene, walking->walker)->queued;
+    walking->def = &ovl_character_of(scene, walking->walker)->queued;
     walking->ignore_events_flags = false;
     walking->blockers_only = atomic_load_explicit(&self->is_full, memory_order_relaxed);
-    walking->room = &self->step->walks.rooms.items[worker].room;
-    return ovl_take_walk(&all, walking, &self->step->plan.lists.items[worker].hits);
+    if (candidates)
+        walking->foreseen = ovl_region_at_goal(&self->step->order, scene, walking->walker);
+    ovl_contacts contacts = ovl_take_walk(&all, walking, found);
+    *end = walking->gait.position;
+    return contacts;
 }
 
 static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, ovl_contacts contacts)
@@ -116,18 +117,19 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
     if (view->awaited_count > 0)
         return;
     ovl_hits *found = &self->step->plan.lists.items[worker].hits;
-    ovl_walking walking;
-    ovl_contacts contacts = turn->walks ? walk(self, worker, view, candidates, &walking)
-                                        : sweep(self, view, candidates, found, &walking.gait.position);
-    if (view->awaited_count > 0 || !atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING)) {
+    ovl_vec3 end;
+    ovl_contacts contacts =
+        turn->walks ? walk(self, worker, view, candidates, &end) : sweep(self, view, candidates, found, &end);
+    if (view->awaited_count > 0 || ovl_failed(self->scene->memory) ||
+        !atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING)) {
         found->count = contacts.first;
         return;
     }
     ovl_turn_state outcome = contacts.hit_count > 0 ? OVL_TURN_STOPPED : OVL_TURN_CLEAR;
     if (turn->walks)
-        outcome = ovl_keep_walk(&self->step->walks, &self->step->order, self->scene, &walking);
+        outcome = ovl_keep_walk(&self->step->walks, &self->step->order, self->scene, worker);
     if (outcome != OVL_TURN_CLEAR)
-        self->step->order.ends.items[view->turn] = walking.gait.position;
+        self->step->order.ends.items[view->turn] = end;
     atomic_store_explicit(&turn->state, (uint8_t)outcome, memory_order_release);
     plan_contacts(self, worker, turn->component, contacts);
     count_contacts(self, contacts.first, found->count);
@@ -171,9 +173,11 @@ static void drop_linked(const taking *self, ovl_candidates *candidates)
 static void try_first(taking *self, uint32_t worker, const ovl_candidates *candidates)
 {
     ovl_turn_view view = view_from(self, self->step->order.last_turns.items[candidates->mover]);
-    // One that must search for itself would only learn at the end that it has to wait. A walk has so much
-    // state that it is quicker to take them in their order.
-    bool is_tried = unless_too_many(candidates) && !turn_at(self, view.turn)->walks;
+    bool walks = turn_at(self, view.turn)->walks;
+    if (walks)
+        OVL_PUSH(self->scene->memory, self->step->plan.lists.items[worker].walks, view.turn);
+    // One that must search for itself would only learn at the end that it has to wait.
+    bool is_tried = !walks && unless_too_many(candidates);
     if (is_tried)
         try_turn(self, worker, &view, candidates, OVL_TURN_UNSEARCHED);
     if (!is_tried || view.awaited_count > 0) {
@@ -212,6 +216,19 @@ static bool is_waiting(const taking *self, uint32_t index)
     return atomic_load_explicit(&turn_at(self, index)->state, memory_order_relaxed) == OVL_TURN_WAITING;
 }
 
+static void prefetch_walk(const taking *self, uint32_t index)
+{
+    const ovl_turn_order *order = &self->step->order;
+    const ovl_candidates *candidates = &self->step->candidates.items[index];
+    uint32_t character = self->scene->character_indices.items[turn_at(self, index)->component];
+    ovl_prefetch_bytes(&self->scene->characters.items[character], sizeof(ovl_character));
+    ovl_prefetch(&order->leeways.items[character]);
+    ovl_prefetch(&order->ends.items[index]);
+    for (uint32_t i = 0; unless_too_many(candidates) && i < candidates->count; i++)
+        if (order->last_turns.items[candidates->components[i]] < index)
+            ovl_prefetch(&order->ends.items[order->last_turns.items[candidates->components[i]]]);
+}
+
 // Takes a waiting turn, after those that it needs. They are all earlier, so this ends.
 static void take_waiting(taking *self, uint32_t worker, uint32_t first)
 {
@@ -227,11 +244,61 @@ static void take_waiting(taking *self, uint32_t worker, uint32_t first)
                      searches ? NULL : unless_too_many(&self->step->candidates.items[view.turn]),
                      OVL_TURN_WAITING);
         }
+        for (uint32_t i = 0; i < view.awaited_count; i++)
+            if (turn_at(self, view.awaited[i])->walks)
+                prefetch_walk(self, view.awaited[i]);
         if (view.awaited_count > 0)
             OVL_APPEND(self->scene->memory, *stack, view.awaited, view.awaited_count);
         else
             stack->count--;
     }
+}
+
+// Each stage fetches what the next will read.
+static void prefetch_walks(const taking *self, const uint32_t *turns, size_t at, size_t count)
+{
+    const ovl_scene *scene = self->scene;
+    if (at + 3 < count) {
+        ovl_prefetch(turn_at(self, turns[at + 3]));
+        ovl_prefetch(&self->step->candidates.items[turns[at + 3]]);
+    }
+    if (at + 2 < count) {
+        uint32_t walker = turn_at(self, turns[at + 2])->component;
+        const ovl_candidates *candidates = &self->step->candidates.items[turns[at + 2]];
+        ovl_prefetch(&scene->character_indices.items[walker]);
+        ovl_prefetch(&scene->goals.items[walker]);
+        ovl_prefetch(&scene->orders.items[walker]);
+        prefetch_component(scene, walker);
+        for (uint32_t i = 0; unless_too_many(candidates) && i < candidates->count; i++) {
+            prefetch_component(scene, candidates->components[i]);
+            ovl_prefetch(&self->step->order.last_turns.items[candidates->components[i]]);
+        }
+    }
+    if (at + 1 < count)
+        prefetch_walk(self, turns[at + 1]);
+}
+
+static void take_walk_range(void *context, ovl_range range)
+{
+    taking *self = context;
+    for (size_t i = range.begin; i < range.end; i++) {
+        prefetch_walks(self, self->step->waiting.items, i, range.end);
+        if (is_waiting(self, self->step->waiting.items[i]))
+            take_waiting(self, range.worker, self->step->waiting.items[i]);
+    }
+}
+
+// Neighbours read the same part of the level, so walks are taken in order of place where they can be.
+static void take_walks(taking *self)
+{
+    ovl_stepper *step = self->step;
+    step->waiting.count = 0;
+    for (ovl_plan_lists *lists = step->plan.lists.items;
+         lists < step->plan.lists.items + step->plan.lists.count; lists++) {
+        OVL_APPEND(self->scene->memory, step->waiting, lists->walks.items, lists->walks.count);
+        lists->walks.count = 0;
+    }
+    ovl_for_ranges(step->tracker->workers, step->waiting.count, WAITING_GRAIN, take_walk_range, self);
 }
 
 static void take_waiting_range(void *context, ovl_range range)
@@ -246,6 +313,8 @@ static void take_those_waiting(taking *self)
 {
     ovl_indices *waiting = &self->step->waiting;
     self->searched = true;
+    if (self->step->order.walks.count > 0)
+        take_walks(self);
     size_t count = self->any_waits ? self->step->order.turns.count : 0;
     waiting->count = 0;
     for (uint32_t index = 0; index < count; index++)
@@ -275,10 +344,9 @@ static void gather_in_order(taking *self)
         if (!(turn_at(self, index)->queued & OVL_QUEUED_SWEEP))
             continue;
         ovl_turn_view view = view_from(self, index);
-        ovl_walking walking;
-        ovl_contacts contacts = turn_at(self, index)->walks
-                                    ? walk(self, 0, &view, NULL, &walking)
-                                    : sweep(self, &view, NULL, found, &walking.gait.position);
+        ovl_vec3 end;
+        ovl_contacts contacts = turn_at(self, index)->walks ? walk(self, 0, &view, NULL, &end)
+                                                            : sweep(self, &view, NULL, found, &end);
         OVL_ASSERT(view.awaited_count == 0);
         touches += contacts.touch_count;
         if (touches > self->most_touches) {

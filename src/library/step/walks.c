@@ -1,7 +1,8 @@
 #include "step/walks.h"
 
 enum {
-    WALK_GRAIN = 256
+    WALK_GRAIN = 256,
+    LOOKAHEAD = 4
 };
 
 typedef struct walk_job {
@@ -45,6 +46,12 @@ static void guess_range(void *context, ovl_range range)
     }
 }
 
+static void forget_results(const ovl_step_walks *self)
+{
+    for (size_t i = 0; i < self->rooms.count; i++)
+        self->rooms.items[i].results.count = 0;
+}
+
 bool ovl_guess_walks(ovl_step_walks *self, ovl_turn_order *order, ovl_scene *scene, ovl_workers *workers)
 {
     if (order->walks.count == 0)
@@ -53,9 +60,10 @@ bool ovl_guess_walks(ovl_step_walks *self, ovl_turn_order *order, ovl_scene *sce
     self->has_strayed = false;
     while (self->rooms.count < workers->threads && !ovl_failed(memory))
         OVL_PUSH(memory, self->rooms, (ovl_worker_room){.room.hits.count = 0});
+    forget_results(self);
     size_t count = scene->characters.count;
-    if (ovl_failed(memory) || !OVL_RESERVE(memory, self->results, count) ||
-        !OVL_RESERVE(memory, self->shapes, count) || !OVL_RESERVE(memory, order->leeways, count))
+    if (ovl_failed(memory) || !OVL_RESERVE(memory, self->shapes, count) ||
+        !OVL_RESERVE(memory, order->leeways, count))
         return false;
     walk_job job = {self, order, scene, false};
     ovl_for_ranges(workers, order->walks.count, WALK_GRAIN, guess_range, &job);
@@ -81,10 +89,11 @@ static ovl_vec3 leeway_used(const ovl_turn_order *order, const ovl_scene *scene,
 }
 
 ovl_turn_state ovl_keep_walk(ovl_step_walks *self, const ovl_turn_order *order, const ovl_scene *scene,
-                             const ovl_walking *walking)
+                             uint32_t worker)
 {
+    ovl_worker_room *own = &self->rooms.items[worker];
+    const ovl_walking *walking = &own->results.items[own->results.count++];
     uint32_t character = scene->character_indices.items[walking->walker];
-    self->results.items[character] = *walking;
     if (ovl_largest(ovl_sub(leeway_used(order, scene, walking), order->leeways.items[character])) > 0)
         self->has_strayed = true;
     if (walking->half_height == 0)
@@ -97,25 +106,31 @@ ovl_turn_state ovl_keep_walk(ovl_step_walks *self, const ovl_turn_order *order, 
 void ovl_widen_leeways(ovl_step_walks *self, ovl_turn_order *order, const ovl_scene *scene, unsigned times)
 {
     self->has_strayed = false;
-    for (size_t i = 0; i < order->walks.count; i++) {
-        const ovl_turn *turn = &order->turns.items[order->walks.items[i]];
-        uint32_t character = scene->character_indices.items[turn->component];
-        ovl_vec3 *leeway = &order->leeways.items[character];
-        *leeway = ovl_upper(*leeway, leeway_used(order, scene, &self->results.items[character]));
-        if (times > 1)
-            *leeway = ovl_grow(ovl_scale(*leeway, 2), ovl_largest(scene->bodies.items[turn->component].size));
+    for (const ovl_worker_room *own = self->rooms.items; own < self->rooms.items + self->rooms.count; own++) {
+        for (size_t i = 0; i < own->results.count; i++) {
+            const ovl_walking *result = &own->results.items[i];
+            ovl_vec3 *leeway = &order->leeways.items[scene->character_indices.items[result->walker]];
+            *leeway = ovl_upper(*leeway, leeway_used(order, scene, result));
+            if (times > 1)
+                *leeway =
+                    ovl_grow(ovl_scale(*leeway, 2), ovl_largest(scene->bodies.items[result->walker].size));
+        }
     }
+    forget_results(self);
 }
 
-static void store_range(void *context, ovl_range range)
+static void store_results(void *context, ovl_range task)
 {
     const walk_job *job = context;
-    for (size_t i = range.begin; i < range.end; i++) {
-        uint32_t walker = job->order->turns.items[job->order->walks.items[i]].component;
-        const ovl_walking *result = &job->walks->results.items[job->scene->character_indices.items[walker]];
+    const ovl_worker_room *own = &job->walks->rooms.items[task.begin];
+    for (size_t i = 0; i < own->results.count; i++) {
+        const ovl_walking *result = &own->results.items[i];
+        if (i + LOOKAHEAD < own->results.count)
+            ovl_prefetch_bytes(&ovl_character_of(job->scene, result[LOOKAHEAD].walker)->gait,
+                               sizeof(ovl_gait));
         ovl_store_walk(job->scene, result);
         if (result->half_height > 0) // so that its body is tested even if its centre has not moved
-            ovl_set_flag(job->scene, walker, OVL_STARTED, true);
+            ovl_set_flag(job->scene, result->walker, OVL_STARTED, true);
     }
 }
 
@@ -123,15 +138,17 @@ void ovl_store_walks(const ovl_step_walks *self, const ovl_turn_order *order, ov
                      ovl_workers *workers)
 {
     if (order->walks.count > 0)
-        ovl_for_ranges(workers, order->walks.count, WALK_GRAIN, store_range,
-                       &(walk_job){self, order, scene, false});
+        ovl_for_tasks(workers, self->rooms.count,
+                      ovl_worth_splitting(workers, order->walks.count, WALK_GRAIN), store_results,
+                      &(walk_job){self, order, scene, false});
 }
 
 void ovl_free_step_walks(ovl_step_walks *self, ovl_memory *memory)
 {
-    for (size_t i = 0; i < self->rooms.count; i++)
+    for (size_t i = 0; i < self->rooms.count; i++) {
         ovl_free_walk_room(&self->rooms.items[i].room, memory);
+        ovl_array_free(memory, &self->rooms.items[i].results.raw);
+    }
     ovl_array_free(memory, &self->rooms.raw);
-    ovl_array_free(memory, &self->results.raw);
     ovl_array_free(memory, &self->shapes.raw);
 }

@@ -177,7 +177,7 @@ void ovl_free_plan(ovl_plan *plan, ovl_memory *memory)
         ovl_plan_lists *lists = &plan->lists.items[i];
         ovl_array *arrays[] = {&lists->changes.raw, &lists->sweeps.raw,    &lists->hits.raw,
                                &lists->heads.raw,   &lists->due_nodes.raw, &lists->unplanned.raw,
-                               &lists->awaited.raw};
+                               &lists->awaited.raw, &lists->walks.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);
     }

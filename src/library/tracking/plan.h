@@ -38,6 +38,7 @@ typedef struct ovl_plan_lists {
     ovl_indices due_nodes; // those that are due once their ancestors have been published
     ovl_indices unplanned; // a side of each reported pair that no update of this step reaches
     ovl_indices awaited;   // turns that it must finish before the one that it was given
+    ovl_indices walks;     // turns whose candidates it has found, which it does in order of place
     size_t visited, untrusted;
 } ovl_plan_lists;
 
