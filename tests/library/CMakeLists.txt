@@ -1,3 +1,3 @@
-foreach(folder base threads narrowphase broadphase step serial api)
+foreach(folder base threads narrowphase broadphase character step serial api)
     add_subdirectory(${folder})
 endforeach()

@@ -125,5 +125,8 @@ void ovl_broadphase_end_turns(ovl_broadphase *self);
 // Fills in `simd` and `cached_pairs`, and the totals so far of `queries`, `exact_tests` and `rebuilds`.
 void ovl_broadphase_read_stats(const ovl_broadphase *self, ovl_stats *stats);
 
+// Whether a solid body has lately been moving. That depends on more than the scene, so it is only a hint.
+bool ovl_broadphase_is_moving(const ovl_broadphase *self, uint32_t component);
+
 // Checks every invariant, slowly. Returns null, or what is wrong.
 const char *ovl_broadphase_check(const ovl_broadphase *self);

@@ -375,3 +375,8 @@ void ovl_broadphase_read_stats(const ovl_broadphase *self, ovl_stats *stats)
     stats->exact_tests = self->exact_tests;
     stats->rebuilds = self->forest.rebuilds;
 }
+
+bool ovl_broadphase_is_moving(const ovl_broadphase *self, uint32_t component)
+{
+    return ovl_proxy_of(self, component)->flags & OVL_PROXY_MOVING;
+}

@@ -202,6 +202,8 @@ static double add_component(void *context, uint32_t component)
     if (!ovl_is_tame(volume.position) || !ovl_is_tame(volume.size) || ovl_is_in_vain(&self->view) ||
         is_out_of_reach(self, &volume) || !OVL_RESERVE_MORE(scene->memory, self->room->obstacles, 1))
         return 1;
+    self->is_near_mover |=
+        !ovl_is_character(scene, component) && ovl_broadphase_is_moving(self->view.index, component);
     placement place;
     place_in(&place, self, &volume);
     if (volume.kind == OVL_SHAPE_BOX)

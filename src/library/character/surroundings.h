@@ -65,6 +65,7 @@ typedef struct ovl_surroundings {
     double slack;   // how far a shape may sink into an obstacle before that stops it
     double lookout; // how much more is gathered when a question goes past what has been
     bool wants_triggers;
+    bool is_near_mover; // it has gathered a blocker, other than a character, that has been moving
     ovl_walk_room *room;
     ovl_box3 gathered; // all is, that is within `reach` of this
     double reach;

@@ -303,6 +303,7 @@ static void begin(ovl_walker *self, const ovl_view *all, ovl_walking *walking, c
     around->wants_triggers = !walking->blockers_only && (own->tracked || walking->ignore_events_flags);
     around->view.channels = around->wants_triggers ? own->meets : own->blocks;
     around->view.meeting = 1U << own->channel;
+    around->is_near_mover = false;
     around->room = walking->room;
 
     self->radius = start->radius;
@@ -353,6 +354,7 @@ static void finish(const ovl_walker *self, const outset *start, ovl_vec3 across,
     gait->flight = ovl_out_of_frame(frame, self->flight);
     gait->ground = self->is_grounded ? ground_under(self) : (ovl_ground){.triangle = 0};
     gait->has_walked = true;
+    gait->is_near_mover = self->around.is_near_mover;
     double rate = seconds > 1 / OVL_MAX_COORDINATE ? 1 / seconds : 0;
     gait->velocity = ovl_out_of_frame(frame, ovl_advance(self->flight, across, rate));
     gait->ground_velocity = ovl_out_of_frame(frame, ovl_scale(start->carry, rate));
@@ -444,7 +446,8 @@ ovl_extent ovl_guess_walk(const ovl_view *all, uint32_t walker, const ovl_walk_d
     const ovl_character_settings settings = ovl_settings_in_force(all->scene, start.character);
     ovl_vec3 half_way = ovl_scale(level_move(&start.frame, def), 0.5),
              flight = ovl_into_frame(&start.frame, gait->flight);
-    double push = (start.is_displaced || gait->crushed ? OVL_MOST_PUSH : OVL_STRIDE) * start.radius;
+    double push = (start.is_displaced || gait->crushed || gait->is_near_mover ? OVL_MOST_PUSH : OVL_STRIDE) *
+                  start.radius;
     double speed =
         ovl_max(ovl_max(def->jump, def->rise), ovl_taxicab_length(flight)) + settings.gravity * def->seconds;
     double length = 2 * ovl_flat_length(half_way), growth = 2 * fabs(wanted_growth(&start, def));

@@ -291,7 +291,8 @@ void ovl_search_bvh(const ovl_bvh_search *search)
 
 enum {
     WIDEST_QUEUE = 128,
-    LEAVES_AT_ONCE = 32
+    LEAVES_AT_ONCE = 32,
+    MOST_CELLS = 9
 };
 
 static void pass_leaves(const ovl_bvh_search *search, const uint32_t *leaves, size_t count,
@@ -306,11 +307,41 @@ static void pass_leaves(const ovl_bvh_search *search, const uint32_t *leaves, si
     sink(search->context, triangles, (size_t)(end - triangles));
 }
 
+// The cells of a height field, along one axis, that are within `reach` of `centre`.
+static stretch find_cells(double centre, double reach, double cell, uint32_t count)
+{
+    reach += PADDING * reach + 0x1p-48 * fabs(centre);
+    double middle = cell < 0 ? -centre : centre, width = fabs(cell), end = width * (count - 0.5);
+    if (width < 1e-100)
+        return (stretch){0, count - 1};
+    return (stretch){(uint32_t)(ovl_clamp(middle - reach, 0, end) / width),
+                     (uint32_t)(ovl_clamp(middle + reach, 0, end) / width)};
+}
+
+// A small block needs no search to find what is under it. False if it is not small.
+static bool try_cells(const ovl_bvh_search *search, ovl_triangle_sink *sink)
+{
+    const ovl_geometry_info *info = &search->mesh->info;
+    const ovl_vec3 centre = search->block.centre, reach = ovl_grow(search->block.reach, *search->limit);
+    stretch columns = find_cells(centre.x, reach.x, info->cell_x * search->scale.x, info->columns - 1);
+    stretch rows = find_cells(centre.y, reach.y, info->cell_y * search->scale.y, info->rows - 1);
+    if ((columns.high - columns.low + 1) * (rows.high - rows.low + 1) > MOST_CELLS)
+        return false;
+    uint32_t triangles[2 * MOST_CELLS], count = 0;
+    for (uint32_t row = (uint32_t)rows.low; row <= (uint32_t)rows.high; row++)
+        for (uint32_t half = 2 * (uint32_t)columns.low; half < 2 * (uint32_t)columns.high + 2; half++)
+            triangles[count++] = 2 * row * (info->columns - 1) + half;
+    sink(search->context, triangles, count);
+    return true;
+}
+
 // Nodes are taken breadth first and their children added with no branches, so that several are in flight at
 // once. When the queue is long they are taken depth first, which bounds it.
 void ovl_gather_from_bvh(const ovl_bvh_search *search, ovl_triangle_sink *sink)
 {
     OVL_ASSERT(search->by_distance && !search->admit);
+    if (search->mesh->info.kind == OVL_GEOMETRY_HEIGHT_FIELD && try_cells(search, sink))
+        return;
     probe aimed;
     make_probe(search, &aimed);
     const float largest = largest_key(search, &aimed);
@@ -319,6 +350,7 @@ void ovl_gather_from_bvh(const ovl_bvh_search *search, ovl_triangle_sink *sink)
     size_t head = 0, tail = 1, leaf_count = 0;
     for (queue[0] = 0; head < tail;) {
         const ovl_mesh_node *node = &nodes[tail < WIDEST_QUEUE ? queue[head++] : queue[--tail]];
+        ovl_prefetch_bytes(node + 1, OVL_MESH_LOOKAHEAD * sizeof *node);
         ovl_quad keys;
         uint32_t met = test_node(node, &aimed, true, largest, &keys);
         uint32_t are_leaves = ovl_mask_bits(ovl_load_ints(node->children) < 0);

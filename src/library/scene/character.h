@@ -41,9 +41,9 @@ typedef struct ovl_gait {
     ovl_vec3 velocity, ground_velocity;
     ovl_quat ground_turn;
 
-    // Unless it is 0, a hash of surroundings in which standing still is known to change nothing. It only
-    // saves work, so saves and hashes leave it out.
-    uint64_t rest;
+    // These only save work, so saves and hashes leave them out.
+    bool is_near_mover; // so the next walk may be pushed far
+    uint64_t rest;      // unless 0, a hash of surroundings in which standing still is known to change nothing
 } ovl_gait;
 
 typedef struct ovl_character {
