@@ -9,16 +9,18 @@ enum {
     PAIRS_PER_LOOKUP = 256,       // asking for one body's overlaps costs about as much as retesting this many
     SMALL_BATCHES_PER_CACHE = 4,  // in units of the cache's own cost, after which it is taken to be disused
     MOVES_PER_IMMEDIATE_MOVE = 8, // past this, keeping the neighbours right costs a batch more than they save
-    IDLE_WEAR_SHARE = 4
+    LOADED_SHARE = 16
 };
 
-// A level that has been loaded one body at a time gets a good tree as soon as the loading stops.
+// A level that has been loaded one body at a time gets a better tree, which costs little beside the loading.
 static void tidy_resting_tree(ovl_broadphase *self)
 {
     ovl_tree *resting = &self->trees[OVL_RESTING_TREE];
-    if (resting->wear == self->resting_wear && resting->wear * IDLE_WEAR_SHARE > resting->count)
+    if (resting->count > resting->settled_count + resting->count / LOADED_SHARE)
         ovl_tree_rebuild(resting);
-    self->resting_wear = resting->wear;
+    else if (resting->thinned.count > 0)
+        ovl_tree_mend(resting);
+    resting->settled_count = resting->count;
 }
 
 static void restart_stamps(ovl_broadphase *self)
@@ -211,8 +213,10 @@ static void prepare_join(ovl_broadphase *self)
 static void rebuild_moving_tree(ovl_broadphase *self)
 {
     ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
-    if (4 * self->placed < 3 * tree->count)
-        ovl_rest_proxies(self);
+    // Each that goes into a much larger tree misses the cache, so there they go in smaller lots.
+    size_t least = tree->count / (self->trees[OVL_RESTING_TREE].count > 16 * tree->count ? 16 : 4);
+    if (self->placed + least < tree->count)
+        ovl_rest_proxies(self, least);
     ovl_tree_rebuild(tree);
 }
 

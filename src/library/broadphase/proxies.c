@@ -60,11 +60,8 @@ void ovl_wake_proxy(ovl_broadphase *self, uint32_t index)
 }
 
 // A margin may shrink at any time, as the cached candidates then only include more than they must.
-void ovl_rest_proxies(ovl_broadphase *self)
+void ovl_rest_proxies(ovl_broadphase *self, size_t least)
 {
-    enum {
-        LEAST_SHARE = 4
-    };
     const ovl_tree *moving = &self->trees[OVL_MOVING_TREE];
     ovl_indices *still = &self->reinserts[OVL_RESTING_TREE];
     OVL_ASSERT(still->count == 0);
@@ -76,7 +73,7 @@ void ovl_rest_proxies(ovl_broadphase *self)
             OVL_PUSH(self->forest.memory, *still, index);
         proxy->flags &= (uint8_t)~OVL_PROXY_DRIFTED;
     }
-    size_t count = still->count * LEAST_SHARE > moving->count ? still->count : 0;
+    size_t count = still->count > least ? still->count : 0;
     for (size_t i = 0; i < count; i++) {
         leave_tree(self, still->items[i]);
         ovl_store_box(&ovl_proxy_of(self, still->items[i])->box, self->bounds.items[still->items[i]].box);
@@ -326,12 +323,13 @@ static void free_arrays(ovl_broadphase *self)
 
 static void start_empty(ovl_broadphase *self, const ovl_scene *scene, ovl_workers *workers, ovl_kernel kernel)
 {
-    *self = (ovl_broadphase){
-        .scene = scene,
-        .forest = {.memory = scene->memory, .workers = workers, .kernel = kernel},
-        .trees = {{.forest = &self->forest}, {.forest = &self->forest}, {.forest = &self->region_forest}},
-        .now = OVL_FIRST_STAMP,
-        .neighbour_epoch = 1};
+    *self = (ovl_broadphase){.scene = scene,
+                             .forest = {.memory = scene->memory, .workers = workers, .kernel = kernel},
+                             .trees = {{.forest = &self->forest, .is_lasting = true},
+                                       {.forest = &self->forest},
+                                       {.forest = &self->region_forest}},
+                             .now = OVL_FIRST_STAMP,
+                             .neighbour_epoch = 1};
     self->region_forest = self->forest;
 }
 

@@ -98,7 +98,6 @@ struct ovl_broadphase {
     OVL_ARRAY(ovl_float_shape) shapes;
     ovl_tree trees[OVL_TREE_COUNT];
     ovl_indices reinserts[2]; // members of each that an update has yet to place
-    size_t resting_wear;      // at the last batch
     float reinsert_share;     // of the escapes that could not be refitted, when that was last tried
     size_t blurred;           // bodies placed where floats blur them, since the space was fitted
     size_t blur_patience;     // grows when fitting does not help
@@ -178,9 +177,9 @@ void ovl_mark_stale(ovl_broadphase *self, uint32_t index);
 // Moves a proxy from the resting tree to the moving one, where it is as yet unplaced.
 void ovl_wake_proxy(ovl_broadphase *self, uint32_t index);
 
-// Moves to the resting tree the proxies that have long been still, if there are many. The moving tree must
-// then be rebuilt.
-void ovl_rest_proxies(ovl_broadphase *self);
+// Moves to the resting tree the proxies that have long been still, if they are more than `least`. The moving
+// tree must then be rebuilt.
+void ovl_rest_proxies(ovl_broadphase *self, size_t least);
 
 // Fits float space anew and measures every body in it, if enough have been blurred. Returns whether it did.
 bool ovl_refit_float_space(ovl_broadphase *self);

@@ -1,7 +1,9 @@
 // An eight-way bounding volume tree in one array, with every leaf at the same depth.
 //
 // It is built in bulk along a Morton curve, then edited as an R-tree until the edits have cost about as much
-// as building it again.
+// as building it again. That would be a long pause for a large tree that changes little at a time. So a
+// *lasting* tree mends itself after removals, and once large, is built again only if much of it changes
+// at once.
 #pragma once
 
 #include "broadphase/kernel.h"
@@ -59,6 +61,11 @@ typedef struct ovl_tree {
     size_t built_leaves; // the first nodes, in the order of the curve
     float typical_size;  // of the proxies, when it was last built
     size_t wear;         // the cost of the edits since then
+
+    bool is_lasting;
+    size_t settled_count; // of members, when it was last built or a step began
+    ovl_indices thinned;  // leaves that have lost a proxy since it was mended
+    uint32_t spare_nodes; // one more than the first of a chain through their first children, or 0
 } ovl_tree;
 
 static inline bool ovl_tree_has(const ovl_tree *tree, uint32_t proxy)
@@ -94,11 +101,14 @@ void ovl_tree_rebuild(ovl_tree *tree);
 // different proxies at once.
 bool ovl_tree_refit(ovl_tree *tree, uint32_t proxy);
 
+// Shrinks a lasting tree's nodes to what they hold since its removals. Every member must be placed.
+void ovl_tree_mend(ovl_tree *tree);
+
 // Whether rebuilding is better than making these edits.
 bool ovl_tree_is_due(const ovl_tree *tree, size_t insertions, size_t refits);
 
-// Finishes a round of edits: puts the members that could not be refitted where they now belong, or rebuilds
-// if that is due.
+// Finishes a round of edits, removals included: puts the members that could not be refitted where they now
+// belong, or rebuilds if that is due.
 void ovl_tree_insert(ovl_tree *tree, const uint32_t *reinserts, size_t count, size_t refitted);
 
 // Receives visits to proxies, some at a time. Returns false to stop the search.
@@ -151,14 +161,6 @@ static inline void ovl_set_child_box(ovl_tree_node *node, uint32_t child, ovl_aa
     }
 }
 
-static inline ovl_aabb ovl_node_box(const ovl_tree_node *node)
-{
-    ovl_aabb box = ovl_child_box(node, 0);
-    for (uint32_t child = 1; child < OVL_FAN; child++)
-        box = ovl_aabb_union(box, ovl_child_box(node, child));
-    return box;
-}
-
 static inline uint32_t ovl_node_groups(const ovl_tree_node *node)
 {
     uint32_t groups = 0;
@@ -172,6 +174,19 @@ static inline ovl_quad ovl_load_quad(const float *from)
     ovl_quad quad;
     memcpy(&quad, from, sizeof quad);
     return quad;
+}
+
+static inline ovl_aabb ovl_node_box(const ovl_tree_node *node)
+{
+    ovl_quad lows[4] = {[3] = {0}}, highs[4] = {[3] = {0}};
+    for (int axis = 0; axis < 3; axis++) {
+        lows[axis] = ovl_quad_min(ovl_load_quad(node->low[axis]), ovl_load_quad(node->low[axis] + 4));
+        highs[axis] = ovl_quad_max(ovl_load_quad(node->high[axis]), ovl_load_quad(node->high[axis] + 4));
+    }
+    ovl_transpose(lows);
+    ovl_transpose(highs);
+    return (ovl_aabb){ovl_quad_min(ovl_quad_min(lows[0], lows[1]), ovl_quad_min(lows[2], lows[3])),
+                      ovl_quad_max(ovl_quad_max(highs[0], highs[1]), ovl_quad_max(highs[2], highs[3]))};
 }
 
 // A bit for each child that the query wants and meets.

@@ -7,6 +7,7 @@ enum {
     MOST_CHUNKS = 256,
     CHUNKS_PER_THREAD = 8,
     LOOKAHEAD = 32,
+    THINNEST_FILL = 3, // proxies for each node, after any amount of editing
     // Above this height nodes are simply full, so that no spacing of proxies makes a tall tree.
     MOST_UNEVEN_HEIGHT = 12
 };
@@ -164,11 +165,17 @@ void ovl_tree_rebuild(ovl_tree *tree)
     ovl_forest *forest = tree->forest;
     tree->nodes.count = tree->homes.count = 0;
     tree->height = 0;
-    tree->wear = tree->built_leaves = 0;
+    tree->settled_count = tree->count;
+    tree->wear = tree->built_leaves = tree->thinned.count = tree->spare_nodes = 0;
     if (tree->count == 0 || !OVL_RESERVE(forest->memory, forest->node_ends, tree->count) ||
         !ovl_order_along_curve(tree))
         return;
     forest->rebuilds++;
+
+    // Nodes split as a lasting tree is edited, and to move them all to a larger array would be a pause too.
+    size_t room = tree->is_lasting ? tree->count / THINNEST_FILL : 0;
+    if (!OVL_RESERVE(forest->memory, tree->nodes, room) || !OVL_RESERVE(forest->memory, tree->homes, room))
+        return;
 
     // The sort is over, so its spare buffer can hold every other level's splits.
     level self = {tree, .count = tree->count, .splits = forest->splits.items,

@@ -1,12 +1,16 @@
 // Edits between rebuilds. Insertion and splitting follow Guttman, "R-trees", 1984.
 #include "broadphase/tree.h"
 
+#include <float.h>
+
 // Wear is counted in refits. These are ratios of cost, so they hold for any size of tree.
 enum {
     WEAR_OF_INSERTION = 3,
     WEAR_ALLOWED_PER_PROXY = 1,
     WEAR_ALWAYS_ALLOWED = 256,
-    PROXIES_BUILT_PER_INSERTION = 32 // high, since insertion is serial and building is not
+    PROXIES_BUILT_PER_INSERTION = 32, // high, since insertion is serial and building is not
+    PROXIES_PER_NEWCOMER = 3,   // past this a level is being loaded, and the loading pays for building it
+    MOST_BUILT_UNNOTICED = 4096 // a lasting tree of more proxies is not built again for its wear
 };
 
 // Ancestors are shared between threads. They only ever widen, so the order does not matter.
@@ -77,12 +81,15 @@ static void vacate(ovl_tree *tree, uint32_t place)
     store_entry(tree, place, (entry){ovl_empty_aabb(), OVL_NONE, 0});
 }
 
-// Ancestors keep their boxes and groups, and an empty leaf stays, until the next rebuild.
+// Ancestors keep their boxes and groups, and an empty leaf stays, until it is mended or the tree is rebuilt.
 static void take_from_leaf(ovl_tree *tree, uint32_t proxy)
 {
     uint32_t *place = &tree->forest->proxies.items[proxy].place;
-    if (*place != OVL_UNPLACED)
+    if (*place != OVL_UNPLACED) {
         vacate(tree, *place);
+        if (tree->is_lasting)
+            OVL_PUSH(tree->forest->memory, tree->thinned, *place / OVL_FAN);
+    }
     *place = OVL_UNPLACED;
     tree->wear++;
 }
@@ -107,8 +114,13 @@ static void seat(ovl_tree *tree, uint32_t place, uint32_t height, entry seated)
 // The caller has made room.
 static uint32_t add_node(ovl_tree *tree)
 {
-    uint32_t index = (uint32_t)tree->nodes.count++;
-    tree->homes.count++;
+    uint32_t index = tree->spare_nodes - 1;
+    if (tree->spare_nodes) {
+        tree->spare_nodes = tree->nodes.items[index].children[0];
+    } else {
+        index = (uint32_t)tree->nodes.count++;
+        tree->homes.count++;
+    }
     tree->homes.items[index].box = ovl_empty_aabb();
     tree->homes.items[index].place = OVL_UNPLACED;
     for (uint32_t child = 0; child < OVL_FAN; child++)
@@ -178,22 +190,46 @@ static entry split(ovl_tree *tree, uint32_t index, uint32_t height, entry extra)
     return refill(tree, add_node(tree), height, entries + OVL_FAN / 2, OVL_FAN / 2 + 1);
 }
 
-// The child that must grow least, leaning to small ones so that a giant does not attract everything.
+static ovl_quad swap_halves(ovl_quad quad)
+{
+    return (ovl_quad){quad[2], quad[3], quad[0], quad[1]};
+}
+
+static ovl_quad swap_neighbours(ovl_quad quad)
+{
+    return (ovl_quad){quad[1], quad[0], quad[3], quad[2]};
+}
+
+// The child that must grow least, and of equals the smallest. One that is far larger than the rest pays for
+// the excess, so that a giant does not attract everything. To favour small ones any further would let them
+// creep over their neighbours, one insertion at a time.
 static uint32_t choose_child(const ovl_tree_node *node, ovl_aabb box)
 {
-    float costs[OVL_FAN] = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        for (int child = 0; child < OVL_FAN; child++) {
-            float low = node->low[axis][child], high = node->high[axis][child];
-            float grown = ovl_maxf(high, box.high[axis]) - ovl_minf(low, box.low[axis]);
-            costs[child] += 8 * grown - 7 * (high - low);
+    ovl_quad costs[2] = {{0}}, sizes[2] = {{0}}, zero = ovl_splat(0);
+    for (size_t half = 0; half < 2; half++) {
+        for (int axis = 0; axis < 3; axis++) {
+            ovl_quad low = ovl_load_quad(node->low[axis] + 4 * half),
+                     high = ovl_load_quad(node->high[axis] + 4 * half);
+            costs[half] +=
+                ovl_quad_max(box.high[axis] - high, zero) + ovl_quad_max(low - box.low[axis], zero);
+            sizes[half] += high - low;
         }
+        sizes[half] = ovl_quad_max(sizes[half], zero);
     }
-    uint32_t best = 0;
-    for (uint32_t child = 1; child < OVL_FAN; child++)
-        best = costs[child] < costs[best] && node->children[child] != OVL_NONE ? child : best;
-    OVL_ASSERT(node->children[best] != OVL_NONE); // above the leaves, the first place is never vacant
-    return best;
+    uint32_t vacant = ovl_match_8(node->children, OVL_NONE);
+    OVL_ASSERT(ovl_popcount(vacant) < OVL_FAN); // only a leaf may be empty
+    ovl_quad large = sizes[0] + sizes[1];
+    large += swap_halves(large);
+    large = (large + swap_neighbours(large)) * (2 / (float)(OVL_FAN - ovl_popcount(vacant)));
+    for (size_t half = 0; half < 2; half++) {
+        costs[half] += 0x1p-20F * sizes[half] + 0.125F * ovl_quad_max(sizes[half] - large, zero);
+        costs[half] =
+            ovl_select(ovl_load_ints(node->children + 4 * half) == -1, ovl_splat(FLT_MAX), costs[half]);
+    }
+    ovl_quad least = ovl_quad_min(costs[0], costs[1]);
+    least = ovl_quad_min(least, swap_halves(least));
+    least = ovl_quad_min(least, swap_neighbours(least));
+    return ovl_trailing_zeros(ovl_mask_bits(costs[0] == least) | ovl_mask_bits(costs[1] == least) << 4);
 }
 
 static uint32_t find_vacancy(const ovl_tree_node *node)
@@ -233,11 +269,45 @@ static void insert(ovl_tree *tree, uint32_t proxy)
     seat(tree, index * OVL_FAN + find_vacancy(&nodes[index]), height, homeless);
 }
 
+// Shrinks a leaf's ancestors to what they now hold, and frees the nodes that hold nothing.
+static void mend_above(ovl_tree *tree, uint32_t index)
+{
+    for (uint32_t place; (place = tree->homes.items[index].place) != OVL_UNPLACED; index = place / OVL_FAN) {
+        ovl_tree_node *node = &tree->nodes.items[index], *parent = &tree->nodes.items[place / OVL_FAN];
+        entry held = {ovl_node_box(node), index, ovl_node_groups(node)};
+        if (ovl_match_8(node->children, OVL_NONE) == (1U << OVL_FAN) - 1) {
+            vacate(tree, place);
+            tree->homes.items[index].place = OVL_UNPLACED; // as a leaf may be listed twice
+            node->children[0] = tree->spare_nodes;
+            tree->spare_nodes = index + 1;
+            continue;
+        }
+        if (held.groups == parent->groups[place % OVL_FAN] &&
+            ovl_aabb_contains(held.box, ovl_child_box(parent, place % OVL_FAN)))
+            return;
+        store_entry(tree, place, held);
+        ovl_store_box(&tree->homes.items[index].box, ovl_home_around(held.box));
+    }
+}
+
+void ovl_tree_mend(ovl_tree *tree)
+{
+    if (tree->count == 0) // which would leave a root with no children
+        ovl_tree_rebuild(tree);
+    for (size_t i = 0; i < tree->thinned.count; i++)
+        mend_above(tree, tree->thinned.items[i]);
+    tree->thinned.count = 0;
+}
+
 bool ovl_tree_is_due(const ovl_tree *tree, size_t insertions, size_t refits)
 {
+    if (insertions * PROXIES_BUILT_PER_INSERTION > tree->count + WEAR_ALWAYS_ALLOWED ||
+        tree->thinned.count > tree->count + WEAR_ALWAYS_ALLOWED)
+        return true;
+    if (tree->is_lasting && tree->count > MOST_BUILT_UNNOTICED)
+        return tree->count > tree->settled_count + tree->settled_count / PROXIES_PER_NEWCOMER;
     size_t wear = tree->wear + refits + WEAR_OF_INSERTION * insertions;
-    return wear > WEAR_ALLOWED_PER_PROXY * tree->count + WEAR_ALWAYS_ALLOWED ||
-           insertions * PROXIES_BUILT_PER_INSERTION > tree->count + WEAR_ALWAYS_ALLOWED;
+    return wear > WEAR_ALLOWED_PER_PROXY * tree->count + WEAR_ALWAYS_ALLOWED;
 }
 
 void ovl_tree_insert(ovl_tree *tree, const uint32_t *reinserts, size_t count, size_t refitted)
@@ -251,6 +321,9 @@ void ovl_tree_insert(ovl_tree *tree, const uint32_t *reinserts, size_t count, si
         take_from_leaf(tree, reinserts[i]);
         insert(tree, reinserts[i]);
     }
+    // Removals alone may go on until a rebuild is cheaper.
+    if (count > 0)
+        ovl_tree_mend(tree);
 }
 
 void ovl_tree_free(ovl_tree *tree)
@@ -258,6 +331,7 @@ void ovl_tree_free(ovl_tree *tree)
     ovl_array_free(tree->forest->memory, &tree->nodes.raw);
     ovl_array_free(tree->forest->memory, &tree->homes.raw);
     ovl_array_free(tree->forest->memory, &tree->members.raw);
+    ovl_array_free(tree->forest->memory, &tree->thinned.raw);
     *tree = (ovl_tree){.forest = tree->forest};
 }
 

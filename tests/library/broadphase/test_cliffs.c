@@ -171,6 +171,46 @@ static void rolling_back_finds_the_links_that_changed_between_zones(void **state
     ovl_destroy_snapshot(snapshot);
 }
 
+// How many nodes a point is in, on average.
+static double cover_below(const ovl_tree *tree, uint32_t index, uint32_t height, double ground)
+{
+    const ovl_tree_node *node = &tree->nodes.items[index];
+    ovl_aabb box = ovl_node_box(node);
+    double cover = (box.high[0] - box.low[0]) * (box.high[1] - box.low[1]) / ground;
+    for (uint32_t child = 0; height > 0 && child < OVL_FAN; child++)
+        if (node->children[child] != OVL_NONE)
+            cover += cover_below(tree, node->children[child], height - 1, ground);
+    return cover;
+}
+
+static void a_level_is_replaced_wall_by_wall_with_no_rebuild(void **state)
+{
+    enum {
+        WALLS = 10000,
+        SIDE = 1000
+    };
+    static ovl_component walls[WALLS];
+    ovl_world *world = *state;
+    const ovl_broadphase *broadphase = broadphase_of(world);
+    const ovl_tree *tree = &broadphase->trees[OVL_RESTING_TREE];
+    dice d = {.state = 5};
+    for (size_t i = 0; i < WALLS; i++)
+        walls[i] = add_at(world, ovl_box(1, 1, 1), on_the_ground(&d, SIDE), OVL_PROFILE_BLOCK_ALL);
+    ovl_tree_rebuild((ovl_tree *)tree);
+    double fresh = cover_below(tree, tree->root, tree->height, SIDE * SIDE);
+    uint64_t rebuilds = broadphase->forest.rebuilds;
+    size_t room = tree->nodes.capacity;
+    for (size_t edit = 0; edit < 6 * (size_t)WALLS; edit++) {
+        size_t i = edit < WALLS ? edit : roll(&d, WALLS);
+        assert_ok(ovl_destroy_component(world, walls[i]));
+        walls[i] = add_at(world, ovl_box(1, 1, 1), ovl_add(on_the_ground(&d, SIDE), ovl_vec(2 * SIDE, 0, 0)),
+                          OVL_PROFILE_BLOCK_ALL);
+    }
+    assert_int_equal(broadphase->forest.rebuilds, rebuilds);
+    assert_int_equal(tree->nodes.capacity, room);
+    assert_true(cover_below(tree, tree->root, tree->height, SIDE * SIDE) < 2 * fresh);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +218,7 @@ int main(void)
         WORLD_TEST(bodies_that_are_all_far_apart_get_few_gaps),
         WORLD_TEST(a_pool_that_comes_after_many_filters_still_ignores_itself),
         WORLD_TEST(more_pools_than_groups_all_ignore_themselves),
+        WORLD_TEST(a_level_is_replaced_wall_by_wall_with_no_rebuild),
         WORLD_TEST(rolling_back_leaves_a_zone_alone),
         WORLD_TEST(rolling_back_finds_the_links_that_changed_between_zones),
     };
