@@ -35,7 +35,7 @@
 #define OVL_NOINLINE __attribute__((noinline))
 #define OVL_COLD __attribute__((cold))
 #define OVL_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#define OVL_TARGET_AVX2 __attribute__((target("avx2,popcnt")))
+#define OVL_TARGET_AVX2 __attribute__((target("avx2,fma,popcnt")))
 #define OVL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OVL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #else

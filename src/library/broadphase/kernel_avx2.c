@@ -2,28 +2,9 @@
 #include "broadphase/kernel.h"
 
 #ifdef OVL_X86_64
-#include <immintrin.h>
+#include "base/pack_avx2.h"
 
 #define AVX2 OVL_TARGET_AVX2
-
-// For each set of lanes, their numbers packed to the front, four bits each.
-#define COUNT_BITS(byte) ((unsigned)(((byte)*0x08040201ULL >> 3 & 0x11111111U) % 15))
-#define PACK_1(set, lane) (((set) >> (lane)&1U) * (lane) << 4 * COUNT_BITS((set) & ((1U << (lane)) - 1)))
-#define PACK(set)                                                                              \
-    (PACK_1(set, 1U) | PACK_1(set, 2U) | PACK_1(set, 3U) | PACK_1(set, 4U) | PACK_1(set, 5U) | \
-     PACK_1(set, 6U) | PACK_1(set, 7U))
-#define PACK_4(set) PACK(set), PACK((set) + 1), PACK((set) + 2), PACK((set) + 3)
-#define PACK_16(set) PACK_4(set), PACK_4((set) + 4), PACK_4((set) + 8), PACK_4((set) + 12)
-#define PACK_64(set) PACK_16(set), PACK_16((set) + 16), PACK_16((set) + 32), PACK_16((set) + 48)
-static const uint32_t packed_lanes[256] = {PACK_64(0U), PACK_64(64U), PACK_64(128U), PACK_64(192U)};
-
-// Moves the lanes in `set` to the front.
-AVX2 static inline __m256i pack(__m256i lanes, unsigned set)
-{
-    const __m256i nibbles = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
-    return _mm256_permutevar8x32_epi32(lanes,
-                                       _mm256_srlv_epi32(_mm256_set1_epi32((int)packed_lanes[set]), nibbles));
-}
 
 // The children that meet a box, whose faces on one axis lie `stride` floats from those on the next.
 AVX2 static inline __m256 children_meeting(const ovl_tree_node *node, const float *low, const float *high,
@@ -55,7 +36,7 @@ AVX2 static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *que
         __m256i children = _mm256_load_si256((const __m256i *)node->children);
         children =
             _mm256_or_si256(_mm256_slli_epi32(children, OVL_QUERY_BITS), _mm256_set1_epi32((int)query));
-        _mm256_storeu_si256((__m256i *)(next + found), pack(children, set));
+        _mm256_storeu_si256((__m256i *)(next + found), ovl_pack_lanes(children, set));
         found += ovl_popcount(set);
     }
     return found;

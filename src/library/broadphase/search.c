@@ -279,16 +279,15 @@ static bool is_short(const searcher *self)
     return true;
 }
 
-void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
-                           void *context)
+OVL_NOINLINE static void search_trees(const ovl_broadphase *self, const ovl_search *search, uint32_t groups,
+                                      ovl_visitor *visit, void *context)
 {
-    OVL_ASSERT(self->scene->changed.count == 0);
     searcher job;
     job.broadphase = self;
     job.search = search;
     job.visit = visit;
     job.context = context;
-    job.groups = ovl_wanted_groups(&self->groups, search->channels, search->meeting);
+    job.groups = groups;
     job.fraction = 1;
     bool measurable = ovl_is_search_measurable(search);
     job.end = 0;
@@ -312,4 +311,38 @@ void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search,
         else if (!is_short(&job) || !try_swept_box(&job))
             follow_ray(&job);
     }
+}
+
+// The only body in some groups, if the roots show that there is just one. Otherwise OVL_NONE.
+static uint32_t find_lone_body(const ovl_broadphase *self, uint32_t groups)
+{
+    uint32_t lone = OVL_NONE;
+    for (int i = 0; i < OVL_TREE_COUNT; i++) {
+        const ovl_tree *tree = &self->trees[i];
+        if (!(self->groups.occupied[i] & groups))
+            continue;
+        if (lone != OVL_NONE || tree->height > 0)
+            return OVL_NONE;
+        const ovl_tree_node *root = &tree->nodes.items[tree->root];
+        uint32_t wanted = ovl_mask_bits((ovl_load_ints(root->groups) & (int32_t)groups) != 0) |
+                          ovl_mask_bits((ovl_load_ints(root->groups + 4) & (int32_t)groups) != 0) << 4;
+        if (wanted == 0 || wanted & (wanted - 1))
+            return OVL_NONE;
+        lone = root->children[ovl_trailing_zeros(wanted)];
+    }
+    return lone;
+}
+
+void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search, ovl_visitor *visit,
+                           void *context)
+{
+    OVL_ASSERT(self->scene->changed.count == 0);
+    uint32_t groups = ovl_wanted_groups(&self->groups, search->channels, search->meeting);
+
+    // A ray is tested against one body, such as a level's mesh, in less time than it takes to aim it here.
+    uint32_t lone = ovl_is_zero(search->reach) ? find_lone_body(self, groups) : OVL_NONE;
+    if (lone != OVL_NONE)
+        visit(context, lone);
+    else
+        search_trees(self, search, groups, visit, context);
 }

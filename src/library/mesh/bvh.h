@@ -18,21 +18,21 @@ static inline uint32_t ovl_first_triangle(uint32_t leaf)
 // No path from the root passes more nodes than this.
 #define OVL_MESH_DEPTH 56
 
-// A search fetches this many nodes past the one that it is at, so there is room for them past the last.
-// Nodes are stored depth first: near the leaves, where they are seldom cached, those are its children.
-#define OVL_MESH_LOOKAHEAD 4
+// The most children of a node.
+#define OVL_MESH_FAN 8
 
-// Four children in one cache line. Their planes are at `origin + step * byte`, rounded outward.
+// Two cache lines. The children's planes are at `origin + step * byte`, rounded outward.
 typedef struct ovl_mesh_node {
-    float origin[3], step[3];
-    uint8_t planes[6][4]; // low x, high x, low y and so on, for each child
-    uint32_t children[4]; // 0, which is the root's index, for none
+    _Alignas(OVL_CACHE_LINE) float origin[4];
+    float step[4];
+    uint32_t children[OVL_MESH_FAN]; // 0, which is the root's index, for none
+    uint8_t planes[6][OVL_MESH_FAN]; // low x, high x, low y and so on, for each child
 } ovl_mesh_node;
 
 // For each leaf of a node, the lowest and highest point of its triangles. In a large mesh the indices and the
 // points each miss the cache, and this lets a search wait for both at once.
 typedef struct ovl_point_hints {
-    uint32_t ends[4][2];
+    uint32_t ends[OVL_MESH_FAN][2];
 } ovl_point_hints;
 
 // Nodes hold `(point - anchor) / unit`, which is within 1 of zero, so floats serve any mesh anywhere.
@@ -41,6 +41,9 @@ typedef struct ovl_bvh {
     const ovl_point_hints *hints; // for each node; null for a height field or a small mesh
     ovl_vec3 anchor;
     double unit;
+    float free_path; // about how far a line goes between triangles, over the three sides of a unit cube
+    bool is_large;   // too large to stay in the cache
+    bool uses_avx2;
 } ovl_bvh;
 
 // Builds the BVH of a geometry's triangles, and sets its bounds. Fails only for want of memory.
@@ -65,3 +68,12 @@ void ovl_search_bvh(const ovl_bvh_search *search);
 // A search by distance that wants them all, in any order. In place of `visit`, this gets some at a time.
 typedef void ovl_triangle_sink(void *context, const uint32_t *triangles, size_t count);
 void ovl_gather_from_bvh(const ovl_bvh_search *search, ovl_triangle_sink *sink);
+
+// A search for a ray, whose block is hardly more than a point. It leaves out most triangles that the ray only
+// passes near. Which those are, and the order of the rest, depend on the processor.
+void ovl_trace_bvh(const ovl_bvh_search *search);
+
+// What those call for a BVH that `uses_avx2`.
+void ovl_search_bvh_avx2(const ovl_bvh_search *search);
+void ovl_gather_from_bvh_avx2(const ovl_bvh_search *search, ovl_triangle_sink *sink);
+void ovl_trace_bvh_avx2(const ovl_bvh_search *search);

@@ -5,12 +5,13 @@
 
 enum {
     BINS = 16,
-    // A run this short is sorted and cut into fours, which fills the lowest nodes, and they are most of all.
-    SHORT_RUN = 16,
+    FAN = OVL_MESH_FAN,
+    // A longer run is binned by a sample of about this many.
+    MOST_BINNED = 1024,
     // Below this depth runs are just halved, which takes at most 26 more levels.
     DEEPEST_BINNING = OVL_MESH_DEPTH - 28,
     // A mesh with fewer triangles stays in the cache.
-    FEWEST_HINTED = 1 << 15
+    FEWEST_LARGE = 1 << 15
 };
 
 // A leaf keeps its reference in the fourth lanes, in two halves that floats hold exactly.
@@ -62,63 +63,90 @@ static run make_run(bounds *leaves, uint32_t count)
     return made;
 }
 
-static uint32_t split_short(const run *whole, int axis)
-{
-    bounds *leaves = whole->leaves;
-    for (uint32_t i = 1; i < whole->count; i++) {
-        bounds leaf = leaves[i];
-        uint32_t at = i;
-        for (; at > 0 && centre_of(&leaves[at - 1], axis) > centre_of(&leaf, axis); at--) {
-            leaves[at] = leaves[at - 1];
-        }
-        leaves[at] = leaf;
-    }
-    return whole->count > 4 ? (whole->count + 4) / 8 * 4 : whole->count / 2;
-}
+// Leaves counted by where their centres lie, along each axis.
+typedef struct binning {
+    ovl_quad first, per_length;
+    bounds boxes[BINS][3];
+    ovl_quad counts[BINS];
+    int bins;
+} binning;
 
-// The first bin of the cheapest upper side. The first and last bins are not empty.
-static int cheapest_cut(const bounds boxes[BINS], const uint32_t counts[BINS], uint32_t total)
+static void fill_bins(binning *self, const run *whole)
 {
-    float upper_areas[BINS];
-    bounds side = nothing();
-    for (int i = BINS - 1; i > 0; i--) {
-        side = join(side, boxes[i]);
-        upper_areas[i] = area(side);
+    ovl_quad spread = whole->centres.high - whole->centres.low;
+    self->bins = whole->count > 8 * FAN ? BINS : BINS / 2;
+    self->first = whole->centres.low;
+    self->per_length = ovl_splat((float)self->bins - 0.01F) / ovl_quad_max(spread, ovl_splat(1e-30F));
+    for (int i = 0; i < self->bins; i++) {
+        self->boxes[i][0] = self->boxes[i][1] = self->boxes[i][2] = nothing();
+        self->counts[i] = ovl_splat(0);
     }
-    int best = BINS / 2;
-    float least = area(join(side, boxes[0])) * (float)total;
-    uint32_t below = 0;
-    side = nothing();
-    for (int i = 1; i < BINS; i++) {
-        side = join(side, boxes[i - 1]);
-        below += counts[i - 1];
-        float cost = area(side) * (float)below + upper_areas[i] * (float)(total - below);
-        if (cost < least) {
-            least = cost;
-            best = i;
+    uint32_t stride = whole->count / MOST_BINNED | 1;
+    for (uint32_t i = 0; i < whole->count; i += stride) {
+        bounds leaf = whole->leaves[i];
+        ovl_int_quad bins = ovl_truncate((leaf.low + leaf.high - self->first) * self->per_length);
+        for (int axis = 0; axis < 3; axis++) {
+            self->boxes[bins[axis]][axis] = join(self->boxes[bins[axis]][axis], leaf);
+            self->counts[bins[axis]][axis] += (float)stride;
         }
     }
-    return best;
 }
 
-static uint32_t split_by_area(const run *whole, int axis)
+// Adds a bin to one side of a cut on each axis, and returns what those sides cost. Leaves are counted by the
+// nodes that they need, which keeps the lowest nodes full, and they are most of all. A search
+// enters only some of them, so the count is raised to the power of three quarters.
+static inline ovl_quad add_bin(const binning *binned, int bin, bounds sides[3], ovl_quad *counts)
 {
-    bounds *leaves = whole->leaves;
-    float first = whole->centres.low[axis];
-    float per_length = (BINS - 0.01F) / (whole->centres.high[axis] - first);
-    bounds boxes[BINS];
-    uint32_t counts[BINS] = {0};
-    for (int i = 0; i < BINS; i++) {
-        boxes[i] = nothing();
+    ovl_quad sizes[4] = {{0}};
+    for (int axis = 0; axis < 3; axis++) {
+        sides[axis] = join(sides[axis], binned->boxes[bin][axis]);
+        sizes[axis] = sides[axis].high - sides[axis].low;
     }
-    for (uint32_t i = 0; i < whole->count; i++) {
-        int bin = (int)((centre_of(&leaves[i], axis) - first) * per_length);
-        boxes[bin] = join(boxes[bin], leaves[i]);
-        counts[bin]++;
+    ovl_transpose(sizes);
+    *counts += binned->counts[bin];
+    ovl_quad nodes = __builtin_convertvector((ovl_truncate(*counts) + (FAN - 1)) / FAN, ovl_quad);
+    ovl_quad areas = sizes[0] * sizes[1] + sizes[1] * sizes[2] + sizes[2] * sizes[0];
+    return ovl_select(*counts > 0, areas * ovl_quad_sqrt(nodes * ovl_quad_sqrt(nodes)), ovl_splat(1e30F));
+}
+
+// The first bin of the cheapest upper side, and its axis. Both stay as given if no cut parts the sample.
+static void find_cheapest_cut(const binning *binned, int *cut, int *axis)
+{
+    ovl_quad upper_costs[BINS], counts = {0};
+    bounds sides[3] = {nothing(), nothing(), nothing()};
+    for (int i = binned->bins - 1; i > 0; i--) {
+        upper_costs[i] = add_bin(binned, i, sides, &counts);
     }
-    int cut = cheapest_cut(boxes, counts, whole->count);
+    sides[0] = sides[1] = sides[2] = nothing();
+    ovl_quad least = ovl_splat(1e29F), cuts = counts = ovl_splat(0);
+    for (int i = 1; i < binned->bins; i++) {
+        ovl_quad cost = add_bin(binned, i - 1, sides, &counts) + upper_costs[i];
+        cuts = ovl_select(cost < least, ovl_splat((float)i), cuts);
+        least = ovl_quad_min(cost, least);
+    }
+    for (int i = 0; i < 3; i++) {
+        *axis = least[i] < least[*axis] ? i : *axis;
+    }
+    *cut = cuts[*axis] > 0 ? (int)cuts[*axis] : *cut;
+}
+
+// Reorders a run, and returns the length of its first part.
+static uint32_t split(const run *whole, int depth)
+{
+    ovl_quad spread = whole->centres.high - whole->centres.low;
+    int axis = spread[1] > spread[0];
+    axis = spread[2] > spread[axis] ? 2 : axis;
+    if (depth >= DEEPEST_BINNING || spread[axis] <= 1e-30F) {
+        return whole->count / 2;
+    }
+    binning binned;
+    fill_bins(&binned, whole);
+    int cut = binned.bins / 2;
+    find_cheapest_cut(&binned, &cut, &axis);
 
     // Swapping every leaf costs less than the branch that would choose which.
+    bounds *leaves = whole->leaves;
+    float first = binned.first[axis], per_length = binned.per_length[axis];
     uint32_t below = 0;
     for (uint32_t i = 0; i < whole->count; i++) {
         int bin = (int)((centre_of(&leaves[i], axis) - first) * per_length);
@@ -127,36 +155,41 @@ static uint32_t split_by_area(const run *whole, int axis)
         leaves[below] = leaf;
         below += bin < cut;
     }
+    OVL_ASSERT(below > 0 && below < whole->count);
     return below;
 }
 
-// Reorders a run of two or more, and returns the length of its first part.
-static uint32_t split(const run *whole, int depth)
-{
-    ovl_quad spread = whole->centres.high - whole->centres.low;
-    int axis = spread[1] > spread[0];
-    axis = spread[2] > spread[axis] ? 2 : axis;
-    if (whole->count <= SHORT_RUN) {
-        return split_short(whole, axis);
-    }
-    return depth < DEEPEST_BINNING && spread[axis] > 1e-30F ? split_by_area(whole, axis) : whole->count / 2;
-}
-
-// Which run to split next, or -1. A run of up to four fits one node, so it waits for the longer ones.
-static int next_to_split(const run *runs, int count)
+// The run with the largest area of those whose lengths are in a range, or -1.
+static int largest_run(const run *runs, int count, uint32_t shortest, uint32_t longest)
 {
     int best = -1;
     float largest = -1;
     for (int i = 0; i < count; i++) {
-        if (runs[i].count > 4 && area(runs[i].outer) > largest) {
+        if (runs[i].count >= shortest && runs[i].count <= longest && area(runs[i].outer) > largest) {
             largest = area(runs[i].outer);
             best = i;
         }
     }
-    for (int i = 0; i < count && best < 0; i++) {
-        best = runs[i].count > 1 && runs[i].count + (uint32_t)count <= 5 ? i : -1;
-    }
     return best;
+}
+
+// Cuts the first run into a node's children, and returns how many. A run that fits one node is kept whole,
+// unless there is room left for all its leaves.
+static int make_children(run runs[FAN], int depth)
+{
+    int count = 1;
+    for (int next; count < FAN && (next = largest_run(runs, count, FAN + 1, UINT32_MAX)) >= 0; count++) {
+        uint32_t cut = split(&runs[next], depth);
+        runs[count] = make_run(runs[next].leaves + cut, runs[next].count - cut);
+        runs[next] = make_run(runs[next].leaves, cut);
+    }
+    for (int next; (next = largest_run(runs, count, 2, (uint32_t)(FAN + 1 - count))) >= 0;) {
+        for (uint32_t i = 1; i < runs[next].count; i++) {
+            runs[count++] = make_run(runs[next].leaves + i, 1);
+        }
+        runs[next] = make_run(runs[next].leaves, 1);
+    }
+    return count;
 }
 
 static void set_planes(ovl_mesh_node *node, bounds outer, const run *runs, int count)
@@ -180,14 +213,9 @@ static void set_planes(ovl_mesh_node *node, bounds outer, const run *runs, int c
 static uint32_t add_node(builder *self, const run *whole, int depth)
 {
     OVL_ASSERT(depth < OVL_MESH_DEPTH);
-    run runs[4] = {*whole};
-    int count = 1;
-    for (int next; count < 4 && (next = next_to_split(runs, count)) >= 0; count++) {
-        uint32_t cut = split(&runs[next], depth);
-        runs[count] = make_run(runs[next].leaves + cut, runs[next].count - cut);
-        runs[next] = make_run(runs[next].leaves, cut);
-    }
-
+    run runs[FAN];
+    runs[0] = *whole;
+    int count = make_children(runs, depth);
     uint32_t index = self->node_count++;
     ovl_mesh_node node = {0};
     set_planes(&node, whole->outer, runs, count);
@@ -257,7 +285,7 @@ static uint32_t make_leaves(const ovl_geometry *geometry, bounds *leaves)
 static ovl_point_hints hints_for(const ovl_geometry *mesh, const ovl_mesh_node *node)
 {
     ovl_point_hints hints = {0};
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < FAN; i++) {
         uint32_t leaf = node->children[i];
         if (!(leaf & OVL_MESH_LEAF)) {
             continue;
@@ -276,8 +304,10 @@ static ovl_point_hints hints_for(const ovl_geometry *mesh, const ovl_mesh_node *
 // Copies the nodes to a block of the right size.
 static void keep_nodes(ovl_memory *memory, ovl_geometry *geometry, const builder *self)
 {
-    bool hinted = geometry->indices && geometry->info.face_count >= FEWEST_HINTED;
-    size_t room = self->node_count + OVL_MESH_LOOKAHEAD;
+    geometry->bvh.is_large = geometry->info.face_count >= FEWEST_LARGE;
+    geometry->bvh.uses_avx2 = ovl_cpu_has_avx2();
+    bool hinted = geometry->indices && geometry->bvh.is_large;
+    size_t room = self->node_count;
     geometry->built_size = room * (sizeof(ovl_mesh_node) + (hinted ? sizeof(ovl_point_hints) : 0));
     ovl_mesh_node *nodes = geometry->built = ovl_allocate(memory, geometry->built_size);
     if (!nodes) {
@@ -291,6 +321,17 @@ static void keep_nodes(ovl_memory *memory, ovl_geometry *geometry, const builder
     geometry->bvh.hints = hints;
 }
 
+// The volume of the whole over the area of its leaves, as for the molecules of a gas.
+static float free_path(const run *all)
+{
+    double areas = 1e-30;
+    for (uint32_t i = 0; i < all->count; i++) {
+        areas += area(all->leaves[i]);
+    }
+    ovl_quad size = all->outer.high - all->outer.low;
+    return (float)ovl_clamp(size[0] * size[1] * size[2] / areas / 3, 0x1p-12, 1);
+}
+
 ovl_status ovl_build_bvh(ovl_memory *memory, ovl_geometry *geometry)
 {
     set_frame(geometry);
@@ -300,9 +341,11 @@ ovl_status ovl_build_bvh(ovl_memory *memory, ovl_geometry *geometry)
         return OVL_ERROR_OUT_OF_MEMORY;
     }
     run all = make_run(leaves, make_leaves(geometry, leaves));
+    geometry->bvh.free_path = free_path(&all);
 
-    // Every node has two or more children, so there are fewer nodes than leaves.
-    size_t room = all.count * sizeof(ovl_mesh_node);
+    // A node with room to spare has only leaves and nodes of more leaves than would fit, so a tree has at
+    // most two nodes for three leaves.
+    size_t room = (2 * (size_t)all.count / 3 + 1) * sizeof(ovl_mesh_node);
     builder self = {ovl_allocate(memory, room), 0};
     if (self.nodes) {
         add_node(&self, &all, 0);

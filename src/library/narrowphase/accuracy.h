@@ -31,6 +31,18 @@ static inline double ovl_slop(double mover_size, ovl_vec3 target_position, doubl
     return mover_size <= 4 * slop ? slop : 0;
 }
 
+// A bound on the rounding error of the tests between two parts of these sizes, this far apart.
+static inline double ovl_part_tolerance(double distance, double mover, double target, double slop)
+{
+    return 0x1p-46 * (distance + mover + target) + slop;
+}
+
+// How far their depths may differ and still be equal, given the smaller size.
+static inline double ovl_part_tie(double distance, double smaller, double drift, double tolerance)
+{
+    return OVL_TIE * (distance + smaller) + drift + 2 * tolerance;
+}
+
 // Whether a mover is too small for the tests to tell from a point.
 static inline bool ovl_is_speck(double mover_size, double tie)
 {

@@ -154,6 +154,12 @@ static bool primitives_meet(const ovl_path *path, const ovl_volume *target, ovl_
 
 bool ovl_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting)
 {
+    if (ovl_is_mesh(target) && path->mover->kind == OVL_SHAPE_SPHERE && path->mover->size.x == 0) {
+        ovl_verdict verdict = ovl_try_ray_at_mesh(path, target, meeting);
+        if (verdict != OVL_UNSURE) {
+            return verdict == OVL_HIT;
+        }
+    }
     if (path->mover->kind != OVL_SHAPE_GEOMETRY && target->kind != OVL_SHAPE_GEOMETRY) {
         return primitives_meet(path, target, meeting);
     }

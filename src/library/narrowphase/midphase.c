@@ -3,17 +3,14 @@
 
 #include "narrowphase/accuracy.h"
 
-// A bound on the rounding error of the tests between parts, as a fraction of the lengths in them.
-#define PART_ROUNDING 0x1p-46
-
 static void set_tolerances(ovl_midphase *self)
 {
     ovl_part_pair *pair = &self->pair;
     double distance = ovl_taxicab_length(pair->offset);
     double mover = pair->mover.size + pair->mover.radius;
     double target = pair->target.size + pair->target.radius;
-    pair->tolerance = PART_ROUNDING * (distance + mover + target) + self->slop;
-    pair->tie = OVL_TIE * (distance + ovl_min(mover, target)) + self->drift + 2 * pair->tolerance;
+    pair->tolerance = ovl_part_tolerance(distance, mover, target, self->slop);
+    pair->tie = ovl_part_tie(distance, ovl_min(mover, target), self->drift, pair->tolerance);
 }
 
 static double largest_half_extent(const ovl_volume *volume)
@@ -120,7 +117,11 @@ static void visit_targets(ovl_midphase *self)
     search.limit = &self->limit;
     search.context = self;
     search.visit = visit_target_triangle;
-    ovl_search_bvh(&search);
+    if (part->size == 0 && self->pair.radius == 0 && !self->by_distance) {
+        ovl_trace_bvh(&search);
+    } else {
+        ovl_search_bvh(&search);
+    }
 }
 
 static void visit_mover_triangle(void *context, uint32_t triangle)

@@ -71,21 +71,11 @@ void ovl_set_triangle(ovl_part *part, const ovl_geometry *mesh, uint32_t triangl
     }
 }
 
-static ovl_vec3 triangle_normal(const ovl_part *part)
-{
-    ovl_vec3 first = ovl_sub(part->own[1], part->own[0]);
-    ovl_vec3 second = ovl_sub(part->own[2], part->own[0]);
-    ovl_vec3 normal = ovl_true_cross(first, second);
-
-    // A triangle that is no wider than its rounding could face any way.
-    double noise = 0x1p-51 * part->size * (ovl_taxicab_length(first) + ovl_taxicab_length(second));
-    return ovl_taxicab_length(normal) > noise ? ovl_unit(normal) : origin;
-}
-
 ovl_vec3 ovl_face_normal(const ovl_part *part, uint32_t face)
 {
     if (part->form == &triangle_form) {
-        return face == 0 ? triangle_normal(part) : ovl_negate(triangle_normal(part));
+        ovl_vec3 normal = ovl_triangle_normal(part->own, part->size);
+        return face == 0 ? normal : ovl_negate(normal);
     }
     ovl_vec3 normal = part->form->faces[face].normal;
     return ovl_turned(part, is_unscaled(part) ? normal : ovl_scaled_normal(normal, part->scale));

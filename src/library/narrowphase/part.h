@@ -5,6 +5,7 @@
 // `radius` of the Minkowski difference of their cores, and every test here is a question about that.
 #pragma once
 
+#include "base/platform.h"
 #include "mesh/polytope.h"
 #include "narrowphase/shapes.h"
 
@@ -39,6 +40,18 @@ static inline ovl_vec3 ovl_corner(const ovl_part *part, uint32_t index)
 static inline ovl_vec3 ovl_face_corner(const ovl_part *part, uint32_t face)
 {
     return ovl_corner(part, part->form->rings[part->form->faces[face].first]);
+}
+
+// Unit, or zero if it has no area. No corner's taxicab length is greater than `size`.
+OVL_SPECIALISED ovl_vec3 ovl_triangle_normal(const ovl_vec3 corners[3], double size)
+{
+    ovl_vec3 first = ovl_sub(corners[1], corners[0]);
+    ovl_vec3 second = ovl_sub(corners[2], corners[0]);
+    ovl_vec3 normal = ovl_true_cross(first, second);
+
+    // A triangle that is no wider than its rounding could face any way.
+    double noise = 0x1p-51 * size * (ovl_taxicab_length(first) + ovl_taxicab_length(second));
+    return ovl_taxicab_length(normal) > noise ? ovl_unit(normal) : (ovl_vec3){0, 0, 0};
 }
 
 // Unit and outward, or zero if the face has no area.

@@ -1,35 +1,38 @@
 #include "narrowphase/rays.h"
 
+#include "mesh/geometry.h"
+
 // Which side of each edge the line passes, after Moller and Trumbore; then the plane.
-static ovl_verdict try_triangle(const ovl_part_pair *pair, double *time, ovl_vec3 *normal)
+OVL_SPECIALISED ovl_verdict try_triangle(const ovl_vec3 corners[3], double size, ovl_vec3 offset,
+                                         ovl_vec3 travel, double end, double tie, double *time,
+                                         ovl_vec3 *normal)
 {
-    const ovl_vec3 *corners = pair->target.corners;
-    ovl_vec3 start = ovl_sub(pair->offset, corners[0]);
+    ovl_vec3 start = ovl_sub(offset, corners[0]);
     ovl_vec3 first = ovl_sub(corners[1], corners[0]);
     ovl_vec3 second = ovl_sub(corners[2], corners[0]);
-    ovl_vec3 across = ovl_cross(pair->travel, second);
+    ovl_vec3 across = ovl_cross(travel, second);
     double u = ovl_dot(start, across);
-    double v = ovl_dot(pair->travel, ovl_cross(start, first));
+    double v = ovl_dot(travel, ovl_cross(start, first));
     double w = ovl_dot(first, across) - u - v;
     double least = ovl_min(ovl_min(u, v), w);
     double most = ovl_max(ovl_max(u, v), w);
-    double slack = pair->tie * ovl_taxicab_length(pair->travel) *
-                   ovl_taxicab_length(ovl_add(ovl_abs(first), ovl_abs(second)));
+    double slack =
+        tie * ovl_taxicab_length(travel) * ovl_taxicab_length(ovl_add(ovl_abs(first), ovl_abs(second)));
     if (ovl_min(most, -least) > slack) {
         return OVL_MISS;
     }
     if (ovl_max(least, -most) <= slack) {
         return OVL_UNSURE;
     }
-    *normal = ovl_face_normal(&pair->target, 0);
+    *normal = ovl_triangle_normal(corners, size);
     double height = ovl_dot(start, *normal);
     if (height < 0) {
         height = -height;
         *normal = ovl_negate(*normal);
     }
-    double closing = -ovl_dot(pair->travel, *normal);
-    double last_height = height - closing * pair->end;
-    if (height <= pair->tie || fabs(last_height) <= pair->tie) {
+    double closing = -ovl_dot(travel, *normal);
+    double last_height = height - closing * end;
+    if (height <= tie || fabs(last_height) <= tie) {
         return OVL_UNSURE;
     }
     if (last_height > 0) {
@@ -85,8 +88,108 @@ static ovl_verdict try_polytope(const ovl_part_pair *pair, double *time, ovl_vec
 
 ovl_verdict ovl_try_ray(const ovl_part_pair *pair, double *time, ovl_vec3 *normal)
 {
-    return pair->target.triangle != OVL_NO_TRIANGLE ? try_triangle(pair, time, normal)
-                                                    : try_polytope(pair, time, normal);
+    return pair->target.triangle != OVL_NO_TRIANGLE
+               ? try_triangle(pair->target.corners, pair->target.size, pair->offset, pair->travel, pair->end,
+                              pair->tie, time, normal)
+               : try_polytope(pair, time, normal);
+}
+
+// A ray in the frame of a mesh, and its best contact so far.
+typedef struct mesh_ray {
+    ovl_bvh_search search;
+    const ovl_path *path;
+    double distance, drift, slop, limit;
+    ovl_verdict verdict;
+    uint32_t triangle;
+    double time;
+    ovl_vec3 normal;
+} mesh_ray;
+
+static double tie_for(const mesh_ray *self, double target_size)
+{
+    return ovl_part_tie(self->distance, 0, self->drift,
+                        ovl_part_tolerance(self->distance, 0, target_size, self->slop));
+}
+
+static void try_mesh_triangle(void *context, uint32_t triangle)
+{
+    mesh_ray *self = context;
+    const ovl_bvh_search *search = &self->search;
+    ovl_vec3 corners[3], normal;
+    ovl_corners_of(search->mesh, triangle, corners);
+    double size = 0, time;
+    for (int i = 0; i < 3; i++) {
+        corners[i] = ovl_mul(corners[i], search->scale);
+        size = ovl_max(size, ovl_taxicab_length(corners[i]));
+    }
+    ovl_verdict verdict = try_triangle(corners, size, search->block.centre, search->travel, 1,
+                                       tie_for(self, size), &time, &normal);
+    if (verdict == OVL_UNSURE) {
+        self->verdict = OVL_UNSURE;
+        self->limit = -1;
+    }
+    if (verdict != OVL_HIT || time > self->limit ||
+        (self->path->entering && !ovl_heads_into(search->travel, normal))) {
+        return;
+    }
+    if (self->verdict == OVL_HIT) {
+        uint64_t rank = ovl_time_rank(time), best_rank = ovl_time_rank(self->time);
+        if (rank != best_rank ? rank > best_rank : triangle > self->triangle) {
+            return;
+        }
+    }
+    self->verdict = OVL_HIT;
+    self->triangle = triangle;
+    self->time = time;
+    self->normal = normal;
+    self->limit = self->path->any ? -1 : ovl_min(self->limit, ovl_latest_tie(time));
+}
+
+// This gives the bits that the midphase would, without making parts and a pair of them.
+ovl_verdict ovl_try_ray_at_mesh(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting)
+{
+    ovl_extent bounds = ovl_own_extent(target->geometry, target->size);
+    double size = ovl_taxicab_length(bounds.centre) + ovl_taxicab_length(bounds.reach);
+    ovl_vec3 offset = ovl_sub(path->mover->position, target->position), travel = path->travel;
+    if (!(ovl_taxicab_length(offset) <= OVL_FAR_APART * size) || ovl_is_zero(travel)) {
+        return OVL_UNSURE;
+    }
+    mesh_ray self;
+    self.path = path;
+    self.drift = ovl_drift(target->position, ovl_taxicab_length(offset));
+    self.slop = ovl_slop(0, target->position, size);
+    self.limit = ovl_latest_tie(path->limit);
+    self.verdict = OVL_MISS;
+    ovl_basis frame;
+    bool turned = !ovl_is_unrotated(target->rotation);
+    if (turned) {
+        frame = ovl_make_basis(target->rotation);
+        offset = ovl_into_basis(&frame, offset);
+        travel = ovl_into_basis(&frame, travel);
+    }
+    self.distance = ovl_taxicab_length(offset);
+    double blur = 2 * tie_for(&self, size);
+    self.search = (ovl_bvh_search){
+        target->geometry,  target->size, {offset, {blur, blur, blur}}, travel, false, &self.limit, &self,
+        try_mesh_triangle, NULL};
+    ovl_trace_bvh(&self.search);
+    if (self.verdict != OVL_HIT) {
+        return self.verdict;
+    }
+
+    ovl_vec3 point = ovl_advance(offset, travel, self.time);
+    frame = turned ? frame : ovl_make_basis((ovl_quat){0, 0, 0, 1});
+    double time = ovl_min(self.time, 1);
+    ovl_contact *contact = &meeting->contact;
+    contact->time = time;
+    contact->location = ovl_advance(path->mover->position, path->travel, time);
+    contact->normal = ovl_grow(turned ? ovl_out_of_basis(&frame, self.normal) : self.normal, 0);
+    contact->point = ovl_add(target->position, ovl_out_of_basis(&frame, point));
+    contact->penetrating = false;
+    contact->triangle = self.triangle;
+    meeting->own_triangle = OVL_NO_TRIANGLE;
+    meeting->edge_blur = 0;
+    return time <= path->limit ? OVL_HIT : OVL_MISS;
 }
 
 void ovl_find_faces(const ovl_part *part, ovl_vec3 point, double tolerance, ovl_vec3 travel, ovl_faces *faces)

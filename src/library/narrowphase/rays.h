@@ -8,6 +8,9 @@
 // outside. Then `time` and `normal` are set.
 ovl_verdict ovl_try_ray(const ovl_part_pair *pair, double *time, ovl_vec3 *normal);
 
+// ovl_meet for a point and a mesh, if each triangle on its way is as plain as that.
+ovl_verdict ovl_try_ray_at_mesh(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting);
+
 // The faces of a part that pass within `tolerance` of a point of it, most against `travel` first.
 void ovl_find_faces(const ovl_part *part, ovl_vec3 point, double tolerance, ovl_vec3 travel,
                     ovl_faces *faces);

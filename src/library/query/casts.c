@@ -17,7 +17,20 @@ typedef struct cast {
     size_t count;
 } cast;
 
-static ovl_status accept_cast(const ovl_view *all, const ovl_cast_def *def, cast *self)
+// Whether a cast is a ray with nothing to refuse, scale or normalise. Comparing bits traps on nothing.
+static inline bool is_plain_ray(const ovl_cast_def *def)
+{
+    const ovl_transform *start = &def->start.transform;
+    const uint64_t one = ovl_bits_of(1);
+    uint64_t differences = ovl_bits_of(def->start.shape.size.x) | ovl_bits_of(start->rotation.x) |
+                           ovl_bits_of(start->rotation.y) | ovl_bits_of(start->rotation.z) |
+                           (ovl_bits_of(start->rotation.w) ^ one) | (ovl_bits_of(start->scale.x) ^ one) |
+                           (ovl_bits_of(start->scale.y) ^ one) | (ovl_bits_of(start->scale.z) ^ one);
+    return differences == 0 && def->start.shape.kind == OVL_SHAPE_SPHERE && !def->start.geometry &&
+           ovl_is_in_range(start->position) && ovl_is_in_range(def->goal);
+}
+
+OVL_SPECIALISED ovl_status accept_cast(const ovl_view *all, const ovl_cast_def *def, cast *self)
 {
     ovl_cast_def read;
     if (!def || def->size != sizeof read) {
@@ -26,9 +39,14 @@ static ovl_status accept_cast(const ovl_view *all, const ovl_cast_def *def, cast
         def = &read;
     }
     self->caster.view = *all;
-    OVL_TRY(ovl_narrow_view(&self->caster.view, def->filter));
-    OVL_TRY(ovl_accept_placed(&def->start, &self->volume));
-    OVL_TRY(ovl_check_vector(NULL, def->goal, "the goal"));
+    if (def->filter)
+        OVL_TRY(ovl_narrow_view(&self->caster.view, def->filter));
+    if (is_plain_ray(def)) {
+        self->volume = ovl_point_volume(def->start.transform.position);
+    } else {
+        OVL_TRY(ovl_accept_placed(&def->start, &self->volume));
+        OVL_TRY(ovl_check_vector(NULL, def->goal, "the goal"));
+    }
     self->goal = def->goal;
     self->caster.path =
         (ovl_path){&self->volume, ovl_sub(def->goal, self->volume.position), 1, def->entering, false};
@@ -64,12 +82,17 @@ ovl_status ovl_query_nearest(const ovl_view *all, const ovl_cast_def *def, ovl_c
     cast self;
     OVL_TRY(accept_cast(all, def, &self));
     search(&self, try_for_nearest);
-    if (ovl_finish_cast(&self.caster))
+    if (ovl_finish_cast(&self.caster)) {
         *hit = make_hit(&self, self.caster.nearest, &self.caster.first);
-    else
-        *hit = (ovl_cast_hit){.contact = {.time = 1, .location = self.goal, .triangle = OVL_NO_TRIANGLE},
-                              .triangle = OVL_NO_TRIANGLE,
-                              .own_triangle = OVL_NO_TRIANGLE};
+        return OVL_OK;
+    }
+
+    // Copying this takes less time than GCC's way of clearing a struct.
+    static const ovl_cast_hit miss = {.contact = {.time = 1, .triangle = OVL_NO_TRIANGLE},
+                                      .triangle = OVL_NO_TRIANGLE,
+                                      .own_triangle = OVL_NO_TRIANGLE};
+    memcpy(hit, &miss, sizeof miss);
+    hit->contact.location = self.goal;
     return OVL_OK;
 }
 
