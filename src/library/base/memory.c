@@ -58,12 +58,8 @@ void ovl_release(ovl_memory *memory, void *block, size_t size)
     ovl_unlock(&memory->locked);
 }
 
-bool ovl_array_try_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)
+static bool try_to_move(ovl_memory *memory, ovl_array *array, size_t capacity, size_t item_size)
 {
-    if (ovl_failed(memory) || needed > SIZE_MAX / 4 / item_size)
-        return false;
-    // Twice the need, not twice the old capacity, so that a load that wavers does not grow it again.
-    size_t capacity = 2 * needed + OVL_CACHE_LINE / item_size;
     void *items = ovl_try_allocate(memory, capacity * item_size);
     if (!items)
         return false;
@@ -72,6 +68,22 @@ bool ovl_array_try_grow(ovl_memory *memory, ovl_array *array, size_t needed, siz
     ovl_release(memory, array->items, array->capacity * item_size);
     *array = (ovl_array){items, array->count, capacity, item_size};
     return true;
+}
+
+bool ovl_array_try_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)
+{
+    if (ovl_failed(memory) || needed > SIZE_MAX / 4 / item_size)
+        return false;
+    // Twice the need, not twice the old capacity, so that a load that wavers does not grow it again.
+    return try_to_move(memory, array, 2 * needed + OVL_CACHE_LINE / item_size, item_size);
+}
+
+void ovl_array_trim(ovl_memory *memory, ovl_array *array)
+{
+    if (array->count == 0)
+        ovl_array_free(memory, array);
+    else if (array->count < array->capacity)
+        try_to_move(memory, array, array->count, array->item_size);
 }
 
 bool ovl_array_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size)

@@ -51,6 +51,9 @@ bool ovl_array_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t 
 bool ovl_array_try_grow(ovl_memory *memory, ovl_array *array, size_t needed, size_t item_size);
 void ovl_array_free(ovl_memory *memory, ovl_array *array);
 
+// Gives back all the room past its items. If there is no memory for the smaller block, it stays as it is.
+void ovl_array_trim(ovl_memory *memory, ovl_array *array);
+
 // Each is false, with the array unchanged, if memory ran out.
 #define OVL_RESERVE(memory, array, needed) \
     ((needed) <= (array).capacity || ovl_array_grow(memory, &(array).raw, needed, sizeof *(array).items))

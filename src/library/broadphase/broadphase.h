@@ -17,6 +17,9 @@ void ovl_destroy_broadphase(ovl_broadphase *self);
 // Forgets everything, and starts again from the scene. Not between the calls of a batch.
 void ovl_broadphase_reset(ovl_broadphase *self);
 
+// Gives back all the memory that it can do without, and empties its caches. Not between those calls either.
+void ovl_broadphase_trim(ovl_broadphase *self);
+
 // Takes in the entries of ovl_scene.changed. `rewound` says that the bodies have gone back to where they were
 // some steps ago, and so will probably come the same way again.
 void ovl_broadphase_update(ovl_broadphase *self, const uint32_t *changed, size_t count, bool rewound);

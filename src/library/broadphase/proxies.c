@@ -292,7 +292,8 @@ bool ovl_refit_float_space(ovl_broadphase *self)
     return true;
 }
 
-static void free_arrays(ovl_broadphase *self)
+// All that is only a cache, or room to work in.
+static void free_spare_arrays(ovl_broadphase *self)
 {
     ovl_memory *memory = self->forest.memory;
     for (size_t i = 0; i < self->lists.count; i++) {
@@ -306,19 +307,38 @@ static void free_arrays(ovl_broadphase *self)
         ovl_array_free(memory, &self->shards.items[i].unlinked.raw);
         ovl_array_free(memory, &self->shards.items[i].linked.raw);
     }
-    ovl_array *arrays[] = {&self->bounds.raw,         &self->shapes.raw,     &self->reinserts[0].raw,
-                           &self->reinserts[1].raw,   &self->stale.raw,      &self->lists.raw,
-                           &self->shards.raw,         &self->neighbours.raw, &self->unannounced.raw,
-                           &self->regions.raw,        &self->needs.raw,      &self->displaced.raw,
-                           &self->displaced_items.raw};
+    ovl_array *arrays[] = {&self->reinserts[0].raw, &self->reinserts[1].raw,   &self->stale.raw,
+                           &self->lists.raw,        &self->shards.raw,         &self->neighbours.raw,
+                           &self->unannounced.raw,  &self->regions.raw,        &self->needs.raw,
+                           &self->displaced.raw,    &self->displaced_items.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     ovl_sorter_free(memory, &self->renewed);
-    ovl_free_float_space(memory, &self->space);
-    for (int tree = 0; tree < OVL_TREE_COUNT; tree++)
+    ovl_tree_free(&self->trees[OVL_REGION_TREE]);
+    ovl_forest_free(&self->region_forest);
+}
+
+static void free_arrays(ovl_broadphase *self)
+{
+    free_spare_arrays(self);
+    ovl_array_free(self->forest.memory, &self->bounds.raw);
+    ovl_array_free(self->forest.memory, &self->shapes.raw);
+    ovl_free_float_space(self->forest.memory, &self->space);
+    for (int tree = 0; tree < 2; tree++)
         ovl_tree_free(&self->trees[tree]);
     ovl_forest_free(&self->forest);
-    ovl_forest_free(&self->region_forest);
+}
+
+void ovl_broadphase_trim(ovl_broadphase *self)
+{
+    ovl_forget_pairs(self);
+    ovl_forget_neighbours(self);
+    free_spare_arrays(self);
+    ovl_array_trim(self->forest.memory, &self->bounds.raw);
+    ovl_array_trim(self->forest.memory, &self->shapes.raw);
+    ovl_forest_trim(&self->forest);
+    for (int tree = 0; tree < 2; tree++)
+        ovl_tree_trim(&self->trees[tree]);
 }
 
 static void start_empty(ovl_broadphase *self, const ovl_scene *scene, ovl_workers *workers, ovl_kernel kernel)

@@ -135,6 +135,10 @@ bool ovl_tree_join(const ovl_tree *tree, uint32_t first, uint32_t end, const ovl
 // Whether every member is in its leaf, and every node within its parent.
 bool ovl_tree_is_sound(const ovl_tree *tree);
 
+// These give back the room that a larger world needed. The tree is built again.
+void ovl_tree_trim(ovl_tree *tree);
+void ovl_forest_trim(ovl_forest *forest);
+
 void ovl_tree_free(ovl_tree *tree);
 void ovl_forest_free(ovl_forest *forest);
 

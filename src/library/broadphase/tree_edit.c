@@ -326,19 +326,41 @@ void ovl_tree_insert(ovl_tree *tree, const uint32_t *reinserts, size_t count, si
         ovl_tree_mend(tree);
 }
 
-void ovl_tree_free(ovl_tree *tree)
+static void free_nodes(ovl_tree *tree)
 {
     ovl_array_free(tree->forest->memory, &tree->nodes.raw);
     ovl_array_free(tree->forest->memory, &tree->homes.raw);
-    ovl_array_free(tree->forest->memory, &tree->members.raw);
     ovl_array_free(tree->forest->memory, &tree->thinned.raw);
+}
+
+void ovl_tree_trim(ovl_tree *tree)
+{
+    free_nodes(tree);
+    ovl_tree_rebuild(tree);
+}
+
+void ovl_tree_free(ovl_tree *tree)
+{
+    free_nodes(tree);
+    ovl_array_free(tree->forest->memory, &tree->members.raw);
     *tree = (ovl_tree){.forest = tree->forest};
+}
+
+static void free_building_room(ovl_forest *forest)
+{
+    ovl_array_free(forest->memory, &forest->splits.raw);
+    ovl_array_free(forest->memory, &forest->node_ends.raw);
+    ovl_sorter_free(forest->memory, &forest->sorter);
+}
+
+void ovl_forest_trim(ovl_forest *forest)
+{
+    free_building_room(forest);
+    ovl_array_trim(forest->memory, &forest->proxies.raw);
 }
 
 void ovl_forest_free(ovl_forest *forest)
 {
+    free_building_room(forest);
     ovl_array_free(forest->memory, &forest->proxies.raw);
-    ovl_array_free(forest->memory, &forest->splits.raw);
-    ovl_array_free(forest->memory, &forest->node_ends.raw);
-    ovl_sorter_free(forest->memory, &forest->sorter);
 }

@@ -294,6 +294,16 @@ size_t ovl_scene_size(const ovl_scene *scene)
     return size;
 }
 
+bool ovl_trim_scene(ovl_scene *scene, size_t array)
+{
+    const size_t copied = (size_t)(members_end - members);
+    ovl_array *others[] = {&scene->dead_components.raw, &scene->dead_actors.raw, &scene->changed.raw};
+    if (array >= copied + sizeof others / sizeof(ovl_array *))
+        return false;
+    ovl_array_trim(scene->memory, array < copied ? array_in(scene, &members[array]) : others[array - copied]);
+    return true;
+}
+
 void ovl_free_scene(ovl_scene *scene)
 {
     release_geometries(scene, 0);

@@ -24,4 +24,7 @@ void ovl_revert_to_copy(ovl_scene *scene, const ovl_scene *copy, const ovl_momen
 // The bytes in use.
 size_t ovl_scene_size(const ovl_scene *scene);
 
+// Gives back the spare room of one of its arrays, which are numbered from 0. False if there is no such array.
+bool ovl_trim_scene(ovl_scene *scene, size_t array);
+
 void ovl_free_scene(ovl_scene *scene);

@@ -10,3 +10,6 @@ void ovl_publish_due(ovl_stepper *step, size_t first, bool after_turns);
 
 // Finds where each of `order.turns` ends, and gives its touches and hits to the plan.
 void ovl_take_turns(ovl_stepper *step);
+
+// Before each step.
+void ovl_trim_after_burst(ovl_stepper *self);

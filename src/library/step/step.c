@@ -149,6 +149,7 @@ void ovl_run_step(ovl_stepper *self)
 {
     const ovl_scene *scene = self->tracker->scene;
     OVL_ASSERT(scene->counts.open_scopes == 0 && self->tracker->delivery.depth == 0);
+    ovl_trim_after_burst(self);
     open_frame(self);
     if (scene->pending.count + scene->queued_plays.count > 0)
         run_phases(self);

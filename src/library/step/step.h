@@ -4,6 +4,12 @@
 #include "step/walks.h"
 #include "tracking/plan.h"
 
+// When to give back the memory of a burst: see trim.c.
+typedef struct ovl_trimming {
+    uint64_t highest_load; // since it last did
+    uint32_t quiet_steps;
+} ovl_trimming;
+
 // What a world keeps from one step to the next.
 typedef struct ovl_stepper {
     ovl_tracker *tracker;
@@ -12,6 +18,8 @@ typedef struct ovl_stepper {
     ovl_step_walks walks;
     ovl_indices waiting;                  // turns that need earlier ones
     OVL_ARRAY(ovl_candidates) candidates; // of those, by turn
+
+    ovl_trimming trimming;
 
     // Of the last step.
     ovl_event_log events;
@@ -26,6 +34,7 @@ typedef struct ovl_stepper {
 // No scope may be open, and no handler running.
 void ovl_run_step(ovl_stepper *self);
 
+// It may step again afterwards.
 void ovl_free_stepper(ovl_stepper *self);
 
 // A host with many small worlds finds each one out of the cache, and a call would wait for its arrays one

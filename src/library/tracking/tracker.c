@@ -27,13 +27,25 @@ void ovl_take_changes(ovl_tracker *self)
     changed->count = 0;
 }
 
-void ovl_free_tracker(ovl_tracker *self)
+static void free_working_room(ovl_tracker *self)
 {
-    ovl_destroy_broadphase(self->broadphase);
-    ovl_free_log(self->memory, &self->delivery.pending);
     ovl_array_free(self->memory, &self->edited.raw);
     ovl_array_free(self->memory, &self->stack.raw);
     ovl_array_free(self->memory, &self->hits.raw);
     ovl_array_free(self->memory, &self->found.raw);
     ovl_sorter_free(self->memory, &self->sorter);
+}
+
+void ovl_trim_tracker(ovl_tracker *self)
+{
+    ovl_array_trim(self->memory, &self->delivery.pending.events.raw);
+    ovl_array_trim(self->memory, &self->delivery.pending.contacts.raw);
+    free_working_room(self);
+}
+
+void ovl_free_tracker(ovl_tracker *self)
+{
+    ovl_destroy_broadphase(self->broadphase);
+    ovl_free_log(self->memory, &self->delivery.pending);
+    free_working_room(self);
 }

@@ -43,6 +43,9 @@ typedef struct ovl_tracker {
     uint64_t live_queries;
 } ovl_tracker;
 
+// Between calls: gives back its own spare memory.
+void ovl_trim_tracker(ovl_tracker *self);
+
 void ovl_free_tracker(ovl_tracker *self);
 
 static inline ovl_events ovl_pending_in(const ovl_tracker *self)

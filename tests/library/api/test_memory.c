@@ -147,6 +147,84 @@ static void a_failed_world_refuses_everything_until_it_is_restored(void **state)
     ovl_destroy_snapshot(snapshot);
 }
 
+enum {
+    BURST = 20000,
+    LONG_AFTER = 700 // steps
+};
+
+// Out of the crowd's way.
+static void come_and_go(ovl_world *world)
+{
+    static ovl_component visitors[BURST];
+    for (size_t i = 0; i < BURST; i++)
+        visitors[i] = add_box(world, 'v', 1e4 + 1.5 * (double)i);
+    assert_ok(ovl_step(world));
+    for (size_t i = 0; i < BURST; i++)
+        assert_ok(ovl_destroy_component(world, visitors[i]));
+}
+
+static void wait_for(ovl_world *world, int steps)
+{
+    for (int step = 0; step < steps; step++)
+        assert_ok(ovl_step(world));
+}
+
+static void the_memory_of_a_burst_is_given_back_once_and_changes_nothing(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    come_and_go(world);
+    ovl_snapshot *snapshot = NULL;
+    assert_ok(ovl_create_snapshot(NULL, &snapshot));
+    wait_for(world, 100);
+    size_t peak = books.bytes;
+    assert_ok(ovl_save(world, snapshot));
+    crowd before = people;
+    uint64_t expected = run_crowd(world, &people, 4);
+
+    wait_for(world, LONG_AFTER);
+    assert_in_range(books.bytes, 0, peak / 2);
+    assert_ok(ovl_validate(world));
+    assert_ok(ovl_restore(world, snapshot));
+    people = before;
+    assert_int_equal(run_crowd(world, &people, 4), expected);
+    size_t calls = books.calls;
+    wait_for(world, 2 * LONG_AFTER);
+    assert_int_equal(books.calls, calls);
+    ovl_destroy_snapshot(snapshot);
+}
+
+static void a_burst_that_keeps_coming_keeps_its_memory(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    size_t calls = 0;
+    for (int wave = 0; wave < 6; wave++) {
+        calls = wave == 3 ? books.calls : calls;
+        come_and_go(world);
+        wait_for(world, LONG_AFTER / 2);
+    }
+    assert_int_equal(books.calls, calls);
+}
+
+static void running_out_of_memory_while_giving_it_back_is_survived(void **state)
+{
+    ovl_world *world = reopen_counted(state);
+    come_and_go(world);
+    wait_for(world, 2);
+    ovl_snapshot *snapshot = NULL;
+    assert_ok(ovl_create_snapshot(NULL, &snapshot));
+    assert_ok(ovl_save(world, snapshot));
+    uint64_t saved = ovl_state_hash(world);
+    books.exhausted = true;
+    ovl_status status = OVL_OK;
+    for (int step = 0; step < LONG_AFTER && status == OVL_OK; step++)
+        status = ovl_step(world);
+    books.exhausted = false;
+    assert_int_equal(status, OVL_ERROR_OUT_OF_MEMORY);
+    assert_ok(ovl_restore(world, snapshot));
+    assert_int_equal(ovl_state_hash(world), saved);
+    ovl_destroy_snapshot(snapshot);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +236,9 @@ int main(void)
         WORLD_TEST(rolling_back_again_makes_no_allocator_calls),
         WORLD_TEST(a_save_that_cannot_grow_keeps_the_earlier_state),
         WORLD_TEST(a_failed_world_refuses_everything_until_it_is_restored),
+        WORLD_TEST(the_memory_of_a_burst_is_given_back_once_and_changes_nothing),
+        WORLD_TEST(a_burst_that_keeps_coming_keeps_its_memory),
+        WORLD_TEST(running_out_of_memory_while_giving_it_back_is_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
