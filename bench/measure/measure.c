@@ -59,6 +59,9 @@ bool survey_flat_input(recipe *how, problem *why)
         how->id_limit = frame.id_limit > how->id_limit ? frame.id_limit : how->id_limit;
         how->features |= (frame.shapes ? OVL_ENGINE_SHAPES : 0) | (frame.rays ? OVL_ENGINE_RAYS : 0) |
                          (frame.walking ? OVL_ENGINE_WALKS : 0);
+        for (size_t i = 0; i < frame.added_count; i++)
+            how->has_solids |= !frame.shapes || !frame.added[i].resting ||
+                               frame.shapes[frame.added[i].id].kind != OVL_ENGINE_MESH;
     }
     source->close(source);
     return state == INPUT_DONE;

@@ -181,6 +181,8 @@ static bool peer_can_take(subject *input, const ovl_engine *module, problem *why
         return fail(why, "it walks no characters");
     if (lacking)
         return fail(why, lacking & OVL_ENGINE_RAYS ? "it casts no rays" : "it takes only unrotated boxes");
+    if (module->features & OVL_ENGINE_ONLY_MESHES && input->recipe.has_solids)
+        return fail(why, "it takes only resting meshes");
     return module->max_boxes == 0 || input->recipe.id_limit <= module->max_boxes ||
            fail(why, "it holds at most %u boxes", module->max_boxes);
 }

@@ -44,6 +44,7 @@ typedef struct recipe {
     library *library;          // null for the linked build
     const struct peer *peer;   // null for Overlap
     uint32_t id_limit, features, strategy;
+    bool has_solids;      // or anything else but resting meshes
     ray_answers *answers; // Overlap fills it in and a peer is checked against it; may be null
     bool follows_walks;   // in Overlap's world; a peer's always are followed
 } recipe;

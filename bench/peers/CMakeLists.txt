@@ -1,4 +1,4 @@
-option(OVERLAP_PEERS "Build adapters to Jolt and Bullet, if they are found" ON)
+option(OVERLAP_PEERS "Build adapters to Jolt, Bullet and Embree, if they are found" ON)
 
 add_library(overlap_peers STATIC load_peer.c peer_world.c)
 target_link_libraries(overlap_peers PUBLIC overlap_support PRIVATE overlap_static ${CMAKE_DL_LIBS} m)
@@ -22,11 +22,16 @@ function(overlap_add_peer name)
     message(STATUS "Benchmark peer: ${name}")
 endfunction()
 
+if(OVERLAP_OPENMP)
+    find_package(OpenMP QUIET COMPONENTS CXX)
+    set(peer_threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+endif()
+
 find_package(Jolt CONFIG QUIET)
 if(Jolt_FOUND)
     overlap_add_peer(jolt)
     target_sources(overlap_jolt PRIVATE jolt_walks.cpp)
-    target_link_libraries(overlap_jolt PRIVATE Jolt::Jolt)
+    target_link_libraries(overlap_jolt PRIVATE Jolt::Jolt ${peer_threads})
 
     # Jolt's package picks definitions by our build type, but they must match its own.
     get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
@@ -45,11 +50,6 @@ if(Jolt_FOUND)
             install(IMPORTED_RUNTIME_ARTIFACTS Jolt::Jolt LIBRARY DESTINATION ${peer_folder} COMPONENT peers)
         endif()
     endif()
-
-    if(OVERLAP_OPENMP)
-        find_package(OpenMP QUIET COMPONENTS CXX)
-        target_link_libraries(overlap_jolt PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-    endif()
 endif()
 
 find_package(Bullet QUIET)
@@ -57,4 +57,10 @@ if(BULLET_FOUND)
     overlap_add_peer(bullet)
     target_include_directories(overlap_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
     target_link_libraries(overlap_bullet PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+endif()
+
+find_package(embree 3 CONFIG QUIET)
+if(embree_FOUND)
+    overlap_add_peer(embree)
+    target_link_libraries(overlap_embree PRIVATE embree ${peer_threads})
 endif()

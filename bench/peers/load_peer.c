@@ -15,7 +15,7 @@ enum {
     LONGEST_NAME = 48
 };
 
-const char *const bundled_peers[2] = {"jolt", "bullet"};
+const char *const bundled_peers[3] = {"jolt", "bullet", "embree"};
 
 static peer loaded[MOST_PEERS];
 static uint32_t loaded_count;

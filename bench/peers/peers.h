@@ -11,7 +11,7 @@ typedef struct peer {
 } peer;
 
 // Those that the project has adapters for.
-extern const char *const bundled_peers[2];
+extern const char *const bundled_peers[3];
 
 // Whether an item of --engines is a path, rather than a name.
 bool is_module_path(const char *item);

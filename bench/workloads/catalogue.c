@@ -12,7 +12,8 @@ extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, cl
     mixed_workload, teleport_workload, irregular_workload, characters_workload, projectiles_workload,
     throng_workload, convoy_workload, churn_workload, still_workload, exodus_workload, shuttle_workload,
     demolition_workload, dismantle_workload, straggler_workload, arena_workload, limbs_workload,
-    rays_workload, mesh_rays_workload, walk_alone_workload, walk_crowd_workload;
+    rays_workload, mesh_rays_workload, room_rays_workload, short_rays_workload, walk_alone_workload,
+    walk_crowd_workload;
 
 typedef struct listed_workload {
     const char *name;
@@ -43,6 +44,8 @@ static const listed_workload listed[] = {
     {"limbs", &limbs_workload, "the shapes of characters, each moved directly"},
     {"rays", &rays_workload, "nearest-hit rays among turned boxes, spheres and capsules"},
     {"mesh_rays", &mesh_rays_workload, "nearest-hit rays over a mesh of that many triangles"},
+    {"room_rays", &room_rays_workload, "such rays through a level of rooms"},
+    {"short_rays", &short_rays_workload, "rays of a few metres in those rooms"},
     {"walk_alone", &walk_alone_workload, "that many characters walk a mesh level, and ignore each other"},
     {"walk_crowd", &walk_crowd_workload, "the same, but they block each other"},
 };

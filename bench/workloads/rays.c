@@ -1,9 +1,10 @@
 // Levels that stand still, and nearest-hit rays across them in every frame.
-#include "bench/workloads/workload.h"
+#include "bench/workloads/rooms.h"
 
 enum {
     MOST_RAYS = 10000,
     BODY_SPACING = 400,
+    SHORT_REACH = 300,
     CELL = 100,
     HILL_CELLS = 32,
     HILL_HEIGHT = 2000
@@ -12,6 +13,7 @@ enum {
 typedef struct range {
     ovl_vec3 size; // of the space that the rays cross
     double floor;  // they start above this
+    bool is_short;
     uint32_t body_count;
     ovl_engine_box *boxes;
     ovl_engine_shape *shapes;
@@ -64,6 +66,17 @@ static void create_bodies(workload *self)
     }
 }
 
+static void set_mesh(range *state, size_t point_count, size_t triangle_count)
+{
+    state->boxes->resting = true;
+    *state->shapes = (ovl_engine_shape){.kind = OVL_ENGINE_MESH,
+                                        .rotation = {0, 0, 0, 1},
+                                        .points = state->points,
+                                        .triangles = state->triangles,
+                                        .point_count = point_count,
+                                        .triangle_count = triangle_count};
+}
+
 // From 0 to 1 and back over each two whole numbers, smoothly.
 static double wave(double at)
 {
@@ -96,13 +109,22 @@ static void create_terrain(workload *self)
         const uint32_t halves[2][3] = {{low, low + 1, high}, {low, high, high - 1}};
         memcpy(&state->triangles[3 * (size_t)i], halves[i % 2], sizeof *halves);
     }
-    state->boxes->resting = true;
-    *state->shapes = (ovl_engine_shape){.kind = OVL_ENGINE_MESH,
-                                        .rotation = {0, 0, 0, 1},
-                                        .points = state->points,
-                                        .triangles = state->triangles,
-                                        .point_count = point_count,
-                                        .triangle_count = count};
+    set_mesh(state, point_count, count);
+}
+
+static void create_rooms(workload *self)
+{
+    rooms level = build_rooms(self);
+    range *state = create_range(self, 1, level.size);
+    state->points = level.points;
+    state->triangles = level.triangles;
+    set_mesh(state, level.point_count, level.triangle_count);
+}
+
+static void create_rooms_for_short_rays(workload *self)
+{
+    create_rooms(self);
+    ((range *)self->state)->is_short = true;
 }
 
 // It is a float in each axis, so that an engine of floats gets the same ray.
@@ -116,13 +138,26 @@ static ovl_vec3 random_end(workload *self, double floor, double *numbers)
     return ovl_vec(numbers[0], numbers[1], numbers[2]);
 }
 
+// On a cube around the start.
+static ovl_vec3 random_near_goal(workload *self, ovl_engine_ray *ray)
+{
+    int32_t face = random_below(self, 6);
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t across = random_between(self, -SHORT_REACH, SHORT_REACH),
+                out = face % 2 ? SHORT_REACH : -SHORT_REACH;
+        ray->goal[axis] = (float)(ray->start[axis] + (axis == face / 2 ? out : across));
+    }
+    return ovl_vec(ray->goal[0], ray->goal[1], ray->goal[2]);
+}
+
 static void aim(workload *self)
 {
     range *state = self->state;
     for (size_t i = 0; i < state->ray_count; i++) {
         state->casts[i] = ovl_default_cast_def();
         state->casts[i].start.transform.position = random_end(self, state->floor, state->rays[i].start);
-        state->casts[i].goal = random_end(self, 0, state->rays[i].goal);
+        state->casts[i].goal = state->is_short ? random_near_goal(self, &state->rays[i])
+                                               : random_end(self, 0, state->rays[i].goal);
     }
 }
 
@@ -174,3 +209,5 @@ static void flatten(workload *self, flat_frame *frame)
 
 const workload_kind rays_workload = {create_bodies, aim, submit, flatten, destroy};
 const workload_kind mesh_rays_workload = {create_terrain, aim, submit, flatten, destroy};
+const workload_kind room_rays_workload = {create_rooms, aim, submit, flatten, destroy};
+const workload_kind short_rays_workload = {create_rooms_for_short_rays, aim, submit, flatten, destroy};

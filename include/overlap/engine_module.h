@@ -24,6 +24,11 @@ enum {
     OVL_ENGINE_WALKS = 4   ///< frames have `walking`, and go to `walk` in place of `step`
 };
 
+/// With this among its features, a module gets only inputs whose shapes are all resting meshes.
+enum {
+    OVL_ENGINE_ONLY_MESHES = 8
+};
+
 /// A closed, unrotated box, unless the frame gives it a shape.
 typedef struct ovl_engine_box {
     uint32_t id;  ///< below the set-up's `id_limit`, and free for reuse once removed

@@ -160,7 +160,7 @@ static void mistakes_leave_files_alone(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"overlap bench --engines physx", "--engines wants overlap, jolt or bullet"},
+        {"overlap bench --engines physx", "--engines wants overlap, jolt, bullet or embree"},
         {"overlap bench --threads 1,,2", "--threads wants a whole number"},
         {"overlap bench --repetitions 0", "--repetitions wants"},
         {"overlap bench --max-regression -1", "--max-regression wants"},

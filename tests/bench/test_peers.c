@@ -127,7 +127,31 @@ static void rays_are_checked(void **state)
     faulty.cast_rays = cast_too_far;
     assert_true(measure_beside("rays:3000", jolt, sound_caster));
     assert_true(measure_beside("mesh_rays:20001", jolt, sound_caster));
+    assert_true(measure_beside("room_rays:5000", jolt, sound_caster));
     assert_false(measure_beside("rays:3000", jolt, &faulty));
+}
+
+static void embree_casts_at_meshes_and_takes_nothing_else(void **state)
+{
+    (void)state;
+    problem why;
+    uint32_t embree = load_peer("embree", &why);
+    if (!embree)
+        skip();
+    static const char *const taken[] = {"mesh_rays:20001", "room_rays:5000", "short_rays:5000"};
+    for (size_t i = 0; i < COUNT_OF(taken); i++)
+        assert_true(measure_beside(taken[i], embree, peer_numbered(embree)->module));
+
+    static const char *const refused[] = {"rays:100", "limbs:100", "uniform:100"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        input_plan plan = default_input_plan(refused[i]);
+        plan.engines = (axis){{ENGINE_OVERLAP, embree}, 2};
+        plan.threads = (axis){{1}, 1};
+        session run = start_session(open_workload, NULL);
+        assert_true(plan_input(&run, &plan, &why));
+        assert_int_equal(run.results.row_count, 1);
+        free_session(&run);
+    }
 }
 
 static void expect_events(peer_world *world, flat_frame frame, size_t begins, size_t ends)
@@ -176,6 +200,7 @@ int main(void)
         cmocka_unit_test(peers_agree_on_the_workloads),
         cmocka_unit_test(peers_are_exact_on_tables),
         cmocka_unit_test(rays_are_checked),
+        cmocka_unit_test(embree_casts_at_meshes_and_takes_nothing_else),
         cmocka_unit_test(sleepers_meet_newcomers_and_ids_can_be_reused),
     };
     return peer_count > 0 ? cmocka_run_group_tests(tests, enter_scratch, leave_scratch) : 1;

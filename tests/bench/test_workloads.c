@@ -143,8 +143,8 @@ static void every_count_works_in_both_move_modes(void **state)
             outcome queued = run(workload_name(i), counts[k], short_options(MOVES_QUEUED), 1, OVL_SIMD_AUTO);
             run(workload_name(i), counts[k], short_options(MOVES_IMMEDIATE), 1, OVL_SIMD_AUTO);
             // The first step of churn already takes pickups, and the others do not count components.
-            static const char *const inexact[] = {"churn",     "arena",      "limbs",
-                                                  "mesh_rays", "walk_alone", "walk_crowd"};
+            static const char *const inexact[] = {"churn",     "arena",      "limbs",      "mesh_rays",
+                                                  "room_rays", "short_rays", "walk_alone", "walk_crowd"};
             const char *name = workload_name(i);
             if (find_word(name, inexact, COUNT_OF(inexact)) < 0 && !is_cliff(name))
                 assert_int_equal(queued.first_components, counts[k]);

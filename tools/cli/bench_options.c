@@ -41,7 +41,7 @@ static bool parse_engine(const char *item, axis *list, problem *why)
             add_peer(bundled_peers[i], list, why);
         return true;
     }
-    const char *const names[] = {"overlap", bundled_peers[0], bundled_peers[1]};
+    const char *const names[] = {"overlap", bundled_peers[0], bundled_peers[1], bundled_peers[2]};
     int index;
     if (!parse_choice_option("--engines", item, names, COUNT_OF(names), &index, why))
         return fail(why, "%s (name a module of your own by its path, as in ./mine.so)", why->text);

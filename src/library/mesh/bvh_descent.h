@@ -246,7 +246,7 @@ WIDE_INLINE void gather_in_any_order(const ovl_bvh_search *search, ovl_triangle_
     uint32_t queue[WIDEST_QUEUE + OVL_MESH_FAN * (OVL_MESH_DEPTH + 2)], leaves[LEAVES_AT_ONCE + OVL_MESH_FAN];
     size_t head = 0, tail = 1, leaf_count = 0;
     for (queue[0] = 0; head < tail;) {
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): only a filled entry is popped
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): pack_eight has filled it
         const ovl_mesh_node *node = &nodes[tail < WIDEST_QUEUE ? queue[head++] : queue[--tail]];
         keys unused;
         uint32_t met = test_node(node, &aimed, &spread, true, largest, &unused), are_leaves = 0;

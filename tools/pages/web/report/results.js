@@ -110,6 +110,7 @@ const ENGINE_NAMES = new Map([
   ["old", "Old build"],
   ["jolt", "Jolt"],
   ["bullet", "Bullet"],
+  ["embree", "Embree"],
 ]);
 const PALETTE = ["#2f6fed", "#f08c1a", "#1fa187", "#b455d9", "#e2485f", "#7a8699", "#a8a020", "#22aed1"];
 
