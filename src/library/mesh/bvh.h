@@ -23,22 +23,21 @@ static inline uint32_t ovl_first_triangle(uint32_t leaf)
 
 // Two cache lines. The children's planes are at `origin + step * byte`, rounded outward.
 typedef struct ovl_mesh_node {
-    _Alignas(OVL_CACHE_LINE) float origin[4];
-    float step[4];
+    _Alignas(OVL_CACHE_LINE) float origin[3];
+    float step[3];
+
+    // In a large mesh the indices and the points each miss the cache, so a search waits for both at once. It
+    // guesses that a leaf's points are near `first_point + point_offsets[lane]`, and near `point_span` past
+    // that.
+    uint32_t first_point, point_span;
     uint32_t children[OVL_MESH_FAN]; // 0, which is the root's index, for none
     uint8_t planes[6][OVL_MESH_FAN]; // low x, high x, low y and so on, for each child
+    uint16_t point_offsets[OVL_MESH_FAN];
 } ovl_mesh_node;
-
-// For each leaf of a node, the lowest and highest point of its triangles. In a large mesh the indices and the
-// points each miss the cache, and this lets a search wait for both at once.
-typedef struct ovl_point_hints {
-    uint32_t ends[OVL_MESH_FAN][2];
-} ovl_point_hints;
 
 // Nodes hold `(point - anchor) / unit`, which is within 1 of zero, so floats serve any mesh anywhere.
 typedef struct ovl_bvh {
     const ovl_mesh_node *nodes;
-    const ovl_point_hints *hints; // for each node; null for a height field or a small mesh
     ovl_vec3 anchor;
     double unit;
     float free_path; // about how far a line goes between triangles, over the three sides of a unit cube
@@ -76,4 +75,4 @@ void ovl_trace_bvh(const ovl_bvh_search *search);
 // What those call for a BVH that `uses_avx2`.
 void ovl_search_bvh_avx2(const ovl_bvh_search *search);
 void ovl_gather_from_bvh_avx2(const ovl_bvh_search *search, ovl_triangle_sink *sink);
-void ovl_trace_bvh_avx2(const ovl_bvh_search *search);
+bool ovl_trace_bvh_avx2(const ovl_bvh_search *search); // false if it needs the general search

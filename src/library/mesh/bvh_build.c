@@ -210,22 +210,26 @@ static void set_planes(ovl_mesh_node *node, bounds outer, const run *runs, int c
     }
 }
 
-static uint32_t add_node(builder *self, const run *whole, int depth)
+// Its children lie side by side, since a search that wants one often wants another.
+static void fill_node(builder *self, uint32_t index, const run *whole, int depth)
 {
     OVL_ASSERT(depth < OVL_MESH_DEPTH);
     run runs[FAN];
     runs[0] = *whole;
     int count = make_children(runs, depth);
-    uint32_t index = self->node_count++;
     ovl_mesh_node node = {0};
     set_planes(&node, whole->outer, runs, count);
     for (int i = 0; i < count; i++) {
         const bounds *leaf = runs[i].leaves;
-        node.children[i] = runs[i].count == 1 ? (uint32_t)leaf->high[3] << 16 | (uint32_t)leaf->low[3]
-                                              : add_node(self, &runs[i], depth + 1);
+        node.children[i] =
+            runs[i].count == 1 ? (uint32_t)leaf->high[3] << 16 | (uint32_t)leaf->low[3] : self->node_count++;
     }
     self->nodes[index] = node;
-    return index;
+    for (int i = 0; i < count; i++) {
+        if (runs[i].count > 1) {
+            fill_node(self, node.children[i], &runs[i], depth + 1);
+        }
+    }
 }
 
 static void set_frame(ovl_geometry *geometry)
@@ -282,23 +286,27 @@ static uint32_t make_leaves(const ovl_geometry *geometry, bounds *leaves)
     return count;
 }
 
-static ovl_point_hints hints_for(const ovl_geometry *mesh, const ovl_mesh_node *node)
+static void guess_points(const ovl_geometry *mesh, ovl_mesh_node *node)
 {
-    ovl_point_hints hints = {0};
+    uint32_t lowest[FAN] = {0};
+    node->first_point = UINT32_MAX;
     for (int i = 0; i < FAN; i++) {
-        uint32_t leaf = node->children[i];
+        uint32_t leaf = node->children[i], highest = 0;
         if (!(leaf & OVL_MESH_LEAF)) {
             continue;
         }
         const uint32_t *indices = mesh->indices + (size_t)ovl_first_triangle(leaf) * 3;
-        uint32_t *ends = hints.ends[i];
-        ends[0] = UINT32_MAX;
+        lowest[i] = UINT32_MAX;
         for (int j = 0; j < (leaf & 1 ? 6 : 3); j++) {
-            ends[0] = indices[j] < ends[0] ? indices[j] : ends[0];
-            ends[1] = indices[j] > ends[1] ? indices[j] : ends[1];
+            lowest[i] = indices[j] < lowest[i] ? indices[j] : lowest[i];
+            highest = indices[j] > highest ? indices[j] : highest;
         }
+        node->first_point = lowest[i] < node->first_point ? lowest[i] : node->first_point;
+        node->point_span = highest - lowest[i];
     }
-    return hints;
+    for (int i = 0; i < FAN; i++) {
+        node->point_offsets[i] = (uint16_t)(lowest[i] - node->first_point);
+    }
 }
 
 // Copies the nodes to a block of the right size.
@@ -306,19 +314,15 @@ static void keep_nodes(ovl_memory *memory, ovl_geometry *geometry, const builder
 {
     geometry->bvh.is_large = geometry->info.face_count >= FEWEST_LARGE;
     geometry->bvh.uses_avx2 = ovl_cpu_has_avx2();
-    bool hinted = geometry->indices && geometry->bvh.is_large;
-    size_t room = self->node_count;
-    geometry->built_size = room * (sizeof(ovl_mesh_node) + (hinted ? sizeof(ovl_point_hints) : 0));
+    geometry->built_size = self->node_count * sizeof(ovl_mesh_node);
     ovl_mesh_node *nodes = geometry->built = ovl_allocate(memory, geometry->built_size);
     if (!nodes) {
         return;
     }
     geometry->bvh.nodes = memcpy(nodes, self->nodes, self->node_count * sizeof *nodes);
-    ovl_point_hints *hints = hinted ? (ovl_point_hints *)(nodes + room) : NULL;
-    for (uint32_t i = 0; hints && i < self->node_count; i++) {
-        hints[i] = hints_for(geometry, &nodes[i]);
+    for (uint32_t i = 0; geometry->bvh.is_large && geometry->indices && i < self->node_count; i++) {
+        guess_points(geometry, &nodes[i]);
     }
-    geometry->bvh.hints = hints;
 }
 
 // The volume of the whole over the area of its leaves, as for the molecules of a gas.
@@ -346,9 +350,9 @@ ovl_status ovl_build_bvh(ovl_memory *memory, ovl_geometry *geometry)
     // A node with room to spare has only leaves and nodes of more leaves than would fit, so a tree has at
     // most two nodes for three leaves.
     size_t room = (2 * (size_t)all.count / 3 + 1) * sizeof(ovl_mesh_node);
-    builder self = {ovl_allocate(memory, room), 0};
+    builder self = {ovl_allocate(memory, room), 1};
     if (self.nodes) {
-        add_node(&self, &all, 0);
+        fill_node(&self, 0, &all, 0);
     }
     ovl_release(memory, leaves, leaves_size);
     if (self.nodes) {

@@ -128,33 +128,28 @@ WIDE_FUNCTION OVL_NOINLINE static bool keep_admitted(const ovl_bvh_search *searc
     return any;
 }
 
-WIDE_INLINE void prefetch_leaf(const ovl_geometry *mesh, uint32_t leaf, const uint32_t ends[2])
+WIDE_INLINE void prefetch_leaf(const ovl_geometry *mesh, const ovl_mesh_node *node, unsigned lane)
 {
-    ovl_prefetch(&mesh->indices[(size_t)ovl_first_triangle(leaf) * 3]);
+    ovl_prefetch(&mesh->indices[(size_t)ovl_first_triangle(node->children[lane]) * 3]);
 
     // The point after the lowest and the one before the highest are often the other two.
     size_t size = 3 * ovl_number_size(mesh->info.number_type);
-    const char *lowest = (const char *)mesh->numbers + ends[0] * size;
-    const char *highest = (const char *)mesh->numbers + ends[1] * size;
-    ovl_prefetch(lowest);
-    ovl_prefetch(lowest + 2 * size - 1);
-    ovl_prefetch(highest - size);
-    ovl_prefetch(highest + size - 1);
+    size_t lowest = ((size_t)node->first_point + node->point_offsets[lane]) * size;
+    size_t highest = lowest + node->point_span * size;
+    ovl_prefetch_ahead(mesh->numbers, lowest);
+    ovl_prefetch_ahead(mesh->numbers, lowest + 2 * size - 1);
+    ovl_prefetch_ahead(mesh->numbers, highest - size);
+    ovl_prefetch_ahead(mesh->numbers, highest + size - 1);
 }
 
-WIDE_INLINE void prefetch_children(const ovl_geometry *mesh, uint32_t index, uint32_t met)
+WIDE_INLINE void prefetch_children(const ovl_geometry *mesh, const ovl_mesh_node *node, uint32_t met)
 {
-    const ovl_bvh *bvh = &mesh->bvh;
     for (; met; met &= met - 1) {
         unsigned lane = ovl_trailing_zeros(met);
-        uint32_t child = bvh->nodes[index].children[lane];
-        if (!(child & OVL_MESH_LEAF)) {
-            ovl_prefetch_bytes(&bvh->nodes[child], sizeof *bvh->nodes);
-            if (bvh->hints) {
-                ovl_prefetch(&bvh->hints[child]);
-            }
-        } else if (bvh->hints) {
-            prefetch_leaf(mesh, child, bvh->hints[index].ends[lane]);
+        if (!(node->children[lane] & OVL_MESH_LEAF)) {
+            ovl_prefetch_bytes(&mesh->bvh.nodes[node->children[lane]], sizeof *node);
+        } else if (mesh->indices) {
+            prefetch_leaf(mesh, node, lane);
         }
     }
 }
@@ -194,7 +189,7 @@ WIDE_INLINE void descend(const ovl_bvh_search *search, bool by_distance)
                 any = keep_admitted(search, &nodes[child], met, &top->left);
                 at.left = top->left;
             } else if (mesh->bvh.is_large) {
-                prefetch_children(mesh, child, met);
+                prefetch_children(mesh, &nodes[child], met);
             }
         }
         for (; !any; any = has_any(&at.left, largest)) {

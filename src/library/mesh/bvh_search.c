@@ -119,18 +119,24 @@ void ovl_gather_from_bvh(const ovl_bvh_search *search, ovl_triangle_sink *sink)
     gather_in_any_order(search, sink);
 }
 
-OVL_NOINLINE static void trace_by_fours(const ovl_bvh_search *search)
+OVL_NOINLINE static bool trace_by_fours(const ovl_bvh_search *search)
 {
-    trace(search);
+    return trace(search);
+}
+
+static bool try_trace(const ovl_bvh_search *search)
+{
+#ifdef OVL_X86_64
+    if (search->mesh->bvh.uses_avx2) {
+        return ovl_trace_bvh_avx2(search);
+    }
+#endif
+    return trace_by_fours(search);
 }
 
 void ovl_trace_bvh(const ovl_bvh_search *search)
 {
-#ifdef OVL_X86_64
-    if (search->mesh->bvh.uses_avx2) {
-        ovl_trace_bvh_avx2(search);
-        return;
+    if (!try_trace(search)) {
+        ovl_search_bvh(search);
     }
-#endif
-    trace_by_fours(search);
 }

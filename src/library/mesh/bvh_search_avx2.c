@@ -94,8 +94,8 @@ WIDE_FUNCTION void ovl_gather_from_bvh_avx2(const ovl_bvh_search *search, ovl_tr
     gather_in_any_order(search, sink);
 }
 
-WIDE_FUNCTION void ovl_trace_bvh_avx2(const ovl_bvh_search *search)
+WIDE_FUNCTION bool ovl_trace_bvh_avx2(const ovl_bvh_search *search)
 {
-    trace(search);
+    return trace(search);
 }
 #endif

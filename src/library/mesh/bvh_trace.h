@@ -182,7 +182,11 @@ WIDE_INLINE void file_children(agenda *lists, progress *at, const ovl_mesh_node 
     }
     OVL_ASSERT(at->tail + OVL_MESH_FAN <= sizeof lists->queue / sizeof *lists->queue);
     OVL_ASSERT(at->leaf_count + OVL_MESH_FAN <= MOST_LEAVES && at->deferred_count <= MOST_DEFERRED);
-    at->tail += pack_eight(children, near & ~are_leaves, lists->queue + at->tail);
+    uint32_t *next = lists->queue + at->tail;
+    at->tail += pack_eight(children, near & ~are_leaves, next);
+
+    // The first is often wanted at once, and this has it ready sooner.
+    *next = children[ovl_trailing_zeros((near & ~are_leaves) | 1U << LANE_MASK)];
     pack_eight(&times, near & are_leaves, lists->leaf_times + at->leaf_count);
     at->leaf_count += pack_eight(&places, near & are_leaves, lists->leaves + at->leaf_count);
     lists->deferred[at->deferred_count] = index;
@@ -195,13 +199,9 @@ WIDE_INLINE void test_nodes(const ovl_bvh *bvh, const line *way, agenda *lists, 
 {
     const wide_probe spread = widen_probe(&way->aimed);
     const ovl_mesh_node *nodes = bvh->nodes;
-    const ovl_point_hints *hints = bvh->hints;
     while (at->head < at->tail && at->leaf_count < LEAVES_AT_ONCE) {
         uint32_t index =
             OVL_LIKELY(at->tail < WIDEST_QUEUE) ? lists->queue[at->head++] : lists->queue[--at->tail];
-        if (hints) {
-            ovl_prefetch(&hints[index]);
-        }
         keys times;
         time_children(&nodes[index], &way->aimed, &spread, &times);
         if (OVL_UNLIKELY(at->deferred_count == MOST_DEFERRED)) {
@@ -233,9 +233,9 @@ WIDE_INLINE void test_leaves(const ovl_bvh_search *search, const line *way, cons
                              bool raw)
 {
     const ovl_bvh *bvh = &search->mesh->bvh;
-    for (size_t i = 0; bvh->hints && i < at->leaf_count; i++) {
-        uint32_t node = lists->leaves[i] / OVL_MESH_FAN, lane = lists->leaves[i] % OVL_MESH_FAN;
-        prefetch_leaf(search->mesh, bvh->nodes[node].children[lane], bvh->hints[node].ends[lane]);
+    for (size_t i = 0; bvh->is_large && search->mesh->indices && i < at->leaf_count; i++) {
+        prefetch_leaf(search->mesh, &bvh->nodes[lists->leaves[i] / OVL_MESH_FAN],
+                      lists->leaves[i] % OVL_MESH_FAN);
     }
     uint64_t found[2 * MOST_LEAVES];
     size_t count = 0;
@@ -297,16 +297,19 @@ WIDE_INLINE void follow_line(const ovl_bvh_search *search, const line *way, bool
     }
 }
 
-WIDE_INLINE void trace(const ovl_bvh_search *search)
+// False, having visited nothing, if the ray needs the general search.
+WIDE_INLINE bool trace(const ovl_bvh_search *search)
 {
     OVL_ASSERT(!search->by_distance && !search->admit);
     bool raw = search->mesh->indices && search->mesh->info.number_type == OVL_FLOAT;
     line way;
     if (*search->limit < 0 || !make_line(search, raw, &way)) {
-        ovl_search_bvh(search);
-    } else if (raw) {
+        return false;
+    }
+    if (raw) {
         follow_line(search, &way, true);
     } else {
         follow_line(search, &way, false);
     }
+    return true;
 }
