@@ -188,7 +188,8 @@ static void write_entries(ovl_world *world, bulk *job)
 {
     ovl_indices *pending = &world->scene.pending;
     size_t count = job->def.count;
-    if (!OVL_RESERVE_MORE(&world->memory, *pending, count))
+    if (!OVL_RESERVE_MORE(&world->memory, *pending, count) ||
+        (job->parts & OVL_ROTATION && !ovl_ensure_queued_rotations(&world->scene)))
         return;
     job->listed = pending->items + pending->count;
     if (job->unordered)

@@ -33,7 +33,7 @@ static const uint16_t pages_offsets[OVL_SCENE_CLOCKS] = {
         offsetof(ovl_scene, name), sizeof *((ovl_scene *)0)->name.items, clock \
     }
 
-// Arrays with one clock stand together, and are equally long.
+// Arrays with one clock stand together, and are equally long unless they are empty.
 static const member members[] = {
     MEMBER(states, SLOTS),
     MEMBER(bodies, SLOTS),
@@ -190,6 +190,8 @@ static void copy_items(const copying *self, const member *first, size_t begin, s
     if (self->written == self->to)
         ovl_will_write_range(pages_in(self->to, first->clock), begin, end - begin);
     for (const member *at = first; at->clock == first->clock; at++) {
+        if (array_in(self->from, at)->count == 0)
+            continue;
         OVL_ASSERT(array_in(self->from, at)->count == array_in(self->from, first)->count);
         memcpy((char *)array_in(self->to, at)->items + begin * at->item_size,
                (const char *)array_in(self->from, at)->items + begin * at->item_size,
@@ -230,12 +232,14 @@ static bool reserve_room(const copying *self)
     return true;
 }
 
-// A write that skipped ovl_will_write would show here.
+// A write that skipped ovl_will_write would show here. The queued rotations are left out, as an array that
+// has been emptied and made again keeps only those that are in use.
 static bool are_equal(const ovl_scene *a, const ovl_scene *b)
 {
     for (const member *at = members; at < members_end; at++) {
         size_t size = array_in(a, at)->count * at->item_size;
-        if (size > 0 && memcmp(array_in(a, at)->items, array_in(b, at)->items, size) != 0)
+        if (size > 0 && array_in(a, at) != &a->queued_rotations.raw &&
+            memcmp(array_in(a, at)->items, array_in(b, at)->items, size) != 0)
             return false;
     }
     return true;
@@ -294,13 +298,24 @@ size_t ovl_scene_size(const ovl_scene *scene)
     return size;
 }
 
+static bool has_queued_rotation(const ovl_scene *scene)
+{
+    for (size_t i = 0; i < scene->pending.count; i++)
+        if (scene->states.items[scene->pending.items[i]].queued & OVL_ROTATION)
+            return true;
+    return false;
+}
+
 bool ovl_trim_scene(ovl_scene *scene, size_t array)
 {
     const size_t copied = (size_t)(members_end - members);
     ovl_array *others[] = {&scene->dead_components.raw, &scene->dead_actors.raw, &scene->changed.raw};
     if (array >= copied + sizeof others / sizeof(ovl_array *))
         return false;
-    ovl_array_trim(scene->memory, array < copied ? array_in(scene, &members[array]) : others[array - copied]);
+    ovl_array *trimmed = array < copied ? array_in(scene, &members[array]) : others[array - copied];
+    if (trimmed == &scene->queued_rotations.raw && !has_queued_rotation(scene))
+        trimmed->count = 0;
+    ovl_array_trim(scene->memory, trimmed);
     return true;
 }
 

@@ -19,6 +19,8 @@ static inline void ovl_queue_rare_parts(ovl_scene *scene, uint32_t component, co
 // `def` has been checked, and its position is a goal and not an offset.
 static inline void ovl_store_queued_move(ovl_scene *scene, uint32_t component, const ovl_move_def *def)
 {
+    if (def->parts & OVL_ROTATION && !ovl_ensure_queued_rotations(scene))
+        return;
     ovl_state *state = ovl_edit_state(scene, component);
     if (def->parts & OVL_POSITION)
         scene->goals.items[component] = def->transform.position;

@@ -187,9 +187,9 @@ typedef struct ovl_scene {
     // One item for each component slot.
     OVL_ARRAY(ovl_state) states;
     OVL_ARRAY(ovl_body) bodies;
-    OVL_ARRAY(ovl_quat) rotations; // of the bodies
-    OVL_ARRAY(ovl_vec3) goals;     // queued positions
-    OVL_ARRAY(ovl_quat) queued_rotations;
+    OVL_ARRAY(ovl_quat) rotations;        // of the bodies
+    OVL_ARRAY(ovl_vec3) goals;            // queued positions
+    OVL_ARRAY(ovl_quat) queued_rotations; // or empty, from a trimming until one is next queued
     OVL_ARRAY(ovl_pairing) pairings;
     ovl_indices orders;                                   // creation order
     ovl_indices node_indices, character_indices, parents; // or OVL_NONE
@@ -269,6 +269,13 @@ static inline const ovl_extras *ovl_extras_of(const ovl_scene *scene, uint32_t c
 ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component);
 ovl_extras *ovl_ensure_extras(ovl_scene *scene, uint32_t component);
 ovl_character *ovl_ensure_character(ovl_scene *scene, uint32_t component);
+
+// Call it before queuing a rotation. False if memory ran out.
+static inline bool ovl_ensure_queued_rotations(ovl_scene *scene)
+{
+    return scene->queued_rotations.count == scene->states.count ||
+           OVL_RESIZE(scene->memory, scene->queued_rotations, scene->states.count);
+}
 
 static inline uint32_t ovl_actor_of(const ovl_scene *scene, uint32_t component)
 {

@@ -59,11 +59,12 @@ void ovl_queue_play(ovl_scene *scene, uint32_t actor)
 static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
 {
     ovl_memory *memory = scene->memory;
+    if (scene->queued_rotations.count == scene->states.count)
+        OVL_PUSH(memory, scene->queued_rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->states, (ovl_state){.generation = generation});
     OVL_PUSH(memory, scene->bodies, (ovl_body){{0, 0, 0}, {0, 0, 0}});
     OVL_PUSH(memory, scene->rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->goals, (ovl_vec3){0, 0, 0});
-    OVL_PUSH(memory, scene->queued_rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->pairings, (ovl_pairing){0});
     OVL_PUSH(memory, scene->orders, 0);
     OVL_PUSH(memory, scene->node_indices, OVL_NONE);

@@ -193,6 +193,58 @@ static void the_memory_of_a_burst_is_given_back_once_and_changes_nothing(void **
     ovl_destroy_snapshot(snapshot);
 }
 
+static void queue_turn(ovl_world *world, ovl_component component, ovl_quat rotation)
+{
+    ovl_move_def turn = ovl_default_move_def();
+    turn.parts = OVL_ROTATION;
+    turn.transform.rotation = rotation;
+    assert_ok(ovl_queue_move(world, component, &turn));
+}
+
+static void assert_turns_to(ovl_world *world, ovl_component component, ovl_quat rotation)
+{
+    assert_ok(ovl_step(world));
+    ovl_quat found = transform_of(world, component, OVL_BODY).rotation;
+    assert_memory_equal(&found, &rotation, sizeof found);
+}
+
+// The room for queued rotations goes too, while there are none.
+static void rotations_are_queued_and_restored_across_a_trimming(void **state)
+{
+    const ovl_quat turns[] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+    ovl_world *world = *state;
+    ovl_snapshot *queued = NULL, *trimmed = NULL;
+    assert_ok(ovl_create_snapshot(NULL, &queued));
+    assert_ok(ovl_create_snapshot(NULL, &trimmed));
+    ovl_component box = add_box(world, 'a', 0);
+    come_and_go(world);
+    queue_turn(world, box, turns[0]);
+    assert_ok(ovl_save(world, queued));
+    wait_for(world, LONG_AFTER);
+    assert_ok(ovl_save(world, trimmed));
+    assert_true(ovl_snapshot_size(trimmed) + BURST * sizeof(ovl_quat) <= ovl_snapshot_size(queued));
+
+    queue_turn(world, box, turns[1]);
+    assert_turns_to(world, box, turns[1]);
+    assert_ok(ovl_restore(world, trimmed));
+    assert_ok(ovl_restore(world, queued));
+    assert_turns_to(world, box, turns[0]);
+
+    assert_ok(ovl_restore(world, trimmed));
+    come_and_go(world);
+    ovl_bulk_move_def moves = ovl_default_bulk_move_def();
+    moves.count = 1;
+    moves.components = &box;
+    moves.rotations = &turns[2];
+    assert_ok(ovl_queue_moves(world, &moves, NULL));
+    assert_ok(ovl_save(world, trimmed));
+    assert_ok(ovl_restore(world, queued));
+    assert_ok(ovl_restore(world, trimmed));
+    assert_turns_to(world, box, turns[2]);
+    ovl_destroy_snapshot(queued);
+    ovl_destroy_snapshot(trimmed);
+}
+
 static void a_burst_that_keeps_coming_keeps_its_memory(void **state)
 {
     ovl_world *world = reopen_counted(state);
@@ -237,6 +289,7 @@ int main(void)
         WORLD_TEST(a_save_that_cannot_grow_keeps_the_earlier_state),
         WORLD_TEST(a_failed_world_refuses_everything_until_it_is_restored),
         WORLD_TEST(the_memory_of_a_burst_is_given_back_once_and_changes_nothing),
+        WORLD_TEST(rotations_are_queued_and_restored_across_a_trimming),
         WORLD_TEST(a_burst_that_keeps_coming_keeps_its_memory),
         WORLD_TEST(running_out_of_memory_while_giving_it_back_is_survived),
     };
