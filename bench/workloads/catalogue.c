@@ -74,7 +74,7 @@ void list_workloads(FILE *out)
     fputs("\nWorkloads of the cliffs suite. NAME" TWIN_SUFFIX " is the twin, without the awkward feature:\n",
           out);
     for (size_t i = 0; cliff_at(i); i++)
-        fprintf(out, "  %-16s%s\n", cliff_at(i)->name, cliff_at(i)->summary);
+        fprintf(out, "  %-22s%s\n", cliff_at(i)->name, cliff_at(i)->summary);
 }
 
 static bool is_spelt(const char *spec, const char *name, const char *suffix)

@@ -1,81 +1,11 @@
 #include "bench/workloads/cliffs.h"
 
-#include "bench/workloads/groups.h"
+#include "bench/workloads/extremes.h"
+#include "bench/workloads/props.h"
 #include "bench/workloads/server_tick.h"
 #include "support/text.h"
 
 #include <math.h>
-
-enum {
-    SPACING = 200,
-    WALK = 5,          // centimetres a frame: 3 m/s at 60 Hz
-    BYSTANDERS = 1000, // the pawns in a cliff whose count is of something else
-    SENSOR_CHANNEL = OVL_CHANNEL_FIRST_FREE
-};
-
-static ovl_component_def pawn(ovl_shape shape)
-{
-    ovl_component_def def = ovl_default_component_def();
-    def.shape = shape;
-    def.filter.channel = OVL_CHANNEL_PAWN;
-    return def;
-}
-
-static ovl_component_def box_pawn(void)
-{
-    return pawn(ovl_box(40, 40, 90));
-}
-
-// It notices pawns, and nothing else.
-static ovl_component_def sensor(ovl_shape shape, double yaw)
-{
-    ovl_component_def def = ovl_default_component_def();
-    def.shape = shape;
-    def.transform.rotation = ovl_quat_from_angles(0, yaw, 0);
-    def.filter.channel = SENSOR_CHANNEL;
-    memset(def.filter.responses, OVL_IGNORE, sizeof def.filter.responses);
-    def.filter.responses[OVL_CHANNEL_PAWN] = OVL_OVERLAP;
-    return def;
-}
-
-static int32_t crowd_side(int32_t count)
-{
-    return side_for(count, 2, SPACING);
-}
-
-// Wide enough for the bystanders, however small the count.
-static int32_t map_side(const workload *self)
-{
-    return crowd_side(self->count > BYSTANDERS ? self->count : BYSTANDERS);
-}
-
-// A hundredth of the count, but never none.
-static int32_t a_few(const workload *self)
-{
-    return (self->count + 99) / 100;
-}
-
-static component_group *add_crowd(workload *self, int32_t count, ovl_component_def def)
-{
-    return add_group(self, count, crowd_side(count), WALK, def);
-}
-
-// Boxes that block and make no events.
-static component_group *add_walls(workload *self, int32_t count, int32_t side, ovl_shape largest)
-{
-    ovl_component_def def = ovl_default_component_def();
-    ovl_apply_profile(&def.filter, OVL_PROFILE_BLOCK_ALL);
-    def.filter.events = false;
-    def.shape = largest;
-    component_group *walls = add_group(self, count, side, 0, def);
-    walls->assorted = true;
-    return walls;
-}
-
-static ovl_status play_usual(workload *self, ovl_world *world)
-{
-    return play_groups(self, world, self->frame);
-}
 
 // ---- Things that ignore each other ----
 
@@ -438,6 +368,14 @@ static const cliff cliffs[] = {
     {"immediate", 100000, plan_immediate, play_immediate, 0, "immediate moves and no step; twin: queued"},
     {"two_steps", 100000, plan_two_steps, play_two_steps, 0, "a second step for ten movers; twin: one step"},
     {"worlds", 100000, plan_worlds, play_worlds, 0, "a world for every fifty pawns; twin: one world"},
+    {"arenas", 20000, plan_arenas, NULL, 0, "64 crowds 1e9 apart; twin: side by side"},
+    {"filters", 10000, plan_filters, NULL, 0, "a pool that ignores itself, after many filters; twin: four"},
+    {"ignores", 20000, plan_ignores, play_ignores, 0, "a trigger ignores the actors in it; twin: it does not"},
+    {"zone_rollback", 200000, plan_zone_rollback, play_zone_rollback, 0,
+     "rollback in a trigger over a whole level; twin: no trigger"},
+    {"barrels", 320, plan_barrels, play_barrels, 0, "one hull is put down on another; twin: a tenth of the corners"},
+    {"spikes", 200000, plan_spikes, play_spikes, 0, "a few walls go elsewhere in each frame; twin: the same few"},
+    {"memory_after_a_burst", 200000, plan_burst, play_burst, 0, "a world that was once large; twin: never large"},
     {"server_tick", 100000, plan_server_tick, play_server_tick, 0,
      "most of these at once, in two arenas; twin: no rollback"},
 };

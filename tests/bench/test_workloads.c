@@ -187,9 +187,10 @@ static outcome run_twin(const char *name, int count)
 static void twins_do_the_same_useful_work(void **state)
 {
     (void)state;
-    static const char *const alike[] = {"pool_recycled", "muzzle",     "debris",         "bullets",
-                                        "hierarchy",     "scene_root", "rollback_level", "far_1e9",
-                                        "resubmit",      "worlds",     "server_tick"};
+    static const char *const alike[] = {
+        "pool_recycled", "muzzle",         "debris",  "bullets",  "hierarchy",
+        "scene_root",    "rollback_level", "far_1e9", "resubmit", "worlds",
+        "server_tick",   "arenas",         "filters", "spikes",   "memory_after_a_burst"};
     for (size_t i = 0; i < COUNT_OF(alike); i++) {
         outcome awkward = run_plainly(alike[i], 1500), plain = run_twin(alike[i], 1500);
         if (awkward.checksum != plain.checksum || awkward.digest == plain.digest)
