@@ -13,7 +13,7 @@ enum {
 };
 
 // A level that has been loaded one body at a time gets a better tree, which costs little beside the loading.
-static void tidy_resting_tree(ovl_broadphase *self)
+void ovl_broadphase_tidy(ovl_broadphase *self)
 {
     ovl_tree *resting = &self->trees[OVL_RESTING_TREE];
     if (resting->count > resting->settled_count + resting->count / LOADED_SHARE)
@@ -108,7 +108,7 @@ void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected)
 {
     if (!clear_lists(self))
         return;
-    tidy_resting_tree(self);
+    ovl_broadphase_tidy(self);
     self->only_listing = true;
     if (!is_cache_a_burden(self, expected))
         start_stamping(self, expected);

@@ -38,6 +38,9 @@ void ovl_broadphase_expect_pile(ovl_broadphase *self);
 // Asks the processor for all that a step reads of a small broadphase.
 void ovl_broadphase_prefetch(const ovl_broadphase *self);
 
+// Finishes what the edits since the last step have put off. A batch does this itself.
+void ovl_broadphase_tidy(ovl_broadphase *self);
+
 // ---- A step's batch of moves. The four calls come in this order. ----
 
 // `expected` is about how many components are due.

@@ -153,15 +153,7 @@ void ovl_run_step(ovl_stepper *self)
     open_frame(self);
     if (scene->pending.count + scene->queued_plays.count > 0)
         run_phases(self);
+    else
+        ovl_broadphase_tidy(self->tracker->broadphase);
     close_frame(self);
-}
-
-void ovl_free_stepper(ovl_stepper *self)
-{
-    ovl_free_plan(&self->plan, self->tracker->memory);
-    ovl_free_turn_order(&self->order, self->tracker->memory);
-    ovl_free_step_walks(&self->walks, self->tracker->memory);
-    ovl_array_free(self->tracker->memory, &self->waiting.raw);
-    ovl_array_free(self->tracker->memory, &self->candidates.raw);
-    ovl_free_log(self->tracker->memory, &self->events);
 }

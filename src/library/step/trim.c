@@ -10,6 +10,16 @@ enum {
     QUIET_STEPS = 600      // so that a load that comes in waves keeps its memory
 };
 
+void ovl_free_stepper(ovl_stepper *self)
+{
+    ovl_free_plan(&self->plan, self->tracker->memory);
+    ovl_free_turn_order(&self->order, self->tracker->memory);
+    ovl_free_step_walks(&self->walks, self->tracker->memory);
+    ovl_array_free(self->tracker->memory, &self->waiting.raw);
+    ovl_array_free(self->tracker->memory, &self->candidates.raw);
+    ovl_free_log(self->tracker->memory, &self->events);
+}
+
 void ovl_trim_after_burst(ovl_stepper *self)
 {
     ovl_trimming *trimming = &self->trimming;
