@@ -167,8 +167,9 @@ typedef struct progress {
     wide_ints latest;  // that is still of interest
 } progress;
 
+// Puts each child that the ray enters on its list. Only a stride that ends before the ray does `defers` any.
 WIDE_INLINE void file_children(agenda *lists, progress *at, const ovl_mesh_node *nodes, uint32_t index,
-                               keys times)
+                               keys times, bool defers)
 {
     const uint32_t *children = nodes[index].children;
     uint32_t near = 0, are_leaves = 0;
@@ -189,13 +190,28 @@ WIDE_INLINE void file_children(agenda *lists, progress *at, const ovl_mesh_node 
     *next = children[ovl_trailing_zeros((near & ~are_leaves) | 1U << LANE_MASK)];
     pack_eight(&times, near & are_leaves, lists->leaf_times + at->leaf_count);
     at->leaf_count += pack_eight(&places, near & are_leaves, lists->leaves + at->leaf_count);
-    lists->deferred[at->deferred_count] = index;
-    lists->deferred_times[at->deferred_count] = left;
-    at->deferred_count += has_any(&left, at->latest);
+    if (defers) {
+        lists->deferred[at->deferred_count] = index;
+        lists->deferred_times[at->deferred_count] = left;
+        at->deferred_count += has_any(&left, at->latest);
+    }
+}
+
+WIDE_INLINE void set_horizon(progress *at, wide time)
+{
+    at->horizon = lower_ints((wide_ints)time, at->latest) + 1;
+}
+
+WIDE_INLINE wide_ints lower_keys(wide_ints lowest, const keys *times)
+{
+    for (size_t part = 0; part < PARTS; part++) {
+        lowest = lower_ints(lowest, times->parts[part]);
+    }
+    return lowest;
 }
 
 // Until the queue is empty or there are many leaves. A long queue is taken depth first, which bounds it.
-WIDE_INLINE void test_nodes(const ovl_bvh *bvh, const line *way, agenda *lists, progress *at)
+WIDE_INLINE void test_nodes(const ovl_bvh *bvh, const line *way, agenda *lists, progress *at, bool defers)
 {
     const wide_probe spread = widen_probe(&way->aimed);
     const ovl_mesh_node *nodes = bvh->nodes;
@@ -204,10 +220,13 @@ WIDE_INLINE void test_nodes(const ovl_bvh *bvh, const line *way, agenda *lists, 
             OVL_LIKELY(at->tail < WIDEST_QUEUE) ? lists->queue[at->head++] : lists->queue[--at->tail];
         keys times;
         time_children(&nodes[index], &way->aimed, &spread, &times);
-        if (OVL_UNLIKELY(at->deferred_count == MOST_DEFERRED)) {
+        if (defers && OVL_UNLIKELY(at->deferred_count == MOST_DEFERRED)) {
             at->horizon = at->latest + 1;
+        } else if (defers && at->head == at->tail && at->leaf_count == 0) {
+            // There is nothing else to do, so the stride moves on to this node's first child.
+            set_horizon(at, (wide)spread_lowest(lower_keys(at->latest, &times)) + way->stride);
         }
-        file_children(lists, at, nodes, index, times);
+        file_children(lists, at, nodes, index, times, defers);
     }
 }
 
@@ -252,29 +271,22 @@ WIDE_INLINE void test_leaves(const ovl_bvh_search *search, const line *way, cons
     visit_in_order(search, found, count, at);
 }
 
-WIDE_INLINE void set_horizon(progress *at, float time)
-{
-    at->horizon = lower_ints((wide_ints)wide_splat(time), at->latest) + 1;
-}
-
 // Starts a stride at the earliest deferred child, which skips empty space. False if none is early enough.
 WIDE_INLINE bool begin_stride(const ovl_mesh_node *nodes, const line *way, agenda *lists, progress *at)
 {
     size_t count = at->deferred_count;
     wide_ints earliest = at->latest + 1;
     for (size_t i = 0; i < count; i++) {
-        for (size_t part = 0; part < PARTS; part++) {
-            earliest = lower_ints(earliest, lists->deferred_times[i].parts[part]);
-        }
+        earliest = lower_keys(earliest, &lists->deferred_times[i]);
     }
     earliest = spread_lowest(earliest);
     if (earliest[0] > at->latest[0]) {
         return false;
     }
-    set_horizon(at, ((wide)earliest)[0] + way->stride);
+    set_horizon(at, (wide)earliest + way->stride);
     at->head = at->tail = at->deferred_count = 0;
     for (size_t i = 0; i < count; i++) {
-        file_children(lists, at, nodes, lists->deferred[i], lists->deferred_times[i]);
+        file_children(lists, at, nodes, lists->deferred[i], lists->deferred_times[i], true);
     }
     return true;
 }
@@ -285,9 +297,13 @@ WIDE_INLINE void follow_line(const ovl_bvh_search *search, const line *way, bool
     agenda lists;
     lists.queue[0] = 0;
     progress at = {.tail = 1, .latest = latest_time(search)};
-    set_horizon(&at, way->stride);
+    set_horizon(&at, wide_splat(way->stride));
     for (;;) {
-        test_nodes(bvh, way, &lists, &at);
+        if (at.horizon[0] > at.latest[0]) {
+            test_nodes(bvh, way, &lists, &at, false);
+        } else {
+            test_nodes(bvh, way, &lists, &at, true);
+        }
         test_leaves(search, way, &lists, &at, raw);
         if (at.head < at.tail) {
             at.horizon = lower_ints(at.horizon, at.latest + 1);
