@@ -40,11 +40,17 @@ static inline bool is_sifting(const finding *job)
     return atomic_load_explicit(&job->sifts, memory_order_relaxed);
 }
 
-// Tells a proxy that it may touch something.
-static inline void warn(const ovl_broadphase *self, uint32_t proxy)
+// Tells a proxy that it may touch another. Most hear of only one, and so need not search for it.
+static inline void warn(const ovl_broadphase *self, uint32_t proxy, uint32_t other)
 {
-    if (atomic_load_explicit(need_of(self, proxy), memory_order_relaxed) == OVL_NEEDS_BLOCKERS)
-        atomic_store_explicit(need_of(self, proxy), OVL_NEEDS_TOUCHES, memory_order_relaxed);
+    _Atomic uint8_t *need = need_of(self, proxy);
+    uint8_t was = atomic_load_explicit(need, memory_order_relaxed);
+    if (was == OVL_NEEDS_BLOCKERS &&
+        atomic_compare_exchange_strong_explicit(need, &was, OVL_NEEDS_ONE_TOUCH, memory_order_relaxed,
+                                                memory_order_relaxed))
+        self->sole_touches.items[proxy] = other;
+    else if (was == OVL_NEEDS_ONE_TOUCH)
+        atomic_store_explicit(need, OVL_NEEDS_TOUCHES, memory_order_relaxed);
 }
 
 static void sift_shard(void *context, ovl_range task)
@@ -57,8 +63,8 @@ static void sift_shard(void *context, ovl_range task)
         if (i + OVL_RETEST_LOOKAHEAD < pairs->count)
             ovl_prefetch_pairs(bounds, pairs->items + i, 1);
         if (!ovl_surely_apart(ovl_bounds_at(bounds, pair.first), ovl_bounds_at(bounds, pair.second))) {
-            warn(self, ovl_proxy_at(pair.first));
-            warn(self, ovl_proxy_at(pair.second));
+            warn(self, ovl_proxy_at(pair.first), ovl_proxy_at(pair.second));
+            warn(self, ovl_proxy_at(pair.second), ovl_proxy_at(pair.first));
         }
     }
 }
@@ -76,7 +82,7 @@ static bool warn_visits(void *context, const uint32_t *visits, size_t count)
     for (size_t i = 0; i < count; i++) {
         uint32_t other = ovl_visit_target(visits[i]);
         if (!ovl_surely_apart(&broadphase->bounds.items[self->proxy], &broadphase->bounds.items[other]))
-            warn(broadphase, other);
+            warn(broadphase, other, self->proxy);
     }
     self->count += count;
     if (self->count > MOST_ANNOUNCED)
@@ -131,11 +137,13 @@ static bool add_candidates(void *context, const uint32_t *visits, size_t count)
     for (size_t i = 0; i < count; i++) {
         uint32_t query = ovl_visit_query(visits[i]), other = ovl_visit_target(visits[i]);
         ovl_candidates *found = &self->candidates[query];
+        if (found->count > 0 && found->components[0] == other) // its sole touch, in a group that may block
+            continue;
         if (found->count < OVL_MOST_CANDIDATES)
             found->components[found->count] = other;
         found->count++;
         if (self->job->announcing)
-            warn(self->job->broadphase, other);
+            warn(self->job->broadphase, other, found->mover);
         if (found->count > (self->job->announcing ? MOST_ANNOUNCED : OVL_MOST_CANDIDATES))
             self->queries[query].groups = 0; // which stops its search
     }
@@ -171,6 +179,10 @@ static uint32_t start_search(gathering *self, size_t at, uint32_t entry)
     self->queries[at] = ovl_make_query(box, is_long ? 0 : groups, mover);
     self->candidates[at].mover = mover;
     self->candidates[at].count = is_long ? OVL_NONE : 0;
+    if (entry & ONLY_BLOCKERS && broadphase->needs.items[mover] == OVL_NEEDS_ONE_TOUCH) {
+        uint32_t other = self->candidates[at].components[0] = broadphase->sole_touches.items[mover];
+        self->candidates[at].count = ovl_has(broadphase->scene, other, OVL_SOLID);
+    }
     return self->queries[at].groups;
 }
 
@@ -226,22 +238,25 @@ static void search(finding *job, unsigned needs)
     const bool sifts = job->sifts;
     uint64_t *keyed = self->renewed.keyed.items;
     size_t listed = 0, count = 0;
-    for (uint32_t i = 0; i < bodies.count; i++) {
+    const uint8_t *need_by_slot = self->needs.items;
+    for (size_t i = 0; i < bodies.count; i++) {
         keyed[listed] = i;
-        listed += needs >> self->needs.items[bodies.components[i]] & 1;
+        listed += needs >> need_by_slot[bodies.components[i]] & 1;
     }
     for (size_t i = 0; i < listed; i++) {
         if (i + LOOKAHEAD < listed)
             ovl_prefetch(ovl_proxy_of(self, bodies.components[keyed[i + LOOKAHEAD]]));
         uint32_t mover = bodies.components[keyed[i]], need = self->needs.items[mover];
         const ovl_proxy *proxy = ovl_proxy_of(self, mover);
-        bool only_blockers = sifts && need == OVL_NEEDS_BLOCKERS;
+        bool only_blockers = sifts && need <= OVL_NEEDS_ONE_TOUCH;
+        bool descends = (only_blockers ? job->blocking : job->met)[proxy->group] != 0;
         uint64_t key = (uint64_t)proxy->place << LOCALITY_BITS >> place_bits[proxy->flags & OVL_PROXY_MOVING];
-        keyed[count] = ovl_keyed((uint32_t)key, (uint32_t)keyed[i] | (uint32_t)proxy->group << GROUP_SHIFT |
-                                                    (need <= OVL_NEEDS_TOUCHES ? IS_COVERED : 0) |
-                                                    (need != OVL_NEEDS_ALL ? IS_IN_BOUNDS : 0) |
-                                                    (only_blockers ? ONLY_BLOCKERS : 0));
-        count += (only_blockers ? job->blocking : job->met)[proxy->group] != 0;
+        keyed[count] =
+            ovl_keyed(descends ? (uint32_t)key : 0,
+                      (uint32_t)keyed[i] | (uint32_t)proxy->group << GROUP_SHIFT |
+                          (need <= OVL_NEEDS_TOUCHES ? IS_COVERED : 0) |
+                          (need != OVL_NEEDS_ALL ? IS_IN_BOUNDS : 0) | (only_blockers ? ONLY_BLOCKERS : 0));
+        count += descends || need == OVL_NEEDS_ONE_TOUCH;
     }
     self->renewed.keyed.count = count;
     ovl_sort(self->forest.workers, &self->renewed, 0, count, LOCALITY_BITS);
@@ -268,6 +283,6 @@ void ovl_find_turn_candidates(ovl_broadphase *self)
         needs = 0;
     }
     job.announcing = false;
-    search(&job, needs | 1 << OVL_NEEDS_ALL | 1 << OVL_NEEDS_TOUCHES |
+    search(&job, needs | 1 << OVL_NEEDS_ALL | 1 << OVL_NEEDS_TOUCHES | 1 << OVL_NEEDS_ONE_TOUCH |
                      (unsigned)(blocks || !job.sifts) << OVL_NEEDS_BLOCKERS);
 }

@@ -307,10 +307,10 @@ static void free_spare_arrays(ovl_broadphase *self)
         ovl_array_free(memory, &self->shards.items[i].unlinked.raw);
         ovl_array_free(memory, &self->shards.items[i].linked.raw);
     }
-    ovl_array *arrays[] = {&self->reinserts[0].raw, &self->reinserts[1].raw,   &self->stale.raw,
-                           &self->lists.raw,        &self->shards.raw,         &self->neighbours.raw,
-                           &self->unannounced.raw,  &self->regions.raw,        &self->needs.raw,
-                           &self->displaced.raw,    &self->displaced_items.raw};
+    ovl_array *arrays[] = {&self->reinserts[0].raw, &self->reinserts[1].raw, &self->stale.raw,
+                           &self->lists.raw,        &self->shards.raw,       &self->neighbours.raw,
+                           &self->unannounced.raw,  &self->regions.raw,      &self->needs.raw,
+                           &self->sole_touches.raw, &self->displaced.raw,    &self->displaced_items.raw};
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     ovl_sorter_free(memory, &self->renewed);

@@ -203,6 +203,8 @@ static void prefetch_leaf(const ovl_broadphase *self, size_t at, size_t end)
     ovl_prefetch(ovl_proxy_of(self, self->displaced.items[at + 2 * (size_t)LOOKAHEAD]));
     ovl_prefetch(self->trees[near->flags & OVL_PROXY_MOVING].nodes.items[near->place / OVL_FAN].groups);
     ovl_prefetch(&self->bounds.items[self->displaced.items[at + LOOKAHEAD]]);
+    if (self->displaced_items.items[at + LOOKAHEAD] != OVL_NONE)
+        ovl_prefetch(&self->regions.items[self->displaced_items.items[at + LOOKAHEAD]]);
 }
 
 // The body's own bounds wait in its region's place.
@@ -220,14 +222,18 @@ static void hide_range(void *context, ovl_range range)
     for (size_t i = range.begin; i < range.end; i++) {
         uint32_t index = self->displaced.items[i], item = self->displaced_items.items[i];
         prefetch_leaf(self, i, range.end);
+        if (i + LOOKAHEAD < range.end)
+            ovl_prefetch(&self->region_forest.proxies.items[self->displaced.items[i + LOOKAHEAD]]);
+        ovl_proxy *copy = &self->region_forest.proxies.items[index];
+        *copy = *ovl_proxy_of(self, index);
+        ovl_store_box(
+            &copy->box,
+            (item == OVL_NONE ? &self->bounds.items[index] : &self->regions.items[item].bounds)->box);
         if (item != OVL_NONE) {
             swap_bounds(self, index, item);
             if (self->needs.items[index] == OVL_NEEDS_ALL && !self->regions.items[item].is_long)
                 self->needs.items[index] = OVL_NEEDS_TO_ANNOUNCE;
         }
-        ovl_proxy *copy = &self->region_forest.proxies.items[index];
-        *copy = *ovl_proxy_of(self, index);
-        ovl_store_box(&copy->box, self->bounds.items[index].box);
         show_in_own_tree(self, index, false);
     }
 }
@@ -267,7 +273,8 @@ void ovl_broadphase_begin_turns(ovl_broadphase *self, const ovl_turn_bodies *bod
         ovl_move_listed(self);
     while (self->needs.count < self->bounds.count && !ovl_failed(memory))
         OVL_PUSH(memory, self->needs, OVL_HAS_NO_REGION);
-    if (ovl_failed(memory) || !OVL_RESERVE(memory, self->regions, bodies->count))
+    if (ovl_failed(memory) || !OVL_RESERVE(memory, self->regions, bodies->count) ||
+        !OVL_RESERVE(memory, self->sole_touches, self->needs.count))
         return;
     self->turn_bodies = bodies;
     for (ovl_batch_lists *lists = self->lists.items; lists < self->lists.items + self->lists.count; lists++)

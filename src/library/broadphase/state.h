@@ -86,7 +86,8 @@ typedef enum ovl_search_need {
     OVL_HAS_NO_REGION,
     OVL_NEEDS_NOTHING,
     OVL_NEEDS_BLOCKERS,   // the pair cache covers its region, and nothing that it could touch is near so far
-    OVL_NEEDS_TOUCHES,    // likewise, but something is
+    OVL_NEEDS_ONE_TOUCH,  // likewise, but for its sole touch
+    OVL_NEEDS_TOUCHES,    // likewise, but more is near
     OVL_NEEDS_ALL,        // the cache cannot tell
     OVL_NEEDS_TO_ANNOUNCE // and others count on the cache to know of it, so its search must tell them
 } ovl_search_need;
@@ -124,6 +125,7 @@ struct ovl_broadphase {
     const ovl_turn_bodies *turn_bodies; // null but during turns
     OVL_ARRAY(ovl_region) regions;      // of those
     OVL_ARRAY(uint8_t) needs;           // an ovl_search_need for each proxy
+    ovl_indices sole_touches;           // likewise
     ovl_indices displaced;              // the members of the region tree
     ovl_indices displaced_items;        // their places among the turns' bodies, or OVL_NONE
     ovl_forest region_forest;

@@ -42,7 +42,7 @@ static void make_plain_moves(ovl_stepper *self)
 static void publish_turns(ovl_stepper *self)
 {
     size_t first = self->plan.due.count;
-    ovl_requeue_turns(&self->order, self->tracker->scene, &self->plan.due);
+    ovl_requeue_turns(&self->order, self->tracker->scene, self->tracker->workers, &self->plan.due);
     ovl_publish_due(self, first, true);
 }
 

@@ -2,6 +2,15 @@
 
 #include "scene/order.h"
 
+enum {
+    TURN_GRAIN = 4096
+};
+
+typedef struct ordering {
+    ovl_turn_order *order;
+    ovl_scene *scene;
+} ordering;
+
 // In `last_turns`, for a component whose turn, or whose ancestor's, is yet to be numbered.
 #define UNNUMBERED (OVL_NONE - 1)
 
@@ -22,22 +31,33 @@ static void mark_subtree(ovl_turn_order *self, const ovl_scene *scene, uint32_t 
     }
 }
 
-static void list_takers(ovl_turn_order *self, const ovl_scene *scene, ovl_indices *due)
+// Returns whether all are solid, have no node, and are only swept towards their queued positions. `takers`
+// has room for all that are due.
+static bool list_takers(ovl_turn_order *self, const ovl_scene *scene, ovl_indices *due)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < due->count; i++) {
-        uint32_t component = due->items[i];
-        const ovl_state *state = &scene->states.items[component];
-        ovl_prefetch_ahead(state, 4 * ovl_slot_lookahead(scene) * sizeof *state);
-        bool sweeps = state->queued & OVL_QUEUED_SWEEP, has_node = state->flags & OVL_HAS_NODE;
-        due->items[kept] = component;
-        kept += !sweeps || has_node; // one with a node may also be due by catching up
-        if (sweeps)
-            OVL_PUSH(scene->memory, self->takers, component);
-        if (sweeps && has_node)
-            mark_subtree(self, scene, component);
+    const ovl_state *states = scene->states.items;
+    const size_t ahead = 4 * ovl_slot_lookahead(scene) * sizeof *states;
+    uint32_t *kept = due->items, *taker = self->takers.items;
+    bool are_straight = true;
+    for (const uint32_t *at = due->items, *end = at + due->count; at < end; at++) {
+        const uint32_t component = *at;
+        const ovl_state state = states[component];
+        ovl_prefetch_ahead(&states[component], ahead);
+        bool sweeps = state.queued & OVL_QUEUED_SWEEP, has_node = state.flags & OVL_HAS_NODE;
+        if (sweeps) {
+            *taker++ = component;
+            are_straight &= (state.flags & (OVL_HAS_NODE | OVL_SOLID)) == OVL_SOLID &&
+                            (state.queued & (OVL_POSITION | OVL_ROTATION)) == OVL_POSITION;
+        }
+        if (!sweeps || has_node) // one with a node may also be due by catching up
+            *kept++ = component;
     }
-    due->count = kept;
+    due->count = (size_t)(kept - due->items);
+    self->takers.count = (size_t)(taker - self->takers.items);
+    for (size_t i = 0, count = are_straight ? 0 : self->takers.count; i < count; i++)
+        if (ovl_has(scene, self->takers.items[i], OVL_HAS_NODE))
+            mark_subtree(self, scene, self->takers.items[i]);
+    return are_straight;
 }
 
 // A walk has work to do even if it has no candidates. What starts where an earlier turn takes it gets none.
@@ -89,6 +109,21 @@ static void number(ovl_turn_order *self, ovl_scene *scene, uint32_t component)
     }
 }
 
+// As add_turn, where every taker is straight and so has the turn of its own place.
+static void number_straight(void *context, ovl_range range)
+{
+    const ordering *job = context;
+    const uint32_t *takers = job->order->takers.items;
+    const ovl_state *states = job->scene->states.items;
+    uint32_t *last_turns = job->order->last_turns.items;
+    ovl_turn *turns = job->order->turns.items;
+    for (size_t i = range.begin; i < range.end; i++) {
+        uint32_t component = takers[i];
+        last_turns[component] = (uint32_t)i;
+        turns[i] = (ovl_turn){component, states[component].queued, false, OVL_TURN_UNSEARCHED};
+    }
+}
+
 void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
                      ovl_indices *due)
 {
@@ -96,14 +131,21 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
     self->bodies.count = self->takers.count = self->moved.count = self->walks.count = self->sweep_count = 0;
     while (self->last_turns.count < scene->states.count && !ovl_failed(memory))
         OVL_PUSH(memory, self->last_turns, OVL_NONE);
-    if (!ovl_failed(memory))
-        list_takers(self, scene, due);
+    if (ovl_failed(memory) || !OVL_RESERVE(memory, self->takers, due->count))
+        return;
+    bool are_straight = list_takers(self, scene, due);
     ovl_sort_by_creation(scene, workers, sorter, self->takers.items, self->takers.count);
     if (ovl_failed(memory) || !OVL_RESERVE(memory, self->turns, self->takers.count) ||
         !OVL_RESERVE(memory, self->ends, self->takers.count) ||
         !OVL_RESERVE(memory, self->walks, scene->characters.count) ||
         !OVL_RESERVE(memory, self->bodies, self->takers.count + self->moved.count))
         return;
+    if (are_straight) {
+        ovl_for_ranges(workers, self->takers.count, TURN_GRAIN, number_straight, &(ordering){self, scene});
+        self->turns.count = self->straight_count = self->sweep_count = self->takers.count;
+        ovl_array_swap(&self->takers.raw, &self->bodies.raw);
+        return;
+    }
     for (size_t i = 0; i < self->takers.count; i++) {
         uint32_t component = self->takers.items[i];
         ovl_state state = scene->states.items[component];
@@ -126,21 +168,38 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
     OVL_ASSERT(self->turns.count == self->takers.count);
 }
 
-void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due)
+typedef struct requeuing {
+    const ovl_turn_order *order;
+    ovl_scene *scene;
+    uint32_t *due;
+} requeuing;
+
+static void requeue_range(void *context, ovl_range range)
+{
+    const requeuing job = *(const requeuing *)context;
+    const ovl_turn *turns = job.order->turns.items;
+    uint32_t *last_turns = job.order->last_turns.items;
+    const bool were_unqueued = job.order->moved.count > 0;
+    for (size_t i = range.begin; i < range.end; i++) {
+        uint32_t component = turns[i].component;
+        if (were_unqueued)
+            ovl_edit_state(job.scene, component)->queued = turns[i].queued;
+        if (atomic_load_explicit(&turns[i].state, memory_order_relaxed) >= OVL_TURN_STOPPED) {
+            ovl_edit_state(job.scene, component);
+            job.scene->goals.items[component] = job.order->ends.items[i];
+        }
+        last_turns[component] = OVL_NONE;
+        job.due[i] = component;
+    }
+}
+
+void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_indices *due)
 {
     if (!OVL_RESERVE_MORE(scene->memory, *due, self->turns.count))
         return;
-    for (size_t i = 0; i < self->turns.count; i++) {
-        const ovl_turn *turn = &self->turns.items[i];
-        if (self->moved.count > 0)
-            ovl_edit_state(scene, turn->component)->queued = turn->queued;
-        if (atomic_load_explicit(&turn->state, memory_order_relaxed) >= OVL_TURN_STOPPED) {
-            ovl_edit_state(scene, turn->component);
-            scene->goals.items[turn->component] = self->ends.items[i];
-        }
-        self->last_turns.items[turn->component] = OVL_NONE;
-        due->items[due->count++] = turn->component;
-    }
+    ovl_for_ranges(workers, self->turns.count, TURN_GRAIN, requeue_range,
+                   &(requeuing){self, scene, due->items + due->count});
+    due->count += self->turns.count;
     for (size_t i = 0; i < self->moved.count; i++)
         self->last_turns.items[self->moved.items[i]] = OVL_NONE;
     self->turns.count = 0;

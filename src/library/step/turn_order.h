@@ -34,7 +34,7 @@ void ovl_reopen_turns(ovl_turn_order *self, const ovl_scene *scene);
 
 // Once all turns are over, puts those moves back, each with where it ended as its goal, and empties the
 // order.
-void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_indices *due);
+void ovl_requeue_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_indices *due);
 
 // As ovl_turn_bodies.describe.
 ovl_search ovl_region_of(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component);

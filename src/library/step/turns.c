@@ -43,9 +43,9 @@ static ovl_turn_view view_from(const taking *self, uint32_t index)
     return view;
 }
 
-// Appends its touches and hit to `found`, and gives where it ends.
-static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_candidates *candidates,
-                          ovl_hits *found, ovl_vec3 *end)
+// Appends its touches and hit to `found`. The goal of `made` is then where it ends.
+OVL_NOINLINE static ovl_contacts sweep(const taking *self, ovl_turn_view *turn,
+                                       const ovl_candidates *candidates, ovl_hits *found, ovl_sweep *made)
 {
     const ovl_scene *scene = self->scene;
     uint32_t mover = turn_at(self, turn->turn)->component;
@@ -53,17 +53,15 @@ static ovl_contacts sweep(const taking *self, ovl_turn_view *turn, const ovl_can
     all.turn = turn;
     all.candidates = candidates;
     const ovl_block *ignored = &ovl_extras_of(scene, mover)->sweep_ignores;
-    ovl_sweep sweep = {.mover = mover,
-                       .goal = scene->goals.items[mover],
-                       .ignore = ovl_block_items(&scene->pool, ignored),
-                       .ignore_count = ignored->count,
-                       .blockers_only = atomic_load_explicit(&self->is_full, memory_order_relaxed)};
-    ovl_contacts contacts = ovl_cast_sweep(&all, &sweep, found);
-    *end = sweep.goal;
-    return contacts;
+    *made = (ovl_sweep){.mover = mover,
+                        .goal = scene->goals.items[mover],
+                        .ignore = ovl_block_items(&scene->pool, ignored),
+                        .ignore_count = ignored->count,
+                        .blockers_only = atomic_load_explicit(&self->is_full, memory_order_relaxed)};
+    return ovl_cast_sweep(&all, made, found);
 }
 
-// The same for a walk.
+// The same for a walk, which gives where it ends.
 static ovl_contacts walk(const taking *self, uint32_t worker, ovl_turn_view *turn,
                          const ovl_candidates *candidates, ovl_vec3 *end)
 {
@@ -86,15 +84,15 @@ static ovl_contacts walk(const taking *self, uint32_t worker, ovl_turn_view *tur
     return contacts;
 }
 
-static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, ovl_contacts contacts)
+static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, const ovl_contacts *contacts)
 {
     ovl_plan_lists *lists = &self->step->plan.lists.items[worker];
-    if (contacts.touch_count + contacts.hit_count == 0 && !contacts.has_lost_touches)
+    if (contacts->touch_count + contacts->hit_count == 0 && !contacts->has_lost_touches)
         return;
     OVL_PUSH(self->scene->memory, lists->changes,
              (ovl_change){self->scene->orders.items[mover], mover, (uint32_t)lists->sweeps.count,
                           OVL_CHANGE_SWEEP, (uint16_t)worker});
-    OVL_PUSH(self->scene->memory, lists->sweeps, contacts);
+    OVL_PUSH(self->scene->memory, lists->sweeps, *contacts);
 }
 
 // For a worker whose contacts have gone from `before` to `after`. Each turn has at most one that is no touch.
@@ -104,6 +102,13 @@ static void count_contacts(taking *self, size_t before, size_t after)
     if (more > 0 &&
         atomic_fetch_add(&self->contacts, more) + more > self->most_touches + self->step->order.turns.count)
         self->is_full = true;
+}
+
+// Whether this worker is the one to store a turn's result. Only one ever makes the first try.
+static inline bool claim(ovl_turn *turn, uint8_t state)
+{
+    return state == OVL_TURN_UNSEARCHED ||
+           atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING);
 }
 
 // Finishes the view's turn, which was last seen in `state`, unless the view comes to await earlier ones.
@@ -117,11 +122,10 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
     if (view->awaited_count > 0)
         return;
     ovl_hits *found = &self->step->plan.lists.items[worker].hits;
-    ovl_vec3 end;
-    ovl_contacts contacts =
-        turn->walks ? walk(self, worker, view, candidates, &end) : sweep(self, view, candidates, found, &end);
-    if (view->awaited_count > 0 || ovl_failed(self->scene->memory) ||
-        !atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING)) {
+    ovl_sweep made;
+    ovl_contacts contacts = turn->walks ? walk(self, worker, view, candidates, &made.goal)
+                                        : sweep(self, view, candidates, found, &made);
+    if (view->awaited_count > 0 || ovl_failed(self->scene->memory) || !claim(turn, state)) {
         found->count = contacts.first;
         return;
     }
@@ -129,9 +133,9 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
     if (turn->walks)
         outcome = ovl_keep_walk(&self->step->walks, &self->step->order, self->scene, worker);
     if (outcome != OVL_TURN_CLEAR)
-        self->step->order.ends.items[view->turn] = end;
+        self->step->order.ends.items[view->turn] = made.goal;
     atomic_store_explicit(&turn->state, (uint8_t)outcome, memory_order_release);
-    plan_contacts(self, worker, turn->component, contacts);
+    plan_contacts(self, worker, turn->component, &contacts);
     count_contacts(self, contacts.first, found->count);
 }
 
@@ -160,6 +164,7 @@ static void drop_linked(const taking *self, ovl_candidates *candidates)
             prefetch_component(scene, other);
             ovl_prefetch_scattered(&scene->lists.items[other]);
             ovl_prefetch_scattered(&last_turns[other]);
+            ovl_prefetch_scattered(&scene->goals.items[other]);
         }
     }
     if (candidates->count > 0) {
@@ -344,9 +349,9 @@ static void gather_in_order(taking *self)
         if (!(turn_at(self, index)->queued & OVL_QUEUED_SWEEP))
             continue;
         ovl_turn_view view = view_from(self, index);
-        ovl_vec3 end;
-        ovl_contacts contacts = turn_at(self, index)->walks ? walk(self, 0, &view, NULL, &end)
-                                                            : sweep(self, &view, NULL, found, &end);
+        ovl_sweep made;
+        ovl_contacts contacts = turn_at(self, index)->walks ? walk(self, 0, &view, NULL, &made.goal)
+                                                            : sweep(self, &view, NULL, found, &made);
         OVL_ASSERT(view.awaited_count == 0);
         touches += contacts.touch_count;
         if (touches > self->most_touches) {
@@ -354,7 +359,7 @@ static void gather_in_order(taking *self)
             contacts.first += contacts.touch_count;
             contacts.touch_count = 0;
         }
-        plan_contacts(self, 0, turn_at(self, index)->component, contacts);
+        plan_contacts(self, 0, turn_at(self, index)->component, &contacts);
     }
 }
 
