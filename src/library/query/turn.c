@@ -49,14 +49,28 @@ bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t c
     return true;
 }
 
-ovl_volume ovl_moved_volume(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
-                            const ovl_transform *body)
+static bool is_reshaped(const ovl_turn_view *view, uint32_t component)
 {
-    if (!has_had_turn(view, component) ||
-        atomic_load_explicit(&view->turns[view->last_turns[component]].state, memory_order_acquire) !=
-            OVL_TURN_RESHAPED)
-        return ovl_volume_at(scene, component, body);
-    return ovl_make_volume(&view->shapes[scene->character_indices.items[component]], body);
+    return has_had_turn(view, component) &&
+           atomic_load_explicit(&view->turns[view->last_turns[component]].state, memory_order_acquire) ==
+               OVL_TURN_RESHAPED;
+}
+
+void ovl_move_volume(ovl_turn_view *view, const ovl_scene *scene, uint32_t component, ovl_volume *volume)
+{
+    ovl_transform body;
+    if (!ovl_has(scene, component, OVL_HAS_NODE) && !(scene->states.items[component].queued & OVL_ROTATION)) {
+        if (view->last_turns[component] >= view->turn)
+            return;
+        volume->position = await_end(view, scene, component);
+        if (!is_reshaped(view, component))
+            return;
+    }
+    if (!ovl_find_moved_body(view, scene, component, &body))
+        return;
+    *volume = is_reshaped(view, component)
+                  ? ovl_make_volume(&view->shapes[scene->character_indices.items[component]], &body)
+                  : ovl_volume_at(scene, component, &body);
 }
 
 uint32_t ovl_count_jumps(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component)

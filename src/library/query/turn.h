@@ -44,9 +44,8 @@ typedef struct ovl_turn_view {
 bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
                          ovl_transform *body);
 
-// The volume of such a body.
-ovl_volume ovl_moved_volume(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
-                            const ovl_transform *body);
+// The same for a body's volume, which is given as the scene has it.
+void ovl_move_volume(ovl_turn_view *view, const ovl_scene *scene, uint32_t component, ovl_volume *volume);
 
 // How many of those turns have made it jump.
 uint32_t ovl_count_jumps(const ovl_turn_view *view, const ovl_scene *scene, uint32_t component);

@@ -2,6 +2,10 @@
 
 #include "scene/checks.h"
 
+enum {
+    FEWEST_TO_SORT = 3
+};
+
 ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter)
 {
     if (!filter)
@@ -23,4 +27,111 @@ ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter)
     view->ignore = read.ignore;
     view->ignore_count = read.ignore_count;
     return OVL_OK;
+}
+
+void ovl_search_box_in_view(const ovl_view *view, const ovl_extent *box, const ovl_extent *foreseen,
+                            ovl_visitor *visit, void *context)
+{
+    if (view->candidates &&
+        ovl_largest(ovl_sub(ovl_add(ovl_abs(ovl_sub(box->centre, foreseen->centre)), box->reach),
+                            foreseen->reach)) <= 0) {
+        for (uint32_t i = 0; i < view->candidates->count; i++)
+            visit(context, view->candidates->components[i]);
+        return;
+    }
+    ovl_search search = {box->centre, box->reach, {0, 0, 0}, view->channels, view->meeting};
+    ovl_broadphase_search(view->index, &search, visit, context);
+}
+
+// A search, made ready to find when it meets bounds.
+typedef struct approach {
+    ovl_vec3 centre, reach;
+    ovl_vec3 ahead, behind; // the time that it takes to close a unit gap on that side, or a great deal
+    ovl_vec3 travel;
+    double radius; // seen from above; negative unless it is round from there
+} approach;
+
+static inline double time_to_close(double speed)
+{
+    return 1 / ovl_max(speed, 1e-200);
+}
+
+static inline bool is_round_from_above(const ovl_volume *volume)
+{
+    return volume->kind == OVL_SHAPE_SPHERE ||
+           (volume->kind == OVL_SHAPE_CAPSULE && volume->rotation.x == 0 && volume->rotation.y == 0);
+}
+
+static approach make_approach(const ovl_search *search, const ovl_volume *mover)
+{
+    const ovl_vec3 way = search->travel;
+    double slack = 1e-7 * (ovl_taxicab_length(search->reach) + ovl_taxicab_length(way)) +
+                   0x1p-48 * ovl_taxicab_length(search->centre);
+    ovl_vec3 rates = {time_to_close(fabs(way.x)), time_to_close(fabs(way.y)), time_to_close(fabs(way.z))};
+    const double never = 1e200;
+    return (approach){search->centre,
+                      ovl_grow(search->reach, slack),
+                      {way.x > 0 ? rates.x : never, way.y > 0 ? rates.y : never, way.z > 0 ? rates.z : never},
+                      {way.x < 0 ? rates.x : never, way.y < 0 ? rates.y : never, way.z < 0 ? rates.z : never},
+                      way,
+                      is_round_from_above(mover) ? search->reach.x + slack : -1};
+}
+
+// No later than the time at which it meets a body's bounds, and over 1 if it plainly never does.
+static inline double entry_time(const approach *self, const ovl_volume *body)
+{
+    if (!ovl_is_tame(body->position) || !ovl_is_tame(body->size))
+        return 0;
+    ovl_vec3 offset = ovl_sub(body->position, self->centre), reach = body->size;
+    double time = 0;
+    if (self->radius >= 0 && is_round_from_above(body)) { // as in a crowd, whose bounds overlap
+        double distance = sqrt(offset.x * offset.x + offset.y * offset.y);
+        double gap = (distance - self->radius - (1 + 1e-7) * body->size.x - 1e-7 * body->size.z) * distance;
+        double closing = offset.x * self->travel.x + offset.y * self->travel.y;
+        if (gap > 0 && gap > closing)
+            return 2;
+        time = gap > 0 ? gap / closing : 0;
+    }
+    if (body->kind == OVL_SHAPE_GEOMETRY || !ovl_is_unrotated(body->rotation)) {
+        ovl_extent extent = ovl_extent_of(body);
+        offset = ovl_add(offset, extent.centre);
+        reach = extent.reach;
+    }
+    reach = ovl_grow(ovl_add(reach, self->reach), 1e-7 * ovl_largest(reach));
+    ovl_vec3 times = ovl_upper(ovl_mul(ovl_sub(offset, reach), self->ahead),
+                               ovl_mul(ovl_sub(ovl_negate(offset), reach), self->behind));
+    return ovl_max(ovl_largest(times), time);
+}
+
+// Candidates are for all that each turn might do. Once the earlier ones are over, few are still in the way.
+void ovl_search_candidates(const ovl_view *view, const ovl_search *search, const ovl_volume *mover,
+                           ovl_visitor *visit, void *context)
+{
+    struct {
+        double time;
+        uint32_t component;
+    } sorted[OVL_MOST_CANDIDATES];
+    const bool sorts = view->candidates->count >= FEWEST_TO_SORT && ovl_is_tame(search->centre) &&
+                       ovl_is_tame(search->reach);
+    approach aimed;
+    if (sorts)
+        aimed = make_approach(search, mover);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < view->candidates->count; i++) {
+        uint32_t component = view->candidates->components[i], at = count;
+        double time = 0;
+        if (sorts) {
+            ovl_volume body = ovl_volume_in(view, component);
+            time = entry_time(&aimed, &body);
+        }
+        if (time > 1)
+            continue;
+        for (count++; at > 0 && sorted[at - 1].time > time; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at].time = time;
+        sorted[at].component = component;
+    }
+    double limit = ovl_is_in_vain(view) ? -1 : 1;
+    for (uint32_t i = 0; i < count && sorted[i].time <= limit; i++)
+        limit = ovl_min(limit, visit(context, sorted[i].component));
 }

@@ -36,10 +36,10 @@ static inline ovl_transform ovl_body_in(const ovl_view *view, uint32_t component
 
 static inline ovl_volume ovl_volume_in(const ovl_view *view, uint32_t component)
 {
-    ovl_transform body;
-    return view->turn && ovl_find_moved_body(view->turn, view->scene, component, &body)
-               ? ovl_moved_volume(view->turn, view->scene, component, &body)
-               : ovl_volume_of(view->scene, component);
+    ovl_volume volume = ovl_volume_of(view->scene, component);
+    if (view->turn && view->turn->last_turns[component] != OVL_NONE)
+        ovl_move_volume(view->turn, view->scene, component, &volume);
+    return volume;
 }
 
 // Whether it has needed an unfinished turn, so that whatever is worked out from it will be thrown away.
@@ -85,19 +85,12 @@ static inline bool ovl_sees(const ovl_view *view, uint32_t component)
 }
 
 // Visits at least the seen components that meet a box. The view's candidates are only for `foreseen`.
-static inline void ovl_search_box_in_view(const ovl_view *view, const ovl_extent *box,
-                                          const ovl_extent *foreseen, ovl_visitor *visit, void *context)
-{
-    if (view->candidates &&
-        ovl_largest(ovl_sub(ovl_add(ovl_abs(ovl_sub(box->centre, foreseen->centre)), box->reach),
-                            foreseen->reach)) <= 0) {
-        for (uint32_t i = 0; i < view->candidates->count; i++)
-            visit(context, view->candidates->components[i]);
-        return;
-    }
-    ovl_search search = {box->centre, box->reach, {0, 0, 0}, view->channels, view->meeting};
-    ovl_broadphase_search(view->index, &search, visit, context);
-}
+void ovl_search_box_in_view(const ovl_view *view, const ovl_extent *box, const ovl_extent *foreseen,
+                            ovl_visitor *visit, void *context);
+
+// As ovl_broadphase_search, among the view's candidates. The search's box is around `mover`.
+void ovl_search_candidates(const ovl_view *view, const ovl_search *search, const ovl_volume *mover,
+                           ovl_visitor *visit, void *context);
 
 // Visits at least the seen components that come within `margin` of a shape on its way.
 static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volume, ovl_vec3 travel,
@@ -106,9 +99,8 @@ static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volum
     ovl_extent extent = ovl_extent_of(volume);
     ovl_search search = {ovl_add(volume->position, extent.centre), ovl_grow(extent.reach, margin), travel,
                          view->channels, view->meeting};
-    if (!view->candidates)
+    if (view->candidates)
+        ovl_search_candidates(view, &search, volume, visit, context);
+    else
         ovl_broadphase_search(view->index, &search, visit, context);
-    for (uint32_t i = 0; view->candidates && i < view->candidates->count; i++)
-        if (visit(context, view->candidates->components[i]) < 0)
-            break;
 }

@@ -11,6 +11,7 @@
 enum {
     WAITING_GRAIN = 64,
     LOOKAHEAD = 4,
+    MOST_PREFETCHED = 5,
     COUNTED_TOGETHER = 256
 };
 
@@ -117,7 +118,9 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
 {
     ovl_turn *turn = turn_at(self, view->turn);
     ovl_await_body(view, self->scene, turn->component);
-    for (uint32_t i = 0; candidates && i < candidates->count; i++)
+    // A first try is given up as soon as can be. A waiting sweep is seldom early, as they are taken in order.
+    uint32_t most_awaited = turn->walks ? OVL_MOST_AWAITED : state == OVL_TURN_UNSEARCHED;
+    for (uint32_t i = 0; candidates && i < candidates->count && view->awaited_count < most_awaited; i++)
         ovl_await_body(view, self->scene, candidates->components[i]);
     if (view->awaited_count > 0)
         return;
@@ -159,13 +162,16 @@ static void drop_linked(const taking *self, ovl_candidates *candidates)
     candidates->count -= count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = candidates->components[i];
-        if (!ovl_are_linked(scene, candidates->mover, other)) {
-            candidates->components[candidates->count++] = other;
-            prefetch_component(scene, other);
-            ovl_prefetch_scattered(&scene->lists.items[other]);
-            ovl_prefetch_scattered(&last_turns[other]);
-            ovl_prefetch_scattered(&scene->goals.items[other]);
-        }
+        candidates->components[candidates->count] = other;
+        candidates->count += !ovl_are_linked(scene, candidates->mover, other);
+    }
+    // Where there are many, the searches just before have fetched most of them.
+    for (uint32_t i = 0; candidates->count <= MOST_PREFETCHED && i < candidates->count; i++) {
+        uint32_t other = candidates->components[i];
+        prefetch_component(scene, other);
+        ovl_prefetch_scattered(&scene->lists.items[other]);
+        ovl_prefetch_scattered(&last_turns[other]);
+        ovl_prefetch_scattered(&scene->goals.items[other]);
     }
     if (candidates->count > 0) {
         prefetch_component(scene, candidates->mover);
