@@ -2,21 +2,6 @@
 
 #include "scene/transforms.h"
 
-// Returns where a component's turn, which is an earlier one, ends, or its goal if that is not yet known.
-static ovl_vec3 await_end(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
-{
-    uint32_t index = view->last_turns[component];
-    if (!view->guesses && (scene->pairings.items[component].blocks || view->turns[index].walks)) {
-        unsigned state = atomic_load_explicit(&view->turns[index].state, memory_order_acquire);
-        if (state >= OVL_TURN_STOPPED)
-            return view->ends[index];
-        bool is_clear = state == OVL_TURN_CLEAR || (state == OVL_TURN_UNSEARCHED && view->searched);
-        if (!is_clear && view->awaited_count < OVL_MOST_AWAITED)
-            view->awaited[view->awaited_count++] = index;
-    }
-    return scene->goals.items[component];
-}
-
 static bool has_had_turn(const ovl_turn_view *view, uint32_t component)
 {
     uint32_t last = view->last_turns[component];
@@ -30,7 +15,7 @@ bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t c
     if (!ovl_has(scene, component, OVL_HAS_NODE)) {
         if (last < view->turn)
             *body = ovl_pose_if(scene, component, NULL, scene->states.items[component].queued | OVL_POSITION,
-                                await_end(view, scene, component));
+                                *ovl_await_end(view, scene, component));
         return last < view->turn;
     }
     if (last == OVL_NONE)
@@ -45,7 +30,7 @@ bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t c
     if (parent != OVL_NONE && !carried)
         *body = ovl_body_transform(scene, parent);
     *body = ovl_pose_if(scene, component, parent == OVL_NONE ? NULL : body, view->turns[last].queued,
-                        await_end(view, scene, component));
+                        *ovl_await_end(view, scene, component));
     return true;
 }
 
@@ -59,12 +44,10 @@ static bool is_reshaped(const ovl_turn_view *view, uint32_t component)
 void ovl_move_volume(ovl_turn_view *view, const ovl_scene *scene, uint32_t component, ovl_volume *volume)
 {
     ovl_transform body;
-    if (!ovl_has(scene, component, OVL_HAS_NODE) && !(scene->states.items[component].queued & OVL_ROTATION)) {
-        if (view->last_turns[component] >= view->turn)
-            return;
-        volume->position = await_end(view, scene, component);
-        if (!is_reshaped(view, component))
-            return;
+    const ovl_vec3 *position = ovl_find_shifted_body(view, scene, component);
+    if (position) {
+        volume->position = *position;
+        return;
     }
     if (!ovl_find_moved_body(view, scene, component, &body))
         return;
@@ -86,11 +69,11 @@ void ovl_await_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t compon
 {
     if (!ovl_has(scene, component, OVL_HAS_NODE)) {
         if (view->last_turns[component] < view->turn)
-            await_end(view, scene, component);
+            ovl_await_end(view, scene, component);
         return;
     }
     for (uint32_t at = component; at != OVL_NONE && view->last_turns[at] != OVL_NONE;
          at = ovl_parent_of(scene, at))
         if (has_had_turn(view, at))
-            await_end(view, scene, at);
+            ovl_await_end(view, scene, at);
 }

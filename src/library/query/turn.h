@@ -40,6 +40,37 @@ typedef struct ovl_turn_view {
     uint32_t awaited[OVL_MOST_AWAITED];
 } ovl_turn_view;
 
+// Returns where a component's turn, which is an earlier one, ends, or its goal if that is not yet known.
+static inline const ovl_vec3 *ovl_await_end(ovl_turn_view *view, const ovl_scene *scene, uint32_t component)
+{
+    uint32_t index = view->last_turns[component];
+    if (!view->guesses && (scene->pairings.items[component].blocks || view->turns[index].walks)) {
+        unsigned state = atomic_load_explicit(&view->turns[index].state, memory_order_acquire);
+        if (state >= OVL_TURN_STOPPED)
+            return &view->ends[index];
+        bool is_clear = state == OVL_TURN_CLEAR || (state == OVL_TURN_UNSEARCHED && view->searched);
+        if (!is_clear && view->awaited_count < OVL_MOST_AWAITED)
+            view->awaited[view->awaited_count++] = index;
+    }
+    return &scene->goals.items[component];
+}
+
+// Where a body is, if that is plainly all that earlier turns may have changed of it. Otherwise null.
+static inline const ovl_vec3 *ovl_find_shifted_body(ovl_turn_view *view, const ovl_scene *scene,
+                                                    uint32_t component)
+{
+    const ovl_state state = scene->states.items[component];
+    uint32_t index = view->last_turns[component];
+    if (state.flags & OVL_HAS_NODE)
+        return NULL;
+    if (index >= view->turn)
+        return &scene->bodies.items[component].position;
+    const ovl_vec3 *end = ovl_await_end(view, scene, component);
+    bool is_reshaped =
+        atomic_load_explicit(&view->turns[index].state, memory_order_relaxed) == OVL_TURN_RESHAPED;
+    return state.queued & OVL_ROTATION || is_reshaped ? NULL : end;
+}
+
 // Whether a turn before the view's has moved a body. If so, it gives where to.
 bool ovl_find_moved_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
                          ovl_transform *body);

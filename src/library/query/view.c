@@ -56,10 +56,9 @@ static inline double time_to_close(double speed)
     return 1 / ovl_max(speed, 1e-200);
 }
 
-static inline bool is_round_from_above(const ovl_volume *volume)
+static inline bool is_round_from_above(ovl_shape_kind kind, ovl_quat rotation)
 {
-    return volume->kind == OVL_SHAPE_SPHERE ||
-           (volume->kind == OVL_SHAPE_CAPSULE && volume->rotation.x == 0 && volume->rotation.y == 0);
+    return kind == OVL_SHAPE_SPHERE || (kind == OVL_SHAPE_CAPSULE && rotation.x == 0 && rotation.y == 0);
 }
 
 static approach make_approach(const ovl_search *search, const ovl_volume *mover)
@@ -74,33 +73,45 @@ static approach make_approach(const ovl_search *search, const ovl_volume *mover)
                       {way.x > 0 ? rates.x : never, way.y > 0 ? rates.y : never, way.z > 0 ? rates.z : never},
                       {way.x < 0 ? rates.x : never, way.y < 0 ? rates.y : never, way.z < 0 ? rates.z : never},
                       way,
-                      is_round_from_above(mover) ? search->reach.x + slack : -1};
+                      is_round_from_above(mover->kind, mover->rotation) ? search->reach.x + slack : -1};
 }
 
-// No later than the time at which it meets a body's bounds, and over 1 if it plainly never does.
-static inline double entry_time(const approach *self, const ovl_volume *body)
+// No later than the time at which it meets a body in a box, and over 1 if it plainly never does.
+static inline double enter_box(const approach *self, ovl_vec3 offset, ovl_vec3 reach)
 {
-    if (!ovl_is_tame(body->position) || !ovl_is_tame(body->size))
-        return 0;
-    ovl_vec3 offset = ovl_sub(body->position, self->centre), reach = body->size;
-    double time = 0;
-    if (self->radius >= 0 && is_round_from_above(body)) { // as in a crowd, whose bounds overlap
-        double distance = sqrt(offset.x * offset.x + offset.y * offset.y);
-        double gap = (distance - self->radius - (1 + 1e-7) * body->size.x - 1e-7 * body->size.z) * distance;
-        double closing = offset.x * self->travel.x + offset.y * self->travel.y;
-        if (gap > 0 && gap > closing)
-            return 2;
-        time = gap > 0 ? gap / closing : 0;
-    }
-    if (body->kind == OVL_SHAPE_GEOMETRY || !ovl_is_unrotated(body->rotation)) {
-        ovl_extent extent = ovl_extent_of(body);
-        offset = ovl_add(offset, extent.centre);
-        reach = extent.reach;
-    }
     reach = ovl_grow(ovl_add(reach, self->reach), 1e-7 * ovl_largest(reach));
     ovl_vec3 times = ovl_upper(ovl_mul(ovl_sub(offset, reach), self->ahead),
                                ovl_mul(ovl_sub(ovl_negate(offset), reach), self->behind));
-    return ovl_max(ovl_largest(times), time);
+    return ovl_max(ovl_largest(times), 0);
+}
+
+// The same for two that are round from above. In a crowd their boxes would overlap.
+static inline double enter_circle(const approach *self, ovl_vec3 offset, const ovl_vec3 *size)
+{
+    double squared = offset.x * offset.x + offset.y * offset.y;
+    double closing = offset.x * self->travel.x + offset.y * self->travel.y;
+    double radius = self->radius + size->x + 2e-7 * size->z;
+    if (squared <= radius * radius)
+        return 0;
+    double gap = squared - radius * sqrt(squared); // times the distance, as `closing` is
+    return ovl_max(gap, 0) / ovl_max(closing, ovl_max(gap, 0) / 2 + 1e-300);
+}
+
+static inline double entry_time(const approach *self, const ovl_view *view, uint32_t component)
+{
+    const ovl_scene *scene = view->scene;
+    const ovl_vec3 *position = ovl_find_shifted_body(view->turn, scene, component);
+    ovl_shape_kind kind = ovl_kind_of(scene, component);
+    if (position && self->radius >= 0 && is_round_from_above(kind, ovl_body_rotation(scene, component)))
+        return enter_circle(self, ovl_sub(*position, self->centre), &scene->bodies.items[component].size);
+    ovl_volume body = ovl_volume_in(view, component);
+    if (!ovl_is_tame(body.position) || !ovl_is_tame(body.size))
+        return 0;
+    ovl_vec3 offset = ovl_sub(body.position, self->centre);
+    if (self->radius >= 0 && is_round_from_above(kind, body.rotation))
+        return enter_circle(self, offset, &body.size);
+    ovl_extent extent = ovl_extent_of(&body);
+    return enter_box(self, ovl_add(offset, extent.centre), extent.reach);
 }
 
 // Candidates are for all that each turn might do. Once the earlier ones are over, few are still in the way.
@@ -119,11 +130,7 @@ void ovl_search_candidates(const ovl_view *view, const ovl_search *search, const
     uint32_t count = 0;
     for (uint32_t i = 0; i < view->candidates->count; i++) {
         uint32_t component = view->candidates->components[i], at = count;
-        double time = 0;
-        if (sorts) {
-            ovl_volume body = ovl_volume_in(view, component);
-            time = entry_time(&aimed, &body);
-        }
+        double time = sorts ? entry_time(&aimed, view, component) : 0;
         if (time > 1)
             continue;
         for (count++; at > 0 && sorted[at - 1].time > time; at--)

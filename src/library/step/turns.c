@@ -11,7 +11,7 @@
 enum {
     WAITING_GRAIN = 64,
     LOOKAHEAD = 4,
-    MOST_PREFETCHED = 5,
+    FEW_CANDIDATES = 5,
     COUNTED_TOGETHER = 256
 };
 
@@ -106,9 +106,9 @@ static void count_contacts(taking *self, size_t before, size_t after)
 }
 
 // Whether this worker is the one to store a turn's result. Only one ever makes the first try.
-static inline bool claim(ovl_turn *turn, uint8_t state)
+static inline bool claim(const taking *self, ovl_turn *turn, uint8_t state)
 {
-    return state == OVL_TURN_UNSEARCHED ||
+    return state == OVL_TURN_UNSEARCHED || self->step->tracker->workers->threads == 1 ||
            atomic_compare_exchange_strong(&turn->state, &state, OVL_TURN_CLOSING);
 }
 
@@ -117,7 +117,8 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
                      uint8_t state)
 {
     ovl_turn *turn = turn_at(self, view->turn);
-    ovl_await_body(view, self->scene, turn->component);
+    if (ovl_has(self->scene, turn->component, OVL_HAS_NODE))
+        ovl_await_body(view, self->scene, turn->component);
     // A first try is given up as soon as can be. A waiting sweep is seldom early, as they are taken in order.
     uint32_t most_awaited = turn->walks ? OVL_MOST_AWAITED : state == OVL_TURN_UNSEARCHED;
     for (uint32_t i = 0; candidates && i < candidates->count && view->awaited_count < most_awaited; i++)
@@ -128,7 +129,7 @@ static void try_turn(taking *self, uint32_t worker, ovl_turn_view *view, const o
     ovl_sweep made;
     ovl_contacts contacts = turn->walks ? walk(self, worker, view, candidates, &made.goal)
                                         : sweep(self, view, candidates, found, &made);
-    if (view->awaited_count > 0 || ovl_failed(self->scene->memory) || !claim(turn, state)) {
+    if (view->awaited_count > 0 || ovl_failed(self->scene->memory) || !claim(self, turn, state)) {
         found->count = contacts.first;
         return;
     }
@@ -158,15 +159,18 @@ static void drop_linked(const taking *self, ovl_candidates *candidates)
 {
     const ovl_scene *scene = self->scene;
     const uint32_t *last_turns = self->step->order.last_turns.items;
-    uint32_t count = candidates->count == OVL_NONE ? 0 : candidates->count;
+    if (candidates->count == OVL_NONE)
+        return;
+    uint32_t count = scene->lists.items[candidates->mover].count > 0 ? candidates->count : 0;
     candidates->count -= count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = candidates->components[i];
         candidates->components[candidates->count] = other;
         candidates->count += !ovl_are_linked(scene, candidates->mover, other);
     }
-    // Where there are many, the searches just before have fetched most of them.
-    for (uint32_t i = 0; candidates->count <= MOST_PREFETCHED && i < candidates->count; i++) {
+    if (candidates->count > FEW_CANDIDATES)
+        return;
+    for (uint32_t i = 0; i < candidates->count; i++) {
         uint32_t other = candidates->components[i];
         prefetch_component(scene, other);
         ovl_prefetch_scattered(&scene->lists.items[other]);
@@ -187,8 +191,8 @@ static void try_first(taking *self, uint32_t worker, const ovl_candidates *candi
     bool walks = turn_at(self, view.turn)->walks;
     if (walks)
         OVL_PUSH(self->scene->memory, self->step->plan.lists.items[worker].walks, view.turn);
-    // One that must search for itself would only learn at the end that it has to wait.
-    bool is_tried = !walks && unless_too_many(candidates);
+    // One with many candidates will very likely have to wait.
+    bool is_tried = !walks && candidates->count <= FEW_CANDIDATES;
     if (is_tried)
         try_turn(self, worker, &view, candidates, OVL_TURN_UNSEARCHED);
     if (!is_tried || view.awaited_count > 0) {
