@@ -9,14 +9,17 @@ enum {
     PAIRS_PER_LOOKUP = 256,       // asking for one body's overlaps costs about as much as retesting this many
     SMALL_BATCHES_PER_CACHE = 4,  // in units of the cache's own cost, after which it is taken to be disused
     MOVES_PER_IMMEDIATE_MOVE = 8, // past this, keeping the neighbours right costs a batch more than they save
-    LOADED_SHARE = 16
+    LOADED_SHARE = 16,
+    THINNED_SHARE = 4
 };
 
 // A level that has been loaded one body at a time gets a better tree, which costs little beside the loading.
+// So does one that has just lost much of what it was built with.
 void ovl_broadphase_tidy(ovl_broadphase *self)
 {
     ovl_tree *resting = &self->trees[OVL_RESTING_TREE];
-    if (resting->count > resting->settled_count + resting->count / LOADED_SHARE)
+    if (resting->count > resting->settled_count + resting->count / LOADED_SHARE ||
+        resting->thinned.count * THINNED_SHARE > resting->count)
         ovl_tree_rebuild(resting);
     else if (resting->thinned.count > 0)
         ovl_tree_mend(resting);
