@@ -25,7 +25,7 @@
 #endif
 
 #define OVL_VERSION_MAJOR 0
-#define OVL_VERSION_MINOR 2
+#define OVL_VERSION_MINOR 3
 #define OVL_VERSION_PATCH 0
 
 /// The largest magnitude of a coordinate, size or scale given to any call.

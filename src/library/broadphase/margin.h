@@ -40,15 +40,15 @@ static inline ovl_last_move ovl_move_between(ovl_aabb before, ovl_aabb box, floa
 }
 
 // Whether a margin would last so few moves that it would cost more than it saved.
-static inline bool ovl_is_jump(const ovl_last_move *move)
+static inline bool ovl_is_too_fast(const ovl_last_move *move)
 {
     const float fewest_moves = 1.5F;
     return move->speed * fewest_moves >= move->reach;
 }
 
-// For a body that has come to `box` by a move that is no jump. `steady` says that it went as its last margin
-// foresaw, and `share` is how much of the usual room it gets. Sets `moves` to how many moves the margin is
-// for.
+// For a body that has come to `box` by a move that is not too fast. `steady` says that it went as its last
+// margin foresaw, and `share` is how much of the usual room it gets. Sets `moves` to how many moves the
+// margin is for.
 static inline ovl_aabb ovl_margin_ahead(ovl_aabb box, const ovl_last_move *move, bool steady, float share,
                                         float *moves)
 {

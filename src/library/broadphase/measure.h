@@ -121,7 +121,7 @@ static inline void ovl_renew_margin(const ovl_broadphase *self, uint32_t index, 
                                           self->trees[OVL_MOVING_TREE].typical_size);
     uint32_t batch = self->now / OVL_STAMP_BATCH;
     float moves = 0;
-    if (!ovl_is_jump(&move)) {
+    if (!ovl_is_too_fast(&move)) {
         // A crowd that sets off together must not come back together, so first margins vary more.
         bool was_resting = !(proxy->flags & OVL_PROXY_MOVING);
         float scatter = ovl_scatter(index + self->now * 0x10001U);

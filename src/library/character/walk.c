@@ -18,7 +18,7 @@ typedef struct outset {
     const ovl_character *character;
     ovl_frame3 frame;
     double radius, half_height, stretch; // the last is its scale along its axis
-    bool is_displaced;                   // by something other than a walk
+    bool was_moved;                      // by something other than a walk
     bool is_grounded;                    // on the ground that its last walk found
     bool is_carried;
     ovl_vec3 carry; // in the frame
@@ -80,13 +80,12 @@ static bool set_out(const ovl_view *all, uint32_t walker, outset *start)
 
     // Rounding leaves an attached one a hair from where it was sent.
     double hair = 1e-9 * start->radius + 0x1p-46 * ovl_taxicab_length(pose.position);
-    start->is_displaced =
-        !gait->has_walked || ovl_taxicab_length(ovl_sub(pose.position, gait->position)) > hair;
-    set_frame(&start->frame, start->is_displaced ? &pose.position : &gait->position, &pose.rotation,
+    start->was_moved = !gait->has_walked || ovl_taxicab_length(ovl_sub(pose.position, gait->position)) > hair;
+    set_frame(&start->frame, start->was_moved ? &pose.position : &gait->position, &pose.rotation,
               size.z - size.x);
 
     ovl_component ground = gait->ground.component;
-    start->is_grounded = !start->is_displaced && ovl_is_component(scene, ground) &&
+    start->is_grounded = !start->was_moved && ovl_is_component(scene, ground) &&
                          ovl_has(scene, ground.index, OVL_SOLID) &&
                          ovl_jumps_in(all, ground.index) == gait->ground.jumps;
     start->is_carried = false;
@@ -244,7 +243,7 @@ static void stand_up(ovl_walker *self, const outset *start, double pushed)
         self->highest_ledge = self->foothold.point.z + self->settings.step_height + OVL_SKIN * self->radius;
         self->scrambling = before->ground.scrambling;
         ovl_keep_to_ground(self, pushed);
-    } else if ((start->is_displaced || before->ground.component.generation != 0) && self->flight.z <= 0) {
+    } else if ((start->was_moved || before->ground.component.generation != 0) && self->flight.z <= 0) {
         self->highest_ledge = DBL_MAX;
         ovl_find_ground(self);
     }
@@ -326,7 +325,7 @@ static void begin_moving(ovl_walker *self, const outset *start, ovl_hits *found)
     self->first_touch = found->count;
     self->around.room->hits.count = 0;
     self->gait->met_wall = self->gait->met_ceiling = false;
-    if (start->is_displaced)
+    if (start->was_moved)
         self->gait->crusher = (ovl_component){0, 0};
 }
 
@@ -446,8 +445,8 @@ ovl_extent ovl_guess_walk(const ovl_view *all, uint32_t walker, const ovl_walk_d
     const ovl_character_settings settings = ovl_settings_in_force(all->scene, start.character);
     ovl_vec3 half_way = ovl_scale(level_move(&start.frame, def), 0.5),
              flight = ovl_into_frame(&start.frame, gait->flight);
-    double push = (start.is_displaced || gait->crushed || gait->is_near_mover ? OVL_MOST_PUSH : OVL_STRIDE) *
-                  start.radius;
+    double push =
+        (start.was_moved || gait->crushed || gait->is_near_mover ? OVL_MOST_PUSH : OVL_STRIDE) * start.radius;
     double speed =
         ovl_max(ovl_max(def->jump, def->rise), ovl_taxicab_length(flight)) + settings.gravity * def->seconds;
     double length = 2 * ovl_flat_length(half_way), growth = 2 * fabs(wanted_growth(&start, def));
@@ -456,7 +455,7 @@ ovl_extent ovl_guess_walk(const ovl_view *all, uint32_t walker, const ovl_walk_d
     double across =
         push + length / 2 + (ovl_flat_length(flight) + (start.is_grounded ? 0 : speed / 2)) * def->seconds;
     double up = push + speed * def->seconds + (length > 0 ? settings.step_height + length : 0) +
-                (start.is_displaced ? start.half_height : 0);
+                (start.was_moved ? start.half_height : 0);
     ovl_vec3 reach = ovl_reach_in_world(&start.frame, ovl_grow((ovl_vec3){across, across, up}, growth));
     ovl_vec3 centre =
         ovl_add(start.frame.centre, ovl_out_of_frame(&start.frame, ovl_add(start.carry, half_way)));

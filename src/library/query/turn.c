@@ -44,12 +44,8 @@ static bool is_reshaped(const ovl_turn_view *view, uint32_t component)
 void ovl_move_volume(ovl_turn_view *view, const ovl_scene *scene, uint32_t component, ovl_volume *volume)
 {
     ovl_transform body;
-    const ovl_vec3 *position = ovl_find_shifted_body(view, scene, component);
-    if (position) {
-        volume->position = *position;
-        return;
-    }
-    if (!ovl_find_moved_body(view, scene, component, &body))
+    if (ovl_find_shifted_body(view, scene, component, &volume->position) ||
+        !ovl_find_moved_body(view, scene, component, &body))
         return;
     *volume = is_reshaped(view, component)
                   ? ovl_make_volume(&view->shapes[scene->character_indices.items[component]], &body)

@@ -55,20 +55,21 @@ static inline const ovl_vec3 *ovl_await_end(ovl_turn_view *view, const ovl_scene
     return &scene->goals.items[component];
 }
 
-// Where a body is, if that is plainly all that earlier turns may have changed of it. Otherwise null.
-static inline const ovl_vec3 *ovl_find_shifted_body(ovl_turn_view *view, const ovl_scene *scene,
-                                                    uint32_t component)
+// Whether its position is plainly all that earlier turns may have changed of a body. If so, it gives that.
+static inline bool ovl_find_shifted_body(ovl_turn_view *view, const ovl_scene *scene, uint32_t component,
+                                         ovl_vec3 *position)
 {
     const ovl_state state = scene->states.items[component];
     uint32_t index = view->last_turns[component];
     if (state.flags & OVL_HAS_NODE)
-        return NULL;
-    if (index >= view->turn)
-        return &scene->bodies.items[component].position;
-    const ovl_vec3 *end = ovl_await_end(view, scene, component);
-    bool is_reshaped =
-        atomic_load_explicit(&view->turns[index].state, memory_order_relaxed) == OVL_TURN_RESHAPED;
-    return state.queued & OVL_ROTATION || is_reshaped ? NULL : end;
+        return false;
+    if (index >= view->turn) {
+        *position = scene->bodies.items[component].position;
+        return true;
+    }
+    *position = *ovl_await_end(view, scene, component);
+    return !(state.queued & OVL_ROTATION) &&
+           atomic_load_explicit(&view->turns[index].state, memory_order_relaxed) != OVL_TURN_RESHAPED;
 }
 
 // Whether a turn before the view's has moved a body. If so, it gives where to.

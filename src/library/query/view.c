@@ -100,10 +100,11 @@ static inline double enter_circle(const approach *self, ovl_vec3 offset, const o
 static inline double entry_time(const approach *self, const ovl_view *view, uint32_t component)
 {
     const ovl_scene *scene = view->scene;
-    const ovl_vec3 *position = ovl_find_shifted_body(view->turn, scene, component);
+    ovl_vec3 position;
     ovl_shape_kind kind = ovl_kind_of(scene, component);
-    if (position && self->radius >= 0 && is_round_from_above(kind, ovl_body_rotation(scene, component)))
-        return enter_circle(self, ovl_sub(*position, self->centre), &scene->bodies.items[component].size);
+    if (self->radius >= 0 && is_round_from_above(kind, ovl_body_rotation(scene, component)) &&
+        ovl_find_shifted_body(view->turn, scene, component, &position))
+        return enter_circle(self, ovl_sub(position, self->centre), &scene->bodies.items[component].size);
     ovl_volume body = ovl_volume_in(view, component);
     if (!ovl_is_tame(body.position) || !ovl_is_tame(body.size))
         return 0;
