@@ -46,7 +46,7 @@ static bool is_ledge(ovl_walker *self, const ovl_proximity *surface)
 // Whether what falls away in front of a gently met edge is too steep to be ground, as under a low kerb.
 static bool is_kerb(ovl_walker *self, const ovl_proximity *edge)
 {
-    double distance = OVL_TREAD * self->radius, sine = self->most_rise * self->least_up;
+    double distance = OVL_TREAD / 4 * self->radius, sine = self->most_rise * self->least_up;
     ovl_vec3 outward = ovl_unit((ovl_vec3){edge->normal.x, edge->normal.y, 0});
     return ovl_has_room(&self->around,
                         &(ovl_upright){ovl_advance(edge->point, outward, distance), 0, distance * sine});
@@ -122,9 +122,26 @@ static bool can_support(const ovl_walker *self, const ovl_proximity *surface)
     return is_touching(self, surface) && surface->normal.z > LEAST_SUPPORT && !has_passed_through;
 }
 
+// A floor that has crushed it against a ceiling holds it up, however far into it that has come.
+static bool stand_on_crusher(ovl_walker *self, const ovl_nearby *nearby)
+{
+    for (int i = 0; i < nearby->count; i++) {
+        ovl_proximity floor = nearby->items[i];
+        floor.normal = ovl_into_frame(self->around.frame, self->gait->crush_normal);
+        floor.point = ovl_advance(self->shape.base, floor.normal, -self->shape.radius);
+        floor.on_face = false;
+        if (floor.component == self->gait->crusher.index && is_touching(self, &floor) &&
+            ovl_is_gentle(self, &floor))
+            return stand_on(self, &floor, false);
+    }
+    return false;
+}
+
 bool ovl_find_ground(ovl_walker *self)
 {
     const ovl_nearby *nearby = ovl_nearby_of(self);
+    if (self->gait->crusher.generation != 0 && stand_on_crusher(self, nearby))
+        return true;
     const ovl_proximity *supports[OVL_MOST_NEARBY]; // the most level first, and characters last
     int count = 0;
     for (const ovl_proximity *next = nearby->items; next < nearby->items + nearby->count; next++) {

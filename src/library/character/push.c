@@ -3,6 +3,12 @@
 // It is moved by casts, as in any other part of a walk, so it never goes deeper into anything.
 #include "character/walker.h"
 
+enum {
+    HUDDLE_RINGS = 3
+};
+
+#define DEEPEST_PUSH 16 // in radii; from deeper in, it takes several walks to get out
+
 // It is inside a surface, and not just within its skin.
 static bool is_inside(const ovl_walker *self, const ovl_proximity *surface)
 {
@@ -41,7 +47,7 @@ static void lift_out_of_floors(ovl_walker *self)
         return;
     double half_height = self->shape.radius + self->shape.length / 2, time;
     ovl_vec3 lift = ovl_upward(ovl_depth_in_floors(&self->around, &self->shape, half_height, self->least_up));
-    ovl_passage passage = {self->shape.base, ovl_add(self->shape.base, lift), OVL_NONE};
+    ovl_passage passage = {self->shape.base, ovl_add(self->shape.base, lift), OVL_NONE, false};
     ovl_proximity ceiling;
     if (lift.z > 0)
         ovl_go(self, lift, &passage, &ceiling, &time);
@@ -51,11 +57,14 @@ static void lift_out_of_floors(ovl_walker *self)
 static bool squeeze_out(ovl_walker *self)
 {
     const ovl_vec3 start = self->shape.base;
-    double budget = OVL_MOST_PUSH * self->radius, time;
+    const ovl_proximity *next = find_pusher(self);
+    // Walls that nearly face each other would squeeze it out at any speed.
+    double depth = next ? ovl_min(-next->gap, DEEPEST_PUSH * self->radius) : 0, time;
+    double budget = ovl_max(OVL_MOST_PUSH * self->radius, 1.25 * depth);
     ovl_planes planes; // on its base, from `start`
     planes.count = 0;
     ovl_proximity met;
-    for (const ovl_proximity *next = find_pusher(self); next && planes.count < OVL_MOST_TURNS;) {
+    while (next && planes.count < OVL_MOST_TURNS) {
         ovl_vec3 gone = ovl_sub(self->shape.base, start), goal = gone;
         planes.items[planes.count++] = (ovl_plane){next->normal, ovl_dot(next->normal, gone) - next->gap};
         if (!ovl_solve_planes(&planes, &goal))
@@ -79,6 +88,32 @@ static bool squeeze_out(ovl_walker *self)
     return planes.count < OVL_MOST_TURNS;
 }
 
+// Characters that have been put inside each other, as at a spawn point, hem each other in. So one looks round
+// for the nearest free place that it could reach if it were not for them.
+static bool leave_huddle(ovl_walker *self)
+{
+    const ovl_proximity *pusher = find_pusher(self);
+    if (!pusher || !pusher->is_character || !is_inside(self, pusher))
+        return false;
+    const ovl_passage passage = {.carrier = OVL_NONE, .passes_characters = true};
+    const double cosine = 0.8660254037844386, sine = 0.5; // of a twelfth of a turn
+    ovl_vec3 way = {1, 0, 0};
+    for (int ring = 1; ring <= HUDDLE_RINGS; ring++) {
+        for (int turn = 0; turn < 12; turn++) {
+            ovl_vec3 move = ovl_scale(way, ring * 2 * self->shape.radius);
+            way = (ovl_vec3){cosine * way.x - sine * way.y, sine * way.x + cosine * way.y, 0};
+            ovl_upright there = self->shape;
+            there.base = ovl_add(there.base, move);
+            ovl_proximity met;
+            double time;
+            if (!ovl_is_anything_within(&self->around, &there, -2 * self->around.slack, true) &&
+                !ovl_cast_upright(&self->around, &self->shape, move, &passage, &met, &time))
+                return !ovl_go(self, move, &passage, &met, &time);
+        }
+    }
+    return false;
+}
+
 static void free_or_crush(ovl_walker *self)
 {
     const ovl_scene *scene = self->around.view.scene;
@@ -96,7 +131,7 @@ static void free_or_crush(ovl_walker *self)
         gait->crushed = true;
         return;
     }
-    bool has_room = squeeze_out(self);
+    bool has_room = squeeze_out(self) || leave_huddle(self);
     const ovl_nearby *nearby = ovl_nearby_of(self);
     gait->crushed = nearby->count > 0 && is_inside(self, &nearby->items[0]);
     gait->crusher = (ovl_component){0, 0};

@@ -94,6 +94,8 @@ static double gap_at(const ovl_obstacle *obstacle, ovl_upright shape, ovl_vec3 b
 static bool passes(const ovl_surroundings *self, const ovl_obstacle *obstacle, const ovl_upright *shape,
                    const ovl_passage *passage)
 {
+    if (passage->passes_characters)
+        return obstacle->is_character;
     if (passage->carrier != OVL_NONE &&
         ovl_is_at_or_under(self->view.scene, obstacle->component, passage->carrier))
         return true;

@@ -82,7 +82,8 @@ uint64_t ovl_hash_surroundings(ovl_surroundings *self, const ovl_box3 *box, doub
 // and through what the character is in at the start but not at the end, since that has come along too.
 typedef struct ovl_passage {
     ovl_vec3 from, to;
-    uint32_t carrier; // or OVL_NONE
+    uint32_t carrier;       // or OVL_NONE
+    bool passes_characters; // instead of all that
 } ovl_passage;
 
 // Whether something stops a move. If so, it gives what does first, and when. `passage` may be null.

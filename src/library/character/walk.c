@@ -91,7 +91,8 @@ static bool set_out(const ovl_view *all, uint32_t walker, outset *start)
     start->is_carried = false;
     start->carry = (ovl_vec3){0, 0, 0};
     start->turn = ovl_no_rotation();
-    if (start->is_grounded)
+    // Ground that has risen into it must go down without it.
+    if (start->is_grounded && (gait->crusher.generation == 0 || gait->crusher.index != ground.index))
         find_carry(all, start);
     return ovl_kind_of(scene, walker) == OVL_SHAPE_CAPSULE && ovl_is_tame(size) &&
            ovl_is_tame(pose.position) && start->radius >= OVL_LEAST_RADIUS;
@@ -135,7 +136,7 @@ static int count_pieces(double length, double longest)
 
 static void be_carried(ovl_walker *self, ovl_vec3 carry, uint32_t carrier)
 {
-    const ovl_passage passage = {self->shape.base, ovl_add(self->shape.base, carry), carrier};
+    const ovl_passage passage = {self->shape.base, ovl_add(self->shape.base, carry), carrier, false};
     const int pieces = count_pieces(ovl_length(carry), LONGEST_FALL * self->radius);
     for (int piece = 0; piece < pieces; piece++) {
         ovl_vec3 wish = ovl_scale(carry, 1.0 / pieces);

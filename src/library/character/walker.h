@@ -9,7 +9,7 @@
 #define OVL_SLACK (1.0 / 8192) // how much of that it may lose before anything stops it
 #define OVL_STRIDE (1.0 / 2)   // the furthest that it goes across without finding its ground again
 #define OVL_TREAD (1.0 / 8)    // the narrowest ledge that it stands on
-#define OVL_MOST_PUSH 2.25     // in one walk: enough to part two characters that are on one spot
+#define OVL_MOST_PUSH 2.25     // unless it is deeper in one thing: enough to part two characters on one spot
 
 // A move is given up after this many turns, each of which adds at most one plane.
 enum {

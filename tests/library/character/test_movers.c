@@ -66,6 +66,40 @@ static void a_press_leaves_it_on_its_own_side_of_the_floor(void **state)
     }
 }
 
+static void a_lift_that_crushes_it_brings_it_down_again(void **state)
+{
+    course *self = *state;
+    for (int top = 150; top <= 290; top += 35) {
+        restart(self);
+        ovl_component cabin = add_block(self, ovl_vec(0, 0, -5), ovl_vec(200, 200, 5), yawed(0), 0);
+        ADD_STRIP(self, {-500, 302}, {500, 302});
+        add_hero(self, 0, 0, 0);
+        stand(self, 5);
+        for (int rise = 0; rise <= 2 * top; rise += 5) {
+            double floor = top - abs(rise - top);
+            queue_part(self, cabin, ovl_vec(0, 0, floor - 5), yawed(0));
+            stand(self, 1);
+            assert_true(ovl_length(ovl_sub(self->feet, ovl_vec(0, 0, fmin(floor, 302 - 2 * HALF_HEIGHT)))) <
+                        SKIN);
+            assert_int_equal(self->info.crushed, floor > 302 - 2 * HALF_HEIGHT);
+        }
+    }
+}
+
+static void a_fast_ram_pushes_it_ahead(void **state)
+{
+    course *self = *state;
+    add_floor(self);
+    ovl_component ram = add_block(self, ovl_vec(-400, 0, 300), ovl_vec(300, 400, 300), yawed(0), 0);
+    add_hero(self, 0, 0, 0);
+    for (int tick = 1; tick < 20; tick++) {
+        queue_part(self, ram, ovl_vec(120 * tick - 400, 0, 300), yawed(0));
+        stand(self, 1);
+        assert_within(self->feet.x, 120 * tick - 100 + RADIUS, SKIN);
+        assert_false(self->info.crushed);
+    }
+}
+
 static void it_slides_off_a_head(void **state)
 {
     course *self = *state;
@@ -74,6 +108,21 @@ static void it_slides_off_a_head(void **state)
     add_hero(self, 0, 0, 300);
     stand(self, 180);
     assert_within(self->feet.z, 0, SKIN);
+}
+
+static void a_huddle_at_a_spawn_point_parts(void **state)
+{
+    course *self = *state;
+    add_floor(self);
+    ovl_component people[20];
+    for (size_t i = 0; i < COUNT_OF(people); i++)
+        people[i] = add_person(self, heading(50.0 * (double)i, 9.0 * (double)(i % 3)));
+    for (size_t i = 0; i < 2 * COUNT_OF(people); i++)
+        assert_ok(ovl_walk(self->world, people[i % COUNT_OF(people)], &self->walk));
+    for (size_t i = 0; i < COUNT_OF(people); i++)
+        for (size_t j = 0; j < i; j++)
+            assert_true(ovl_length(ovl_sub(feet_of(self, people[i]), feet_of(self, people[j]))) >=
+                        2 * RADIUS);
 }
 
 // ---- Random walks ----
@@ -245,7 +294,10 @@ int main(void)
         COURSE_TEST(it_keeps_to_a_thin_lift_at_any_speed),
         COURSE_TEST(a_door_pushes_it_to_a_wall_and_never_through),
         COURSE_TEST(a_press_leaves_it_on_its_own_side_of_the_floor),
+        COURSE_TEST(a_lift_that_crushes_it_brings_it_down_again),
+        COURSE_TEST(a_fast_ram_pushes_it_ahead),
         COURSE_TEST(it_slides_off_a_head),
+        COURSE_TEST(a_huddle_at_a_spawn_point_parts),
         COURSE_TEST(random_walks_never_pass_through_or_end_inside),
         COURSE_TEST(the_order_in_which_a_level_is_made_changes_no_bit),
     };
