@@ -151,9 +151,11 @@ ovl_vec3 feet_of(const course *self, ovl_component person)
 static void count_events(course *self)
 {
     ovl_events events = ovl_step_events(self->world);
-    for (const ovl_event *event = events.items; event < events.items + events.count; event++)
+    for (size_t i = 0; i < events.count; i++) {
+        const ovl_event *event = &events.items[i];
         if (event->kind <= OVL_EVENT_HIT && event->self.component.index == self->hero.index)
             self->counts[event->other.user_data][event->kind]++;
+    }
 }
 
 void go(course *self, int ticks, ovl_vec3 velocity)
