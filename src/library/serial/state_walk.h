@@ -388,8 +388,11 @@ OVL_SPECIALISED void pass_vacant_slots(ovl_pass *self, size_t count, bool of_act
     ovl_spares spares = of_actors ? scene->counts.spare_actors : scene->counts.spare_components;
     for (uint32_t i = 0, slot = spares.first, retired = 0; i < count && ovl_goes_on(self); i++) {
         if (!loading && i >= spares.count) {
-            while (generation_of(scene, retired, of_actors) != 0)
+            size_t slots = of_actors ? scene->actors.count : scene->states.count;
+            while (retired < slots && generation_of(scene, retired, of_actors) != 0)
                 retired++;
+            if (retired == slots) // a handler is hashing, and the rest are still being destroyed
+                break;
             slot = retired++;
         }
         ovl_component handle = {slot, loading ? 0 : generation_of(scene, slot, of_actors)};

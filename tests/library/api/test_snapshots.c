@@ -225,6 +225,26 @@ static void the_hash_ignores_what_does_not_decide_events(void **state)
     assert_int_equal(ovl_state_hash(world), before);
 }
 
+static void note_hash(void *context, ovl_world *world, const ovl_event *event, const ovl_contact *contact)
+{
+    (void)event;
+    (void)contact;
+    *(uint64_t *)context = ovl_state_hash(world);
+}
+
+static void a_handler_may_hash_a_world_that_is_destroying_an_actor(void **state)
+{
+    uint64_t hashes[2] = {0, 0};
+    for (int i = 0; i < 2; i++) {
+        ovl_world *world = reopen_world(state, NULL);
+        ovl_component doomed = add_box(world, 'a', 0);
+        add_box(world, 'b', 1);
+        set_handler(world, note_hash, 1U << OVL_EVENT_END, &hashes[i]);
+        assert_ok(ovl_destroy_actor(world, actor_of(world, doomed)));
+    }
+    assert_true(hashes[0] != 0 && hashes[0] == hashes[1]);
+}
+
 // Each detour gives the component a node or extras, which it may keep when it no longer needs them.
 static void the_hash_does_not_see_how_a_component_is_stored(void **state)
 {
@@ -267,6 +287,7 @@ int main(void)
         WORLD_TEST(the_hash_tells_different_futures_apart),
         WORLD_TEST(the_hash_sees_the_order_of_a_list),
         WORLD_TEST(the_hash_ignores_what_does_not_decide_events),
+        WORLD_TEST(a_handler_may_hash_a_world_that_is_destroying_an_actor),
         WORLD_TEST(the_hash_does_not_see_how_a_component_is_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
