@@ -59,14 +59,14 @@ static inline void ovl_uncount_member(ovl_groups *groups, unsigned group, unsign
 }
 
 // The groups with a body on one of `channels` that does not ignore all of `meeting`, unless that is 0.
+// Here and below, a shift by `i` would be vectorised through floats, which raises an exception at 31.
 static inline uint32_t ovl_wanted_groups(const ovl_groups *groups, uint32_t channels, uint32_t meeting)
 {
     uint32_t wanted = 0;
-    for (uint32_t i = 0; i < groups->count; i++) {
+    for (uint32_t i = groups->count; i-- > 0;) {
         const ovl_group *group = &groups->items[i];
-        wanted |= (uint32_t)(((group->channels & channels) != 0) &
-                             ((meeting == 0) | ((group->meets & meeting) != 0)))
-                  << i;
+        wanted = wanted << 1 | (uint32_t)(((group->channels & channels) != 0) &
+                                          ((meeting == 0) | ((group->meets & meeting) != 0)));
     }
     return wanted;
 }
@@ -76,11 +76,10 @@ static inline uint32_t ovl_groups_met(const ovl_groups *groups, unsigned index, 
 {
     const ovl_group *own = &groups->items[index];
     uint32_t met = 0;
-    for (uint32_t i = 0; i < groups->count; i++) {
+    for (uint32_t i = groups->count; i-- > 0;) {
         const ovl_group *group = &groups->items[i];
-        met |= (uint32_t)(group->channels & (blocked ? own->blocks : own->meets) &&
-                          own->channels & (blocked ? group->blocks : group->meets))
-               << i;
+        met = met << 1 | (uint32_t)(group->channels & (blocked ? own->blocks : own->meets) &&
+                                    own->channels & (blocked ? group->blocks : group->meets));
     }
     return met & (groups->occupied[0] | groups->occupied[1]);
 }
