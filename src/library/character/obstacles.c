@@ -217,9 +217,13 @@ static void measure_polytope(const ovl_obstacle *obstacle, const ovl_upright *sh
         if (is_enclosed || (furthest > 0 && is_in_face(obstacle, way_out, ovl_add(face.point, shape->base))))
             return;
     }
-    for (uint32_t i = 0; furthest <= 0 && i < form->face_count; i++) {
+    // The core may cross any face. And others may lie in the same plane, as when a hull is scaled flat.
+    for (uint32_t i = 0; i < form->face_count; i++) {
+        if (!(exposed & bit_of(i)) || (furthest > 0 && i == way_out))
+            continue;
         facing face = face_polytope(obstacle, i, shape);
-        if (face.far >= 0 && is_in_face(obstacle, i, ovl_add(face.point, shape->base))) // the core crosses it
+        bool may_be_nearest = furthest <= 0 ? face.far >= 0 : face.near >= furthest - 1e-9 * shape->radius;
+        if (may_be_nearest && is_in_face(obstacle, i, ovl_add(face.point, shape->base)))
             return;
     }
     measure_edges(obstacle, exposed, shape, nearest);

@@ -51,6 +51,8 @@ static ovl_component add_random_blocker(ovl_world *world, dice *d)
     ovl_vec3 angles = random_vector(d, chance(d, 70) ? 180 : 0);
     def.transform.rotation = ovl_quat_from_angles(angles.x, angles.y, angles.z);
     def.transform.scale = chance(d, 30) ? random_vector(d, 2) : ovl_vec(1, 1, 1);
+    if (def.geometry && chance(d, 10))
+        def.transform.scale.z = 0;
     ovl_component added = add(world, &def);
     ovl_release_geometry(def.geometry);
     return added;
