@@ -13,7 +13,7 @@ extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, cl
     throng_workload, convoy_workload, churn_workload, still_workload, exodus_workload, shuttle_workload,
     demolition_workload, dismantle_workload, straggler_workload, arena_workload, limbs_workload,
     rays_workload, mesh_rays_workload, room_rays_workload, short_rays_workload, walk_alone_workload,
-    walk_crowd_workload;
+    walk_crowd_workload, hitboxes_workload, past_hitboxes_workload;
 
 typedef struct listed_workload {
     const char *name;
@@ -48,6 +48,8 @@ static const listed_workload listed[] = {
     {"short_rays", &short_rays_workload, "rays of a few metres in those rooms"},
     {"walk_alone", &walk_alone_workload, "that many characters walk a mesh level, and ignore each other"},
     {"walk_crowd", &walk_crowd_workload, "the same, but they block each other"},
+    {"hitboxes", &hitboxes_workload, "players with hitboxes on bones shoot among still walls"},
+    {"past_hitboxes", &past_hitboxes_workload, "the same, but each shot is judged in the past"},
 };
 
 #define TWIN_SUFFIX ".plain"

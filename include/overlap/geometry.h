@@ -64,7 +64,7 @@ static inline ovl_geometry_def ovl_default_geometry_def(void)
     return def;
 }
 
-/// Why a call that has no world was refused.
+/// Why a call was refused that has no world, or only a const one, to leave its reason in.
 typedef struct ovl_refusal {
     char message[160];
 } ovl_refusal;

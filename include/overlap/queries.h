@@ -8,7 +8,13 @@
 #include <overlap/components.h>
 #include <overlap/geometry.h>
 
-/// Which components a query sees.
+/// A time in the past: the end of a remembered step, and a share of the way to the end of the next.
+typedef struct ovl_instant {
+    int64_t frame;
+    double fraction; ///< at least 0, and below 1
+} ovl_instant;
+
+/// Which components a query sees, and when.
 typedef struct ovl_query_filter {
     uint32_t size;
     uint32_t channels;           ///< bit `1 << channel` for each channel to find: all by default
@@ -17,15 +23,25 @@ typedef struct ovl_query_filter {
     const ovl_actor *ignore;     ///< actors to leave out; stale ones are harmless
     size_t ignore_count;
     ovl_component blockers_of; ///< unless null, only other actors' components whose response with it is block
+
+    /// Unless null, the query sees the components that are solid both now and at this frame, with their
+    /// present filters and the shapes and bodies that they had then. See ovl_set_history.
+    const ovl_instant *at;
+    ovl_refusal *refusal; ///< unless null, told why a query is refused; a batch uses ovl_last_error instead
 } ovl_query_filter;
 
-/// Everything solid.
+/// Everything solid, as it is now.
 static inline ovl_query_filter ovl_default_query_filter(void)
 {
-    ovl_query_filter filter = {sizeof filter, UINT32_MAX, OVL_CHANNEL_VISIBILITY, OVL_IGNORE, NULL, 0,
-                               {0, 0}};
+    ovl_query_filter filter = {sizeof filter, UINT32_MAX, OVL_CHANNEL_VISIBILITY, OVL_IGNORE, NULL, 0, {0, 0},
+                               NULL,          NULL};
     return filter;
 }
+
+/// A component's shape and body as a query with this `at` sees them. The shape is of no kind if it was not
+/// solid at that frame. A geometry lasts until the world next changes.
+OVL_API ovl_status ovl_get_past_body(const ovl_world *world, ovl_component component, ovl_instant at,
+                                     ovl_placed_shape *body);
 
 /// What a shape intersects, in creation order. `filter` may be null.
 OVL_API ovl_status ovl_overlap_shape(const ovl_world *world, const ovl_shape *shape,

@@ -14,8 +14,9 @@ OVL_API ovl_status ovl_create_snapshot(const ovl_allocator *allocator, ovl_snaps
 OVL_API void ovl_destroy_snapshot(ovl_snapshot *snapshot);
 
 /// Saves all that decides the future: handles, list order, queued moves, lagging bodies, characters, open
-/// scopes, pending events, the frame and the pull-back. It allocates only if the world has outgrown
-/// the snapshot; if that fails, the snapshot keeps what it held. Refused inside a callback.
+/// scopes, pending events, the frame, the pull-back and the history. It allocates only if the world has
+/// outgrown the snapshot, or to copy the history of a world with another allocator; if that fails, the
+/// snapshot keeps what it held. Refused inside a callback.
 OVL_API ovl_status ovl_save(const ovl_world *world, ovl_snapshot *snapshot);
 
 /// Returns this or any other world, even a failed one, to a saved state. It posts nothing and

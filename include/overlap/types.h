@@ -40,6 +40,8 @@
 #define OVL_MAX_BONES 65536
 /// The most threads that a world uses.
 #define OVL_MAX_THREADS 256
+/// The most steps that a world remembers.
+#define OVL_MAX_HISTORY 1024
 /// Channels are numbered from 0 to one less than this.
 #define OVL_CHANNEL_COUNT 32
 
@@ -63,7 +65,8 @@ typedef enum ovl_status {
     OVL_ERROR_CUT_SHORT,        ///< a save or recording ends too soon
     OVL_ERROR_DAMAGED,          ///< the bytes are not a valid save or recording
     OVL_ERROR_WRITE_FAILED,     ///< the caller's write function gave up, or its buffer is too small
-    OVL_ERROR_DEPARTED          ///< a replay did not do what the recorded run did
+    OVL_ERROR_DEPARTED,         ///< a replay did not do what the recorded run did
+    OVL_ERROR_NOT_REMEMBERED    ///< a query asks for a time that is not in the history
 } ovl_status;
 
 /// A world. It owns everything in it.

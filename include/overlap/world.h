@@ -47,6 +47,7 @@ typedef struct ovl_world_def {
     ovl_scheduler scheduler;
     double centimetres_per_unit; ///< see ovl_set_centimetres_per_unit; 0 means 1
     uint64_t max_links;          ///< see ovl_set_max_links
+    uint32_t history;            ///< see ovl_set_history: 0
 } ovl_world_def;
 
 /// One thread, the best kernel and the C library's allocator.
@@ -70,7 +71,7 @@ typedef struct ovl_stats {
 
     double submit_seconds;   ///< bulk calls that queued moves and walks for the step
     double sweep_seconds;    ///< the turns of queued sweeps and walks
-    double publish_seconds;  ///< writing transforms and bounds
+    double publish_seconds;  ///< writing transforms and bounds, and the history
     double index_seconds;    ///< refitting or rebuilding the broadphase
     double query_seconds;    ///< finding the pairs that changed, and sorting them
     double merge_seconds;    ///< the serial diff and dispatch, handlers included
@@ -117,8 +118,16 @@ OVL_API bool ovl_was_carried_out(const ovl_world *world);
 /// The frame counter.
 OVL_API int64_t ovl_frame(const ovl_world *world);
 
-/// Sets the frame counter. Refused inside a callback.
+/// Sets the frame counter, and forgets the history. Refused inside a callback.
 OVL_API ovl_status ovl_set_frame(ovl_world *world, int64_t frame);
+
+/// Chooses how many steps are remembered, for queries with an `at`. As each step ends, the world remembers
+/// every solid component under that step's frame number. What has not moved lately takes no copy. Lowering it
+/// forgets the oldest. Refused inside a callback.
+OVL_API ovl_status ovl_set_history(ovl_world *world, uint32_t steps);
+
+/// How many steps are remembered now. The last is the frame before ovl_frame.
+OVL_API uint32_t ovl_remembered_frames(const ovl_world *world);
 
 /// Chooses whether blocked sweeps stop short of the contact.
 OVL_API ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back);

@@ -314,6 +314,7 @@ static void invent_query(generator *g, operation *op)
     op->mode = (unsigned)roll(&g->dice, 3);
     op->number = roll(&g->dice, 8);
     add_ignored(g, op);
+    maybe_look_back(g, op, 40);
 }
 
 static void invent_for_component(generator *g, operation *op)

@@ -35,7 +35,7 @@ enum {
 };
 
 typedef struct generator {
-    dice dice;
+    dice dice, past_dice;
     model *model;
     const style *style;
     size_t population;
@@ -69,6 +69,13 @@ ovl_filter random_filter(generator *g);
 double random_unit(generator *g);
 // Makes one of the operation's values invalid, if it has any.
 void spoil(generator *g, operation *op);
+
+// looking_back.c
+size_t random_history(generator *g);
+// Sends that share of queries into the past.
+void maybe_look_back(generator *g, operation *op, unsigned percent);
+// Such a query, or now and then a new length for the history.
+operation invent_look_back(generator *g);
 
 // geometries.c
 const ovl_geometry *random_geometry(generator *g);

@@ -9,7 +9,8 @@ model make_model(arena *memory, const world_rules *rules)
                    .actors = arena_take(memory, rules->capacity, sizeof(model_actor)),
                    .pull_back = rules->pull_back,
                    .centimetres_per_unit = rules->centimetres_per_unit,
-                   .frame = rules->frame};
+                   .frame = rules->frame,
+                   .history = rules->history};
 }
 
 // Each keeps its triangle only if its component has one of that number.
@@ -129,6 +130,10 @@ static void apply_to_world(model *m, const operation *op, outcome *result)
         break;
     case OP_SET_FRAME:
         m->frame = (int64_t)op->number;
+        m->past.count = 0;
+        break;
+    case OP_SET_HISTORY:
+        set_history(m, (size_t)op->number);
         break;
     case OP_CLEAR_EVENTS:
         m->first_pending = m->events.count;
@@ -137,7 +142,9 @@ static void apply_to_world(model *m, const operation *op, outcome *result)
         step(m);
         break;
     default:
+        m->at = has(op, PAST) ? &op->at : NULL;
         result->found = query(m, op);
+        m->at = NULL;
     }
 }
 

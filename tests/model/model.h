@@ -73,6 +73,19 @@ typedef struct model_actor {
     uint64_t user_data;
 } model_actor;
 
+typedef struct past_body {
+    bool solid;
+    ovl_shape shape;
+    const ovl_geometry *geometry;
+    ovl_transform body;
+    uint64_t jumps;
+} past_body;
+
+typedef struct past_frame {
+    past_body *bodies;
+    ident count;
+} past_frame;
+
 typedef struct notification {
     model_event event;
     uint32_t depth;
@@ -92,6 +105,10 @@ typedef struct model {
     double centimetres_per_unit;
     int64_t frame;
     uint64_t clock;
+
+    size_t history;
+    LIST_OF(past_frame) past; // the oldest first
+    const ovl_instant *at;    // of the query in progress, or null
 
     uint64_t links, max_links; // 0 for the default, which no model is large enough to reach
     bool past_limit;           // the outermost call is
@@ -204,6 +221,13 @@ void pose_bones(model_component *c, size_t first, const operation *op);
 void flip_bones(model *m, model_component *c, bool teleport);
 ident replicated_parent(const model *m, const operation *op);
 void replicate(model *m, const operation *op);
+
+// model_past.c
+void set_history(model *m, size_t steps);
+void remember(model *m);
+bool is_remembered(const model *m, ovl_instant at);
+bool was_solid(const model *m, ident id, ovl_instant at);
+ovl_volume past_volume(const model *m, ident id, ovl_instant at);
 
 // model_queries.c
 component_view view_component(model *m, const model_component *c);

@@ -277,6 +277,7 @@ void step(model *m)
         if (due[id])
             settle(m, &m->components[id], &met[id]);
     }
+    remember(m);
     m->frame++;
     m->first_pending = m->events.count;
 }

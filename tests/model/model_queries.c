@@ -47,9 +47,9 @@ static void insert_by_time(model *m, meeting_list *list, meeting item)
     list->items[at] = item;
 }
 
-static ovl_volume body_volume(const model_component *c)
+static ovl_volume body_volume(const model *m, const model_component *c)
 {
-    return volume_at(c, &c->body);
+    return m->at ? past_volume(m, c->id, *m->at) : volume_at(c, &c->body);
 }
 
 // The normal for a point that met an edge of `target`, given all the others there.
@@ -59,7 +59,7 @@ static ovl_vec3 junction_normal(const model *m, const ovl_path *path, const ovl_
     ovl_junction junction;
     ovl_begin_junction(&junction, path->travel, target, met);
     for (size_t i = 0; i < seen->count; i++) {
-        ovl_volume other = body_volume(&m->components[seen->items[i]]);
+        ovl_volume other = body_volume(m, &m->components[seen->items[i]]);
         ovl_join(&junction, &other);
     }
     return ovl_junction_normal(&junction);
@@ -70,7 +70,7 @@ meeting_list meet_each(model *m, const ovl_path *path, const ident_list *seen)
     meeting_list all = {0};
     for (size_t i = 0; i < seen->count; i++) {
         const model_component *c = &m->components[seen->items[i]];
-        ovl_volume target = body_volume(c);
+        ovl_volume target = body_volume(m, c);
         ovl_meeting met;
         if (!ovl_meet(path, &target, &met))
             continue;
@@ -90,7 +90,7 @@ meeting_list cast_among(model *m, const ovl_path *path, const ident_list *seen)
     meeting_list all = meet_each(m, path, seen);
     if (all.count == 0 || all.items[0].contact.penetrating)
         return all;
-    ovl_volume nearest = body_volume(&m->components[all.items[0].other]);
+    ovl_volume nearest = body_volume(m, &m->components[all.items[0].other]);
     ovl_meeting met;
     if (ovl_meet(path, &nearest, &met) && met.edge_blur > 0)
         all.items[0].contact.normal = junction_normal(m, path, &nearest, &met, seen);
@@ -99,8 +99,9 @@ meeting_list cast_among(model *m, const ovl_path *path, const ident_list *seen)
 
 static bool is_visible(const model *m, const model_component *c, const operation *op)
 {
-    return is_solid(m, c) && (op->channels >> c->filter.channel & 1U) &&
-           c->filter.responses[op->filter.channel] >= op->mode && !contains(&op->ignored, c->actor);
+    return is_solid(m, c) && (!m->at || was_solid(m, c->id, *m->at)) &&
+           (op->channels >> c->filter.channel & 1U) && c->filter.responses[op->filter.channel] >= op->mode &&
+           !contains(&op->ignored, c->actor);
 }
 
 meeting_list query(model *m, const operation *op)
@@ -120,7 +121,7 @@ meeting_list query(model *m, const operation *op)
     meeting_list all = {0};
     for (size_t i = 0; i < seen.count; i++) {
         const model_component *c = &m->components[seen.items[i]];
-        ovl_volume target = body_volume(c);
+        ovl_volume target = body_volume(m, c);
         ovl_gap gap = {0};
         if (op->kind == OP_NEAR ? ovl_find_gap(&probe, &target, op->length, &gap)
                                 : ovl_intersect(&probe, &target))

@@ -171,10 +171,11 @@ static unsigned state_faults(const model *m, const operation *op)
     case OP_SET_UNIT:
         return when(!(op->length > 0), OVL_ERROR_INVALID_NUMBER);
     case OP_SET_FRAME:
+    case OP_SET_HISTORY:
     case OP_CLEAR_EVENTS:
         return when(m->open_callbacks > 0, OVL_ERROR_IN_CALLBACK);
     default:
-        return 0;
+        return when(has(op, PAST) && !is_remembered(m, op->at), OVL_ERROR_NOT_REMEMBERED);
     }
 }
 

@@ -51,9 +51,9 @@ const char *operation_name(operation_kind kind)
         "end_scope",      "attach",         "detach",
         "pose_bones",     "flip_bones",     "replicate",
         "set_pull_back",  "set_unit",       "set_frame",
-        "clear_events",   "step",           "inspect",
-        "overlap_shape",  "near",           "cast_shape",
-        "cast_ray"};
+        "set_history",    "clear_events",   "step",
+        "inspect",        "overlap_shape",  "near",
+        "cast_shape",     "cast_ray"};
     return names[kind];
 }
 
@@ -146,6 +146,8 @@ void print_operation(FILE *out, const operation *op)
         print_transform(out, &op->transform, op->parts);
     if (op->kind >= OP_CAST_SHAPE)
         print_vector(out, "goal", op->goal);
+    if (has(op, PAST))
+        fprintf(out, " at=%" PRId64 "+%.17g", op->at.frame, op->at.fraction);
     print_idents(out, " ignored=", &op->ignored);
     print_idents(out, " components=", &op->components);
     for (size_t i = 0; i < op->touches.count; i++)

@@ -52,6 +52,7 @@ typedef enum operation_kind {
     OP_SET_PULL_BACK,
     OP_SET_UNIT,
     OP_SET_FRAME,
+    OP_SET_HISTORY,
     OP_CLEAR_EVENTS,
     OP_STEP,
     OP_INSPECT, // from here on, operations only read
@@ -84,7 +85,8 @@ enum {
     USE_OVERLAPS = 1U << 17U,
     DEFERRED = 1U << 18U,
     REQUIRE_EVENTS = 1U << 19U,
-    WITH_IGNORES = 1U << 20U
+    WITH_IGNORES = 1U << 20U,
+    PAST = 1U << 21U // a query has an `at`
 };
 
 enum {
@@ -98,7 +100,7 @@ typedef struct operation {
     ident component, actor, parent, parent_actor;
     int32_t socket;  // or the first bone to pose
     unsigned mode;   // a play mode, an attach rule or a query's least response
-    uint64_t number; // user data, a frame or a query's capacity
+    uint64_t number; // user data, a frame, a history or a query's capacity
     uint32_t parts;
     ovl_transform transform;
     ovl_shape shape;
@@ -106,6 +108,7 @@ typedef struct operation {
     ovl_filter filter;            // a query's trace channel is `channel`
     uint32_t channels;
     ovl_vec3 goal;
+    ovl_instant at;
     double length; // centimetres to a unit, the widest gap, or a bulk walk's seconds
     ident_list ignored;
     ident_list components;             // a bulk call's, or a caller's overlaps
@@ -156,6 +159,7 @@ typedef struct world_rules {
     bool limits_links; // each turn then says to how many
     double centimetres_per_unit;
     int64_t frame;
+    size_t history;
 } world_rules;
 
 static inline bool has(const operation *op, unsigned flag)

@@ -202,6 +202,7 @@ ovl_status create_world_for(player *p, const host *h, ovl_world **world)
     def.pull_back = rules->pull_back;
     def.centimetres_per_unit = rules->centimetres_per_unit;
     def.frame = rules->frame;
+    def.history = (uint32_t)rules->history;
     ovl_status status = ovl_create_world(&def, world);
     ovl_callbacks callbacks = callbacks_for(p);
     return status == OVL_OK ? ovl_set_callbacks(*world, &callbacks) : status;

@@ -329,6 +329,8 @@ ovl_status call_engine(player *p, const call *made)
         return ovl_set_centimetres_per_unit(world, op->length);
     case OP_SET_FRAME:
         return ovl_set_frame(world, (int64_t)op->number);
+    case OP_SET_HISTORY:
+        return ovl_set_history(world, (uint32_t)op->number);
     case OP_CLEAR_EVENTS:
         return ovl_clear_pending_events(world);
     case OP_STEP:

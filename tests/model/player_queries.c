@@ -101,6 +101,7 @@ ovl_status call_query(player *p, const call *made)
 {
     const operation *op = &made->op;
     ovl_actor *ignored = actor_handles(p, &op->ignored);
+    ovl_refusal refusal = {""};
     question q = {.player = p,
                   .op = op,
                   .expected = &made->expected.found,
@@ -111,11 +112,14 @@ ovl_status call_query(player *p, const call *made)
                              (ovl_response)op->mode,
                              ignored,
                              op->ignored.count,
-                             {0, 0}},
+                             {0, 0},
+                             has(op, PAST) ? &op->at : NULL,
+                             &refusal},
                   .capacity = (size_t)op->number};
     ovl_status status = op->kind == OP_OVERLAP_SHAPE ? ask_overlaps(&q)
                         : op->kind == OP_NEAR        ? ask_near(&q)
                                                      : ask_casts(&q);
+    require(p, (status == OVL_OK) == !refusal.message[0], "a query has a reason only if it is refused");
     free(ignored);
     return status;
 }

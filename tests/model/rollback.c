@@ -62,8 +62,11 @@ static void restore_and_replay(trial *t)
     require(p, ovl_state_hash(p->world) == t->saved_hash, "the state hash changed across a restore");
     ovl_status status = ovl_validate(p->world);
     require(p, status == OVL_OK, "ovl_validate, after a restore: %s", ovl_last_error(p->world));
-    for (size_t i = t->saved_turns; i < t->script.turns.count && !p->differed; i++)
+    for (size_t i = t->saved_turns; i < t->script.turns.count && !p->differed; i++) {
         replay_turn(p, i);
+        const call *made = t->script.cues.items[t->script.turns.items[i].first_cue].call;
+        t->tally->past_finds_replayed += has(&made->op, PAST) ? made->expected.found.count : 0;
+    }
     t->tally->rollbacks++;
 }
 

@@ -49,7 +49,8 @@ static void choose_weights(generator *g)
     static const unsigned factors[] = {0, 0, 1, 1, 1, 10};
     bool skewed = chance(&g->dice, 50);
     for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
-        if (g->style->characters > 0 || !is_about_characters((operation_kind)kind))
+        if (usual_weights[kind] > 0 &&
+            (g->style->characters > 0 || !is_about_characters((operation_kind)kind)))
             g->weights[kind] =
                 usual_weights[kind] * (skewed && kind != OP_MOVE ? PICK(&g->dice, factors) : 1);
 }
@@ -72,7 +73,7 @@ generator make_generator(model *m, dice d, const style *wanted)
 {
     static const double jitters[] = {0, 0, 1e-12, 1e-6, 1e-4};
     static const ovl_vec3 origins[] = {{1e12, -1e12, 1e9}, {1e12, -1e12, 1e9}, {-3e8, 0, 0}, {2e6, 5e6, 0}};
-    generator g = {.dice = d, .model = m};
+    generator g = {.dice = d, .past_dice = {.state = scramble(d.state + 1)}, .model = m};
     g.style = choose_style(&g.dice);
     if (wanted)
         g.style = wanted;

@@ -5,6 +5,7 @@ void tally_call(tally *total, const call *made, bool in_callback)
 {
     if (made->expected.carried_out)
         (in_callback ? total->callback_calls : total->calls)[made->op.kind]++;
+    total->past_finds += has(&made->op, PAST) ? made->expected.found.count : 0;
     for (unsigned status = OVL_OK + 1; !made->expected.carried_out && status <= OVL_ERROR_CORRUPT; status++)
         total->refusals[status] += made->expected.statuses == STATUS_BIT(status);
 }
@@ -141,6 +142,8 @@ void print_tally(FILE *out, const tally *total)
     fprintf(out, "link limit passed by %zu steps and %zu other calls, and %zu steps recovered\n",
             total->limited_steps, total->limited_calls, total->recoveries);
     fprintf(out, "rollbacks  %zu (%zu into another world)\n", total->rollbacks, total->migrations);
+    fprintf(out, "the past   %zu components found, and %zu again after a restore\n", total->past_finds,
+            total->past_finds_replayed);
     fprintf(out, "files      %zu saves loaded, %zu recordings replayed\n", total->loads, total->recordings);
     fprintf(out, "lists      up to %zu long, and %zu times all compared with brute force\n",
             total->longest_list, total->promise_checks);

@@ -22,6 +22,7 @@ static void assert_fast_paths_ran(const tally *total)
     assert_true(total->rebuilding_steps > 0);
     assert_true(total->migrations > 0 && total->rollbacks > total->migrations);
     assert_true(total->loads > 0 && total->recordings > 0);
+    assert_true(total->past_finds > 0 && total->past_finds_replayed > 0);
     assert_true(total->promise_checks > 0);
     assert_true(total->resets[0] > 0 && total->resets[1] > 0);
     assert_true(total->unchanged_moves > 0);
@@ -39,7 +40,8 @@ static void tiny_worlds_match_and_use_every_operation(void **state)
     (void)state;
     tally total = run_style(STYLE_TINY, 1000);
     for (operation_kind kind = 0; kind < OPERATION_KINDS; kind++) {
-        bool outside_only = kind == OP_STEP || kind == OP_SET_FRAME || kind == OP_CLEAR_EVENTS;
+        bool outside_only =
+            kind == OP_STEP || kind == OP_SET_FRAME || kind == OP_SET_HISTORY || kind == OP_CLEAR_EVENTS;
         if (is_about_characters(kind))
             continue;
         assert_true(total.calls[kind] > 0);

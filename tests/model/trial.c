@@ -181,6 +181,21 @@ static bool take_turn(void *context, const operation *op)
     return !p->differed;
 }
 
+// A world that started with a history gets more queries than its plot has.
+static bool take_turn_and_look_back(void *context, const operation *op)
+{
+    trial *t = context;
+    generator *g = &t->generator;
+    bool goes_on = take_turn(t, op);
+    size_t looks = op->kind == OP_STEP ? 3 : roll(&g->past_dice, 4 + g->population) == 0;
+    for (; goes_on && looks > 0 && t->script.rules.history > 0 && t->model.component_count > 0; looks--) {
+        set_traps(false);
+        operation look = invent_look_back(g);
+        goes_on = take_turn(t, &look);
+    }
+    return goes_on;
+}
+
 static world_rules choose_rules(trial *t)
 {
     static const unsigned meddling[] = {1, 3, 10, 25, 50};
@@ -202,6 +217,7 @@ static world_rules choose_rules(trial *t)
     rules.pull_back = chance(d, 70);
     rules.centimetres_per_unit = chance(d, 70) ? 1 : random_unit(g);
     rules.frame = chance(d, 80) ? 0 : -3;
+    rules.history = chance(&g->past_dice, 60) ? random_history(g) : 0;
     rules.limits_links = t->options.limited || t->options.seed % 5 == 2;
     return rules;
 }
@@ -228,7 +244,7 @@ bool run_trial(trial *t, const trial_options *options, tally *total)
         p->calls_per_reset = t->generator.population * (1 + roll(&t->host_dice, 8));
     host first = random_host(t);
     if (require(p, create_world_for(p, &first, &p->world) == OVL_OK, "cannot create a world"))
-        run_plot(&t->generator, take_turn, t);
+        run_plot(&t->generator, take_turn_and_look_back, t);
     if (!p->differed) {
         check_state(t);
         require_promise(t, check_all_ended(&t->promises, &t->model));

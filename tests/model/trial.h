@@ -34,6 +34,7 @@ typedef struct tally {
     size_t events[OVL_EVENT_AFTER_ATTACH + 1], swept_begins;
     size_t parallel_steps, cached_steps, live_steps, rebuilding_steps, sweeping_steps;
     size_t longest_list, reused_slots, promise_checks, rollbacks, migrations, loads, recordings;
+    size_t past_finds, past_finds_replayed; // by queries into the past; the second are after a restore
     size_t unchanged_moves, geometry_hits, geometry_begins;
     size_t limited_calls, limited_steps, recoveries; // that passed the link limit; steps that then did not
     size_t resets[2];                                // of the broadphase, outside and inside callbacks

@@ -188,6 +188,19 @@ static void add_pose(scene_lines *lines, const ovl_pose_bones_call *call)
                   call->parts);
 }
 
+// Whether the scene will remember the time that a query asks for.
+static bool can_ask(scene_lines *lines, const ovl_query_filter *filter)
+{
+    const ovl_settings *settings = &lines->world->scene.settings;
+    if (!filter || !filter->at)
+        return true;
+    bool is_forgotten =
+        lines->in_step && (uint64_t)settings->frame - (uint64_t)filter->at->frame == settings->history;
+    bool can = filter->at->frame >= lines->first_frame && !is_forgotten;
+    lines->has_lost_query |= !can;
+    return can;
+}
+
 // The label is the one that the recording's own trace gives it.
 static json_t *add_query(scene_lines *lines, const char *name, uint64_t label, const ovl_placed_shape *shape,
                          const ovl_query_filter *filter)
@@ -218,40 +231,38 @@ static void put_most(json_t *operation, ovl_found found)
 
 static void add_near(scene_lines *lines, const ovl_find_near_call *call, uint64_t label)
 {
-    if (only_counts(call->found))
+    if (only_counts(call->found) || !can_ask(lines, call->def->filter))
         return;
     json_t *operation = add_query(lines, "near", label, &call->def->asking, call->def->filter);
     put_number(operation, "within", call->def->within);
     put_most(operation, call->found);
 }
 
-static json_t *add_cast(scene_lines *lines, const ovl_cast_def *def, uint64_t label, bool all)
+// `all` is null for a cast that wants the nearest.
+static void add_cast(scene_lines *lines, const ovl_cast_def *def, uint64_t label, const ovl_found *all)
 {
+    if ((all && only_counts(*all)) || !can_ask(lines, def->filter))
+        return;
     json_t *operation = add_query(lines, "cast", label, &def->start, def->filter);
     put_vector(operation, "to", def->goal);
-    put_flag(operation, "all", all, false);
+    put_flag(operation, "all", all != NULL, false);
     put_flag(operation, "entering", def->entering, false);
-    return operation;
-}
-
-static void add_cast_for_all(scene_lines *lines, const ovl_cast_all_call *call, uint64_t label)
-{
-    if (!only_counts(call->found))
-        put_most(add_cast(lines, call->def, label, true), call->found);
+    if (all)
+        put_most(operation, *all);
 }
 
 static loss add_question(scene_lines *lines, const ovl_call *call, uint64_t *queries)
 {
     switch (call->opcode) {
     case OVL_CALL_cast_all:
-        add_cast_for_all(lines, &call->cast_all, ++*queries);
+        add_cast(lines, call->cast_all.def, ++*queries, &call->cast_all.found);
         break;
     case OVL_CALL_cast_nearest:
-        add_cast(lines, call->cast_nearest.def, ++*queries, false);
+        add_cast(lines, call->cast_nearest.def, ++*queries, NULL);
         break;
     case OVL_CALL_cast_nearest_batch:
         for (size_t i = 0; i < call->cast_nearest_batch.count; i++)
-            add_cast(lines, &call->cast_nearest_batch.defs[i], ++*queries, false);
+            add_cast(lines, &call->cast_nearest_batch.defs[i], ++*queries, NULL);
         break;
     case OVL_CALL_find_near:
         add_near(lines, &call->find_near, ++*queries);
@@ -299,7 +310,11 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
         add_operation(lines, "step");
         break;
     case OVL_CALL_set_frame:
+        lines->first_frame = call->set_frame.frame;
         json_object_set_new(add_operation(lines, "world"), "frame", json_integer(call->set_frame.frame));
+        break;
+    case OVL_CALL_set_history:
+        put_number(add_operation(lines, "world"), "history", call->set_history.steps);
         break;
     case OVL_CALL_set_pull_back:
         put_setting(add_operation(lines, "world"), "pull_back", call->set_pull_back.pull_back);

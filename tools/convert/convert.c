@@ -19,6 +19,8 @@ static const char *const loss_texts[LOSS_COUNT] = {
                        "scopes have gathered",
     [LOSS_GAIT] = "a scene cannot start a character in flight, on its ground or crushed, so each starts at "
                   "rest and finds its ground afresh",
+    [LOSS_PAST] = "a scene cannot start with a history, or ask during a step, so queries of a time that it "
+                  "does not remember are left out",
     [LOSS_RESTORE] = "a scene cannot restore a state, so it destroys everything and builds that state anew",
     [LOSS_LINK_LIMIT] = "a scene cannot set the link limit, so it may make begins that were held back",
     [LOSS_LATE_CALL] = "a hook or handler does what a scene's handlers cannot, so that comes after the line "
@@ -115,7 +117,10 @@ static void on_call(void *context, const ovl_call *call)
     }
     if (!self->started)
         return;
+    self->lines.in_step = self->outermost.opcode == OVL_CALL_step;
+    self->lines.has_lost_query = false;
     note_losses(self, 1U << add_call(&self->lines, call, &self->queries));
+    note_losses(self, (unsigned)self->lines.has_lost_query << LOSS_PAST);
     if (self->depth == 0 || json_array_size(self->lines.operations) == 0) {
         // After a departure, a handler's calls follow the outermost one as if they were more of it.
         take_operations(self, json_array_size(self->after) > 0 ? self->after : self->own);

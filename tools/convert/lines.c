@@ -255,6 +255,8 @@ void put_view(const scene_lines *lines, json_t *operation, const ovl_query_filte
 {
     put_actors(lines, operation, "ignore", filter->ignore, filter->ignore_count, false);
     put_component(lines, operation, "blockers_of", filter->blockers_of);
+    if (filter->at)
+        put_number(operation, "at", (double)filter->at->frame + filter->at->fraction);
     if (filter->least_response != OVL_IGNORE)
         put_text(operation, filter->least_response == OVL_BLOCK ? "blocking" : "meeting",
                  channel_name(filter->trace_channel).text);

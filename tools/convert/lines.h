@@ -13,6 +13,10 @@ typedef struct scene_lines {
     json_t *geometry_operations;            // likewise; each must come before the first that uses it
     id_table geometry_numbers;              // by address
     ARRAY(const ovl_geometry *) geometries; // held, so that no other can take an address
+
+    int64_t first_frame; // that the scene can remember
+    bool in_step;        // so a query's line will come after that step
+    bool has_lost_query;
 } scene_lines;
 
 // Adds an operation to `operations`, and returns it for its keys to be put in.

@@ -10,6 +10,7 @@ typedef enum loss {
     LOSS_LIST_ORDER,
     LOSS_UNSETTLED,
     LOSS_GAIT,
+    LOSS_PAST,
     LOSS_RESTORE,
     LOSS_LINK_LIMIT,
     LOSS_LATE_CALL,

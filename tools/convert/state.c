@@ -107,6 +107,8 @@ unsigned add_state(scene_lines *lines)
     json_object_set_new(operation, "frame", json_integer(scene->settings.frame));
     json_object_set_new(operation, "pull_back", json_boolean(scene->settings.pull_back));
     put_number(operation, "centimetres_per_unit", scene->settings.centimetres_per_unit);
+    put_number(operation, "history", scene->settings.history);
+    lines->first_frame = scene->settings.frame;
 
     ovl_memory memory;
     ovl_memory_init(&memory, NULL);

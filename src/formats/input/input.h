@@ -76,8 +76,9 @@ typedef struct query {
     ovl_shape shape;                     // of no kind for a point
     const struct ovl_geometry *geometry; // in place of the shape, or null
     ovl_transform transform;
-    ovl_vec3 goal; // a cast's
-    double within; // for `near`
+    ovl_vec3 goal;         // a cast's
+    double within;         // for `near`
+    const ovl_instant *at; // null for the present
     const query_answer *answers;
     size_t answer_count;
 } query;

@@ -56,7 +56,8 @@ static void pass_events(void *context, const ovl_events *events)
     self->failed = self->failed || !self->sink->on_events(self->sink->context, events, &self->failure);
 }
 
-static void pass_query(recording *self, query asked, const ovl_placed_shape *shape)
+static void pass_query(recording *self, query asked, const ovl_placed_shape *shape,
+                       const ovl_query_filter *filter)
 {
     char label[NUMBER_ROOM];
     *write_unsigned(label, ++self->queries) = '\0';
@@ -65,6 +66,7 @@ static void pass_query(recording *self, query asked, const ovl_placed_shape *sha
     asked.shape = shape->shape;
     asked.geometry = shape->geometry;
     asked.transform = shape->transform;
+    asked.at = filter ? filter->at : NULL;
     asked.answers = self->answers.items;
     asked.answer_count = self->answers.count;
     if (self->sink->on_query)
@@ -77,7 +79,7 @@ static void pass_cast(void *context, const ovl_cast_def *def, const ovl_cast_hit
     array_resize(&self->answers, count);
     for (size_t i = 0; i < count; i++)
         self->answers.items[i] = (query_answer){hits[i].user_data, hits[i].contact, 0};
-    pass_query(self, (query){.kind = QUERY_CAST, .goal = def->goal}, &def->start);
+    pass_query(self, (query){.kind = QUERY_CAST, .goal = def->goal}, &def->start, def->filter);
 }
 
 static void pass_near(void *context, const ovl_near_def *def, const ovl_near_hit *hits, size_t count)
@@ -89,7 +91,7 @@ static void pass_near(void *context, const ovl_near_def *def, const ovl_near_hit
         ovl_contact contact = {.normal = gap->normal, .point = gap->point, .triangle = gap->triangle};
         self->answers.items[i] = (query_answer){hits[i].user_data, contact, gap->distance};
     }
-    pass_query(self, (query){.kind = QUERY_NEAR, .within = def->within}, &def->asking);
+    pass_query(self, (query){.kind = QUERY_NEAR, .within = def->within}, &def->asking, def->filter);
 }
 
 static bool succeeded(const recording *self, ovl_status status, problem *why)

@@ -16,7 +16,7 @@ const char *const key_names[KEY_COUNT] = {
     "deferred", "require_events", "rule", "event", "self", "do", "times", "skip",
     "geometry", "hull", "vertices", "triangles", "heights", "cell", "file",
     "to", "all", "entering", "within", "channels", "blocking", "meeting", "blockers_of", "most",
-    "ignores", "centimetres_per_unit",
+    "ignores", "centimetres_per_unit", "history", "at",
     "step_height", "slope", "gravity", "fall_speed",
     "seconds", "velocity", "jump", "rise", "half_height"};
 // clang-format on

@@ -117,6 +117,7 @@ struct operation {
             int64_t frame;
             setting pull_back;
             double centimetres_per_unit; // 0 if the line does not give it
+            int64_t history;             // negative if it does not
         } world;
         struct {
             setting playing, collision, self_overlap, sync;
@@ -142,7 +143,8 @@ struct operation {
             ovl_vec3 goal;
             double within;
             uint32_t most; // answers
-            bool all, entering;
+            bool all, entering, is_past;
+            double at;
         } query; // `cast` and `near`
         struct {
             ovl_walk_def def;

@@ -4,6 +4,8 @@
 #include "formats/scene/geometry_fields.h"
 #include "support/text.h"
 
+#include <math.h>
+
 static bool parse_object(json_t *object, fields *from, operation *op);
 
 static operation_lists *lists_of(operation *op)
@@ -18,6 +20,7 @@ static void parse_world(fields *from, operation *op)
     op->world.has_frame = from->values[KEY_FRAME] != NULL;
     op->world.frame = read_integer(from, KEY_FRAME, -MAX_FRAME, MAX_FRAME, 0);
     op->world.pull_back = read_setting(from, KEY_PULL_BACK);
+    op->world.history = read_integer(from, KEY_HISTORY, 0, OVL_MAX_HISTORY, -1);
     double *unit = &op->world.centimetres_per_unit;
     if (read_numbers(from, KEY_CENTIMETRES_PER_UNIT, unit, 1) && *unit <= 0)
         refuse(from, "\"centimetres_per_unit\" must be above 0");
@@ -149,6 +152,9 @@ static void parse_query(fields *from, operation *op)
     op->query.shape = read_shape(from);
     op->query.all = read_flag(from, KEY_ALL, false);
     op->query.entering = read_flag(from, KEY_ENTERING, false);
+    op->query.is_past = read_numbers(from, KEY_AT, &op->query.at, 1);
+    if (fabs(op->query.at) > (double)MAX_FRAME)
+        refuse(from, "\"at\" is past the limit on frames");
     lists_of(op)->label = copy_text(read_text(from, KEY_ID));
     op->lists->view = read_view(from);
     op->component = read_name(from, KEY_BLOCKERS_OF);
@@ -193,7 +199,8 @@ typedef struct grammar {
 } grammar;
 
 static const grammar grammars[OP_COUNT] = {
-    [OP_WORLD] = {0, KEY(FRAME) | KEY(PULL_BACK) | KEY(CENTIMETRES_PER_UNIT), parse_world, false},
+    [OP_WORLD] = {0, KEY(FRAME) | KEY(PULL_BACK) | KEY(CENTIMETRES_PER_UNIT) | KEY(HISTORY), parse_world,
+                  false},
     [OP_ACTOR] = {KEY(ID), KEY(PLAYING) | KEY(COLLISION) | KEY(SELF_OVERLAP) | KEY(SYNC), parse_actor, false},
     [OP_COMPONENT] = {KEY(ID),
                       KEY(ACTOR) | KEY(PARENT) | KEY(SOCKET) | TRANSFORM_KEYS | SHAPE_KEYS | FILTER_KEYS |

@@ -260,6 +260,8 @@ static ovl_status set_world(ovl_world *world, const operation *op)
         status = ovl_set_pull_back(world, op->world.pull_back == SETTING_ON);
     if (status == OVL_OK && op->world.centimetres_per_unit > 0)
         status = ovl_set_centimetres_per_unit(world, op->world.centimetres_per_unit);
+    if (status == OVL_OK && op->world.history >= 0)
+        status = ovl_set_history(world, (uint32_t)op->world.history);
     return status;
 }
 

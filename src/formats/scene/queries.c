@@ -1,5 +1,7 @@
 #include "formats/scene/queries.h"
 
+#include <math.h>
+
 probe ask_probe(answer_room *room, const ovl_world *world, const targets *found)
 {
     size_t count = 0;
@@ -83,11 +85,22 @@ static ovl_status find_near(answer_room *room, const ovl_world *world, const ope
     return status;
 }
 
+// Just below a whole frame that is 0 or less, the fraction may round up to 1.
+static ovl_instant instant_of(double time)
+{
+    double whole = floor(time);
+    return (ovl_instant){(int64_t)whole, fmin(time - whole, 1 - 0x1p-53)};
+}
+
 bool ask_query(answer_room *room, roster *known, const ovl_world *world, const operation *op,
                const targets *found, query *asked, problem *why)
 {
     ovl_query_filter view = op->lists->view;
+    room->at = instant_of(op->query.at);
+    ovl_refusal refusal;
     view.blockers_of = found->component;
+    view.at = op->query.is_past ? &room->at : NULL;
+    view.refusal = &refusal;
     if (found->destroyed)
         return fail(why, "\"blockers_of\" names \"%.200s\", which has been destroyed", found->destroyed);
     if (!find_ignored(known, op, &view.ignore, &view.ignore_count, why))
@@ -99,13 +112,14 @@ bool ask_query(answer_room *room, roster *known, const ovl_world *world, const o
                      .geometry = found->geometry,
                      .transform = op->transform,
                      .goal = op->query.goal,
-                     .within = op->query.within};
+                     .within = op->query.within,
+                     .at = view.at};
     room->answers.count = 0;
     ovl_status status =
         op->kind == OP_CAST ? cast(room, world, op, asked, &view) : find_near(room, world, op, asked, &view);
     asked->answers = room->answers.items;
     asked->answer_count = room->answers.count;
-    return status == OVL_OK || fail(why, "%s", ovl_status_message(status));
+    return status == OVL_OK || fail(why, "%s", refusal.message);
 }
 
 void free_answer_room(answer_room *room)

@@ -11,6 +11,7 @@ typedef struct answer_room {
     ARRAY(ovl_cast_hit) cast_hits;
     ARRAY(ovl_near_hit) near_hits;
     ARRAY(query_answer) answers;
+    ovl_instant at;
 } answer_room;
 
 // The arrays that they fill are the room's.

@@ -11,6 +11,38 @@ static ovl_found found_in(ovl_results results)
     return (ovl_found){*results.count, ovl_smaller(*results.count, results.capacity)};
 }
 
+// Whether a caller's struct, which may be null or of an earlier release, has a pointer.
+#define HAS_POINTER(type, given, field) ((given) && (given)->size >= offsetof(type, field) + sizeof(void *))
+
+// Where the caller wants to be told of a refusal, or null.
+static ovl_refusal *refusal_in(const ovl_query_filter *filter)
+{
+    return HAS_POINTER(ovl_query_filter, filter, refusal) ? filter->refusal : NULL;
+}
+
+static ovl_refusal *refusal_in_cast(const ovl_cast_def *def)
+{
+    return HAS_POINTER(ovl_cast_def, def, filter) ? refusal_in(def->filter) : NULL;
+}
+
+static inline ovl_status enter(const ovl_world *world, ovl_view *all, ovl_refusal *why)
+{
+    ovl_status status = ovl_enter_query(world, all);
+    return status == OVL_OK ? status : ovl_refuse_plainly(why, status);
+}
+
+ovl_status ovl_get_past_body(const ovl_world *world, ovl_component component, ovl_instant at,
+                             ovl_placed_shape *body)
+{
+    OVL_USE_DEFAULT_MODE();
+    ovl_view view;
+    OVL_TRY(body ? ovl_enter_query(world, &view) : OVL_ERROR_INVALID_ARGUMENT);
+    OVL_TRY(ovl_is_component(view.scene, component) ? ovl_view_at(&view, at, NULL) : OVL_ERROR_STALE_HANDLE);
+    ovl_past_body then = ovl_recall_between(view.scene, component.index, view.time);
+    *body = (ovl_placed_shape){then.shape, then.geometry, then.transform};
+    return OVL_OK;
+}
+
 ovl_status ovl_overlap_placed(const ovl_world *world, const ovl_placed_shape *shape,
                               const ovl_query_filter *filter, ovl_component *found, size_t capacity,
                               size_t *count)
@@ -18,8 +50,8 @@ ovl_status ovl_overlap_placed(const ovl_world *world, const ovl_placed_shape *sh
     OVL_USE_DEFAULT_MODE();
     ovl_view all;
     ovl_results results = {found, sizeof *found, capacity, count};
-    OVL_TRY(ovl_enter_query(world, &all));
-    OVL_TRY(ovl_query_overlaps(&all, shape, filter, results));
+    OVL_TRY(enter(world, &all, refusal_in(filter)));
+    OVL_TRY(ovl_query_overlaps(&all, shape, filter, results, refusal_in(filter)));
     OVL_RECORD_QUERY(world, overlap_placed, *shape, filter, found_in(results));
     return OVL_OK;
 }
@@ -42,8 +74,9 @@ static ovl_status cast_all(const ovl_world *world, const ovl_cast_def *def, ovl_
 {
     OVL_USE_DEFAULT_MODE();
     ovl_view all;
-    OVL_TRY(ovl_enter_query(world, &all));
-    OVL_TRY(ovl_query_all(&all, def, hits));
+    ovl_refusal *why = refusal_in_cast(def);
+    OVL_TRY(enter(world, &all, why));
+    OVL_TRY(ovl_query_all(&all, def, hits, why));
     OVL_RECORD_QUERY(world, cast_all, def, found_in(hits));
     return OVL_OK;
 }
@@ -82,8 +115,10 @@ ovl_status ovl_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl
 {
     OVL_USE_DEFAULT_MODE();
     ovl_view all;
-    OVL_TRY(hit ? ovl_enter_query(world, &all) : OVL_ERROR_INVALID_ARGUMENT);
-    OVL_TRY(ovl_query_nearest(&all, def, hit));
+    ovl_refusal *why = refusal_in_cast(def);
+    OVL_TRY(ovl_check_list(why, hit, 1, "the place for the result"));
+    OVL_TRY(enter(world, &all, why));
+    OVL_TRY(ovl_query_nearest(&all, def, hit, why));
     OVL_RECORD_QUERY(world, cast_nearest, def, count_met(hit, NULL, 1));
     return OVL_OK;
 }
@@ -92,8 +127,10 @@ ovl_status ovl_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *m
 {
     OVL_USE_DEFAULT_MODE();
     ovl_view all;
-    OVL_TRY(met ? ovl_enter_query(world, &all) : OVL_ERROR_INVALID_ARGUMENT);
-    OVL_TRY(ovl_query_any(&all, def, met));
+    ovl_refusal *why = refusal_in_cast(def);
+    OVL_TRY(ovl_check_list(why, met, 1, "the place for the result"));
+    OVL_TRY(enter(world, &all, why));
+    OVL_TRY(ovl_query_any(&all, def, met, why));
     OVL_RECORD_QUERY(world, cast_any, def, count_met(NULL, met, 1));
     return OVL_OK;
 }
@@ -108,13 +145,14 @@ typedef struct batch {
 } batch;
 
 // The caller's definitions may be of another release, and so of another size.
-static ovl_status cast_entry(const batch *self, size_t index)
+static ovl_status cast_entry(const batch *self, size_t index, ovl_refusal *why)
 {
     const ovl_cast_def *def = (const ovl_cast_def *)((const char *)self->defs + index * self->defs->size);
     if (def->size != self->defs->size || def->size % _Alignof(ovl_cast_def) != 0)
-        return OVL_ERROR_INVALID_ARGUMENT;
-    return self->hits ? ovl_query_nearest(&self->all, def, &self->hits[index])
-                      : ovl_query_any(&self->all, def, &self->met[index]);
+        return OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT,
+                          "its size is not set, or is not that of the first");
+    return self->hits ? ovl_query_nearest(&self->all, def, &self->hits[index], why)
+                      : ovl_query_any(&self->all, def, &self->met[index], why);
 }
 
 static void cast_range(void *context, ovl_range range)
@@ -123,7 +161,7 @@ static void cast_range(void *context, ovl_range range)
     range.begin += range.begin == 0; // the first is done
     for (size_t i = range.begin;
          i < range.end && i < atomic_load_explicit(&self->first_bad, memory_order_relaxed); i++) {
-        size_t bad = cast_entry(self, i) == OVL_OK ? 0 : SIZE_MAX;
+        size_t bad = cast_entry(self, i, NULL) == OVL_OK ? 0 : SIZE_MAX;
         while (i < bad && !atomic_compare_exchange_weak(&self->first_bad, &bad, i))
             continue;
     }
@@ -142,7 +180,7 @@ static ovl_status cast_batch(ovl_world *world, batch *self, size_t count, size_t
 
     // The first is cast alone, since its size says where the others are.
     size_t bad = 0;
-    if (cast_entry(self, 0) == OVL_OK) {
+    if (cast_entry(self, 0, NULL) == OVL_OK) {
         double before = world->workers.parallel_seconds;
         ovl_for_ranges(&world->workers, count, CAST_GRAIN, cast_range, self);
         world->stepper.parallel_cast_seconds += world->workers.parallel_seconds - before;
@@ -152,8 +190,9 @@ static ovl_status cast_batch(ovl_world *world, batch *self, size_t count, size_t
         return OVL_OK;
     if (bad_entry)
         *bad_entry = bad;
-    status = cast_entry(self, bad);
-    return OVL_REFUSE(&world->why, status, "cast %zu: %s", bad, ovl_status_message(status));
+    ovl_refusal why;
+    status = cast_entry(self, bad, &why);
+    return OVL_REFUSE(&world->why, status, "cast %zu: %s", bad, why.message);
 }
 
 ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
@@ -180,8 +219,9 @@ ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_ne
     OVL_USE_DEFAULT_MODE();
     ovl_view all;
     ovl_results results = {hits, sizeof *hits, capacity, count};
-    OVL_TRY(ovl_enter_query(world, &all));
-    OVL_TRY(ovl_query_near(&all, def, results));
+    ovl_refusal *why = HAS_POINTER(ovl_near_def, def, filter) ? refusal_in(def->filter) : NULL;
+    OVL_TRY(enter(world, &all, why));
+    OVL_TRY(ovl_query_near(&all, def, results, why));
     OVL_RECORD_QUERY(world, find_near, def, found_in(results));
     return OVL_OK;
 }
@@ -190,8 +230,8 @@ ovl_status ovl_measure_gap(const ovl_placed_shape *asking, const ovl_placed_shap
 {
     OVL_USE_DEFAULT_MODE();
     ovl_volume volumes[2];
-    OVL_TRY(ovl_accept_placed(asking, &volumes[0]));
-    OVL_TRY(ovl_accept_placed(other, &volumes[1]));
+    OVL_TRY(ovl_accept_placed(NULL, asking, &volumes[0]));
+    OVL_TRY(ovl_accept_placed(NULL, other, &volumes[1]));
     if (!gap)
         return OVL_ERROR_INVALID_ARGUMENT;
     return ovl_find_gap(&volumes[0], &volumes[1], (double)INFINITY, gap) ? OVL_OK : OVL_ERROR_INVALID_NUMBER;

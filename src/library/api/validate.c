@@ -73,6 +73,10 @@ static ovl_status check_components(ovl_world *world, tally *seen)
                 "component %u is due but not pending", slot);
         REQUIRE(scene->counts.held_back || !(state->flags & OVL_HELD_BACK),
                 "component %u is held back, but the scene does not say so", slot);
+        unsigned phase = ovl_mark_of(&scene->history, slot).phase;
+        REQUIRE(slot >= scene->history.marks.count ||
+                    phase != (state->flags & OVL_SOLID ? OVL_ABSENT : OVL_RESTING),
+                "the history has missed a change to whether component %u is solid", slot);
         if (state->flags & OVL_HAS_NODE)
             OVL_TRY(check_node(world, slot));
         OVL_TRY(check_list(world, slot, seen));

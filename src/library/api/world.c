@@ -12,6 +12,14 @@ static ovl_status check_threads(ovl_refusal *why, uint32_t threads)
     return OVL_OK;
 }
 
+static ovl_status check_history(ovl_refusal *why, uint32_t steps)
+{
+    return steps <= OVL_MAX_HISTORY
+               ? OVL_OK
+               : OVL_REFUSE(why, OVL_ERROR_LIMIT,
+                            "a longer history than the limit of %d steps (OVL_MAX_HISTORY)", OVL_MAX_HISTORY);
+}
+
 static void connect_parts(ovl_world *world, const ovl_world_def *def)
 {
     ovl_memory *memory = &world->memory;
@@ -28,7 +36,8 @@ static void connect_parts(ovl_world *world, const ovl_world_def *def)
                                    .max_depth = def->max_cascade_depth,
                                    .max_notifications = def->max_cascade_notifications},
                       .max_links = def->max_links};
-    world->scene.settings = (ovl_settings){def->frame, def->pull_back, def->centimetres_per_unit};
+    world->scene.settings =
+        (ovl_settings){def->frame, def->pull_back, def->centimetres_per_unit, def->history};
     world->stepper = (ovl_stepper){.tracker = &world->tracker, .frame = def->frame, .stats.threads = 1};
     world->born = ovl_seconds();
 }
@@ -43,6 +52,7 @@ ovl_status ovl_create_world(const ovl_world_def *given, ovl_world **out)
     if (given)
         OVL_TRY(ovl_read_def(NULL, &def, given));
     OVL_TRY(check_threads(NULL, def.threads));
+    OVL_TRY(check_history(NULL, def.history));
     def.centimetres_per_unit = def.centimetres_per_unit == 0 ? 1 : def.centimetres_per_unit;
     OVL_TRY(ovl_check_centimetres_per_unit(NULL, def.centimetres_per_unit));
     ovl_memory memory;
@@ -106,7 +116,23 @@ ovl_status ovl_set_frame(ovl_world *world, int64_t frame)
     OVL_TRY(ovl_enter_from_outside(world));
     OVL_RECORD(world, set_frame, frame);
     world->scene.settings.frame = frame;
+    ovl_shorten_history(&world->scene.history, &world->memory, 0);
     return OVL_OK;
+}
+
+ovl_status ovl_set_history(ovl_world *world, uint32_t steps)
+{
+    OVL_TRY(ovl_enter_from_outside(world));
+    OVL_TRY(check_history(&world->why, steps));
+    OVL_RECORD(world, set_history, steps);
+    world->scene.settings.history = steps;
+    ovl_shorten_history(&world->scene.history, &world->memory, steps);
+    return OVL_OK;
+}
+
+uint32_t ovl_remembered_frames(const ovl_world *world)
+{
+    return world ? (uint32_t)world->scene.history.frames.count : 0;
 }
 
 ovl_status ovl_set_pull_back(ovl_world *world, bool pull_back)
@@ -166,7 +192,7 @@ void ovl_read_stats(const ovl_world *world, ovl_stats *out, size_t size)
         stats.components = world->scene.counts.components;
         stats.links = world->scene.counts.links;
         stats.limited_calls = world->limited_calls;
-        stats.bytes = world->memory.bytes;
+        stats.bytes = world->memory.bytes + ovl_frames_bytes(&world->scene.history);
         stats.allocations = world->memory.allocations;
     }
     if (out)

@@ -30,6 +30,7 @@ const char *ovl_status_message(ovl_status status)
         [OVL_ERROR_DAMAGED] = "the save or recording is damaged",
         [OVL_ERROR_WRITE_FAILED] = "a write failed",
         [OVL_ERROR_DEPARTED] = "the replay departs from the recorded run",
+        [OVL_ERROR_NOT_REMEMBERED] = "the world does not remember that time",
     };
     return (size_t)status < sizeof messages / sizeof *messages ? messages[status] : "unknown status";
 }

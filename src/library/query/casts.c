@@ -30,22 +30,23 @@ static inline bool is_plain_ray(const ovl_cast_def *def)
            ovl_is_in_range(start->position) && ovl_is_in_range(def->goal);
 }
 
-OVL_SPECIALISED ovl_status accept_cast(const ovl_view *all, const ovl_cast_def *def, cast *self)
+OVL_SPECIALISED ovl_status accept_cast(const ovl_view *all, const ovl_cast_def *def, cast *self,
+                                       ovl_refusal *why)
 {
     ovl_cast_def read;
     if (!def || def->size != sizeof read) {
         read = ovl_default_cast_def();
-        OVL_TRY(ovl_read_def(NULL, &read, def));
+        OVL_TRY(ovl_read_def(why, &read, def));
         def = &read;
     }
     self->caster.view = *all;
     if (def->filter)
-        OVL_TRY(ovl_narrow_view(&self->caster.view, def->filter));
+        OVL_TRY(ovl_narrow_view(&self->caster.view, def->filter, why));
     if (is_plain_ray(def)) {
         self->volume = ovl_point_volume(def->start.transform.position);
     } else {
-        OVL_TRY(ovl_accept_placed(&def->start, &self->volume));
-        OVL_TRY(ovl_check_vector(NULL, def->goal, "the goal"));
+        OVL_TRY(ovl_accept_placed(why, &def->start, &self->volume));
+        OVL_TRY(ovl_check_vector(why, def->goal, "the goal"));
     }
     self->goal = def->goal;
     self->caster.path =
@@ -77,10 +78,11 @@ static double try_for_nearest(void *context, uint32_t component)
     return ovl_sees(&caster->view, component) ? ovl_cast_for_nearest(caster, component) : caster->path.limit;
 }
 
-ovl_status ovl_query_nearest(const ovl_view *all, const ovl_cast_def *def, ovl_cast_hit *hit)
+ovl_status ovl_query_nearest(const ovl_view *all, const ovl_cast_def *def, ovl_cast_hit *hit,
+                             ovl_refusal *why)
 {
     cast self;
-    OVL_TRY(accept_cast(all, def, &self));
+    OVL_TRY(accept_cast(all, def, &self, why));
     search(&self, try_for_nearest);
     if (ovl_finish_cast(&self.caster)) {
         *hit = make_hit(&self, self.caster.nearest, &self.caster.first);
@@ -96,10 +98,10 @@ ovl_status ovl_query_nearest(const ovl_view *all, const ovl_cast_def *def, ovl_c
     return OVL_OK;
 }
 
-ovl_status ovl_query_any(const ovl_view *all, const ovl_cast_def *def, bool *met)
+ovl_status ovl_query_any(const ovl_view *all, const ovl_cast_def *def, bool *met, ovl_refusal *why)
 {
     cast self;
-    OVL_TRY(accept_cast(all, def, &self));
+    OVL_TRY(accept_cast(all, def, &self, why));
     self.caster.path.any = true;
     search(&self, try_for_nearest);
     *met = self.caster.nearest != OVL_NONE;
@@ -118,11 +120,11 @@ static double try_for_all(void *context, uint32_t component)
     return 1;
 }
 
-ovl_status ovl_query_all(const ovl_view *all, const ovl_cast_def *def, ovl_results hits)
+ovl_status ovl_query_all(const ovl_view *all, const ovl_cast_def *def, ovl_results hits, ovl_refusal *why)
 {
     cast self;
-    OVL_TRY(accept_cast(all, def, &self));
-    OVL_TRY(ovl_check_results(hits));
+    OVL_TRY(accept_cast(all, def, &self, why));
+    OVL_TRY(ovl_check_results(why, hits));
     self.hits = (ovl_heap){hits.items, 0, hits.capacity, hits.item_size, ovl_hit_comes_before, all->scene};
     self.count = 0;
     search(&self, try_for_all);

@@ -17,11 +17,11 @@ static bool created_before(const void *scene, const void *a, const void *b)
 }
 
 static ovl_status ask(query *self, const ovl_placed_shape *shape, const ovl_query_filter *filter,
-                      ovl_visitor *visit, ovl_results results)
+                      ovl_visitor *visit, ovl_results results, ovl_refusal *why)
 {
-    OVL_TRY(ovl_narrow_view(&self->view, filter));
-    OVL_TRY(ovl_check_results(results));
-    OVL_TRY(ovl_accept_placed(shape, &self->volume));
+    OVL_TRY(ovl_narrow_view(&self->view, filter, why));
+    OVL_TRY(ovl_check_results(why, results));
+    OVL_TRY(ovl_accept_placed(why, shape, &self->volume));
     self->results =
         (ovl_heap){results.items, 0, results.capacity, results.item_size, created_before, self->view.scene};
     ovl_search_view(&self->view, &self->volume, (ovl_vec3){0, 0, 0}, ovl_max(self->within, 0), visit, self);
@@ -36,7 +36,7 @@ static double try_overlap(void *context, uint32_t component)
     const ovl_scene *scene = self->view.scene;
     if (!ovl_sees(&self->view, component))
         return 1;
-    ovl_volume body = ovl_volume_of(scene, component);
+    ovl_volume body = ovl_volume_in(&self->view, component);
     if (ovl_intersect(&self->volume, &body)) {
         ovl_component found = ovl_component_handle(scene, component);
         ovl_heap_offer(&self->results, &found);
@@ -46,9 +46,9 @@ static double try_overlap(void *context, uint32_t component)
 }
 
 ovl_status ovl_query_overlaps(const ovl_view *all, const ovl_placed_shape *shape,
-                              const ovl_query_filter *filter, ovl_results found)
+                              const ovl_query_filter *filter, ovl_results found, ovl_refusal *why)
 {
-    return ask(&(query){.view = *all}, shape, filter, try_overlap, found);
+    return ask(&(query){.view = *all}, shape, filter, try_overlap, found, why);
 }
 
 static double try_near(void *context, uint32_t component)
@@ -57,7 +57,7 @@ static double try_near(void *context, uint32_t component)
     const ovl_scene *scene = self->view.scene;
     if (!ovl_sees(&self->view, component))
         return 1;
-    ovl_volume body = ovl_volume_of(scene, component);
+    ovl_volume body = ovl_volume_in(&self->view, component);
     ovl_near_hit hit;
     if (ovl_find_gap(&self->volume, &body, self->within, &hit.gap)) {
         hit.component = ovl_component_handle(scene, component);
@@ -68,10 +68,10 @@ static double try_near(void *context, uint32_t component)
     return 1;
 }
 
-ovl_status ovl_query_near(const ovl_view *all, const ovl_near_def *def, ovl_results hits)
+ovl_status ovl_query_near(const ovl_view *all, const ovl_near_def *def, ovl_results hits, ovl_refusal *why)
 {
     ovl_near_def read = ovl_default_near_def();
-    OVL_TRY(ovl_read_def(NULL, &read, def));
-    OVL_TRY(ovl_check_vector(NULL, (ovl_vec3){read.within, 0, 0}, "within"));
-    return ask(&(query){.view = *all, .within = read.within}, &read.asking, read.filter, try_near, hits);
+    OVL_TRY(ovl_read_def(why, &read, def));
+    OVL_TRY(ovl_check_vector(why, (ovl_vec3){read.within, 0, 0}, "within"));
+    return ask(&(query){.view = *all, .within = read.within}, &read.asking, read.filter, try_near, hits, why);
 }

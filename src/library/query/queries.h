@@ -12,21 +12,22 @@ typedef struct ovl_results {
     size_t *count;
 } ovl_results;
 
-static inline ovl_status ovl_check_results(ovl_results results)
+static inline ovl_status ovl_check_results(ovl_refusal *why, ovl_results results)
 {
-    return results.count ? ovl_check_list(NULL, results.items, results.capacity, "the results")
-                         : OVL_ERROR_INVALID_ARGUMENT;
+    OVL_TRY(ovl_check_list(why, results.count, 1, "the place for the count"));
+    return ovl_check_list(why, results.items, results.capacity, "the place for the results");
 }
 
-ovl_status ovl_query_nearest(const ovl_view *all, const ovl_cast_def *def, ovl_cast_hit *hit);
-ovl_status ovl_query_any(const ovl_view *all, const ovl_cast_def *def, bool *met);
+ovl_status ovl_query_nearest(const ovl_view *all, const ovl_cast_def *def, ovl_cast_hit *hit,
+                             ovl_refusal *why);
+ovl_status ovl_query_any(const ovl_view *all, const ovl_cast_def *def, bool *met, ovl_refusal *why);
 
 // The results are ovl_cast_hit or ovl_hit.
-ovl_status ovl_query_all(const ovl_view *all, const ovl_cast_def *def, ovl_results hits);
+ovl_status ovl_query_all(const ovl_view *all, const ovl_cast_def *def, ovl_results hits, ovl_refusal *why);
 
 // The results are ovl_component.
 ovl_status ovl_query_overlaps(const ovl_view *all, const ovl_placed_shape *shape,
-                              const ovl_query_filter *filter, ovl_results found);
+                              const ovl_query_filter *filter, ovl_results found, ovl_refusal *why);
 
 // The results are ovl_near_hit.
-ovl_status ovl_query_near(const ovl_view *all, const ovl_near_def *def, ovl_results hits);
+ovl_status ovl_query_near(const ovl_view *all, const ovl_near_def *def, ovl_results hits, ovl_refusal *why);

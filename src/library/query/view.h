@@ -3,6 +3,7 @@
 
 #include "broadphase/broadphase.h"
 #include "query/turn.h"
+#include "scene/history/recall.h"
 
 #include <overlap/queries.h>
 
@@ -16,6 +17,8 @@ typedef struct ovl_view {
     size_t ignore_count;
     ovl_turn_view *turn;              // null but in a step's turn
     const ovl_candidates *candidates; // unless null, all that its searches can find
+    bool is_past; // then only ovl_volume_in and ovl_search_view may be asked of the bodies
+    ovl_past_time time;
 } ovl_view;
 
 // Nothing lags or defers in a turn, so a body that one has moved is also its pose, and is published.
@@ -36,6 +39,8 @@ static inline ovl_transform ovl_body_in(const ovl_view *view, uint32_t component
 
 static inline ovl_volume ovl_volume_in(const ovl_view *view, uint32_t component)
 {
+    if (view->is_past)
+        return ovl_recall_volume(view->scene, component, view->time);
     ovl_volume volume = ovl_volume_of(view->scene, component);
     if (view->turn && view->turn->last_turns[component] != OVL_NONE)
         ovl_move_volume(view->turn, view->scene, component, &volume);
@@ -61,15 +66,18 @@ static inline ovl_view ovl_view_of_all(const ovl_scene *scene, const ovl_broadph
 }
 
 // Narrows a view of all by a caller's filter, which may be null.
-ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter);
+ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter, ovl_refusal *why);
+
+// Turns a view to the past.
+ovl_status ovl_view_at(ovl_view *view, ovl_instant at, ovl_refusal *why);
 
 // What blocks a component, less some actors.
 static inline ovl_view ovl_view_of_blockers(const ovl_view *all, uint32_t component, const ovl_actor *ignore,
                                             size_t ignore_count)
 {
     const ovl_pairing *own = &all->scene->pairings.items[component];
-    return (ovl_view){all->scene, all->index, own->blocks,  1U << own->channel, 0,
-                      component,  ignore,     ignore_count, all->turn,          all->candidates};
+    return (ovl_view){all->scene, all->index,   own->blocks, 1U << own->channel, 0,     component,
+                      ignore,     ignore_count, all->turn,   all->candidates,    false, {0, 0}};
 }
 
 static inline bool ovl_sees(const ovl_view *view, uint32_t component)
@@ -92,6 +100,9 @@ void ovl_search_box_in_view(const ovl_view *view, const ovl_extent *box, const o
 void ovl_search_candidates(const ovl_view *view, const ovl_search *search, const ovl_volume *mover,
                            ovl_visitor *visit, void *context);
 
+// The same in the past, among the components that are solid both then and now.
+void ovl_search_past(const ovl_view *view, const ovl_search *search, ovl_visitor *visit, void *context);
+
 // Visits at least the seen components that come within `margin` of a shape on its way.
 static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volume, ovl_vec3 travel,
                                    double margin, ovl_visitor *visit, void *context)
@@ -101,6 +112,8 @@ static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volum
                          view->channels, view->meeting};
     if (view->candidates)
         ovl_search_candidates(view, &search, volume, visit, context);
+    else if (view->is_past)
+        ovl_search_past(view, &search, visit, context);
     else
         ovl_broadphase_search(view->index, &search, visit, context);
 }

@@ -87,6 +87,7 @@ void ovl_store_shape(ovl_scene *scene, uint32_t component, const ovl_shape *shap
                      const ovl_geometry *geometry)
 {
     OVL_ASSERT((shape->kind == OVL_SHAPE_GEOMETRY) == (geometry != NULL));
+    ovl_will_change_body(scene, component);
     // A capsule wider than it is tall must remember its radius, in case it is stretched later.
     bool squat = shape->kind == OVL_SHAPE_CAPSULE && shape->size.x > shape->size.z;
     if (squat || geometry || ovl_has(scene, component, OVL_HAS_NODE)) {
@@ -132,6 +133,8 @@ void ovl_collision_changed(ovl_scene *scene, uint32_t component)
     const ovl_actor_record *actor = &scene->actors.items[ovl_actor_of(scene, component)];
     bool solid = ovl_kind_of(scene, component) != OVL_SHAPE_NONE &&
                  ovl_has(scene, component, OVL_COLLISION) && actor->collision && actor->playing;
+    if (component < scene->history.marks.count && solid != ovl_has(scene, component, OVL_SOLID))
+        ovl_will_change_solidity(scene, component);
     ovl_set_flag(scene, component, OVL_SOLID, solid);
     bool tracked = solid && ovl_has(scene, component, OVL_EVENTS);
     scene->pairings.items[component].tracked = (uint32_t)tracked << scene->pairings.items[component].channel;

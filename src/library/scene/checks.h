@@ -32,18 +32,19 @@ ovl_status ovl_accept_shape(ovl_refusal *why, ovl_shape *shape);
 ovl_status ovl_accept_component_shape(ovl_refusal *why, ovl_shape *shape, const ovl_geometry *geometry);
 
 // The same for a query's, and gives its volume.
-static inline ovl_status ovl_accept_placed(const ovl_placed_shape *given, ovl_volume *volume)
+static inline ovl_status ovl_accept_placed(ovl_refusal *why, const ovl_placed_shape *given,
+                                           ovl_volume *volume)
 {
     if (!given)
-        return OVL_ERROR_INVALID_ARGUMENT;
+        return OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT, "the shape is null");
     ovl_placed_shape placed = *given;
     if (placed.geometry)
         placed.shape.kind = OVL_SHAPE_GEOMETRY;
     else if (placed.shape.kind == OVL_SHAPE_NONE || placed.shape.kind == OVL_SHAPE_GEOMETRY)
-        return OVL_ERROR_INVALID_ARGUMENT;
+        return OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT, "no primitive or geometry is given");
     else
-        OVL_TRY(ovl_accept_shape(NULL, &placed.shape));
-    OVL_TRY(ovl_accept_transform(NULL, &placed.transform, OVL_ALL_PARTS));
+        OVL_TRY(ovl_accept_shape(why, &placed.shape));
+    OVL_TRY(ovl_accept_transform(why, &placed.transform, OVL_ALL_PARTS));
     *volume = ovl_make_volume(&placed.shape, &placed.transform);
     volume->geometry = placed.geometry;
     return OVL_OK;

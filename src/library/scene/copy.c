@@ -20,13 +20,15 @@ enum {
     ACTORS,
     POOL,
     LINK_POOL,
+    MARKS,
     WHOLE
 };
 
 static const uint16_t pages_offsets[OVL_SCENE_CLOCKS] = {
-    offsetof(ovl_scene, slot_pages),      offsetof(ovl_scene, node_pages),  offsetof(ovl_scene, extras_pages),
-    offsetof(ovl_scene, character_pages), offsetof(ovl_scene, actor_pages), offsetof(ovl_scene, pool.pages),
-    offsetof(ovl_scene, link_pool.pages)};
+    offsetof(ovl_scene, slot_pages),      offsetof(ovl_scene, node_pages),
+    offsetof(ovl_scene, extras_pages),    offsetof(ovl_scene, character_pages),
+    offsetof(ovl_scene, actor_pages),     offsetof(ovl_scene, pool.pages),
+    offsetof(ovl_scene, link_pool.pages), offsetof(ovl_scene, history.mark_pages)};
 
 #define MEMBER(name, clock)                                                    \
     {                                                                          \
@@ -54,6 +56,8 @@ static const member members[] = {
     MEMBER(actors, ACTORS),
     MEMBER(pool.lines, POOL),
     MEMBER(link_pool.lines, LINK_POOL),
+    MEMBER(history.marks, MARKS),
+    MEMBER(history.arrivals, WHOLE),
     MEMBER(actor_pairs.entries, WHOLE),
     MEMBER(pending, WHOLE),
     MEMBER(queued_plays, WHOLE),
@@ -249,7 +253,8 @@ static bool copy_scene(const copying *self)
 {
     ovl_scene *to = self->to;
     const ovl_scene *from = self->from;
-    if (!reserve_room(self))
+    if (!reserve_room(self) || !ovl_copy_history(&to->history, to->memory, &from->history,
+                                                 &self->written->history, self->moment->times[MARKS]))
         return false;
     for (size_t slot = from->states.count; self->relinked && slot < to->states.count; slot++)
         OVL_PUSH(to->memory, to->changed, (uint32_t)slot | OVL_ALTERED);
@@ -292,7 +297,7 @@ void ovl_revert_to_copy(ovl_scene *scene, const ovl_scene *copy, const ovl_momen
 
 size_t ovl_scene_size(const ovl_scene *scene)
 {
-    size_t size = sizeof *scene;
+    size_t size = sizeof *scene + ovl_history_size(&scene->history);
     for (const member *at = members; at < members_end; at++)
         size += array_in(scene, at)->count * at->item_size;
     return size;
@@ -322,6 +327,7 @@ bool ovl_trim_scene(ovl_scene *scene, size_t array)
 void ovl_free_scene(ovl_scene *scene)
 {
     release_geometries(scene, 0);
+    ovl_shorten_history(&scene->history, scene->memory, 0);
     for (const member *at = members; at < members_end; at++)
         ovl_array_free(scene->memory, array_in(scene, at));
     for (unsigned clock = 0; clock < OVL_SCENE_CLOCKS; clock++)

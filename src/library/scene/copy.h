@@ -4,7 +4,7 @@
 #include "scene/scene.h"
 
 enum {
-    OVL_SCENE_CLOCKS = 7
+    OVL_SCENE_CLOCKS = 8
 };
 
 // A moment in the life of one scene: a time for each of its clocks. All zeros is before its beginning.

@@ -16,6 +16,7 @@
 #include "base/table.h"
 #include "narrowphase/shapes.h"
 #include "scene/character.h"
+#include "scene/history/history.h"
 
 #include <overlap/components.h>
 #include <overlap/events.h>
@@ -173,6 +174,7 @@ typedef struct ovl_settings {
     int64_t frame;
     bool pull_back;
     double centimetres_per_unit;
+    uint32_t history; // the most frames to remember
 } ovl_settings;
 
 // Marks an entry of ovl_scene.changed whose shape, filter, solidity or existence has changed, and not just
@@ -211,6 +213,8 @@ typedef struct ovl_scene {
     ovl_indices pending; // components that may be due in the next step
     OVL_ARRAY(ovl_actor) queued_plays;
 
+    ovl_history history;
+
     // These three are empty between calls.
     ovl_indices dead_components, dead_actors; // destroyed, but still named by calls in progress
     ovl_indices changed;                      // bodies that the broadphase has yet to hear of
@@ -228,6 +232,14 @@ static inline ovl_state *ovl_edit_state(ovl_scene *scene, uint32_t component)
 {
     ovl_will_write(&scene->slot_pages, component);
     return &scene->states.items[component];
+}
+
+// Call it before a component's body or shape is written, or the history will lose what they were.
+static inline void ovl_will_change_body(ovl_scene *scene, uint32_t component)
+{
+    if (OVL_UNLIKELY(component < scene->history.marks.count) &&
+        scene->history.marks.items[component].phase > OVL_MOVED)
+        ovl_stir(scene, component);
 }
 
 static inline void ovl_set_flag(ovl_scene *scene, uint32_t component, unsigned flag, bool on)

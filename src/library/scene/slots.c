@@ -230,6 +230,7 @@ static void release_node(ovl_scene *scene, uint32_t component)
 
 void ovl_retire_component(ovl_scene *scene, uint32_t component)
 {
+    ovl_will_destroy(scene, component);
     leave_actor(scene, component);
     if (ovl_has(scene, component, OVL_HAS_NODE))
         release_node(scene, component);

@@ -113,6 +113,7 @@ void ovl_write_parts(ovl_scene *scene, uint32_t component, const ovl_transform *
         return;
     }
     ovl_edit_state(scene, component);
+    ovl_will_change_body(scene, component);
     if (parts & OVL_POSITION)
         ovl_store_position(scene, component, given->position);
     if (parts & OVL_ROTATION)

@@ -73,6 +73,7 @@ static inline void ovl_copy_parts(ovl_transform *to, const ovl_transform *from, 
 // a needless test. The slot must be open for writing.
 static inline bool ovl_store_position(ovl_scene *scene, uint32_t component, ovl_vec3 position)
 {
+    ovl_will_change_body(scene, component);
     bool moved = ovl_vectors_differ(scene->bodies.items[component].position, position);
     scene->bodies.items[component].position = position;
     return moved;
@@ -104,6 +105,8 @@ void ovl_write_parts(ovl_scene *scene, uint32_t component, const ovl_transform *
 static inline void ovl_note_jump(ovl_scene *scene, uint32_t component)
 {
     ovl_edit_state(scene, component);
+    if (scene->history.marks.count > 0)
+        ovl_will_jump(scene, component);
     scene->jumps.items[component]++;
 }
 

@@ -75,6 +75,7 @@ CALL(   47, set_character, COMPONENT(component) DEF(character_def))
 CALL(   48, walk, COMPONENT(component) DEF(walk_def))
 CALL(   49, queue_walk, COMPONENT(component) DEF(walk_def))
 CALL(   50, queue_walks, ARGUMENT(const ovl_bulk_walk_def *, def, CODE_DEF(bulk_walk_def, ovl_code_bulk_walk(coder, &whole))) NO_RESULT)
+CALL(   51, set_history, VALUE(uint32_t, steps, ovl_code_u32))
 // clang-format on
 
 #undef VALUE

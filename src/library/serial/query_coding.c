@@ -23,6 +23,12 @@ enum {
     MOST_CODE = 13
 };
 
+enum {
+    NO_VIEW,
+    PRESENT_VIEW,
+    PAST_VIEW
+};
+
 // Any query's arguments. Those that its kind lacks are null.
 typedef struct arguments {
     ovl_placed_shape *placed;
@@ -154,6 +160,26 @@ static bool differ(const void *a, const void *b, size_t size)
     return memcmp(a, b, size) != 0;
 }
 
+static unsigned view_of(arguments query, const ovl_query_filter *filter)
+{
+    return filter->at ? PAST_VIEW : *query.filter ? PRESENT_VIEW : NO_VIEW;
+}
+
+// `given` is null for a reader. The frame is told against the latest.
+static void code_instant(ovl_coder *coder, ovl_instant *latest, const ovl_instant *given)
+{
+    ovl_instant at = given ? *given : *latest;
+    int64_t later = (int64_t)((uint64_t)at.frame - (uint64_t)latest->frame);
+    ovl_code_i64(coder, &later);
+    uint64_t by = difference(at.fraction, latest->fraction);
+    if (coder->reading)
+        read_differences(coder, &by, 1);
+    else
+        write_differences(coder, &by, 1);
+    *latest =
+        (ovl_instant){(int64_t)((uint64_t)latest->frame + (uint64_t)later), changed(latest->fraction, by)};
+}
+
 OVL_SPECIALISED unsigned find_news(arguments query, const ovl_query_filter *filter,
                                    const ovl_question *latest)
 {
@@ -169,7 +195,7 @@ OVL_SPECIALISED unsigned find_news(arguments query, const ovl_query_filter *filt
     if (differ(&now->rotation, &before->rotation, sizeof now->rotation) ||
         differ(&now->scale, &before->scale, sizeof now->scale))
         news |= NEW_TURN;
-    if (filtered != latest->filtered || (filtered && !is_same_view(filter, &latest->filter)))
+    if (view_of(query, filter) != latest->view || (filtered && !is_same_view(filter, &latest->filter)))
         news |= NEW_VIEW;
     if (filtered && differ(&filter->blockers_of, &latest->filter.blockers_of, sizeof filter->blockers_of))
         news |= NEW_BLOCKERS;
@@ -222,10 +248,10 @@ OVL_SPECIALISED void code_query(ovl_coder *coder, arguments query)
     }
     code_place(coder, query, latest, news & FROM_GOAL ? latest->goal : latest->transform.position);
     if (news & NEW_VIEW) {
-        latest->filtered = ovl_code_choice(coder, *query.filter != NULL, 2);
+        latest->view = ovl_code_choice(coder, view_of(query, &filter), PAST_VIEW + 1);
         filter.blockers_of = news & NEW_BLOCKERS ? filter.blockers_of : latest->filter.blockers_of;
         latest->filter = filter;
-        if (latest->filtered)
+        if (latest->view != NO_VIEW)
             code_view(coder, &latest->filter);
     }
     if (news & NEW_BLOCKERS) {
@@ -234,6 +260,8 @@ OVL_SPECIALISED void code_query(ovl_coder *coder, arguments query)
     }
     if (news & IGNORES)
         ovl_code_actors(coder, &filter.ignore, &filter.ignore_count);
+    if (latest->view == PAST_VIEW)
+        code_instant(coder, &latest->at, filter.at);
     if (!coder->reading)
         return;
 
@@ -241,7 +269,8 @@ OVL_SPECIALISED void code_query(ovl_coder *coder, arguments query)
     placed->transform = latest->transform;
     latest->filter.ignore = filter.ignore;
     latest->filter.ignore_count = filter.ignore_count;
-    *query.filter = latest->filtered ? ovl_keep(coder, &latest->filter, sizeof filter) : NULL;
+    latest->filter.at = latest->view == PAST_VIEW ? ovl_keep(coder, &latest->at, sizeof latest->at) : NULL;
+    *query.filter = latest->view != NO_VIEW ? ovl_keep(coder, &latest->filter, sizeof filter) : NULL;
     if (query.entering)
         *query.entering = news & ENTERING;
 }

@@ -15,8 +15,9 @@ typedef struct ovl_question {
     ovl_transform transform;
     ovl_vec3 goal;
     double within;
-    bool filtered;
-    ovl_query_filter filter; // but for its ignored actors
+    unsigned view;           // none, of the present or of the past
+    ovl_query_filter filter; // but for what it points to
+    ovl_instant at;
 } ovl_question;
 
 // How many components a query found, or how many of a batch met one, and how many of those the caller had

@@ -7,6 +7,7 @@
 #include "scene/order.h"
 #include "scene/scopes.h"
 #include "serial/character_walk.h"
+#include "serial/history_walk.h"
 
 // The fewest bytes that each can take.
 enum {
@@ -27,15 +28,18 @@ typedef struct census {
     size_t actors, vacant_actors, components, vacant_components;
 } census;
 
-OVL_SPECIALISED void pass_settings(ovl_pass *self)
+// Returns whether the world remembers.
+OVL_SPECIALISED bool pass_settings(ovl_pass *self)
 {
     ovl_settings settings = self->scene->settings;
     ovl_pass_i64(self, &settings.frame);
-    OVL_PASS_FLAGS(self, &settings.pull_back);
+    bool remembers = settings.history > 0;
+    OVL_PASS_FLAGS(self, &settings.pull_back, &remembers);
     ovl_pass_number(self, &settings.centimetres_per_unit);
     if (OVL_LOADS_IF(self, ovl_check_centimetres_per_unit(NULL, settings.centimetres_per_unit) == OVL_OK,
                      "centimetres_per_unit is out of range"))
         self->scene->settings = settings;
+    return remembers;
 }
 
 OVL_SPECIALISED census pass_census(ovl_pass *self)
@@ -412,7 +416,7 @@ OVL_SPECIALISED void pass_scene(ovl_pass *self, ovl_indices *by_creation)
 {
     ovl_scene *scene = self->scene;
     bool loading = ovl_is_loading(self);
-    pass_settings(self);
+    bool remembers = pass_settings(self);
     census all = pass_census(self);
     for (uint32_t slot = 0; slot < (loading ? all.actors : scene->actors.count) && ovl_goes_on(self); slot++)
         if (loading || scene->actors.items[slot].alive)
@@ -443,4 +447,6 @@ OVL_SPECIALISED void pass_scene(ovl_pass *self, ovl_indices *by_creation)
     pass_vacant_slots(self, all.vacant_components, false);
     if (loading)
         scene->counts.next_order = all.created;
+    if (remembers)
+        pass_history(self);
 }

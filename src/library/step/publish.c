@@ -151,6 +151,9 @@ static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
     ovl_scene *scene = self->scene;
     for (size_t i = 0; ovl_is_watched(&scene->slot_pages) && i < count; i++)
         ovl_will_write(&scene->slot_pages, due[i]);
+    for (size_t i = 0; scene->history.marks.count > 0 && i < count; i++)
+        if (scene->states.items[due[i]].queued)
+            ovl_will_change_body(scene, due[i]);
     self->lists->visited += count;
     const uint32_t *end = due + count;
     while (due < end) {

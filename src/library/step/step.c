@@ -61,6 +61,11 @@ static void settle_due(ovl_stepper *self)
     ovl_merge(&self->plan, self->tracker);
 }
 
+static void remember(ovl_stepper *self)
+{
+    ovl_remember(self->tracker->scene, self->tracker->workers, &self->sheet_room);
+}
+
 // Returns the seconds that it took.
 static double run_phase(ovl_stepper *self, void (*phase)(ovl_stepper *), double *clock)
 {
@@ -155,5 +160,7 @@ void ovl_run_step(ovl_stepper *self)
         run_phases(self);
     else
         ovl_broadphase_tidy(self->tracker->broadphase);
+    if (scene->settings.history > 0)
+        self->stats.publish_seconds += run_phase(self, remember, &(double){ovl_seconds()});
     close_frame(self);
 }

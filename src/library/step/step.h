@@ -19,6 +19,8 @@ typedef struct ovl_stepper {
     ovl_indices waiting;                  // turns that need earlier ones
     OVL_ARRAY(ovl_candidates) candidates; // of those, by turn
 
+    ovl_sheet_room sheet_room;
+
     ovl_trimming trimming;
 
     // Of the last step.

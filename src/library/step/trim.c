@@ -17,6 +17,7 @@ void ovl_free_stepper(ovl_stepper *self)
     ovl_free_step_walks(&self->walks, self->tracker->memory);
     ovl_array_free(self->tracker->memory, &self->waiting.raw);
     ovl_array_free(self->tracker->memory, &self->candidates.raw);
+    ovl_free_sheet_room(self->tracker->memory, &self->sheet_room);
     ovl_free_log(self->tracker->memory, &self->events);
 }
 

@@ -311,6 +311,8 @@ void play_sample_frame(sample *self, int frame)
         DO(ovl_end_scope(world, self->things[SAMPLE_FIRST_WALKER]));
     if (frame == 2)
         ask(self);
+    if (frame == 3)
+        DO(ovl_set_history(world, 3));
     if (frame == 4)
         rearrange(self);
     if (frame == 7) {

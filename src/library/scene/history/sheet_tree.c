@@ -1,0 +1,265 @@
+// Cuts a sheet into runs, and builds its tree along a Morton curve. Any runs and any tree are correct.
+#include "scene/history/sheet.h"
+
+#include "mesh/geometry.h"
+#include "scene/checks.h"
+
+enum {
+    ROWS_TOGETHER = 256, // few enough to be in the nearest cache still when they are cut
+    TASK_GRAIN = 2048,   // in rows
+    LONGEST_RUN = 16,
+    RUN_SPREAD = 8, // how far a run reaches from its first body, in the sizes of its largest
+    CURVE_BITS = 10 // for each axis
+};
+
+// The rows of a run so far.
+typedef struct cutter {
+    ovl_vec3 low, high, size;
+    double scale;
+    bool is_detailed;
+} cutter;
+
+static void add_details(cutter *self, const ovl_row_details *details)
+{
+    self->is_detailed = true;
+    self->scale = ovl_is_in_range(details->scale) ? ovl_max(self->scale, ovl_largest(ovl_abs(details->scale)))
+                                                  : OVL_SHEET_EDGE;
+    if (details->geometry) {
+        const ovl_geometry_info *info = &details->geometry->info;
+        self->size = ovl_upper(self->size, ovl_upper(ovl_abs(info->low), ovl_abs(info->high)));
+    }
+}
+
+static ovl_run cut_run(const ovl_sheet *sheet, size_t begin, size_t limit)
+{
+    const ovl_sheet_row *rows = sheet->rows.items, *first = &rows[begin];
+    bool is_wild = !ovl_is_in_range(first->position);
+    ovl_vec3 start = is_wild ? (ovl_vec3){0, 0, 0} : first->position;
+    cutter self = {start, start, first->size, 1, false};
+    if (first->is_detailed)
+        add_details(&self, &sheet->details.items[begin]);
+    size_t end = begin + 1;
+    for (; end < limit && !is_wild; end++) {
+        const ovl_sheet_row *row = &rows[end];
+        ovl_vec3 size = ovl_upper(self.size, row->size);
+        // Written so that a NaN ends the run too.
+        bool is_near =
+            islessequal(ovl_taxicab_length(ovl_sub(row->position, start)), RUN_SPREAD * ovl_largest(size));
+        if (!is_near || row->jumped != first->jumped)
+            break;
+        self.low = ovl_lower(self.low, row->position);
+        self.high = ovl_upper(self.high, row->position);
+        self.size = size;
+        if (OVL_UNLIKELY(row->is_detailed))
+            add_details(&self, &sheet->details.items[end]);
+    }
+    return (ovl_run){
+        {self.low, self.high, ovl_length(self.size), self.scale, is_wild || self.scale >= OVL_SHEET_EDGE},
+        (uint32_t)begin,
+        (uint32_t)end,
+        sheet->slots.items[begin],
+        sheet->slots.items[end - 1],
+        first->jumped,
+        self.is_detailed};
+}
+
+// A task's runs lie in the room from the index of its first row on.
+static void cut_rows(void *context, ovl_range task)
+{
+    const ovl_indexing *job = context;
+    size_t begin = task.begin * ROWS_TOGETHER,
+           end = ovl_smaller(begin + ROWS_TOGETHER, job->sheet->rows.count);
+    if (job->fill)
+        job->fill(job->context, begin, end);
+    for (ovl_run *run = &job->room->runs.items[begin]; begin < end; begin = run++->end)
+        *run = cut_run(job->sheet, begin, ovl_smaller(begin + LONGEST_RUN, end));
+}
+
+static bool make_runs(const ovl_indexing *job)
+{
+    size_t count = job->sheet->rows.count;
+    if (!OVL_RESERVE(job->workers->memory, job->room->runs, count))
+        return false;
+    ovl_for_tasks(job->workers, (count + ROWS_TOGETHER - 1) / ROWS_TOGETHER,
+                  ovl_worth_splitting(job->workers, count, TASK_GRAIN), cut_rows, (void *)job);
+    ovl_run *runs = job->room->runs.items;
+    size_t kept = 0;
+    for (size_t row = 0, at = 0; row < count; row = runs[kept++].end) {
+        at = row % ROWS_TOGETHER ? at + 1 : row;
+        runs[kept] = runs[at];
+    }
+    return OVL_APPEND(job->memory, job->sheet->runs, runs, kept);
+}
+
+static ovl_run_bounds join(const ovl_run_bounds *a, const ovl_run_bounds *b)
+{
+    return (ovl_run_bounds){ovl_lower(a->low, b->low), ovl_upper(a->high, b->high),
+                            ovl_max(a->radius, b->radius), ovl_max(a->scale, b->scale),
+                            a->is_wild || b->is_wild};
+}
+
+// The padding covers the rounding here, between frames and in the exact tests.
+static ovl_leaf_box box_of(const ovl_run_bounds *bounds, ovl_vec3 origin, uint32_t leaf)
+{
+    double reach = bounds->radius * bounds->scale;
+    if (bounds->is_wild || reach > OVL_SHEET_EDGE / 4)
+        return (ovl_leaf_box){ovl_splat(-(float)OVL_SHEET_EDGE), ovl_splat((float)OVL_SHEET_EDGE), leaf};
+    ovl_vec3 low = ovl_grow(ovl_sub(bounds->low, origin), -reach);
+    ovl_vec3 high = ovl_grow(ovl_sub(bounds->high, origin), reach);
+    ovl_quad least = ovl_narrow(low.x, low.y, low.z), most = ovl_narrow(high.x, high.y, high.z);
+    ovl_quad padding = ovl_spread_largest(ovl_quad_abs(least) + ovl_quad_abs(most)) * 0x1p-20F;
+    return (ovl_leaf_box){least - padding, most + padding, leaf};
+}
+
+// Bounds on where a run's bodies were a frame earlier, from the runs that then had its slots. False if none
+// did. `next` is how far each earlier sheet has been read.
+static bool find_start(const ovl_indexing *job, const ovl_run *run, size_t next[2], ovl_run_bounds *start)
+{
+    bool found = false;
+    for (size_t i = 0; i < 2; i++) {
+        const ovl_sheet *before = job->before[i];
+        size_t count = before ? before->runs.count : 0;
+        while (next[i] < count && before->runs.items[next[i]].last_slot < run->first_slot)
+            next[i]++;
+        for (size_t at = next[i]; at < count && before->runs.items[at].first_slot <= run->last_slot; at++) {
+            const ovl_run_bounds *earlier = &before->runs.items[at].bounds;
+            *start = found ? join(start, earlier) : *earlier;
+            found = true;
+        }
+    }
+    return found;
+}
+
+// A run that jumped is never anywhere between its two places, so it gets a leaf for each.
+static bool make_boxes(const ovl_indexing *job)
+{
+    ovl_sheet *sheet = job->sheet;
+    if (!OVL_RESERVE(job->workers->memory, job->room->boxes, 2 * sheet->runs.count))
+        return false;
+    sheet->origin = sheet->runs.items[0].bounds.low;
+    ovl_leaf_box *box = job->room->boxes.items;
+    size_t next[2] = {0, 0};
+    for (uint32_t i = 0; i < sheet->runs.count; i++) {
+        const ovl_run *run = &sheet->runs.items[i];
+        ovl_run_bounds start = run->bounds;
+        uint32_t leaf = i << OVL_LEAF_SHIFT;
+        if (find_start(job, run, next, &start) && run->jumped) {
+            *box++ = box_of(&start, sheet->origin, leaf | OVL_ON_THE_WAY);
+            *box++ = box_of(&run->bounds, sheet->origin, leaf | OVL_AT_FRAME);
+        } else {
+            ovl_run_bounds way = join(&start, &run->bounds);
+            *box++ = box_of(&way, sheet->origin, leaf | OVL_ON_THE_WAY | OVL_AT_FRAME);
+        }
+    }
+    job->room->boxes.count = (size_t)(box - job->room->boxes.items);
+    return true;
+}
+
+static ovl_int_quad spread_bits(ovl_int_quad bits)
+{
+    bits = (bits | bits << 16) & 0x030000FF;
+    bits = (bits | bits << 8) & 0x0300F00F;
+    bits = (bits | bits << 4) & 0x030C30C3;
+    return (bits | bits << 2) & 0x09249249;
+}
+
+// A crowd that shares one cell, because something else is far away, is sorted again on a curve of its own.
+static void sort_boxes(const ovl_indexing *job, size_t first, size_t end)
+{
+    ovl_sorter *sorter = &job->room->sorter;
+    const ovl_leaf_box *boxes = job->room->boxes.items;
+    ovl_quad low = ovl_splat(4 * (float)OVL_SHEET_EDGE), high = -low;
+    for (size_t i = first; i < end; i++) {
+        const ovl_leaf_box *box = &boxes[ovl_value_of(sorter->keyed.items[i])];
+        low = ovl_quad_min(low, box->low + box->high);
+        high = ovl_quad_max(high, box->low + box->high);
+    }
+    float width = ovl_spread_largest(high - low)[0];
+    if (width < 1e-20F)
+        return;
+    float per_length = ((1 << CURVE_BITS) - 1) / width;
+    for (size_t i = first; i < end; i++) {
+        uint32_t index = ovl_value_of(sorter->keyed.items[i]);
+        ovl_int_quad cell =
+            spread_bits(ovl_truncate((boxes[index].low + boxes[index].high - low) * per_length));
+        sorter->keyed.items[i] = ovl_keyed((uint32_t)(cell[0] | cell[1] << 1 | cell[2] << 2), index);
+    }
+    ovl_sort(job->workers, sorter, first, end - first, 3 * CURVE_BITS);
+    for (size_t next = first; first < end; first = next) {
+        while (next < end && ovl_key_of(sorter->keyed.items[next]) == ovl_key_of(sorter->keyed.items[first]))
+            next++;
+        if (next - first > 4 * (size_t)OVL_SHEET_FAN)
+            sort_boxes(job, first, next);
+    }
+}
+
+// Adds the nodes above `count` boxes, in the order of `sorted`, or else as they lie. `children` is the index
+// of the first as a leaf or a node. The new nodes' own boxes go to `parents`.
+static size_t add_level(ovl_sheet *sheet, const ovl_leaf_box *boxes, const uint64_t *sorted, size_t count,
+                        size_t children, ovl_leaf_box *parents)
+{
+    size_t made = 0;
+    for (size_t first = 0; first < count; first += OVL_SHEET_FAN) {
+        ovl_sheet_node *node = &sheet->nodes.items[sheet->nodes.count++];
+        node->first_child = (uint32_t)(children + first);
+        node->child_count = (uint32_t)ovl_smaller(OVL_SHEET_FAN, count - first);
+        node->has_leaves = sorted != NULL;
+        ovl_leaf_box all = {ovl_splat(4 * (float)OVL_SHEET_EDGE), ovl_splat(-4 * (float)OVL_SHEET_EDGE), 0};
+        for (size_t half = 0; half < OVL_SHEET_FAN / 4; half++) {
+            ovl_quad lows[4], highs[4];
+            for (size_t i = 0; i < 4; i++) {
+                size_t at = ovl_smaller(first + 4 * half + i, count - 1);
+                const ovl_leaf_box *box = &boxes[sorted ? ovl_value_of(sorted[at]) : at];
+                all.low = ovl_quad_min(all.low, lows[i] = box->low);
+                all.high = ovl_quad_max(all.high, highs[i] = box->high);
+            }
+            ovl_transpose(lows);
+            ovl_transpose(highs);
+            for (size_t axis = 0; axis < 3; axis++) {
+                node->faces[0][axis][half] = lows[axis];
+                node->faces[1][axis][half] = highs[axis];
+            }
+        }
+        parents[made++] = all;
+    }
+    return made;
+}
+
+static void make_tree(const ovl_indexing *job)
+{
+    ovl_sheet *sheet = job->sheet;
+    ovl_sheet_room *room = job->room;
+    const size_t most_levels = 10, leaves = room->boxes.count;
+    const size_t most_nodes = leaves / (OVL_SHEET_FAN - 1) + most_levels;
+    if (!ovl_sorter_reset(job->workers->memory, job->workers, &room->sorter, leaves) ||
+        !OVL_RESERVE_MORE(job->workers->memory, room->boxes, most_nodes) ||
+        !OVL_RESIZE(job->memory, sheet->leaves, leaves) ||
+        !OVL_RESERVE(job->memory, sheet->nodes, most_nodes))
+        return;
+    for (uint32_t i = 0; i < leaves; i++)
+        room->sorter.keyed.items[i] = ovl_keyed(0, i);
+    if (leaves > OVL_SHEET_FAN)
+        sort_boxes(job, 0, leaves);
+    const uint64_t *sorted = room->sorter.keyed.items;
+    for (size_t i = 0; i < leaves; i++)
+        sheet->leaves.items[i] = room->boxes.items[ovl_value_of(sorted[i])].leaf;
+    ovl_leaf_box *above = room->boxes.items + leaves;
+    for (size_t count = add_level(sheet, room->boxes.items, sorted, leaves, 0, above); count > 1;)
+        count = add_level(sheet, above, NULL, count, sheet->nodes.count - count, above);
+    OVL_ASSERT(sheet->nodes.count <= most_nodes);
+}
+
+void ovl_index_sheet(const ovl_indexing *job)
+{
+    OVL_ASSERT(job->sheet->runs.count == 0 && job->sheet->rows.count == job->sheet->slots.count);
+    if (job->sheet->rows.count > 0 && make_runs(job) && make_boxes(job))
+        make_tree(job);
+}
+
+void ovl_free_sheet_room(ovl_memory *memory, ovl_sheet_room *room)
+{
+    ovl_sorter_free(memory, &room->sorter);
+    ovl_array_free(memory, &room->slots.raw);
+    ovl_array_free(memory, &room->runs.raw);
+    ovl_array_free(memory, &room->boxes.raw);
+}
