@@ -6,6 +6,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     problem why;
     triangle_mesh mesh = {0};
-    check_mesh(read_gltf("fuzz/nowhere/mesh", (const char *)bytes, size, &mesh, &why), &mesh, &why);
+    line_reader *file = open_lines_in_memory("fuzz/nowhere/mesh", bytes, size);
+    check_mesh(read_gltf(file, &mesh, &why), &mesh, &why);
+    close_lines(file);
     return 0;
 }

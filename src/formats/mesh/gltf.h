@@ -2,8 +2,8 @@
 #pragma once
 
 #include "formats/mesh/triangle_mesh.h"
-#include "support/problem.h"
+#include "support/line_reader.h"
 
-// Fills an empty mesh, which must be freed even if this fails. `path` is for messages, and for finding the
-// buffers that are files of their own.
-bool read_gltf(const char *path, const char *bytes, size_t size, triangle_mesh *mesh, problem *why);
+// Fills an empty mesh, which must be freed even if this fails. Buffers that are files of their own are found
+// from the reader's name.
+bool read_gltf(line_reader *file, triangle_mesh *mesh, problem *why);

@@ -1,15 +1,16 @@
 #include "formats/mesh/gltf_data.h"
 
-#include "support/byte_reader.h"
 #include "support/json_lines.h"
 #include "support/text.h"
 
 #include <overlap/overlap.h>
 
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <resolv.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // The values of "componentType".
 enum {
@@ -21,11 +22,112 @@ enum {
     GLTF_FLOAT
 };
 
+enum {
+    GLB_HEADER = 12,
+    CHUNK_HEADER = 8,
+    MAX_BARE_ELEMENTS = 1 << 16 // of an accessor with no view, which takes memory but no room in the file
+};
+
 // A run of elements in a buffer view.
 typedef struct run_layout {
     size_t type, width, count;
     bool normalized;
 } run_layout;
+
+static uint32_t little_endian(const uint8_t *bytes, size_t size)
+{
+    uint32_t value = 0;
+    while (size > 0)
+        value = value << 8 | bytes[--size];
+    return value;
+}
+
+// Finds a GLB's first chunks of JSON and of binary data.
+static bool split_glb(byte_span whole, byte_span *json, byte_span *binary, problem *why)
+{
+    size_t size = whole.size < GLB_HEADER ? SIZE_MAX : little_endian(whole.bytes + 8, 4);
+    if (size > whole.size)
+        return fail(why, "it is cut short, at %zu bytes", whole.size);
+    if (little_endian(whole.bytes + 4, 4) != 2)
+        return fail(why, "it is GLB version %u, and only 2 is read", little_endian(whole.bytes + 4, 4));
+    *json = (byte_span){0};
+    for (size_t at = GLB_HEADER; at + CHUNK_HEADER <= size;) {
+        byte_span chunk = {whole.bytes + at + CHUNK_HEADER, little_endian(whole.bytes + at, 4)};
+        if (chunk.size > size - at - CHUNK_HEADER)
+            return fail(why, "the chunk at byte %zu reaches past the end", at);
+        if (!json->bytes && memcmp(whole.bytes + at + 4, "JSON", 4) == 0)
+            *json = chunk;
+        if (!binary->bytes && memcmp(whole.bytes + at + 4, "BIN", 4) == 0)
+            *binary = chunk;
+        at += CHUNK_HEADER + chunk.size;
+    }
+    return json->bytes || fail(why, "it has no JSON chunk");
+}
+
+typedef struct json_feed {
+    line_reader *source;
+    uint64_t given;
+    bool failed;
+    problem *why;
+} json_feed;
+
+static size_t feed_json(void *room, size_t size, void *context)
+{
+    json_feed *feed = context;
+    size_t count = 0;
+    const char *bytes = peek_bytes(feed->source, 1, &count, feed->why);
+    if (bytes && feed->given > UINT32_MAX)
+        fail(feed->why, "%s: larger than the limit of 4 GiB", lines_name(feed->source));
+    feed->failed = !bytes || feed->given > UINT32_MAX;
+    if (feed->failed)
+        return 0;
+    count = count < size ? count : size;
+    memcpy(room, bytes, count);
+    skip_bytes(feed->source, count);
+    feed->given += count;
+    return count;
+}
+
+// The text is streamed, so that what is not JSON is refused before much of it is unpacked. Names and extras
+// may hold anything, and no number that is used here needs more than a double.
+static bool parse_gltf(gltf *file, line_reader *source, problem *why)
+{
+    size_t count;
+    const char *start = peek_bytes(source, 3, &count, why);
+    if (!start)
+        return false;
+    size_t mark = strncmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0,
+           first = mark + strspn(start + mark, " \t\r\n");
+    if (first < count && start[first] != '{')
+        return fail(why, "%s: it is not glTF, as it starts with neither a JSON object nor GLB's header",
+                    file->path);
+    skip_bytes(source, mark);
+    json_error_t error;
+    json_feed feed = {.source = source, .why = why};
+    file->root = json_load_callback(feed_json, &feed, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &error);
+    return !feed.failed &&
+           (file->root || fail_at(why, file->path, error.line, "not valid JSON in UTF-8: %s", error.text));
+}
+
+bool open_gltf(gltf *file, line_reader *source, problem *why)
+{
+    file->path = lines_name(source);
+    size_t size;
+    const char *bytes = peek_bytes(source, GLB_HEADER, &size, why);
+    if (bytes && strncmp(bytes, "glTF", 4) != 0)
+        return parse_gltf(file, source, why);
+    if (bytes && size >= GLB_HEADER)
+        bytes = peek_bytes(source, little_endian((const uint8_t *)bytes + 8, 4), &size, why);
+    if (!bytes)
+        return false;
+    byte_span json = {0};
+    if (!split_glb((byte_span){(const uint8_t *)bytes, size}, &json, &file->chunk, why))
+        return fail(why, "%s: %s", file->path, why->text);
+    line_reader *text = open_lines_in_memory(file->path, json.bytes, json.size);
+    bool parsed = parse_gltf(file, text, why);
+    close_lines(text);
+    return parsed;
+}
 
 const json_t *find_gltf_item(const gltf *file, const char *list, const json_t *index, problem *why)
 {
@@ -57,6 +159,22 @@ static bool decode_buffer(const char *uri, gltf_buffer *buffer, problem *why)
     return size >= 0 || fail(why, "a buffer's data is not valid base64");
 }
 
+// A buffer may start with any bytes, even those of gzip, so it is taken as it is.
+static bool read_buffer_file(const char *path, gltf_buffer *buffer, problem *why)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return fail(why, "cannot read %s: %s", path, strerror(errno));
+    struct stat status;
+    bool fits = fstat(fileno(stream), &status) == 0 && status.st_size <= UINT32_MAX;
+    if (fits) {
+        buffer->bytes = allocate((size_t)status.st_size, 1);
+        buffer->size = fread(buffer->bytes, 1, (size_t)status.st_size, stream);
+    }
+    fclose(stream);
+    return fits || fail(why, "%s: larger than the limit of 4 GiB", path);
+}
+
 static bool load_buffer(const gltf *file, const char *uri, gltf_buffer *buffer, problem *why)
 {
     char *name = format_text("./%s", uri), *out = name;
@@ -69,10 +187,10 @@ static bool load_buffer(const gltf *file, const char *uri, gltf_buffer *buffer, 
     }
     *out = '\0';
     char *path = path_from(file->path, name);
-    buffer->bytes = read_whole_file(path, UINT32_MAX, &buffer->size, why);
+    bool read = read_buffer_file(path, buffer, why);
     free(path);
     free(name);
-    return buffer->bytes != NULL;
+    return read;
 }
 
 static bool find_buffer(gltf *file, const json_t *index, byte_span *span, problem *why)
@@ -158,7 +276,7 @@ static bool read_run(gltf *file, const json_t *place, run_layout layout, number_
     return true;
 }
 
-// A sparse accessor lists elements that replace those in its view.
+// A sparse accessor lists elements that replace those in its view, or zeros if it has none.
 static bool apply_sparse(gltf *file, const json_t *sparse, run_layout layout, number_list *numbers,
                          problem *why)
 {
@@ -182,29 +300,36 @@ static bool apply_sparse(gltf *file, const json_t *sparse, run_layout layout, nu
     return read;
 }
 
-static bool read_elements(gltf *file, const json_t *accessor, size_t width, number_list *numbers,
-                          problem *why)
+static bool read_elements(gltf *file, const json_t *accessor, size_t width, size_t count,
+                          number_list *numbers, problem *why)
 {
-    const char *type = json_string_value(json_object_get(accessor, "type")),
-               *wanted = width == 1 ? "SCALAR" : "VEC3";
+    const char *type = json_string_value(json_object_get(accessor, "type"));
+    const char *wanted = width == 1 ? "SCALAR" : width == 3 ? "VEC3" : width == 4 ? "VEC4" : "MAT4";
     if (!type || strcmp(type, wanted) != 0)
         return fail(why, "its \"type\" must be \"%s\"", wanted);
     run_layout layout = {.width = width, .normalized = json_is_true(json_object_get(accessor, "normalized"))};
     if (!read_size(accessor, "componentType", &layout.type, why) ||
         !read_size(accessor, "count", &layout.count, why))
         return false;
-    if (layout.count == 0 || layout.count * width > 3 * (size_t)OVL_MAX_TRIANGLES)
-        return fail(why, "its \"count\" must be from 1 to the limit of %zu",
-                    3 * (size_t)OVL_MAX_TRIANGLES / width);
+    bool has_view = json_object_get(accessor, "bufferView");
+    size_t most = has_view ? 3 * (size_t)OVL_MAX_TRIANGLES / width : MAX_BARE_ELEMENTS;
+    if (count == ANY_COUNT && layout.count > most)
+        return fail(why, "its \"count\" is past the limit of %zu", most);
+    if (count != ANY_COUNT && layout.count != count)
+        return fail(why, "it has %zu elements, where %zu are wanted", layout.count, count);
+    numbers->count = 0;
+    if (!has_view)
+        array_resize(numbers, layout.count * width);
     const json_t *sparse = json_object_get(accessor, "sparse");
-    return read_run(file, accessor, layout, numbers, why) &&
+    return (!has_view || read_run(file, accessor, layout, numbers, why)) &&
            (!sparse || apply_sparse(file, sparse, layout, numbers, why));
 }
 
-bool read_accessor(gltf *file, const json_t *index, size_t width, number_list *numbers, problem *why)
+bool read_accessor(gltf *file, const json_t *index, size_t width, size_t count, number_list *numbers,
+                   problem *why)
 {
     const json_t *accessor = find_gltf_item(file, "accessors", index, why);
-    return accessor && (read_elements(file, accessor, width, numbers, why) ||
+    return accessor && (read_elements(file, accessor, width, count, numbers, why) ||
                         fail(why, "accessors[%.0f]: %s", json_number_value(index), why->text));
 }
 

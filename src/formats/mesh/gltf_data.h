@@ -1,9 +1,9 @@
 // The lower half of glTF 2.0: its JSON, and the buffers, views and accessors that hold its numbers.
-// Messages do not name the glTF file yet.
+// Only open_gltf's messages name the file.
 #pragma once
 
+#include "support/line_reader.h"
 #include "support/memory.h"
-#include "support/problem.h"
 
 #include <jansson.h>
 
@@ -26,18 +26,16 @@ typedef struct gltf {
 
 typedef ARRAY(double) number_list;
 
+#define ANY_COUNT SIZE_MAX
+
+// Reads the JSON of either form. A GLB's buffer stays in `source`. Close the file even if this fails.
+bool open_gltf(gltf *file, line_reader *source, problem *why);
+void close_gltf(gltf *file);
+
 // The object that `index` names in one of the top lists, such as "meshes". Null on failure.
 const json_t *find_gltf_item(const gltf *file, const char *list, const json_t *index, problem *why);
 
-// An accessor's numbers. It must have `width` of them, 1 or 3, in each element.
-bool read_accessor(gltf *file, const json_t *index, size_t width, number_list *numbers, problem *why);
-
-void close_gltf(gltf *file);
-
-static inline uint32_t little_endian(const uint8_t *bytes, size_t size)
-{
-    uint32_t value = 0;
-    while (size > 0)
-        value = value << 8 | bytes[--size];
-    return value;
-}
+// An accessor's numbers. Each element must have `width` of them: 1, 3, 4 or 16. There must be `count`
+// elements, unless that is ANY_COUNT.
+bool read_accessor(gltf *file, const json_t *index, size_t width, size_t count, number_list *numbers,
+                   problem *why);

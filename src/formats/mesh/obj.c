@@ -17,6 +17,8 @@ typedef struct obj_reader {
     ARRAY(char) statement;
     ARRAY(face) faces;
     ARRAY(uint32_t) corners; // of all the faces
+    size_t flat_faces;       // with too few corners to have an area
+    int64_t first_flat_line;
 } obj_reader;
 
 // Null past the last one.
@@ -58,8 +60,13 @@ static bool read_face(obj_reader *reader, char **rest, int64_t line, problem *wh
             return fail(why, "there is no vertex %s: %lld come before this line", word, (long long)so_far);
         array_push(&reader->corners, (uint32_t)(index < 0 ? so_far + index : index - 1));
     }
-    array_push(&reader->faces, read);
-    return read.corner_count >= 3 || fail(why, "a face needs three corners or more");
+    if (read.corner_count >= 3) {
+        array_push(&reader->faces, read);
+    } else {
+        reader->corners.count -= read.corner_count;
+        reader->first_flat_line = reader->flat_faces++ ? reader->first_flat_line : line;
+    }
+    return true;
 }
 
 static bool read_statement(obj_reader *reader, int64_t line, problem *why)
@@ -119,13 +126,18 @@ bool read_obj(line_reader *lines, triangle_mesh *mesh, problem *why)
 {
     obj_reader reader = {.mesh = mesh};
     bool read = read_statements(&reader, lines, why) &&
-                (reader.faces.count > 0 || fail(why, "%s: there are no faces in it", lines_name(lines)));
+                (reader.faces.count > 0 ||
+                 fail(why, "%s: there are no faces in it, of three corners or more", lines_name(lines)));
     for (size_t i = 0, first = 0; read && i < reader.faces.count; i++) {
         face each = reader.faces.items[i];
         read = cut_face(mesh, reader.corners.items + first, each.corner_count, why) ||
                locate(why, lines_name(lines), each.line);
         first += each.corner_count;
     }
+    if (reader.flat_faces)
+        mesh->warning =
+            format_text("%s:%lld: a face with fewer than three corners is passed over (%zu in all)",
+                        lines_name(lines), (long long)reader.first_flat_line, reader.flat_faces);
     array_free(&reader.statement);
     array_free(&reader.faces);
     array_free(&reader.corners);

@@ -13,10 +13,13 @@ typedef struct triangle {
 typedef struct triangle_mesh {
     ARRAY(ovl_vec3) points;
     ARRAY(triangle) triangles;
+    char *warning; // about what was passed over in the file, or null
 } triangle_mesh;
 
 static inline void free_mesh(triangle_mesh *mesh)
 {
     array_free(&mesh->points);
     array_free(&mesh->triangles);
+    free(mesh->warning);
+    mesh->warning = NULL;
 }

@@ -46,6 +46,8 @@ void warn_of_operation(scene_warnings *found, const char *file, const scene_name
 {
     while (found->channels_seen < id_table_count(&names->channels))
         warn_of_channel(found, file, op->line, &names->channels, found->channels_seen++);
+    if (op->kind == OP_GEOMETRY && op->lists->source.mesh.warning)
+        fail(new_warning(found), "%s", op->lists->source.mesh.warning);
     found->has_components = found->has_components || op->kind == OP_COMPONENT;
 
     bool queues = (op->kind == OP_MOVE && op->move.queue) || (op->kind == OP_WALK && op->walk.queue) ||

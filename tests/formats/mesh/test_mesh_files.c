@@ -1,4 +1,5 @@
 #include "bench/workloads/hashing.h"
+#include "formats/mesh/gltf.h"
 #include "formats/mesh/mesh_file.h"
 #include "formats/mesh/polygon.h"
 #include "support/byte_reader.h"
@@ -39,6 +40,7 @@ static void obj_is_read_as_exporters_write_it(void **state)
         CORNERS "f 1 2 3",
         CORNERS "f -3 -2 -1\nv 9 9 9\n",
         CORNERS "vt 0 0\nvn 0 0 1\ng wall\nusemtl caf\xe9\ns off\nl 1 2\nf 1/1/1 2//1 3/1 # a remark\n",
+        CORNERS "f 3 1\nf\nf 1 2 3\nf 2\n",
         CORNERS "f 1 \\\n2 \\\n3\n",
         ("f 1 2 3\n" CORNERS),
         "\xef\xbb\xbf\tV\t0 0 0 1\r\n\r\nv  +1.  0 0 .5 .5 .5\r\nv 0 1E0 -0.0 \r\nF 1 2 3 \r\n",
@@ -57,7 +59,7 @@ static void bad_obj_names_the_line_and_cause(void **state)
         {CORNERS "f -4 1 2\nv 0 0 0", "m.obj:4: there is no vertex -4"},
         {CORNERS "f 1 2 4294967299", "m.obj:4: there is no vertex 4294967299"},
         {CORNERS "f 1 2 2.5", "m.obj:4: \"2.5\" is not the number of a vertex"},
-        {CORNERS "f 1 2", "m.obj:4: a face needs three corners"},
+        {CORNERS "f 1 2", "m.obj: there are no faces in it, of three corners or more"},
         {CORNERS "f 1 2 3 \\", "m.obj: it ends in the middle of a statement"},
         {CORNERS "surf 0 1 0 1 1 2 3", "m.obj:4: curved surfaces are not read"},
         {CORNERS, "m.obj: there are no faces"},
@@ -145,13 +147,19 @@ static void only_concave_faces_have_a_limit(void **state)
 #define TILES \
     "8,2,3 8,4,3 7,4,3; 8,2,3 7,4,3 7,2,3; 0,0,0 1,0,0 1,1,5; 0,0,0 1,1,5 0,1,0; 0,0,0 1,0,0 0,-1,0; "
 
-static const char *spelt_with(const char *path, const char *old, const char *replacement)
+static const char *spelt_changed(const char *sample, const char *path, const char *old,
+                                 const char *replacement)
 {
-    const char *text = file_text(SEEDS "gltf/tiles.gltf"), *place = must_have(strstr(text, old));
+    const char *text = file_text(sample), *place = must_have(strstr(text, old));
     char *changed = format_text("%.*s%s%s", (int)(place - text), text, replacement, place + strlen(old));
     write_file(path, changed);
     free(changed);
     return spelt(path);
+}
+
+static const char *spelt_with(const char *path, const char *old, const char *replacement)
+{
+    return spelt_changed(SEEDS "gltf/tiles.gltf", path, old, replacement);
 }
 
 static void write_bytes(const char *path, const char *bytes, size_t size)
@@ -208,6 +216,110 @@ static void bad_gltf_names_the_part_and_cause(void **state)
         assert_contains(spelt_with("m.gltf", cases[i][0], cases[i][1]), cases[i][2]);
 }
 
+#define UNIT "0,0,0 1,0,0 0,1,0; "
+#define SAMPLE(name) SEEDS "gltf/" name ".gltf"
+
+static void gltf_may_hold_what_does_not_bear_on_its_triangles(void **state)
+{
+    (void)state;
+    static const char *const alike[] = {SAMPLE("sparse-no-view"), SAMPLE("requires-visibility"),
+                                        SAMPLE("extras-uint64"), SAMPLE("name-nul"), SAMPLE("duplicate-key")};
+    for (size_t i = 0; i < COUNT_OF(alike); i++)
+        assert_string_equal(spelt(alike[i]), UNIT);
+    assert_string_equal(spelt(SAMPLE("bin-starts-1f")), "0.46,0,0 1,0,0 0,1,0; ");
+
+    // The first float's bytes are those that gzip starts with.
+    write_bytes("bin-starts-1f.bin", (const char *)(float[9]){0x1.11163ep-1f, 0, 0, 1, 0, 0, 0, 1, 0}, 36);
+    assert_memory_equal(file_text("bin-starts-1f.bin"), "\x1f\x8b\x08", 3);
+    assert_string_equal(spelt_changed(SAMPLE("bin-starts-1f"), "m.gltf", "{", "\xef\xbb\xbf{"),
+                        "0.533373,0,0 1,0,0 0,1,0; ");
+}
+
+static void gltf_is_posed_as_a_viewer_shows_it(void **state)
+{
+    (void)state;
+    static const char skin[] = SAMPLE("skinned-node-transform"), morph[] = SAMPLE("morph-default-weight"),
+                      copies[] = SAMPLE("instancing");
+    static const char *const cases[][4] = {
+        {skin, "", "", UNIT},
+        {skin, "{\"name\": \"joint\"}", "{\"translation\":[0,0,2]},{\"children\":[1],\"scale\":[3,3,3]}",
+         "0,0,6 3,0,6 0,3,6; "},
+        {skin, "\"JOINTS_0\": 1, ", "", "100,0,0 101,0,0 100,1,0; "},
+        {morph, "", "", "0,0,5 1,0,5 0,1,5; "},
+        {morph, "{\"mesh\": 0", "{\"weights\":[0.5],\"scale\":[1,1,3],\"mesh\":0",
+         "0,0,7.5 1,0,7.5 0,1,7.5; "},
+        {morph, ", \"weights\": [1]", "", UNIT},
+        {morph, "\"bufferView\": 1, ", "", UNIT},
+        {copies, "", "", UNIT "10,0,0 11,0,0 10,1,0; "},
+        {copies, "{\"mesh\": 0", "{\"scale\":[2,1,1],\"mesh\":0",
+         "0,0,0 2,0,0 0,1,0; 20,0,0 22,0,0 20,1,0; "},
+        {copies, "TRANSLATION", "SCALE", "0,0,0 0,0,0 0,0,0; 0,0,0 10,0,0 0,0,0; "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(spelt_changed(cases[i][0], "m.gltf", cases[i][1], cases[i][2]), cases[i][3]);
+
+    static const char *const mistakes[][4] = {
+        {skin, "\"joints\": [1]", "\"joints\": [7]", "there is no nodes[7]"},
+        {skin, "\"name\": \"joint\"", "\"children\":[1]", "is its own ancestor"},
+        {copies, "\"TRANSLATION\": 1", "\"TRANSLATION\":1,\"SCALE\":0",
+         "it has 3 elements, where 2 are wanted"},
+        {morph, "\"bufferView\": 0, ", "", "its positions have no data"},
+        {SAMPLE("sparse-no-view"), "\"count\": 3", "\"count\": 30000000", "past the limit of 65536"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        assert_contains(spelt_changed(mistakes[i][0], "m.gltf", mistakes[i][1], mistakes[i][2]),
+                        mistakes[i][3]);
+}
+
+// The first joint is bound where it stands, and the second has since moved 8 up. Its weights are in a second
+// set.
+static void skins_blend_their_joints(void **state)
+{
+    (void)state;
+    static const struct {
+        float positions[9], weights[2][12], inverses[2][16];
+        uint8_t joints[2][12];
+    } data = {{0, 0, 0, 1, 0, 0, 0, 1, 0},
+              {{[0] = 1, [4] = 0.375f}, {[4] = 0.125f, [8] = 1}},
+              {{[0] = 1, [5] = 1, [10] = 1, [12] = -5, [15] = 1}, {[0] = 1, [5] = 1, [10] = 1, [15] = 1}},
+              {{[1] = 9}, {[4] = 1, [8] = 1}}};
+    write_bytes("skin.bin", (const char *)&data, sizeof data);
+    write_file(
+        "skin.gltf",
+        "{\"asset\":{\"version\":\"2.0\"},"
+        "\"nodes\":[{\"mesh\":0,\"skin\":0},{\"translation\":[5,0,0]},{\"translation\":[0,0,8]}],"
+        "\"skins\":[{\"joints\":[1,2],\"inverseBindMatrices\":3}],\"meshes\":[{\"primitives\":[{"
+        "\"attributes\":"
+        "{\"POSITION\":0,\"WEIGHTS_0\":1,\"WEIGHTS_1\":2,\"JOINTS_0\":4,\"JOINTS_1\":5}}]}],\"accessors\":["
+        "{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"},"
+        "{\"bufferView\":0,\"byteOffset\":36,\"componentType\":5126,\"count\":3,\"type\":\"VEC4\"},"
+        "{\"bufferView\":0,\"byteOffset\":84,\"componentType\":5126,\"count\":3,\"type\":\"VEC4\"},"
+        "{\"bufferView\":0,\"byteOffset\":132,\"componentType\":5126,\"count\":2,\"type\":\"MAT4\"},"
+        "{\"bufferView\":0,\"byteOffset\":260,\"componentType\":5121,\"count\":3,\"type\":\"VEC4\"},"
+        "{\"bufferView\":0,\"byteOffset\":272,\"componentType\":5121,\"count\":3,\"type\":\"VEC4\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":284}],\"buffers\":[{\"uri\":\"skin.bin\"}]}");
+    assert_string_equal(spelt("skin.gltf"), "0,0,0 1,0,2 0,1,8; ");
+}
+
+static bool read_endless_junk(void *given, char *bytes, size_t room, size_t *count, problem *why)
+{
+    memset(bytes, 'x', room);
+    *(size_t *)given += *count = room;
+    return *(size_t *)given < 1 << 20 || fail(why, "too much was read");
+}
+
+static void junk_is_refused_at_its_start(void **state)
+{
+    (void)state;
+    size_t given = 0;
+    problem why;
+    triangle_mesh mesh = {0};
+    line_reader *junk = open_lines_from("m.gltf", (byte_source){read_endless_junk, &given});
+    assert_false(read_gltf(junk, &mesh, &why));
+    assert_contains(why.text, "m.gltf: it is not glTF");
+    close_lines(junk);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +329,10 @@ int main(void)
         cmocka_unit_test(only_concave_faces_have_a_limit),
         cmocka_unit_test(gltf_is_read_in_all_three_forms),
         cmocka_unit_test(bad_gltf_names_the_part_and_cause),
+        cmocka_unit_test(gltf_may_hold_what_does_not_bear_on_its_triangles),
+        cmocka_unit_test(gltf_is_posed_as_a_viewer_shows_it),
+        cmocka_unit_test(skins_blend_their_joints),
+        cmocka_unit_test(junk_is_refused_at_its_start),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
