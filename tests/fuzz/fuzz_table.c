@@ -17,10 +17,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
                                            "half_height=5,z=none",
                                            "min_x=3,min_y=4,size_x=5,size_y=6,yaw=7",
                                            "time=1",
+                                           "frame=1,x=2,y=3",
                                            "max_z=5,half_z=6"};
     problem why = {""};
     input_options options = {.moves = (move_mode)(size % 3),
                              .columns = mappings[size % COUNT_OF(mappings)],
+                             .repeat = size % 19 < 5 ? size % 19 : 0,
                              .radius = size % 11 ? 1 : -1,
                              .keep_absent = size % 2,
                              .lost_is_absent = size % 7 < 3,

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/commands.h"
+#include "formats/csv/splitter.h"
 #include "support/machine.h"
 #include "support/memory.h"
 #include "support/numbers.h"
@@ -88,6 +89,7 @@ bool parse_input_option(int option, const char *value, input_options *options, p
     static const char *const absences[] = {"destroy", "keep"};
     static const char *const losses[] = {"refuse", "absent"};
     int choice;
+    int64_t columns;
     switch (option) {
     case OPTION_FRAMES:
         return parse_integer_option("--frames", value, 1, INT64_MAX, &options->frames, why);
@@ -104,6 +106,11 @@ bool parse_input_option(int option, const char *value, input_options *options, p
         if (options->columns)
             return fail(why, "give --columns once, with commas between its parts: id=player,x=3");
         options->columns = value;
+        return true;
+    case OPTION_REPEAT:
+        if (!parse_integer_option("--repeat", value, 1, MAX_FIELDS, &columns, why))
+            return false;
+        options->repeat = (size_t)columns;
         return true;
     case OPTION_RADIUS:
         return parse_number_option("--radius", value, 0, OVL_MAX_COORDINATE, &options->radius, why);

@@ -18,6 +18,7 @@ enum {
     OPTION_SEED,
     OPTION_MOVES,
     OPTION_COLUMNS,
+    OPTION_REPEAT,
     OPTION_RADIUS,
     OPTION_ABSENT,
     OPTION_WHERE,
@@ -31,6 +32,7 @@ enum {
     {"seed", required_argument, NULL, OPTION_SEED},       \
     {"moves", required_argument, NULL, OPTION_MOVES},     \
     {"columns", required_argument, NULL, OPTION_COLUMNS}, \
+    {"repeat", required_argument, NULL, OPTION_REPEAT},   \
     {"radius", required_argument, NULL, OPTION_RADIUS},   \
     {"where", required_argument, NULL, OPTION_WHERE},     \
     {"lost", required_argument, NULL, OPTION_LOST},       \
@@ -46,6 +48,7 @@ enum {
     "      --columns MAP     a table's columns, by heading or position: id=player,x=3,z=none\n"         \
     "                        roles: frame or time; id; the centre x y z, or corners min_x max_x ...;\n" \
     "                        size_x ... or half_x ...; radius, half_height; yaw or yaw_radians\n"       \
+    "      --repeat N        each row has many objects: --columns places the first, the next is N on\n" \
     "      --where TEST      keep a table's rows with COLUMN=VALUE or COLUMN!=VALUE; may be repeated\n" \
     "      --radius R        the size of objects, where a table gives none\n"                           \
     "      --absent MODE     objects missing from a table's frame: destroy (default) or keep\n"         \

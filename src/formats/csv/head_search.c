@@ -4,8 +4,14 @@
 #include "formats/csv/headings.h"
 #include "support/text.h"
 
+#include <string.h>
+
 // Separators that also turn up inside fields are tried last.
 static const char separators[] = {'\t', ';', ',', ' '};
+
+enum {
+    LEAST_WIDE_FIELDS = 3 // a frame, an x and a y
+};
 
 typedef struct search {
     splitter *text;
@@ -21,13 +27,18 @@ typedef struct candidate {
     size_t role_count; // how many roles of any kind it names
 } candidate;
 
-static bool names_column(const split_row *row, const char *heading)
+static size_t find_column(const split_row *row, const char *heading)
 {
     for (size_t i = 0; i < row->filled; i++)
         if (same_heading(row->fields[i], heading) ||
             same_heading(split_heading(row->fields[i]).name, heading))
-            return true;
-    return false;
+            return i;
+    return NO_FIELD;
+}
+
+static bool names_column(const split_row *row, const char *heading)
+{
+    return find_column(row, heading) != NO_FIELD;
 }
 
 static size_t count_roles(const search *look, const split_row *row)
@@ -189,4 +200,50 @@ bool find_start(splitter *text, const mapping *map, const key_role keys[KEY_COUN
     }
     *found = start_at(best);
     return best.score || find_wide_line(&look, found);
+}
+
+// Headings may be numbers, such as those on players' shirts, but none has a fraction.
+static bool has_fraction(const split_row *row)
+{
+    for (size_t i = 0; i < row->filled; i++)
+        if (strpbrk(row->fields[i], ".,") && looks_like_number(row->fields[i]))
+            return true;
+    return false;
+}
+
+// Reads down to the first row with one separator. A title has fewer fields than a header.
+static bool try_wide_start(splitter *text, const source *shared, table_start *found)
+{
+    size_t field = shared->position, header_width = 0;
+    bool is_named = false;
+    for (size_t line = 0; line < head_line_count(text); line++) {
+        split_row row;
+        if (!try_row(text, line, found->separator, &row) || row.count < LEAST_WIDE_FIELDS || !row.filled)
+            continue;
+        bool is_data =
+            looks_like_number(field_text(&row, field)) || (has_fraction(&row) && count_numbers(&row) > 1);
+        if (is_data && !row.is_comment && (found->separator != ' ' || 2 * count_numbers(&row) > row.count)) {
+            found->first_row = found->good_row = line;
+            found->header = 2 * header_width > row.count || is_named ? found->header : NO_FIELD;
+            return true;
+        }
+        bool names_it = shared->position == NO_FIELD && names_column(&row, shared->heading);
+        if (names_it || (!is_named && 2 * row.count > header_width)) {
+            found->header = line;
+            header_width = row.count;
+            field = names_it ? find_column(&row, shared->heading) : field;
+            is_named = names_it;
+        }
+    }
+    return false;
+}
+
+bool find_wide_start(splitter *text, const source *shared, table_start *found)
+{
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        *found = start_at((candidate){.line = NO_FIELD, .separator = separators[i]});
+        if (try_wide_start(text, shared, found))
+            return true;
+    }
+    return false;
 }

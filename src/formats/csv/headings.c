@@ -50,6 +50,9 @@ heading_parts split_heading(const char *heading)
     heading_parts parts = {"", ""};
     snprintf(parts.name, sizeof parts.name, "%s", heading);
     char *mark = strpbrk(parts.name, "([/");
+    if (mark && *mark == '/' &&
+        (isdigit((unsigned char)mark[1]) || mark[1] == '_')) // a path, as in "car/0/_x"
+        mark = NULL;
     mark = mark ? mark : find_bare_unit(parts.name);
     if (mark) {
         snprintf(parts.unit, sizeof parts.unit, "%.*s", (int)strcspn(mark + 1, ")]"), mark + 1);

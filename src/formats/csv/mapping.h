@@ -38,10 +38,11 @@ typedef struct mapping {
     const char *const *roles;
     size_t role_count;
     source sources[MAX_ROLES];
-    char *text; // the headings point into it
+    size_t repeat; // how many columns on the next object is, in a wide table; otherwise 0
+    char *text;    // the headings point into it
 } mapping;
 
-// Fill in the first three fields beforehand, and free `text` afterwards. `typed` may be null.
+// Fill in the first three fields and `repeat` beforehand, and free `text` afterwards. `typed` may be null.
 bool parse_mapping(mapping *map, const char *typed, problem *why);
 
 // A heading, or a position from 1.

@@ -6,6 +6,10 @@
 #include <csv.h>
 #include <string.h>
 
+enum {
+    PARSER_OPTIONS = CSV_EMPTY_IS_NULL | CSV_REPALL_NL
+};
+
 struct splitter {
     line_reader *lines;
     ARRAY(text_line) head; // copies
@@ -42,7 +46,7 @@ static void end_row(int terminator, void *context)
 static void rewind_to(splitter *text, size_t head_line, char separator)
 {
     csv_free(&text->parser);
-    csv_init(&text->parser, CSV_STRICT | CSV_EMPTY_IS_NULL | CSV_REPALL_NL);
+    csv_init(&text->parser, PARSER_OPTIONS);
     csv_set_delim(&text->parser, (unsigned char)separator);
     csv_set_blk_size(&text->parser, 1 << 16); // its buffer grows by this, not by doubling
     text->separator = separator;
@@ -92,6 +96,18 @@ static void list_fields(splitter *text, split_row *row)
     }
 }
 
+static bool opens_quote(const char *line, char separator)
+{
+    for (const char *quote = line; (quote = strchr(quote, '"')); quote++) {
+        const char *start = quote;
+        while (start > line && (start[-1] == ' ' || start[-1] == '\t') && start[-1] != separator)
+            start--;
+        if (start == line || start[-1] == separator || (separator == ' ' && start < quote))
+            return true;
+    }
+    return false;
+}
+
 // A quoted field may hold line ends, so a row can take in the lines after its first.
 static bool split_from(splitter *text, text_line line, split_row *row, problem *why)
 {
@@ -99,6 +115,8 @@ static bool split_from(splitter *text, text_line line, split_row *row, problem *
     row->line = line.number;
     text->text.count = text->field_count = 0;
     text->row_ended = false;
+    // In a row that quotes no field, a quote can only be text, as in 6" wide.
+    csv_set_opts(&text->parser, PARSER_OPTIONS | (opens_quote(line.text, text->separator) ? CSV_STRICT : 0));
     for (size_t bytes = line.length;; bytes += line.length) {
         if (!feed_line(text, line.text, line.length))
             return fail_at(why, file, row->line,

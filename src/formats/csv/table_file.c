@@ -53,20 +53,32 @@ static void add_heading(table_file *file, const char *text, bool joins_units)
     *last = joined;
 }
 
-static void read_header(table_file *file, const table_start *start)
+static bool has_blank_heading(const table_file *file)
+{
+    for (size_t i = 0; i < file->headings.count; i++)
+        if (!file->headings.items[i][0])
+            return true;
+    return false;
+}
+
+static void read_header(table_file *file, const table_start *start, bool is_wide)
 {
     split_row row;
     size_t cursor = 0;
     try_row(file->text, start->header, start->header_separator, &row);
     size_t field_count = row.count;
     file->line = row.line;
-    file->first_row = line_after_row(file->text);
+    file->first_row = is_wide ? start->first_row : line_after_row(file->text);
     bool joins_units =
         start->header_separator == ' ' && next_sample(file, &cursor, &row) && row.count != field_count;
 
     try_row(file->text, start->header, start->header_separator, &row);
     for (size_t i = 0; i < row.count; i++)
         add_heading(file, row.fields[i], joins_units);
+    // Where a name stands over an object's first column alone, the last blanks may have been trimmed.
+    if (is_wide && has_blank_heading(file) && try_row(file->text, file->first_row, file->separator, &row))
+        while (file->headings.count < row.count)
+            add_heading(file, "", false);
     file->has_row_names = starts_rows_with_names(file);
     if (file->has_row_names) {
         array_push(&file->headings, NULL);
@@ -105,7 +117,11 @@ bool open_table_file(table_file *file, line_reader *lines, const mapping *map, c
     if (!head_line_count(file->text))
         return fail(why, "%s is empty", file->name);
     table_start start;
-    if (!find_start(file->text, map, keys, &start))
+    if (map->repeat && !find_wide_start(file->text, &map->sources[keys[0].role], &start))
+        return fail_at(why, file->name, 1,
+                       "none of the first %d lines has a number for its %s; give that its column with %s",
+                       HEAD_LINES, map->roles[keys[0].role], map->option);
+    if (!map->repeat && !find_start(file->text, map, keys, &start))
         return fail_at(
             why, file->name, 1,
             "expected a table with the columns %s, %s, %s and %s, separated by commas, semicolons, "
@@ -114,11 +130,16 @@ bool open_table_file(table_file *file, line_reader *lines, const mapping *map, c
             map->roles[keys[3].role], HEAD_LINES);
     file->separator = start.separator;
     if (start.header != NO_FIELD)
-        read_header(file, &start);
+        read_header(file, &start, map->repeat > 0);
     else if (!read_first_row(file, &start, map, keys, why))
         return locate(why, file->name, file->line);
-    start_rows(file->text, file->first_row, file->separator);
+    rewind_table_file(file);
     return true;
+}
+
+void rewind_table_file(table_file *file)
+{
+    start_rows(file->text, file->first_row, file->separator);
 }
 
 void close_table_file(table_file *file)

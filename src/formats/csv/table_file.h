@@ -25,6 +25,9 @@ typedef struct table_file {
 bool open_table_file(table_file *file, line_reader *lines, const mapping *map, const key_role keys[KEY_COUNT],
                      problem *why);
 
+// Goes back to the first row, after a look at the first lines. No row may have been read.
+void rewind_table_file(table_file *file);
+
 void close_table_file(table_file *file);
 
 // The field that a source means, or NO_FIELD. A heading with a unit will do if none is without.

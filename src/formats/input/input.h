@@ -26,6 +26,7 @@ typedef struct input_options {
     uint64_t seed;
     move_mode moves;
     const char *columns; // --columns, or null
+    size_t repeat;       // --repeat, or 0
     double radius;       // --radius, or negative
     bool keep_absent;    // --absent keep
     size_t batch_limit;  // the most operations in a scene's batch; 0 means the default

@@ -106,15 +106,6 @@ bool fail_for_headings(const table_columns *columns, const bool missing[ROLE_COU
     return false;
 }
 
-void explain_wide_table(const table_columns *columns, problem *why)
-{
-    if (!is_wide(columns))
-        return;
-    fail(why, "the table has a column for each object, but a row for each object in each frame is wanted; "
-              "reshape it to the columns frame, id, x and y, as with pandas' melt or R's pivot_longer");
-    append_fields(why, &columns->file);
-}
-
 bool fail_for_span(const table_columns *columns, int axis, problem *why)
 {
     const char *name = role_names[ROLE_X + axis];

@@ -20,9 +20,6 @@ bool fail_for_id(const table_columns *columns, problem *why);         // the id 
 bool fail_for_size(const table_columns *columns, problem *why);       // nothing gives a size
 bool fail_for_two_shapes(const table_columns *columns, problem *why); // it is both round and a box
 
-// Replaces the message if the table has columns for each object.
-void explain_wide_table(const table_columns *columns, problem *why);
-
 // Adds "use --columns ...", or the choice between two, to a message.
 void append_proposal(problem *message, const table_columns *proposal, ambiguities unsure);
 

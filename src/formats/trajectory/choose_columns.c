@@ -2,6 +2,7 @@
 
 #include "formats/csv/headings.h"
 #include "formats/trajectory/advice.h"
+#include "formats/trajectory/wide.h"
 
 static bool is_chosen(const table_columns *columns, table_role role)
 {
@@ -55,6 +56,9 @@ static void choose_roles(table_columns *columns)
 // Whether a role that --columns does not name is to be looked for under its own name.
 static bool is_usual(const table_columns *columns, table_role role)
 {
+    // A wide table's other headings may be any object's, or be shared.
+    if (columns->asked.repeat && role != columns->clock && role != ROLE_X && role != ROLE_Y)
+        return false;
     bool has_corners = columns->places[AXIS_X] != ROLE_X;
     bool has_whole_sizes = columns->spans[AXIS_X] != ROLE_HALF_X;
     if (role == ROLE_RADIUS)
@@ -132,23 +136,32 @@ static bool place_columns(table_columns *columns, const key_role keys[KEY_COUNT]
 
 bool open_columns(table_columns *columns, line_reader *lines, const input_options *options, problem *why)
 {
-    *columns =
-        (table_columns){.asked = {.option = "--columns", .roles = role_names, .role_count = ROLE_COUNT},
-                        .radius = options->radius};
+    *columns = (table_columns){.asked = {.option = "--columns",
+                                         .roles = role_names,
+                                         .role_count = ROLE_COUNT,
+                                         .repeat = options->repeat},
+                               .radius = options->radius};
     if (!parse_mapping(&columns->asked, options->columns, why) || !check_mapping(columns, why))
         return false;
     choose_roles(columns);
+    bool has_ids = !options->repeat || is_chosen(columns, ROLE_ID);
     const key_role keys[KEY_COUNT] = {{columns->clock, true},
-                                      {ROLE_ID, false},
+                                      {has_ids ? ROLE_ID : columns->clock, !has_ids},
                                       {columns->places[AXIS_X], true},
                                       {columns->places[AXIS_Y], true}};
     for (size_t key = 0; key < KEY_COUNT; key++)
         if (columns->asked.sources[keys[key].role].refused)
             return fail(why, "--columns cannot leave out %s; give it a column", role_names[keys[key].role]);
+    if (options->repeat && !is_chosen(columns, columns->places[AXIS_X]))
+        return fail(why,
+                    "--repeat needs --columns to place the first object, as in --columns frame=1,x=2,y=3");
     if (!open_table_file(&columns->file, lines, &columns->asked, keys, why))
         return false;
-    if (place_columns(columns, keys, why))
-        return true;
-    explain_wide_table(columns, why);
-    return locate(why, columns->file.name, columns->file.line);
+    if (!place_columns(columns, keys, why)) {
+        explain_wide_table(columns, why);
+        return locate(why, columns->file.name, columns->file.line);
+    }
+    if (options->repeat)
+        find_objects(columns);
+    return true;
 }

@@ -10,11 +10,14 @@ bool is_used(const table_columns *columns, size_t field)
     for (table_role role = 0; role < ROLE_COUNT; role++)
         if (columns->fields[role] == field)
             return true;
-    return false;
+    return columns->is_repeated && field < columns->file.width && columns->is_repeated[field];
 }
 
 void close_columns(table_columns *columns)
 {
     close_table_file(&columns->file);
     free(columns->asked.text);
+    array_free(&columns->shifts);
+    id_table_free(&columns->names);
+    free(columns->is_repeated);
 }

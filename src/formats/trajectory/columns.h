@@ -52,6 +52,12 @@ typedef struct table_columns {
     table_role places[AXIS_COUNT]; // the centre, or else a corner
     table_role spans[AXIS_COUNT];  // a box's half, its size, or its high corner
     table_role turn;
+
+    // With --repeat, `fields` are the first object's.
+    ARRAY(size_t) shifts; // how many fields on from those each object's are
+    id_table names;       // of the objects, in order, if they have no id column
+    bool *is_repeated;    // by field: whether a later object takes it
+    size_t shift;         // of the object that is being read
 } table_columns;
 
 void close_columns(table_columns *columns);
@@ -69,8 +75,14 @@ static inline bool has_boxes(const table_columns *columns)
     return columns->spans[AXIS_X] != NO_ROLE;
 }
 
-// What the latest row holds for a role, which is empty if the table lacks it.
+// The field that holds a role, which the table must have, for the object that is being read.
+static inline size_t role_field(const table_columns *columns, table_role role)
+{
+    return columns->fields[role] + (role == columns->clock ? 0 : columns->shift);
+}
+
+// What the latest row holds there, which is empty if the table lacks the role.
 static inline const char *role_text(const table_columns *columns, table_role role)
 {
-    return role == NO_ROLE ? "" : field_text(&columns->file.row, columns->fields[role]);
+    return has_role(columns, role) ? field_text(&columns->file.row, role_field(columns, role)) : "";
 }

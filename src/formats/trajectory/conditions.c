@@ -2,6 +2,7 @@
 
 #include "formats/csv/cells.h"
 #include "formats/csv/headings.h"
+#include "formats/trajectory/wide.h"
 #include "support/text.h"
 
 enum {
@@ -78,12 +79,13 @@ static bool same_value(const char *cell, const char *wanted)
     return !cell_digits || !wanted_digits || strcmp(cell_digits, wanted_digits) == 0;
 }
 
-bool keeps_row(conditions *list, const split_row *row)
+bool keeps_row(conditions *list, const table_columns *columns)
 {
     bool kept = true;
     for (size_t i = 0; i < list->count; i++) {
         condition *test = &list->items[i];
-        bool equal = same_value(field_text(row, test->field), test->value);
+        bool equal =
+            same_value(field_text(&columns->file.row, object_field(columns, test->field)), test->value);
         test->matches += equal;
         kept = kept && equal == test->wants_equal;
     }

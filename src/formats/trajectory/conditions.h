@@ -17,7 +17,8 @@ typedef ARRAY(condition) conditions;
 bool parse_conditions(conditions *list, const table_columns *columns, const input_options *options,
                       problem *why);
 
-bool keeps_row(conditions *list, const split_row *row);
+// Of the latest row or, in a wide table, the object that is being read.
+bool keeps_row(conditions *list, const table_columns *columns);
 
 // Says that no row has a condition's value, and what the first rows have. It ends the reading of the file.
 void describe_unmatched(problem *message, const condition *unmatched, const table_file *file);

@@ -214,23 +214,9 @@ bool looks_like_turn(const char *heading)
                        "rotw rotationw") >= 0;
 }
 
-// Whether two headings name an x and a y: "Ball" and a blank, or "ball_x" and "ball_y".
-static bool is_pair_of_axes(const char *first, const char *second)
+bool looks_like_id(const char *heading)
 {
-    if (!first[0] || resemblance(first, "[vad]x x[va]* vel* acc* *velocity* *acceleration*") >= 0)
-        return false;
-    size_t same = 0;
-    while (first[same] && first[same] == second[same])
-        same++;
-    return !second[0] || (strncasecmp(first + same, "x", 1) == 0 && strncasecmp(second + same, "y", 1) == 0);
-}
-
-bool is_wide(const table_columns *columns)
-{
-    const table_file *file = &columns->file;
-    size_t pairs = 0;
-    for (size_t field = 1; field < file->headings.count; field++)
-        pairs += is_pair_of_axes(file->headings.items[field - 1], file->headings.items[field]);
-    return pairs >= 2 && find_lookalike(file, "*id", NULL, 0) == NO_FIELD &&
-           find_lookalike(file, lookalikes[ROLE_ID], NULL, 0) == NO_FIELD;
+    size_t length = strlen(heading);
+    return resemblance(heading, "*id") >= 0 || resemblance(heading, lookalikes[ROLE_ID]) >= 0 ||
+           (length > 3 && strcasecmp(heading + length - 3, "_id") == 0);
 }

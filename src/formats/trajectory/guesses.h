@@ -36,9 +36,7 @@ bool adopt_turn(table_columns *proposal, ambiguities *unsure);
 // Whether a heading looks like a size or a direction of any kind, even one that no role can take.
 bool looks_like_size(const char *heading);
 bool looks_like_turn(const char *heading);
+bool looks_like_id(const char *heading);
 
 // Whether the first rows have more than one number in this field.
 bool varies(const table_file *file, size_t field);
-
-// Whether each object seems to have columns of its own.
-bool is_wide(const table_columns *columns);

@@ -5,16 +5,19 @@
 
 #include <math.h>
 
+// The cell itself is left as it is, since another role or object may read it too.
 const char *number_text(reading *reader, table_role role)
 {
-    table_file *file = &reader->columns.file;
-    if (!role_text(&reader->columns, role)[0]) {
+    const char *cell = role_text(&reader->columns, role);
+    if (!cell[0]) {
         fail(reader->why, "%s is missing", role_names[role]);
         return NULL;
     }
-    char *text = file->row.fields[reader->columns.fields[role]];
-    return settle_decimal_mark(&reader->marks, text, role_names[role], file->row.line, reader->why) ? text
-                                                                                                    : NULL;
+    size_t size = strlen(cell) + 1;
+    array_reserve(&reader->number, size);
+    char *text = memcpy(reader->number.items, cell, size);
+    int64_t line = reader->columns.file.row.line;
+    return settle_decimal_mark(&reader->marks, text, role_names[role], line, reader->why) ? text : NULL;
 }
 
 static bool read_measure(reading *reader, table_role role, double *value)

@@ -4,13 +4,17 @@
 #include "formats/trajectory/advice.h"
 #include "formats/trajectory/choose_columns.h"
 #include "formats/trajectory/reading.h"
+#include "formats/trajectory/wide.h"
 #include "support/numbers.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <jansson.h>
+#include <strings.h>
 
 enum {
-    MOST_FIRST_VALUES = 64
+    MOST_FIRST_VALUES = 64,
+    MOST_TOTALS = 6
 };
 
 // A number that sorts as the time does, to stand for its frame until the times have been counted.
@@ -59,10 +63,9 @@ static bool is_utf8(const char *text)
     return string != NULL;
 }
 
-static bool read_object(reading *reader, uint32_t *object)
+static bool read_object(reading *reader, const char *id, uint32_t *object)
 {
     char room[WHOLE_NUMBER_ROOM];
-    const char *id = role_text(&reader->columns, ROLE_ID);
     if (!id[0])
         return fail_for_id(&reader->columns, reader->why);
     const char *digits = as_whole_number(id, '.', room);
@@ -115,14 +118,14 @@ static void note_first_values(reading *reader)
 static bool fail_for_pose(const reading *reader, uint32_t object)
 {
     const char *id = id_table_text(&reader->table->ids, object);
-    if (strcmp(id, "-1") == 0 && !strstr(reader->why->text, "--")) {
+    if (has_role(&reader->columns, ROLE_ID) && strcmp(id, "-1") == 0 && !strstr(reader->why->text, "--")) {
         append(reader->why, "; if the id -1 marks rows that are no object's, leave them out with ");
         append_condition(reader->why, &reader->columns.file, reader->columns.fields[ROLE_ID], "!=", id);
     }
     return false;
 }
 
-static bool add_row(reading *reader)
+static bool add_row(reading *reader, const char *id)
 {
     static const char *const kinds[] = {
         [OVL_SHAPE_BOX] = "box", [OVL_SHAPE_SPHERE] = "sphere", [OVL_SHAPE_CAPSULE] = "capsule"};
@@ -130,7 +133,7 @@ static bool add_row(reading *reader)
     table_row row = {.line = (uint32_t)reader->columns.file.row.line};
     ovl_shape shape;
     note_first_values(reader);
-    if (!read_frame(reader, &row.frame) || !read_object(reader, &row.object))
+    if (!read_frame(reader, &row.frame) || !read_object(reader, id, &row.object))
         return false;
     if (!read_pose(reader, &row, &shape))
         return fail_for_pose(reader, row.object);
@@ -163,6 +166,107 @@ static bool is_comment(const table_columns *columns)
     return columns->file.row.is_comment && !looks_like_number(role_text(columns, columns->clock));
 }
 
+static bool take_object(reading *reader, const char *id)
+{
+    table_columns *columns = &reader->columns;
+    if (!keeps_row(&reader->conditions, columns)) {
+        reader->unwanted_rows++;
+        return true;
+    }
+    table_role lost = find_lost_role(columns);
+    const char *clock = role_text(columns, columns->clock);
+    if (lost == NO_ROLE || !(looks_like_number(clock) || is_missing(clock))) // a footer is not a lost object
+        return add_row(reader, id);
+    reader->lost_rows++;
+    const char *text = role_text(columns, lost);
+    return reader->options->lost_is_absent ||
+           fail(reader->why,
+                "%s is %s%.20s%s, as trackers write for an object that they have lost; to treat such rows as "
+                "absent, use --lost absent",
+                role_names[lost], text[0] ? "\"" : "missing", text, text[0] ? "\"" : "");
+}
+
+static bool take_objects(reading *reader)
+{
+    table_columns *columns = &reader->columns;
+    if (is_ragged(columns))
+        fit_objects(columns, columns->file.row.count);
+    else if (!check_width(&columns->file, reader->why))
+        return false;
+    if (!columns->asked.repeat)
+        return take_object(reader, role_text(columns, ROLE_ID));
+    for (uint32_t object = 0; object < columns->shifts.count; object++) {
+        columns->shift = columns->shifts.items[object];
+        const char *id =
+            has_role(columns, ROLE_ID) ? role_text(columns, ROLE_ID) : id_table_text(&columns->names, object);
+        bool is_vacant = has_role(columns, ROLE_ID) && is_missing(id) && find_lost_role(columns) != NO_ROLE;
+        if (!is_vacant && !take_object(reader, id))
+            return fail(reader->why, "for the object in column %zu, %s",
+                        role_field(columns, columns->places[AXIS_X]) + 1, reader->why->text);
+    }
+    columns->shift = 0;
+    return true;
+}
+
+static bool says_total(const char *text)
+{
+    static const char *const words[] = {"total", "total:", "totals", "grand total", "sum", "average", "mean"};
+    for (size_t i = 0; isalpha((unsigned char)text[0]) && i < COUNT_OF(words); i++)
+        if (strcasecmp(text, words[i]) == 0)
+            return true;
+    return false;
+}
+
+// An object may have such a name too, so the row counts as a total only if it is among the last.
+static bool is_total(const reading *reader)
+{
+    const table_columns *columns = &reader->columns;
+    const split_row *row = &columns->file.row;
+    const char *id = role_text(columns, ROLE_ID), *clock = role_text(columns, columns->clock);
+    if (!reader->table->rows.count || reader->totals.count == MOST_TOTALS)
+        return false;
+    if (!says_total(id))
+        return says_total(clock) || ((!id[0] || !clock[0]) && says_total(row->fields[0]));
+    for (size_t i = 0; i < reader->totals.count; i++)
+        if (strcmp(field_text(&reader->totals.items[i], columns->fields[ROLE_ID]), id) == 0)
+            return false;
+    return id_table_find(&reader->table->ids, id, strlen(id)) == ID_NONE;
+}
+
+static void hold_total(reading *reader)
+{
+    split_row row = reader->columns.file.row;
+    char **fields = allocate(row.count, sizeof *fields);
+    for (size_t i = 0; i < row.count; i++)
+        fields[i] = copy_text(row.fields[i]);
+    row.fields = fields;
+    array_push(&reader->totals, row);
+}
+
+static void forget_totals(reading *reader)
+{
+    for (size_t i = 0; i < reader->totals.count; i++) {
+        for (size_t field = 0; field < reader->totals.items[i].count; field++)
+            free(reader->totals.items[i].fields[field]);
+        free((void *)reader->totals.items[i].fields);
+    }
+    array_free(&reader->totals);
+}
+
+// Another row has followed them, so they are read as any others are.
+static bool release_totals(reading *reader)
+{
+    split_row *row = &reader->columns.file.row, latest = *row;
+    for (size_t i = 0; i < reader->totals.count; i++) {
+        *row = reader->totals.items[i];
+        if (!take_objects(reader))
+            return false;
+    }
+    *row = latest;
+    forget_totals(reader);
+    return true;
+}
+
 static bool take_row(reading *reader)
 {
     table_columns *columns = &reader->columns;
@@ -180,23 +284,11 @@ static bool take_row(reading *reader)
         reader->label_rows++;
         return true;
     }
-    if (!check_width(&columns->file, reader->why))
-        return false;
-    if (!keeps_row(&reader->conditions, &columns->file.row)) {
-        reader->unwanted_rows++;
+    if (is_total(reader)) {
+        hold_total(reader);
         return true;
     }
-    table_role lost = find_lost_role(columns);
-    const char *clock = role_text(columns, columns->clock);
-    if (lost == NO_ROLE || !(looks_like_number(clock) || is_missing(clock))) // a footer is not a lost object
-        return add_row(reader);
-    reader->lost_rows++;
-    const char *text = role_text(columns, lost);
-    return reader->options->lost_is_absent ||
-           fail(reader->why,
-                "%s is %s%.20s%s, as trackers write for an object that they have lost; to treat such rows as "
-                "absent, use --lost absent",
-                role_names[lost], text[0] ? "\"" : "missing", text, text[0] ? "\"" : "");
+    return release_totals(reader) && take_objects(reader);
 }
 
 static bool check_some_are_left(const reading *reader)
@@ -288,6 +380,8 @@ bool read_table_rows(line_reader *lines, const input_options *options, table_row
     for (size_t i = 0; i < reader.first_values.count; i++)
         free(reader.first_values.items[i].value);
     array_free(&reader.first_values);
+    array_free(&reader.number);
+    forget_totals(&reader);
     free(reader.after_earlier);
     id_table_free(&reader.frame_keys);
     free_conditions(&reader.conditions);

@@ -20,7 +20,9 @@ typedef struct reading {
     decimal_marks marks;
     id_table frame_keys; // keyed by their bytes
     ARRAY(first_value) first_values;
-    bool in_labels; // no row has come since the header
+    ARRAY(char) number;      // what number_text gave last
+    ARRAY(split_row) totals; // copies of rows that are totals if no other row follows
+    bool in_labels;          // no row has come since the header
     problem *why;
 
     // For each place in the table's `order`: the place of the same object's previous row, plus 1. 0 if none.
@@ -37,7 +39,7 @@ bool read_pose(reading *reader, table_row *row, ovl_shape *shape);
 // The role for which the latest row has no position, or NO_ROLE.
 table_role find_lost_role(const table_columns *columns);
 
-// The cell with its decimal mark made a point, or null on failure.
+// The cell with its decimal mark made a point, or null on failure. It is valid until the next call.
 const char *number_text(reading *reader, table_role role);
 
 // Fails if an id is in a frame twice. The rows must be in order.

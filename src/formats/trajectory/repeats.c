@@ -73,7 +73,7 @@ static void append_remedy(const reading *reader, const repeats *found, problem *
     if (run != NO_FIELD) {
         append(why, "; if the table holds several runs or groups, take one at a time, as with ");
         append_condition(why, &columns->file, run, "=", reader->first_values.items[run].value);
-    } else if (are_few) {
+    } else if (are_few && has_role(columns, ROLE_ID)) {
         append(why, are_placeholders ? "; if it marks rows that are no object's, leave them out with"
                                      : "; mend the rows, or leave out the ids that repeat with");
         for (size_t i = 0; i < found->ids.count; i++) {

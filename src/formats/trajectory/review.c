@@ -184,7 +184,7 @@ static void review_lifetimes(const reading *reader, const motion *seen)
 {
     const table_rows *table = reader->table;
     table_columns proposal = reader->columns;
-    if (table->frames.count > 1 && !seen->steps) {
+    if (table->frames.count > 1 && !seen->steps && has_role(&proposal, ROLE_ID)) {
         problem *warning = warn(reader);
         append(warning, "no id lasts two frames, so ");
         append_field(warning, &proposal.file, proposal.fields[ROLE_ID]);
@@ -206,7 +206,7 @@ static void review_lifetimes(const reading *reader, const motion *seen)
 static void review_order(const reading *reader, const motion *seen)
 {
     const table_columns *columns = &reader->columns;
-    if (columns->file.headings.count || !seen->steps || !seen->neighbours ||
+    if (columns->file.headings.count || columns->asked.repeat || !seen->steps || !seen->neighbours ||
         !looks_like_number(id_table_text(&reader->table->ids, 0)) ||
         seen->stepped / (double)seen->steps <= 4 * seen->spacing / (double)seen->neighbours)
         return;
@@ -246,7 +246,7 @@ static void review_rows(const reading *reader)
     for (size_t i = 0; i < reader->conditions.count; i++)
         if (!reader->conditions.items[i].matches)
             describe_unmatched(warn(reader), &reader->conditions.items[i], &columns->file);
-    if (id_table_find(&table->ids, "-1", 2) != ID_NONE) {
+    if (has_role(columns, ROLE_ID) && id_table_find(&table->ids, "-1", 2) != ID_NONE) {
         problem *warning = warn(reader);
         append(warning, "the id -1 is taken as one object; if it marks rows that are no object's, add ");
         append_condition(warning, &columns->file, columns->fields[ROLE_ID], "!=", "-1");

@@ -237,7 +237,7 @@ static uint64_t digest_with_options(uint64_t digest, const input_options *option
     free(text);
     for (size_t i = 0; i < options->where_count; i++)
         digest = XXH3_64bits_withSeed(options->where[i], strlen(options->where[i]), digest);
-    return digest;
+    return digest + options->repeat;
 }
 
 input *open_trajectory(line_reader *lines, const input_options *options, problem *why)

@@ -117,8 +117,8 @@ static void nothing_is_guessed_that_the_headings_leave_open(void **state)
         {"frame,id,lat,lon\n0,a,0,0\n", "--columns x=COLUMN,y=COLUMN with"},
         {"frame,id,x,y,length,width\n0,a,0,0,4,2\n", "add the columns of a size"},
         {"frame,id,x,y,width,height\n0,a,0,0,4,2\n", "if they are its centre, use --columns size_x=width,"},
-        {"frame,x1,y1,x2,y2\n0,0,0,4,2\n", "a column for each object"},
-        {"frame,x,y,x,y\n0,0,0,4,2\n", "a column for each object"},
+        {"frame,x1,y1,x2,y2\n0,0,0,4,2\n", "use --columns frame=frame,x=2,y=3 --repeat 2"},
+        {"frame,x,y,x,y\n0,0,0,4,2\n", "use --columns frame=frame,x=2,y=3 --repeat 2"},
         {"frame,x,y,vx,vy\n0,0,0,4,2\n", "--columns id=COLUMN"},
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {

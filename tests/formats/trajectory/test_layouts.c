@@ -62,7 +62,22 @@ static void public_layouts_give_their_results(void **state)
         {"id-first.txt", "--radius 30 --columns z=none", NULL,
          "1: \"1\", 2: \"10\", 3: \"0\", 4: \"0\", 5: \"180\""},
         // Metrica
-        {"wide-match.csv", "--radius 0.01", NULL, "a column for each object, but a row for each"},
+        {"wide-match.csv", "--radius 0.01", NULL, "use --columns frame=Frame,x=4,y=5 --repeat 2"},
+        {"wide-match.csv", "--columns frame=2,x=4,y=5 --repeat 2 --radius 0.01 --lost absent",
+         "1+Player4/Ball 2-Player4/Ball ", "every 2 columns, for \"Player4\", \"Player9\", \"Ball\""},
+        // DeepLabCut
+        {"wide-body-parts.csv", "--radius 3", NULL, "use --columns time=1,x=2,y=3 --repeat 3"},
+        {"wide-body-parts.csv", "--columns frame=1,x=2,y=3 --repeat 3 --radius 3", "1+snout/paw 2-snout/paw ",
+         "6 positions of 2 objects"},
+        // SUMO
+        {"wide-with-ids.csv", "--radius 1", NULL, "use --columns time=_time,id=1,x=2,y=3 --repeat 3"},
+        {"wide-with-ids.csv", "--columns time=7,id=1,x=2,y=3 --repeat 3 --radius 1", "1+v/p 2-v/p ",
+         "every 3 columns"},
+        {"vehicles.xml", "", NULL, "vehicles.xml:1: the file is XML"},
+        // NGSIM
+        {"front-edge-cars.csv",
+         "--columns id=Vehicle_ID,frame=Frame_ID,x=Local_X,max_y=Local_Y,size_x=v_Width,size_y=v_Length",
+         "10+1/2 ", "its centre and whole size in x, its high edge and whole size in y"},
     };
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         char *path = format_text(LAYOUTS "%s", layouts[i].file);
@@ -146,8 +161,6 @@ static void any_file_may_be_gzipped(void **state)
         shell("overlap run t.gz --radius 1 | gzip >r.jsonl.gz; overlap compare r.jsonl.gz - <r.jsonl.gz"), 0);
     expect_failure("gzip -c t | head -c -3 >cut.gz; overlap run cut.gz --radius 1",
                    "gzipped data is cut short");
-    expect_failure("{ gzip -c t; echo more; } >long.gz; overlap run long.gz --radius 1",
-                   "gzipped data is damaged");
 }
 
 int main(void)

@@ -11,10 +11,9 @@ typedef struct sample {
 } sample;
 
 // "frame id x y z size|" for each row in order, or the error.
-static const char *describe(const char *text, const char *columns, double radius)
+static const char *describe_with(const char *text, input_options options)
 {
     static problem result;
-    input_options options = {.columns = columns, .radius = radius};
     line_reader *lines = open_lines_in_memory("t", text, strlen(text));
     table_rows table = {0};
     if (read_table_rows(lines, &options, &table, &result)) {
@@ -36,6 +35,11 @@ static const char *describe(const char *text, const char *columns, double radius
     free_table_rows(&table);
     close_lines(lines);
     return result.text;
+}
+
+static const char *describe(const char *text, const char *columns, double radius)
+{
+    return describe_with(text, (input_options){.columns = columns, .radius = radius});
 }
 
 static void saved_forms_give_the_clean_rows(void **state)
@@ -74,6 +78,10 @@ static void saved_forms_give_the_clean_rows(void **state)
         {"frame\tid\tx\ty\n9\t1\t7\t1.5\t2\nframe\tid\tx\ty\n8\t2\tb\t3\t-4\n", NULL},
         {"when who a b\nr1 1 7 1.5 2\nr2 2 b 3 -4\n", "frame=when,id=who,x=a,y=b"},
         {"# id frame x y\n7,1,1.5,2\n# the second\nb,2,3,-4\n", NULL},
+        {"frame,id,x,y,note\n1,7,1.5,2,6\" wide\n2,b,3,-4,2\" by 4\"\n", NULL},
+        {"frame,id,x,y\n1,7,1.5,2\n2,b,3,-4\n3,Total,4.5,-2\n,,,\n", NULL},
+        {"frame,id,x,y\n1,7,1.5,2\n2,b,3,-4\nTOTAL,,4.5,-2\nAverage,,2.25,-1\n", NULL},
+        {"id,frame,x,y\n7,1,1.5,2\nb,2,3,-4\nSum,3,4.5,-2\nMean,1.5,2.25,-1\n", NULL},
         {"who;t;a;b\n7;1;1.5;2\nb;2;3;-4\n", "frame=2, id=1, x=3, y=4"},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
@@ -85,6 +93,9 @@ static void values_are_read_exactly(void **state)
     (void)state;
     static const sample samples[] = {
         {NULL, "frame,id,x,y\n", ""},
+        {NULL, "0,a,0,0\n0,Total,1,0\n1,Total,2,0", "0 a 0 0 0 1|0 Total 1 0 0 1|1 Total 2 0 0 1|"},
+        {NULL, "0,a,0,0\n0,mean,1,0\n0,b,2,0", "0 a 0 0 0 1|0 mean 1 0 0 1|0 b 2 0 0 1|"},
+        {"half_x=5,half_y=5", "0;a;0;0;1,5", "0 a 0 0 0 1.5x1.5x0|"},
         {NULL, "5,b,0,0\n-1,c,0,0\n5,a,0,0", "-1 c 0 0 0 1|5 b 0 0 0 1|5 a 0 0 0 1|"},
         {NULL, "0,76561198000000001.0,0,0", "0 76561198000000001 0 0 0 1|"},
         {NULL, "0,-0.0,0,0\n0,-12e1,0,0\n0,7.50,0,0", "0 0 0 0 0 1|0 -120 0 0 0 1|0 7.50 0 0 0 1|"},
@@ -109,6 +120,48 @@ static void values_are_read_exactly(void **state)
         assert_string_equal(describe(samples[i].text, samples[i].columns, 1), samples[i].expected);
 }
 
+static void wide_tables_give_a_row_for_each_object(void **state)
+{
+    (void)state;
+    static const char named[] = "0 a 1.5 2 0 1|0 b 3 4 0 1|1 a 5 6 0 1|1 b 7 8 0 1|";
+    static const char numbered[] = "0 1 1.5 2 0 1|0 2 3 4 0 1|1 1 5 6 0 1|1 2 7 8 0 1|";
+    static const struct {
+        size_t repeat;
+        const char *columns, *text, *expected;
+    } samples[] = {
+        {2, "x=2,y=3", "Frame,a,,b,\n0,1.5,2,3,4\n1,5,6,7,8\n", named},
+        {2, "x=a,y=3", "A match, 2024\n\nframe,a,,b\n0,1.5,2,3,4\n,,,,\n1,5,6,7,8\nTotal,6.5,8,10,12\n",
+         named},
+        {2, "x=2,y=3", "frame,a,,b,,,\n,m,m,m,m,,\n0,1.5,2,3,4,,\n1,5,6,7,8,,\n", named},
+        {2, "time=1,x=2,y=3", ";7;;9;\nt;a;;b;\n0,5;1,5;2;3;4\n0,75;5;6;7;8\n", named},
+        {2, "frame=1,x=2,y=3", "who\ta\ta\tb\tb\n\tx\ty\tx\ty\n0\t1.5\t2\t3\t4\n1\t5\t6\t7\t8\n", named},
+        {2, "frame=3,x=1,y=2", "a,,f,b,\n1.5,2,0,3,4\n5,6,1,7,8\n", named},
+        {1, "frame=1,x=2,y=4", "f,a,b,ay,by,speed\n0,1.5,3,2,4,9\n1,5,7,6,8,9\n", named},
+        {2, "frame=f,x=a,y=ay", "f a ay b by\nr1 0 1.5 2 3 4\nr2 1 5 6 7 8\n", named},
+        {3, "frame=7,id=1,x=2,y=3", "id,x,y,id,x,y,f\na,1.5,2,b,3,4,0\n,,,a,5,6,1\nb,7,8,,,,1\n", named},
+        {3, "frame=1,id=2,x=3,y=4", "0 a 1.5 2\n0 b 3 4\n1 a 5 6 b 7 8\n", named},
+        {2, "frame=1,x=2,y=3", "2024 season\n0 1.5 2 3 4\n1 5 6 7 8\n", numbered},
+        {2, "x=2,y=3", "frame,x,y,x,y\n0,1.5,2,3,4\n1,5,6,7,8\n", numbered},
+        {2, "x=2,y=3", "frame,a,,b,\n0,1,2,,\n", "t:2: for the object in column 4, x is missing"},
+        {2, "frame=1,x=2,y=3", "f,a,,b,\nO,1.5,2,3,4\n1,5,6,7,8\n",
+         "t:2: for the object in column 2, frame is \"O\""},
+        {2, "x=2,y=3", "frame,a,,b,\n0,1,2,3,4\n0,1,2,3,4\n", "t:3: id \"a\" is in frame 0 twice"},
+        {2, "x=2,y=3", "frame,a,,b,\n0,1,2,3,4\n1,1,2,3,4,5,6\n", "t:3: the row has 7 fields"},
+        {2, NULL, "frame,x,y,x,y\n0,1,2,3,4\n", "--repeat needs --columns"},
+    };
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        input_options options = {.columns = samples[i].columns, .repeat = samples[i].repeat, .radius = 1};
+        const char *rows = describe_with(samples[i].text, options);
+        if (samples[i].expected == named || samples[i].expected == numbered)
+            assert_string_equal(rows, samples[i].expected);
+        else
+            assert_contains(rows, samples[i].expected);
+    }
+    input_options seen = {
+        .columns = "frame=1,x=2,y=3", .repeat = 3, .radius = 1, .where = {"4=1"}, .where_count = 1};
+    assert_string_equal(describe_with("0,1,2,0,3,4,1\n", seen), "0 2 3 4 0 1|");
+}
+
 static void mistakes_name_their_line_and_cause(void **state)
 {
     (void)state;
@@ -129,7 +182,7 @@ static void mistakes_name_their_line_and_cause(void **state)
         {NULL, "frame,id,x,y\n0,a,1,5,2,5", "t:2: the row has 6 fields, but line 1 has 4"},
         {NULL, "frame id x y z\n0 a 1 5", "t:2: the row has 4 fields, but line 1 has 5"},
         {NULL, "0,a,0,0\n1,\"a,0,0\n2,a,0,0\n", "t:2: a quote is opened and not closed"},
-        {NULL, "0,a,0,0\n1,a\"b,0,0", "t:2: a misplaced or unclosed quote"},
+        {NULL, "0,a,0,0\n1,\"a\"b,0,0", "t:2: a misplaced or unclosed quote"},
         {NULL, "0\ta\t1,234\t0", "t:1: the comma in \"1,234\" could be a decimal mark"},
         {NULL, "0;a;1,5;0\n1;a;1.234;0", "t:2: x is \"1.234\", but line 1 has a number with a comma"},
         {NULL, "0;a;0;0\n1;a;1.234,5;0", "t:2: x is \"1.234,5\"; write numbers with no thousands"},
@@ -169,6 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saved_forms_give_the_clean_rows),
         cmocka_unit_test(values_are_read_exactly),
+        cmocka_unit_test(wide_tables_give_a_row_for_each_object),
         cmocka_unit_test(mistakes_name_their_line_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
