@@ -1,8 +1,8 @@
-// This calls inflate and not gzread, which would hold back a live input until its buffer was full.
 #include "support/byte_reader.h"
 
 #include "support/memory.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -12,20 +12,16 @@
 
 enum {
     BLOCK_BYTES = 1 << 16,
-    GZIP_FIRST_BYTE = 0x1f, // a control character, which no text starts with
-    GZIP_WINDOW_BITS = 16 + MAX_WBITS
+    // What zlib waits for before it says whether a pipe is gzipped. No scene has an event in less.
+    FIRST_PIPED_BYTES = 64
 };
 
 struct byte_reader {
     char *name;
     int descriptor;
-    uint64_t size; // 0 if unknown
-    uint64_t fetched, given;
-    bool gzipped;
-    bool cut_short;
-    bool inside_member; // gzipped files may be joined end to end
-    z_stream stream;    // its input is what is left of `block`
-    unsigned char block[BLOCK_BYTES];
+    gzFile file;   // which owns the descriptor
+    uint64_t size; // 0 if unknown, as for a pipe
+    uint64_t given;
 };
 
 const char *file_label(const char *path)
@@ -47,70 +43,47 @@ byte_reader *open_bytes(const char *path, problem *why)
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
         reader->size = (uint64_t)status.st_size;
-    inflateInit2(&reader->stream, GZIP_WINDOW_BITS); // a failure shows in inflate
+    reader->file = must_have(gzdopen(descriptor, "r"));
+    gzbuffer(reader->file, reader->size ? BLOCK_BYTES : FIRST_PIPED_BYTES);
     return reader;
 }
 
-// Leaves the block empty only at the end of the file.
-static bool fill_block(byte_reader *reader, problem *why)
+static int zlib_status(const byte_reader *reader)
 {
-    if (reader->stream.avail_in)
-        return true;
-    ssize_t got;
-    do
-        got = read(reader->descriptor, reader->block, BLOCK_BYTES);
-    while (got < 0 && errno == EINTR);
-    if (got < 0)
-        return fail(why, "cannot read %s: %s", reader->name, strerror(errno));
-    if (!reader->fetched)
-        reader->gzipped = reader->block[0] == GZIP_FIRST_BYTE;
-    reader->fetched += (uint64_t)got;
-    reader->stream.next_in = reader->block;
-    reader->stream.avail_in = (uInt)got;
-    return true;
+    int status;
+    gzerror(reader->file, &status);
+    return status;
 }
 
-static bool unpack(byte_reader *reader, char *bytes, size_t room, size_t *count, problem *why)
+// gzread waits until it has all that it was asked for, which would hold back a live input. So once zlib
+// has handed over the start of a pipe and found it plain, the rest is read as it comes.
+static ssize_t fetch(byte_reader *reader, char *bytes, size_t room)
 {
-    z_stream *stream = &reader->stream;
-    stream->next_out = (unsigned char *)bytes;
-    stream->avail_out = room < BLOCK_BYTES ? (uInt)room : BLOCK_BYTES;
-    for (*count = 0; !*count; *count = (size_t)((char *)stream->next_out - bytes)) {
-        if (!fill_block(reader, why))
-            return false;
-        if (!stream->avail_in && !reader->inside_member)
-            return true;
-        int status = inflate(stream, Z_NO_FLUSH);
-        reader->cut_short = status == Z_BUF_ERROR;
-        reader->inside_member = status == Z_OK || reader->cut_short;
-        if (status == Z_STREAM_END)
-            inflateReset(stream);
-        else if (status != Z_OK)
-            return fail(why, "cannot read %s: its gzipped data is %s", reader->name,
-                        reader->cut_short ? "cut short" : "damaged");
-    }
-    return true;
+    if (reader->size || !gzdirect(reader->file))
+        return gzread(reader->file, bytes, room < BLOCK_BYTES ? (unsigned)room : BLOCK_BYTES);
+    if (reader->given < FIRST_PIPED_BYTES)
+        return gzread(reader->file, bytes, FIRST_PIPED_BYTES);
+    return read(reader->descriptor, bytes, room);
 }
 
 bool read_bytes(byte_reader *reader, char *bytes, size_t room, size_t *count, problem *why)
 {
-    z_stream *stream = &reader->stream;
-    *count = 0;
-    if (!fill_block(reader, why) || (reader->gzipped && !unpack(reader, bytes, room, count, why)))
-        return false;
-    if (!reader->gzipped) {
-        *count = room < stream->avail_in ? room : stream->avail_in;
-        memcpy(bytes, stream->next_in, *count);
-        stream->next_in += *count;
-        stream->avail_in -= (uInt)*count;
-    }
+    assert(room >= FIRST_PIPED_BYTES);
+    ssize_t got = fetch(reader, bytes, room);
+    *count = got > 0 ? (size_t)got : 0;
     reader->given += *count;
-    return true;
+    int status = zlib_status(reader);
+    if (got > 0 || (got == 0 && status == Z_OK))
+        return true;
+    return fail(why, "cannot read %s: %s", reader->name,
+                status == Z_BUF_ERROR    ? "its gzipped data is cut short"
+                : status == Z_DATA_ERROR ? "its gzipped data is damaged"
+                                         : strerror(errno));
 }
 
 bool bytes_are_cut_short(const byte_reader *reader)
 {
-    return reader->cut_short;
+    return zlib_status(reader) == Z_BUF_ERROR;
 }
 
 double bytes_progress(const byte_reader *reader, size_t unused)
@@ -119,7 +92,7 @@ double bytes_progress(const byte_reader *reader, size_t unused)
         return -1;
     if (!reader->given)
         return 0;
-    double consumed = (double)(reader->fetched - reader->stream.avail_in) / (double)reader->size;
+    double consumed = (double)gzoffset(reader->file) / (double)reader->size;
     return (consumed < 1 ? consumed : 1) * (double)(reader->given - unused) / (double)reader->given;
 }
 
@@ -127,8 +100,7 @@ void close_bytes(byte_reader *reader)
 {
     if (!reader)
         return;
-    inflateEnd(&reader->stream);
-    close(reader->descriptor);
+    gzclose(reader->file);
     free(reader->name);
     free(reader);
 }

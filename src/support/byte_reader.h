@@ -1,4 +1,4 @@
-// The bytes of a file, unpacked if it is gzipped. Every input is read through this.
+// The bytes of a file, unpacked if it is gzipped. zlib tells which.
 #pragma once
 
 #include "support/problem.h"

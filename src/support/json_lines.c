@@ -1,23 +1,61 @@
 #include "support/json_lines.h"
 
+#include "support/memory.h"
+#include "support/numbers.h"
+
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    FORMAT_VERSION = 1
+    FORMAT_VERSION = 1,
+    MOST_SAFE_DIGITS = 18 // any whole number of so many fits in 64 bits
 };
+
+static bool is_huge_integer(const char *token, size_t length)
+{
+    size_t sign = *token == '-';
+    if (length <= MOST_SAFE_DIGITS || sign + strspn(token + sign, "0123456789") != length)
+        return false;
+    char digits[NUMBER_ROOM];
+    int64_t value;
+    snprintf(digits, sizeof digits, "%.*s", (int)length, token);
+    return !parse_integer(digits, &value);
+}
+
+// Games log unsigned 64-bit ids, which jansson refuses from 2^63. As strings they keep every digit.
+static char *quote_huge_integers(const char *text)
+{
+    char *quoted = reallocate(NULL, strlen(text) + strlen(text) / (MOST_SAFE_DIGITS / 2) + 1, 1),
+         *out = quoted;
+    for (bool in_string = false; *text;) {
+        size_t length = in_string ? 0 : strspn(text, "0123456789+-.eE");
+        if (is_huge_integer(text, length)) {
+            out += sprintf(out, "\"%.*s\"", (int)length, text);
+        } else {
+            length = length ? length : in_string && text[0] == '\\' && text[1] ? 2 : 1;
+            in_string ^= *text == '"';
+            out = mempcpy(out, text, length);
+        }
+        text += length;
+    }
+    *out = '\0';
+    return quoted;
+}
 
 static json_t *parse_object(const char *text, size_t flags, size_t *length, problem *why)
 {
     json_error_t error;
-    json_t *value = json_loads(text, flags | JSON_REJECT_DUPLICATES, &error);
-    // jansson refuses integers from 2^63, which a key that is ignored may well hold.
-    if (!value && json_error_code(&error) == json_error_numeric_overflow)
-        value = json_loads(text, flags | JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
+    char *quoted = quote_huge_integers(text);
+    json_t *value = json_loads(quoted, flags | JSON_REJECT_DUPLICATES, &error);
     if (json_is_object(value)) {
-        *length = (size_t)error.position;
-        return value;
+        *length = 0;
+        for (int at = 0; at < error.position; at++)
+            *length += quoted[at] == text[*length];
     }
+    free(quoted);
+    if (json_is_object(value))
+        return value;
 
     if (text[strspn(text, " \t")] != '{')
         fail(why, "expected one JSON object a line, not \"%.40s\"", text);

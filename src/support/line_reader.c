@@ -12,7 +12,8 @@ enum {
 
 struct line_reader {
     char *name;
-    byte_reader *file;  // null for bytes in memory
+    byte_reader *file; // null for bytes in memory, or for those of a source
+    byte_source source;
     bool exhausted;     // everything is in the buffer
     ARRAY(char) buffer; // a terminator follows its contents
     size_t start;       // of what has not been given out
@@ -44,15 +45,25 @@ line_reader *open_lines_in_memory(const char *name, const void *bytes, size_t si
     return reader;
 }
 
+line_reader *open_lines_from(const char *name, byte_source source)
+{
+    line_reader *reader = new_reader(name, NULL, 0);
+    reader->source = source;
+    reader->exhausted = false;
+    return reader;
+}
+
 static bool read_more(line_reader *reader, problem *why)
 {
-    size_t kept = reader->buffer.count - reader->start, got;
+    size_t kept = reader->buffer.count - reader->start, got = 0;
     if (reader->start)
         memmove(reader->buffer.items, reader->buffer.items + reader->start, kept);
     reader->start = 0;
     array_reserve(&reader->buffer, kept + READ_BYTES + 1);
 
-    bool read = read_bytes(reader->file, reader->buffer.items + kept, READ_BYTES, &got, why);
+    char *room = reader->buffer.items + kept;
+    bool read = reader->file ? read_bytes(reader->file, room, READ_BYTES, &got, why)
+                             : reader->source.read(reader->source.context, room, READ_BYTES, &got, why);
     reader->buffer.count = kept + got;
     reader->buffer.items[reader->buffer.count] = '\0';
     reader->exhausted = read && !got;

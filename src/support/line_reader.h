@@ -30,6 +30,14 @@ line_reader *open_lines(const char *path, problem *why);
 // Reads a copy of bytes in memory, as if from a file called `name`.
 line_reader *open_lines_in_memory(const char *name, const void *bytes, size_t size);
 
+// Bytes that are made as they are wanted. A count of 0 is the end.
+typedef struct byte_source {
+    bool (*read)(void *context, char *bytes, size_t room, size_t *count, problem *why);
+    void *context;
+} byte_source;
+
+line_reader *open_lines_from(const char *name, byte_source source);
+
 read_state read_line(line_reader *reader, text_line *line, problem *why);
 
 // Skips lines of nothing but spaces and tabs.

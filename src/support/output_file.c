@@ -9,12 +9,15 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum {
     MAX_DRAFTS = 8,
-    MAX_LINKS = 40
+    MAX_LINKS = 40,
+    GZIP_BLOCK_BYTES = 1 << 16
 };
 
 // A file that is not yet in place. These are static so that a signal handler can remove them.
@@ -135,6 +138,29 @@ static bool open_path(output_file *file, const char *path)
     return file->stream != NULL;
 }
 
+// Each block is flushed, so that what has been written can be read even if the program then dies.
+static ssize_t write_gzipped(void *file, const char *bytes, size_t size)
+{
+    return gzfwrite(bytes, 1, size, file) == size && gzflush(file, Z_SYNC_FLUSH) == Z_OK ? (ssize_t)size : 0;
+}
+
+static int close_gzipped(void *file)
+{
+    return gzclose(file) == Z_OK ? 0 : EOF;
+}
+
+FILE *gzip_if_named(FILE *stream, const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    if (!extension || strcasecmp(extension, ".gz") != 0)
+        return stream;
+    gzFile file = must_have(gzdopen(fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0), "w"));
+    gzbuffer(file, GZIP_BLOCK_BYTES);
+    fclose(stream);
+    return must_have(
+        fopencookie(file, "w", (cookie_io_functions_t){.write = write_gzipped, .close = close_gzipped}));
+}
+
 static bool fail_to_write(const output_file *file, problem *why)
 {
     return fail(why, "cannot write %s: %s", file->name, strerror(errno ? errno : EIO));
@@ -148,11 +174,20 @@ output_file *open_output(const char *path, problem *why)
     file->name = copy_text(standard ? "to standard output" : path);
     if (standard) {
         file->stream = stdout;
-    } else if (!open_path(file, path)) {
+    } else if (open_path(file, path)) {
+        file->stream = gzip_if_named(file->stream, path);
+    } else {
         fail_to_write(file, why);
         discard_output(file);
         return NULL;
     }
+    return file;
+}
+
+output_file *open_output_in_memory(char **bytes, size_t *size)
+{
+    output_file *file = allocate(1, sizeof *file);
+    *file = (output_file){.name = copy_text("to memory"), .stream = must_have(open_memstream(bytes, size))};
     return file;
 }
 
@@ -201,6 +236,17 @@ void discard_output(output_file *file)
     free(file->destination);
     free(file->name);
     free(file);
+}
+
+bool would_replace(const char *path)
+{
+    struct stat status;
+    if (!path || strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    char *destination = follow_links(path);
+    bool is_open = names_descriptor(destination);
+    free(destination);
+    return !is_open;
 }
 
 bool check_not_input(const char *output_path, const char *input_path, problem *why)

@@ -6,6 +6,7 @@
 #include "cli/bench_options.h"
 #include "cli/commands.h"
 #include "cli/open_input.h"
+#include "formats/detect/file_kind.h"
 #include "support/output_file.h"
 #include "support/text.h"
 
@@ -224,7 +225,8 @@ static bool open_export(bench_job *job, export_kind kind, problem *why)
     for (size_t i = 0; ok && i < job->suite_names.count; i++)
         ok = is_built_in_suite(job->suite_names.items[i]) ||
              check_not_input(path, job->suite_names.items[i], why);
-    job->exports[kind] = ok ? open_output(path, why) : NULL;
+    static const file_kind holds[EXPORT_COUNT] = {FILE_RESULTS, FILE_RESULTS_TABLE, FILE_SUMMARY};
+    job->exports[kind] = ok && check_replaceable(path, holds[kind], why) ? open_output(path, why) : NULL;
     return job->exports[kind] != NULL;
 }
 
@@ -232,10 +234,10 @@ static bool prepare(bench_job *job, problem *why)
 {
     job->session = start_session(open_input, stderr);
     bool ok = make_plans(job, why) && open_comparison(&job->compare, &job->session, why);
-    for (export_kind kind = 0; ok && kind < EXPORT_COUNT; kind++)
-        ok = !job->export_paths[kind] || open_export(job, kind, why);
     for (size_t i = 0; ok && i < job->plans.count; i++)
         ok = plan_input(&job->session, &job->plans.items[i], why);
+    for (export_kind kind = 0; ok && kind < EXPORT_COUNT; kind++)
+        ok = !job->export_paths[kind] || open_export(job, kind, why);
     if (ok && job->session.results.row_count == 0)
         return fail(why, "nothing to time: none of these engines can take these inputs");
     return ok && check_some_row_matches(&job->compare, &job->session.results, why);

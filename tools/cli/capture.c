@@ -29,8 +29,7 @@ static bool start_recording(capture *self, const input *source, ovl_world *world
     self->file = strcmp(self->path, "-") == 0 ? NULL : fopen(self->path, "wbxe");
     if (!self->file && !(self->replacement = open_output(self->path, why)))
         return false;
-    if (self->replacement)
-        self->file = output_stream(self->replacement);
+    self->file = self->replacement ? output_stream(self->replacement) : gzip_if_named(self->file, self->path);
     setvbuf(self->file, NULL, _IONBF, 0); // the recorder writes whole blocks
     ovl_recording_def def = ovl_default_recording_def();
     def.write = write_bytes;

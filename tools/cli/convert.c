@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/open_input.h"
 #include "cli/options.h"
+#include "formats/detect/file_kind.h"
 #include "formats/recording/recording.h"
 
 static const char help[] =
@@ -50,7 +51,8 @@ static bool write_scene(input *source, const char *name, const request *asked, p
 {
     if (!is_recording(source))
         return fail(why, "%s is not a recording; 'overlap run INPUT --record FILE.ovl' makes one", name);
-    output_file *scene = open_output(asked->output, why);
+    output_file *scene =
+        check_replaceable(asked->output, FILE_SCENE, why) ? open_output(asked->output, why) : NULL;
     if (scene && convert_recording(source, &asked->conversion, scene, why))
         return commit_output(scene, why);
     discard_output(scene);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "formats/detect/file_kind.h"
 #include "pages/report_page.h"
 #include "support/memory.h"
 #include "support/output_file.h"
@@ -35,7 +36,8 @@ static bool write_report(const char *const *paths, size_t count, const char *out
            read_results(paths[read], &files[read], why))
         read++;
 
-    output_file *page = read == count ? open_output(output, why) : NULL;
+    output_file *page =
+        read == count && check_replaceable(output, FILE_PAGE, why) ? open_output(output, why) : NULL;
     if (page)
         write_report_page(files, paths, count, output_stream(page));
     for (size_t i = 0; i < read; i++)

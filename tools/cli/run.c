@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/open_input.h"
 #include "cli/options.h"
+#include "formats/detect/file_kind.h"
 #include "formats/trace/trace_writer.h"
 #include "support/machine.h"
 #include "support/numbers.h"
@@ -263,9 +264,11 @@ static void print_summary(const run *job)
 static bool open_run(run *job, problem *why)
 {
     const run_options *options = job->options;
-    if (!check_not_input(options->recording.path, options->spec, why))
+    if (!check_not_input(options->recording.path, options->spec, why) ||
+        !check_replaceable(options->recording.path, FILE_RECORDING, why))
         return false;
     if (!options->no_trace && !(check_not_input(options->output, options->spec, why) &&
+                                check_replaceable(options->output, FILE_TRACE, why) &&
                                 (job->file = open_output(options->output, why))))
         return false;
     job->source = open_input(options->spec, &options->input, why);

@@ -4,6 +4,7 @@
 #include "cli/bench_options.h"
 #include "cli/commands.h"
 #include "cli/open_input.h"
+#include "formats/detect/file_kind.h"
 #include "support/output_file.h"
 
 #include <math.h>
@@ -164,8 +165,10 @@ static int run_tune(const tune_job *job, session *run)
     problem why;
     output_file *json = NULL;
     if (job->json_path) {
-        json =
-            check_not_input(job->json_path, job->plan.spec, &why) ? open_output(job->json_path, &why) : NULL;
+        json = check_not_input(job->json_path, job->plan.spec, &why) &&
+                       check_replaceable(job->json_path, FILE_RESULTS, &why)
+                   ? open_output(job->json_path, &why)
+                   : NULL;
         if (!json)
             return report_problem(&why);
     }

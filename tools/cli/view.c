@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/open_input.h"
 #include "cli/options.h"
+#include "formats/detect/file_kind.h"
 #include "pages/view_page.h"
 #include "support/numbers.h"
 #include "support/output_file.h"
@@ -114,7 +115,8 @@ int command_view(int argc, char **argv)
 
     asked.view.name = argv[optind];
     asked.input.batch_limit = 1;
-    if (!check_not_input(asked.output, asked.view.name, &why))
+    if (!check_not_input(asked.output, asked.view.name, &why) ||
+        !check_replaceable(asked.output, FILE_PAGE, &why))
         return report_problem(&why);
     input *source = open_input(asked.view.name, &asked.input, &why);
     if (!source)

@@ -30,7 +30,8 @@ static bool open_stream(comparison *compared, int trace, const char *path, probl
     stream->name = file_label(path);
     stream->ids = &compared->ids;
     stream->kinds = compared->kinds;
-    stream->reader = open_trace(path, why);
+    line_reader *lines = open_trace_or_recording(path, &stream->played, why);
+    stream->reader = lines ? open_trace_lines(lines) : NULL;
     const compare_options *options = compared->options;
     return stream->reader &&
            (trace == ACTUAL ||

@@ -99,6 +99,7 @@ bool advance_stream(event_stream *stream, problem *why)
 void close_stream(event_stream *stream)
 {
     close_trace(stream->reader);
+    close_played_trace(stream->played);
     free_excerpt(&stream->excerpt);
     id_table_free(&stream->waiting_keys);
     array_free(&stream->waiting);

@@ -3,6 +3,7 @@
 
 #include "compare/event.h"
 #include "compare/excerpt.h"
+#include "compare/played_trace.h"
 #include "formats/trace/trace_reader.h"
 
 // Lines of one kind, with one `self` and one `other`, that the other side has yet to repeat.
@@ -14,6 +15,7 @@ typedef struct unanswered {
 // Fill in the first group, leave the rest zero, and call advance_stream for the first event.
 typedef struct event_stream {
     trace_reader *reader;
+    played_trace *played; // null unless the file is a recording
     const char *name;
     id_table *ids;
     unsigned kinds;

@@ -213,6 +213,8 @@ static void hint_early_end(notebook *book)
 void print_notes(const comparison *compared, FILE *out)
 {
     notebook book = {compared, &compared->traces[EXPECTED], &compared->traces[ACTUAL], out, 0};
+    for (int t = 0; t < TRACE_COUNT; t++)
+        print_played_warnings(compared->traces[t].played, out);
     if (compared->options->find_offset)
         fprintf(start(&book, "Note", NULL), "the first events line up with --frame-offset %" PRId64 ".\n",
                 book.expected->frame_offset);

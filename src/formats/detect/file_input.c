@@ -12,6 +12,14 @@ static bool starts_json_object(const char *text)
     return text[0] == '{' && text[1 + strspn(text + 1, " \t")] == '"';
 }
 
+// A table's header may have such brackets too, but then it has separators between them.
+static bool starts_xml(const char *text)
+{
+    text += strspn(text, " \t");
+    return text[0] == '<' &&
+           (text[1] == '?' || text[1] == '!' || (!strpbrk(text, ",;\t") && !strstr(text, "> <")));
+}
+
 static bool has_table_extension(const char *path)
 {
     return has_extension(path, ".csv") || has_extension(path, ".tsv") || has_extension(path, ".txt");
@@ -37,6 +45,12 @@ input *open_file_input(const char *path, const input_options *options, problem *
 
     text_line first;
     read_state state = read_filled_line(lines, &first, why);
+    if (state == READ_OK && starts_xml(first.text)) {
+        fail_at(why, lines_name(lines), first.number,
+                "the file is XML, which is not read; export it as a table with a row for each object in each "
+                "frame");
+        state = READ_FAILED;
+    }
     if (state == READ_FAILED) {
         close_lines(lines);
         return NULL;

@@ -4,6 +4,11 @@
 #include "formats/input/input.h"
 #include "support/line_reader.h"
 
+static inline bool starts_recording(const char *bytes, size_t count)
+{
+    return count >= 7 && memcmp(bytes, "\x89OVLREC", 7) == 0;
+}
+
 // Takes over `file`, even if it fails, and reads it as the recording plays. Returns null on failure.
 input *open_recording(line_reader *file, const input_options *options, problem *why);
 

@@ -19,12 +19,6 @@ trace_reader *open_trace_lines(line_reader *lines)
     return reader;
 }
 
-trace_reader *open_trace(const char *path, problem *why)
-{
-    line_reader *lines = open_lines(path, why);
-    return lines ? open_trace_lines(lines) : NULL;
-}
-
 bool describe_log(trace_reader *reader, const char *columns, const char *names, problem *why)
 {
     if (!parse_mapping(&reader->roles, columns, why))

@@ -9,9 +9,6 @@
 
 typedef struct trace_reader trace_reader;
 
-// "-" is standard input. Returns null on failure.
-trace_reader *open_trace(const char *path, problem *why);
-
 // Takes over `lines`.
 trace_reader *open_trace_lines(line_reader *lines);
 

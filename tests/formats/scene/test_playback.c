@@ -24,7 +24,7 @@ static const char *outcome(const char *text, input_options options)
     bool done = replay(source, NULL, "trace", &why);
 
     trace_record record;
-    trace_reader *reader = open_trace("trace", &reading);
+    trace_reader *reader = open_trace_lines(must_have(open_lines("trace", &reading)));
     result.text[0] = '\0';
     while (read_trace(reader, &record, &reading) == READ_OK)
         if (record.kind <= TRACE_END)

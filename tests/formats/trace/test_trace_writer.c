@@ -80,7 +80,7 @@ static void large_traces_read_back(void **state)
     problem why;
     trace_record record;
     char room[INPUT_NAME_ROOM];
-    trace_reader *reader = open_trace("trace", &why);
+    trace_reader *reader = open_trace_lines(must_have(open_lines("trace", &why)));
     for (size_t i = 0; i < COUNT; i++) {
         assert_int_equal(read_trace(reader, &record, &why), READ_OK);
         assert_string_equal(record.self, name(NULL, i, i % 3 == 0, room));

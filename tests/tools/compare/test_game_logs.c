@@ -131,7 +131,7 @@ static void write_crowd(void)
 static char *write_game_log(bool loses_first_begin)
 {
     problem why;
-    trace_reader *reader = open_trace("immediate.jsonl", &why);
+    trace_reader *reader = open_trace_lines(must_have(open_lines("immediate.jsonl", &why)));
     FILE *log = fopen("expected.log", "w");
     char *lost = NULL;
     trace_record told;
