@@ -33,6 +33,8 @@ typedef enum ovl_index_type {
 ///
 /// A height field's point `j * columns + i` is at `(i * cell_x, j * cell_y, height)`. Its cells go row by
 /// row, each as the triangles `(i,j) (i+1,j) (i+1,j+1)` and `(i,j) (i+1,j+1) (i,j+1)`.
+/// A height that is NaN is a hole: the triangles with that corner are not there, and the others keep their
+/// numbers. At least one must be left.
 typedef struct ovl_geometry_def {
     uint32_t size;
     ovl_geometry_kind kind;
@@ -86,12 +88,12 @@ typedef struct ovl_geometry_info {
     ovl_geometry_kind kind;
     ovl_number_type number_type; ///< OVL_FLOAT if floats hold all of its points, or heights, exactly
     uint32_t point_count;        ///< as given, so a hull's inner points count
-    uint32_t face_count;         ///< a hull's polygons, or the triangles of the other kinds
-    uint32_t columns, rows;      ///< a height field's, or 0
-    double cell_x, cell_y;       ///< likewise
-    ovl_vec3 low, high;          ///< the bounds of its faces
-    uint64_t hash;               ///< of its kind and the values that define it; the same on every machine
-    uint64_t bytes;              ///< held from the allocator
+    uint32_t face_count; ///< a hull's polygons, or the triangles of the other kinds, those of holes included
+    uint32_t columns, rows; ///< a height field's, or 0
+    double cell_x, cell_y;  ///< likewise
+    ovl_vec3 low, high;     ///< the bounds of its faces
+    uint64_t hash;          ///< of its kind and the values that define it; the same on every machine
+    uint64_t bytes;         ///< held from the allocator
 } ovl_geometry_info;
 
 /// Fills the first `size` bytes of `info`, with zeros if `geometry` is null. Callers want
@@ -106,12 +108,13 @@ static inline ovl_geometry_info ovl_get_geometry_info(const ovl_geometry *geomet
     return info;
 }
 
-/// A point, exactly as it was given, but with 0 for -0. An index past the last gives the origin.
+/// A point, exactly as it was given, but with 0 for -0. A hole has a NaN height. An index past the last gives
+/// the origin.
 OVL_API ovl_vec3 ovl_get_geometry_point(const ovl_geometry *geometry, uint32_t index);
 
-/// Returns how many corners a face has, or 0 past the last face, and stores the first `capacity` of them
-/// as indices of points. A triangle is as it was given. A hull's faces run anticlockwise, seen from
-/// outside: a flat hull has two, and a line or a point has one, with two corners or one.
+/// Returns how many corners a face has, or 0 in a hole and past the last face, and stores the first
+/// `capacity` of them as indices of points. A triangle is as it was given. A hull's faces run anticlockwise,
+/// seen from outside: a flat hull has two, and a line or a point has one, with two corners or one.
 OVL_API size_t ovl_get_geometry_face(const ovl_geometry *geometry, uint32_t index, uint32_t *corners,
                                      size_t capacity);
 

@@ -36,8 +36,14 @@ static void add_triangles(json_list *list, const ovl_geometry *geometry, const o
     size_t room = info->kind == OVL_GEOMETRY_HULL ? OVL_MAX_HULL_CORNERS : 3;
     uint32_t *corners = allocate(room, sizeof *corners);
     double before[3] = {0};
+    for (uint32_t face = 0; face < info->face_count && !ovl_get_geometry_face(geometry, face, corners, room);)
+        face++;
     for (uint32_t face = 0; face < info->face_count; face++) {
         size_t count = ovl_get_geometry_face(geometry, face, corners, room);
+        if (count == 0) { // a hole has no area, and keeps the numbers of the rest
+            corners[1] = corners[2] = corners[0];
+            count = 3;
+        }
         for (size_t last = 2; last < count; last++) {
             const double fan[3] = {corners[0], corners[last - 1], corners[last]};
             for (int i = 0; i < 3; i++) {
@@ -57,8 +63,11 @@ static void add_geometry(json_list *list, const ovl_geometry *geometry, const ov
     append_text(list, kind_names[info->kind]);
     append_text(list, "\",\"vertices\":[");
     double steps = steps_for(size / 1000); // about seven digits, since it may be scaled up
-    for (uint32_t i = 0; i < info->point_count; i++)
-        append_vector(list, ovl_get_geometry_point(geometry, i), steps);
+    for (uint32_t i = 0; i < info->point_count; i++) {
+        ovl_vec3 point = ovl_get_geometry_point(geometry, i);
+        point.z = isnan(point.z) ? info->low.z : point.z; // no triangle uses a hole's point
+        append_vector(list, point, steps);
+    }
     append_text(list, "],\"triangles\":[");
     add_triangles(list, geometry, info);
     append_text(list, "]}");

@@ -4,6 +4,8 @@
 #include "support/json_lines.h"
 #include "support/text.h"
 
+#include <math.h>
+
 // The key's list, unless it is something else or is shorter than `least`.
 static const json_t *list_of(fields *from, key which, size_t least, const char *items)
 {
@@ -44,6 +46,18 @@ static void read_triangles(fields *from, triangle_mesh *mesh)
     }
 }
 
+// A null is a hole.
+static bool read_row(const json_t *row, double *heights, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const json_t *height = json_array_get(row, i);
+        if (!json_is_number(height) && !json_is_null(height))
+            return false;
+        heights[i] = json_is_null(height) ? (double)NAN : json_number_value(height);
+    }
+    return json_array_size(row) == count;
+}
+
 static void read_heights(fields *from, geometry_source *source)
 {
     const json_t *rows = list_of(from, KEY_HEIGHTS, 2, "two or more rows, such as [[0,0],[0,1]]");
@@ -52,9 +66,9 @@ static void read_heights(fields *from, geometry_source *source)
         refuse(from, "each row of \"heights\" must be a list of two or more numbers");
     for (size_t i = 0; i < json_array_size(rows) && !from->failed; i++) {
         array_resize(&source->heights, (i + 1) * source->columns);
-        if (!read_json_numbers(json_array_get(rows, i), source->heights.items + i * source->columns,
-                               source->columns))
-            refuse(from, "\"heights\"[%zu] must be a list of %zu numbers, the length of the first row", i,
+        if (!read_row(json_array_get(rows, i), source->heights.items + i * source->columns, source->columns))
+            refuse(from,
+                   "\"heights\"[%zu] must be a list of %zu numbers or nulls, the length of the first row", i,
                    source->columns);
     }
     read_numbers(from, KEY_CELL, source->cell, 2);

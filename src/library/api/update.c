@@ -31,7 +31,7 @@ static ovl_hit accept_touch(const ovl_scene *scene, ovl_hit touch)
 {
     const ovl_geometry *geometry = ovl_geometry_of(scene, touch.component.index);
     if (!geometry || geometry->info.kind == OVL_GEOMETRY_HULL ||
-        touch.contact.triangle >= geometry->info.face_count)
+        touch.contact.triangle >= geometry->info.face_count || ovl_is_hole(geometry, touch.contact.triangle))
         touch.contact.triangle = OVL_NO_TRIANGLE;
     return touch;
 }

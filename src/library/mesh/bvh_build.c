@@ -234,11 +234,13 @@ static void fill_node(builder *self, uint32_t index, const run *whole, int depth
 
 static void set_frame(ovl_geometry *geometry)
 {
-    ovl_vec3 corners[3];
-    ovl_corners_of(geometry, 0, corners);
-    ovl_vec3 low = corners[0];
-    ovl_vec3 high = corners[0];
+    ovl_vec3 low = ovl_grow((ovl_vec3){0, 0, 0}, 2 * OVL_MAX_COORDINATE);
+    ovl_vec3 high = ovl_negate(low);
     for (uint32_t triangle = 0; triangle < geometry->info.face_count; triangle++) {
+        if (ovl_is_hole(geometry, triangle)) {
+            continue;
+        }
+        ovl_vec3 corners[3];
         ovl_corners_of(geometry, triangle, corners);
         low = ovl_lower(ovl_lower(low, corners[0]), ovl_lower(corners[1], corners[2]));
         high = ovl_upper(ovl_upper(high, corners[0]), ovl_upper(corners[1], corners[2]));
@@ -271,6 +273,10 @@ static uint32_t make_leaves(const ovl_geometry *geometry, bounds *leaves)
     uint32_t count = 0;
     bool has_room = false;
     for (uint32_t triangle = 0; triangle < geometry->info.face_count; triangle++) {
+        if (ovl_is_hole(geometry, triangle)) {
+            has_room = false;
+            continue;
+        }
         bounds box = bounds_of(geometry, triangle, per_unit);
         uint32_t reference = OVL_MESH_LEAF | triangle << 1;
         bool pairs = has_room && area(join(box, leaves[count - 1])) <= area(box) + area(leaves[count - 1]);

@@ -100,8 +100,10 @@ static bool try_cells(const ovl_bvh_search *search, ovl_triangle_sink *sink)
         return false;
     uint32_t triangles[2 * MOST_CELLS], count = 0;
     for (uint32_t row = (uint32_t)rows.low; row <= (uint32_t)rows.high; row++)
-        for (uint32_t half = 2 * (uint32_t)columns.low; half < 2 * (uint32_t)columns.high + 2; half++)
-            triangles[count++] = 2 * row * (info->columns - 1) + half;
+        for (uint32_t half = 2 * (uint32_t)columns.low; half < 2 * (uint32_t)columns.high + 2; half++) {
+            triangles[count] = 2 * row * (info->columns - 1) + half;
+            count += !ovl_is_hole(search->mesh, triangles[count]);
+        }
     sink(search->context, triangles, count);
     return true;
 }

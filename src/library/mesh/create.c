@@ -107,6 +107,8 @@ static ovl_status check_numbers(const ovl_geometry_def *def, ovl_number_type *ty
     for (size_t row = 0; row < numbers.rows; row++) {
         for (size_t column = 0; column < numbers.columns; column++) {
             double number = number_at(&numbers, row, column);
+            if (isnan(number) && def->kind == OVL_GEOMETRY_HEIGHT_FIELD)
+                continue;
             if (!islessequal(fabs(number), OVL_MAX_COORDINATE))
                 return refuse_number(def, row, column, number, refusal);
             narrow &= (float)number == number;
@@ -130,6 +132,8 @@ static void copy_numbers(const ovl_geometry_def *def, ovl_geometry *geometry)
     for (size_t row = 0; row < numbers.rows; row++) {
         for (size_t column = 0; column < numbers.columns; column++) {
             double number = number_at(&numbers, row, column) + 0.0; // which turns -0 into 0
+            geometry->has_holes |= isnan(number) != 0;
+            number = isnan(number) ? (double)NAN : number; // one spelling, for the hash and for saves
             if (geometry->info.number_type == OVL_FLOAT)
                 ((float *)geometry->numbers)[index++] = (float)number;
             else
@@ -195,6 +199,11 @@ static ovl_status fill(ovl_memory *memory, const ovl_geometry_def *def, ovl_geom
                        ovl_refusal *refusal)
 {
     copy_numbers(def, geometry);
+    uint32_t triangle = 0;
+    while (triangle < geometry->info.face_count && ovl_is_hole(geometry, triangle))
+        triangle++;
+    if (geometry->has_holes && triangle == geometry->info.face_count)
+        return OVL_REFUSE(refusal, OVL_ERROR_INVALID_NUMBER, "the height field's holes leave it no triangle");
     if (def->kind == OVL_GEOMETRY_MESH)
         OVL_TRY(copy_indices(def, geometry, refusal));
     ovl_status status =

@@ -40,7 +40,8 @@ ovl_vec3 ovl_get_geometry_point(const ovl_geometry *geometry, uint32_t index)
 
 size_t ovl_get_geometry_face(const ovl_geometry *geometry, uint32_t index, uint32_t *corners, size_t capacity)
 {
-    if (!geometry || index >= geometry->info.face_count)
+    OVL_USE_DEFAULT_MODE();
+    if (!geometry || index >= geometry->info.face_count || ovl_is_hole(geometry, index))
         return 0;
     capacity = corners ? capacity : 0;
     if (geometry->info.kind != OVL_GEOMETRY_HULL) {

@@ -10,6 +10,7 @@ struct ovl_geometry {
     ovl_geometry_info info;
     void *numbers;     // three for each point, or one for each height, of info.number_type
     uint32_t *indices; // three for each triangle of a mesh
+    bool has_holes;
     union {
         ovl_hull hull;
         ovl_bvh bvh;
@@ -61,6 +62,17 @@ static inline void ovl_indices_of(const ovl_geometry *geometry, uint32_t triangl
     indices[0] = first;
     indices[1] = triangle % 2 ? first + columns + 1 : first + 1;
     indices[2] = triangle % 2 ? first + columns : first + columns + 1;
+}
+
+// Whether a triangle is not there. Its corners must then be left alone, since NaNs trap.
+static inline bool ovl_is_hole(const ovl_geometry *geometry, uint32_t triangle)
+{
+    if (!geometry->has_holes)
+        return false;
+    uint32_t indices[3];
+    ovl_indices_of(geometry, triangle, indices);
+    return isnan(ovl_number_of(geometry, indices[0])) || isnan(ovl_number_of(geometry, indices[1])) ||
+           isnan(ovl_number_of(geometry, indices[2]));
 }
 
 static inline void ovl_corners_of(const ovl_geometry *geometry, uint32_t triangle, ovl_vec3 corners[3])

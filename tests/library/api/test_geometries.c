@@ -107,6 +107,7 @@ static void bad_definitions_are_refused_with_the_cause(void **state)
 {
     (void)state;
     const double lost[6][3] = {{0, 0, 0}, {0, NAN, 0}};
+    const double endless[6][3] = {{0, 0, 0}, {0, INFINITY, 0}};
     const double far[6][3] = {{0, 0, 0}, {0, 0, 0}, {2e15, 0, 0}};
     const ovl_status invalid = OVL_ERROR_INVALID_ARGUMENT;
     assert_refused_with(OVL_GEOMETRY_HULL, size, 0, invalid, "size is not set");
@@ -124,7 +125,7 @@ static void bad_definitions_are_refused_with_the_cause(void **state)
     assert_refused_with(OVL_GEOMETRY_HEIGHT_FIELD, rows, SIZE_MAX, OVL_ERROR_LIMIT, "OVL_MAX_TRIANGLES");
     assert_refused_with(OVL_GEOMETRY_HEIGHT_FIELD, cell_x, 0, OVL_ERROR_INVALID_NUMBER, "cell");
     assert_refused_with(OVL_GEOMETRY_HEIGHT_FIELD, cell_x, 1e15, OVL_ERROR_LIMIT, "wider");
-    assert_refused_with(OVL_GEOMETRY_HEIGHT_FIELD, heights, lost, OVL_ERROR_INVALID_NUMBER,
+    assert_refused_with(OVL_GEOMETRY_HEIGHT_FIELD, heights, endless, OVL_ERROR_INVALID_NUMBER,
                         "row 1, column 1");
 }
 

@@ -239,6 +239,25 @@ static void a_fall_touches_every_thin_trigger(void **state)
     assert_int_equal(self->counts[NAMED][OVL_EVENT_END], 10);
 }
 
+static void it_falls_through_a_hole_in_a_height_field(void **state)
+{
+    course *self = *state;
+    double heights[3][6] = {[1][4] = NAN};
+    ovl_geometry_def def = ovl_default_geometry_def();
+    def.kind = OVL_GEOMETRY_HEIGHT_FIELD;
+    def.heights = heights;
+    def.rows = 3;
+    def.columns = 6;
+    def.cell_x = def.cell_y = 300;
+    add_geometry(self, &def);
+    add_hero(self, 100, 300, 0);
+    go(self, 70, heading(0, SPEED));
+    assert_within(self->feet.z, 0, SKIN);
+    go(self, 35, heading(0, SPEED));
+    stand(self, 60);
+    assert_true(self->feet.z < -300);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +274,7 @@ int main(void)
         COURSE_TEST(a_ceiling_ends_a_jump),
         COURSE_TEST(it_stands_up_only_as_far_as_there_is_room),
         COURSE_TEST(a_fall_touches_every_thin_trigger),
+        COURSE_TEST(it_falls_through_a_hole_in_a_height_field),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
