@@ -31,6 +31,8 @@ OVL_API ovl_status ovl_init_bulk_walk_def(ovl_bulk_walk_def *def, size_t size);
 OVL_API ovl_status ovl_init_geometry_def(ovl_geometry_def *def, size_t size);
 OVL_API ovl_status ovl_init_query_filter(ovl_query_filter *def, size_t size);
 OVL_API ovl_status ovl_init_cast_def(ovl_cast_def *def, size_t size);
+OVL_API ovl_status ovl_init_bulk_ray_def(ovl_bulk_ray_def *def, size_t size);
+OVL_API ovl_status ovl_init_bulk_overlap_def(ovl_bulk_overlap_def *def, size_t size);
 OVL_API ovl_status ovl_init_near_def(ovl_near_def *def, size_t size);
 OVL_API ovl_status ovl_init_recording_def(ovl_recording_def *def, size_t size);
 OVL_API ovl_status ovl_init_replay_def(ovl_replay_def *def, size_t size);

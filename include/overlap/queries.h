@@ -28,13 +28,20 @@ typedef struct ovl_query_filter {
     /// present filters and the shapes and bodies that they had then. See ovl_set_history.
     const ovl_instant *at;
     ovl_refusal *refusal; ///< unless null, told why a query is refused; a batch uses ovl_last_error instead
+
+    /// ovl_cast_all and ovl_find_near give each triangle of a mesh or height field a result of its own, in
+    /// the order of their numbers where they tie. Between two meshes, each pair of triangles has one.
+    bool each_triangle;
 } ovl_query_filter;
 
 /// Everything solid, as it is now.
 static inline ovl_query_filter ovl_default_query_filter(void)
 {
-    ovl_query_filter filter = {sizeof filter, UINT32_MAX, OVL_CHANNEL_VISIBILITY, OVL_IGNORE, NULL, 0, {0, 0},
-                               NULL,          NULL};
+    ovl_query_filter filter;
+    memset(&filter, 0, sizeof filter);
+    filter.size = sizeof filter;
+    filter.channels = UINT32_MAX;
+    filter.trace_channel = OVL_CHANNEL_VISIBILITY;
     return filter;
 }
 
@@ -108,6 +115,81 @@ OVL_API ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *
 /// The same for ovl_cast_any.
 OVL_API ovl_status ovl_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t count, bool *met,
                                       size_t *bad_entry);
+
+/// ovl_cast_all against one shape, with no world. The hits' components are null. Of the filter, only
+/// `each_triangle` and `refusal` are read.
+OVL_API ovl_status ovl_cast_against(const ovl_cast_def *def, const ovl_placed_shape *other,
+                                    ovl_cast_hit *hits, size_t capacity, size_t *count);
+
+/// What each query of a batch sees. Strides are in bytes; 0 means packed. It will not grow.
+typedef struct ovl_bulk_views {
+    const ovl_query_filter *filter; ///< for all of them; may be null
+    const ovl_actor *ignored;       ///< unless null, one for each, in place of the filter's `ignore`
+    size_t ignored_stride;
+    const ovl_instant *at; ///< unless null, one for each, in place of the filter's
+    size_t at_stride;
+} ovl_bulk_views;
+
+/// Many rays, from and to a caller's arrays. Strides are in bytes; 0 means packed.
+typedef struct ovl_bulk_ray_def {
+    uint32_t size;
+    ovl_number_type number_type; ///< of `starts`, `goals` and `times`
+    size_t count;
+    const void *starts, *goals; ///< x, y, z
+    size_t start_stride, goal_stride;
+    ovl_bulk_views views;
+    bool entering; ///< as in ovl_cast_def
+
+    /// The results, of which any three may be null. With `met` alone, a ray stops at whatever it meets.
+    ovl_cast_hit *hits;
+    ovl_component *components; ///< null where a ray met nothing
+    void *times;               ///< 1 there
+    bool *met;
+    size_t hit_stride, component_stride, time_stride, met_stride;
+} ovl_bulk_ray_def;
+
+/// No rays, in doubles.
+static inline ovl_bulk_ray_def ovl_default_bulk_ray_def(void)
+{
+    ovl_bulk_ray_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    return def;
+}
+
+/// ovl_cast_nearest for each ray. Threads and bad entries are as for ovl_cast_nearest_batch.
+OVL_API ovl_status ovl_cast_rays(ovl_world *world, const ovl_bulk_ray_def *def, size_t *bad_entry);
+
+/// Many overlap queries, from and to a caller's arrays. Strides are in bytes; 0 means packed.
+typedef struct ovl_bulk_overlap_def {
+    uint32_t size;
+    ovl_number_type number_type; ///< of `positions` and `rotations`
+    size_t count;
+    ovl_placed_shape shape;  ///< for all of them, but for what the arrays replace: a point by default
+    const ovl_shape *shapes; ///< primitives; or null
+    const void *positions;   ///< x, y, z
+    const void *rotations;   ///< x, y, z, w; or null
+    size_t shape_stride, position_stride, rotation_stride;
+    ovl_bulk_views views;
+
+    uint32_t *counts;     ///< how many components each intersects
+    ovl_component *found; ///< the first `capacity` of them, in a row for each; may be null if that is 0
+    size_t capacity;
+    size_t count_stride, found_stride; ///< the second is from row to row, and a multiple of 4
+} ovl_bulk_overlap_def;
+
+/// No queries, in doubles.
+static inline ovl_bulk_overlap_def ovl_default_bulk_overlap_def(void)
+{
+    ovl_bulk_overlap_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.shape = ovl_shape_at(ovl_sphere(0), ovl_vec(0, 0, 0));
+    return def;
+}
+
+/// ovl_overlap_placed for each shape. Threads and bad entries are as for ovl_cast_nearest_batch.
+OVL_API ovl_status ovl_overlap_shapes(ovl_world *world, const ovl_bulk_overlap_def *def, size_t *bad_entry);
 
 /// A search round a shape.
 typedef struct ovl_near_def {

@@ -91,7 +91,7 @@ typedef struct ovl_stats {
     uint64_t allocations;   ///< calls to the allocator since the world was made
     uint64_t limited_calls; ///< calls that have passed the link limit, likewise
 
-    double parallel_cast_seconds; ///< before the step, in batches of casts large enough to split
+    double parallel_cast_seconds; ///< before the step, in batches of queries large enough to split
 } ovl_stats;
 
 /// Makes a world. A null `def` means the defaults.

@@ -35,7 +35,8 @@ enum {
 };
 
 typedef struct generator {
-    dice dice, past_dice;
+    dice dice;
+    dice spare_dice; // for what came later, since more rolls would change the worlds that tests name by seed
     model *model;
     const style *style;
     size_t population;

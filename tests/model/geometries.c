@@ -36,6 +36,8 @@ static ovl_geometry *make_geometry(generator *g, ovl_geometry_kind kind)
         double roughness = chance(&g->dice, 70) ? 40 : 0;
         for (size_t i = 0; i < def.columns * def.rows; i++)
             heights[i] = random_length(g, -roughness, roughness);
+        if (def.columns * def.rows >= 9 && chance(&g->spare_dice, 60))
+            heights[roll(&g->spare_dice, def.columns * def.rows)] = NAN;
     } else {
         def.point_count = scatter_points(g, points);
         def.triangle_count = 1 + roll(&g->dice, MOST_TRIANGLES);

@@ -4,14 +4,14 @@
 size_t random_history(generator *g)
 {
     static const size_t lengths[] = {0, 1, 2, 3, 5, 16, 16};
-    return PICK(&g->past_dice, lengths);
+    return PICK(&g->spare_dice, lengths);
 }
 
 // It is aimed at where something was, or most such queries would find only what has never moved.
 void maybe_look_back(generator *g, operation *op, unsigned percent)
 {
     const model *m = g->model;
-    dice *d = &g->past_dice;
+    dice *d = &g->spare_dice;
     if (!chance(d, m->past.count > 0 ? percent : 1))
         return;
     op->flags |= PAST;
@@ -30,14 +30,14 @@ void maybe_look_back(generator *g, operation *op, unsigned percent)
 
 operation invent_look_back(generator *g)
 {
-    if (chance(&g->past_dice, 2)) {
+    if (chance(&g->spare_dice, 2)) {
         operation op = blank_operation(OP_SET_HISTORY);
         op.number = random_history(g);
         return op;
     }
     dice own = g->dice;
     unsigned geometry_percent = g->geometry_percent;
-    g->dice = (dice){.state = roll(&g->past_dice, UINT32_MAX)};
+    g->dice = (dice){.state = roll(&g->spare_dice, UINT32_MAX)};
     g->geometry_percent = 0; // making one would change those that the world gets later
     operation op =
         invent(g, (operation_kind)(OP_OVERLAP_SHAPE + roll(&g->dice, OPERATION_KINDS - OP_OVERLAP_SHAPE)));

@@ -21,7 +21,7 @@ static meeting_list given_touches(model *m, const operation *op)
         meeting touch = op->touches.items[i];
         const ovl_geometry *geometry = m->components[touch.other].geometry;
         if (!geometry || ovl_get_geometry_info(geometry).kind == OVL_GEOMETRY_HULL ||
-            touch.contact.triangle >= ovl_get_geometry_info(geometry).face_count)
+            ovl_get_geometry_face(geometry, touch.contact.triangle, NULL, 0) == 0)
             touch.contact.triangle = OVL_NO_TRIANGLE;
         APPEND(m->memory, touches, touch);
     }

@@ -1,6 +1,7 @@
 // Queries as calls of the public API. Each is asked in every way that should give the same answer.
 #include "player.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct question {
@@ -21,6 +22,38 @@ static size_t stored(const question *q, ovl_status status)
     return q->count < q->capacity ? q->count : q->capacity;
 }
 
+// In a batch, one ignored actor and the time are the entry's own.
+static ovl_bulk_views bulk_views(const question *q, ovl_query_filter *common)
+{
+    *common = q->filter;
+    common->at = NULL;
+    common->ignore_count = q->filter.ignore_count == 1 ? 0 : q->filter.ignore_count;
+    return (ovl_bulk_views){common, q->filter.ignore_count == 1 ? q->filter.ignore : NULL, 0, q->filter.at,
+                            0};
+}
+
+static void check_overlap_batch(const question *q, const ovl_component *found)
+{
+    ovl_query_filter common;
+    uint32_t count = 0;
+    ovl_bulk_overlap_def def = ovl_default_bulk_overlap_def();
+    def.count = 1;
+    def.shape = (ovl_placed_shape){ovl_box(1, 2, 3), q->shape.geometry, ovl_identity()};
+    def.shape.transform.scale = q->shape.transform.scale;
+    def.shapes = q->shape.geometry ? NULL : &q->shape.shape;
+    def.positions = &q->shape.transform.position;
+    def.rotations = &q->shape.transform.rotation;
+    def.views = bulk_views(q, &common);
+    def.counts = &count;
+    def.capacity = q->capacity;
+    def.found = must_allocate(q->capacity, sizeof *found);
+    bool agrees = ovl_overlap_shapes(q->player->world, &def, NULL) == OVL_OK && count == q->count;
+    for (size_t i = 0; i < stored(q, OVL_OK); i++)
+        agrees &= memcmp(&found[i], &def.found[i], sizeof *found) == 0;
+    require(q->player, agrees, "a batch of overlap queries differs from the single call");
+    free(def.found);
+}
+
 static ovl_status ask_overlaps(question *q)
 {
     const ovl_world *world = q->player->world;
@@ -32,6 +65,8 @@ static ovl_status ask_overlaps(question *q)
     for (size_t i = 0; i < stored(q, status); i++)
         require(q->player, is_component(q->player, found[i], q->expected->items[i].other),
                 "a query's order differs");
+    if (status == OVL_OK)
+        check_overlap_batch(q, found);
     free(found);
     return status;
 }
@@ -82,6 +117,37 @@ static void check_early_stops(const question *q, const ovl_cast_def *def)
         check_cast_hit(q, &nearest, 0);
 }
 
+static void check_ray_batch(const question *q)
+{
+    ovl_query_filter common;
+    ovl_cast_hit hit;
+    ovl_bulk_ray_def def = ovl_default_bulk_ray_def();
+    def.count = 1;
+    def.starts = &q->op->transform.position;
+    def.goals = &q->op->goal;
+    def.views = bulk_views(q, &common);
+    def.entering = has(q->op, ON);
+    def.hits = &hit;
+    if (require(q->player, ovl_cast_rays(q->player->world, &def, NULL) == OVL_OK,
+                "a batch of rays was refused"))
+        check_cast_hit(q, &hit, 0);
+}
+
+// A component's first triangle is met when the component is.
+static void check_each_triangle(const question *q, ovl_cast_def def)
+{
+    ovl_query_filter filter = q->filter;
+    filter.each_triangle = true;
+    def.filter = &filter;
+    ovl_cast_hit first;
+    size_t count = 0;
+    ovl_cast_all(q->player->world, &def, &first, 1, &count);
+    require(q->player,
+            count >= q->expected->count && (count > 0) == (q->expected->count > 0) &&
+                (count == 0 || fabs(first.contact.time - q->expected->items[0].contact.time) < 1e-9),
+            "a cast at each triangle differs from one at each component");
+}
+
 static ovl_status ask_casts(question *q)
 {
     ovl_cast_hit *hits = must_allocate(q->capacity, sizeof *hits);
@@ -92,6 +158,10 @@ static ovl_status ask_casts(question *q)
     free(hits);
     if (status == OVL_OK)
         check_early_stops(q, &def);
+    if (status == OVL_OK && q->op->kind == OP_CAST_RAY)
+        check_ray_batch(q);
+    if (status == OVL_OK && !def.entering)
+        check_each_triangle(q, def);
     if (status == OVL_OK && !def.entering && !q->op->geometry)
         check_plain_cast(q);
     return status;
@@ -114,7 +184,8 @@ ovl_status call_query(player *p, const call *made)
                              op->ignored.count,
                              {0, 0},
                              has(op, PAST) ? &op->at : NULL,
-                             &refusal},
+                             &refusal,
+                             false},
                   .capacity = (size_t)op->number};
     ovl_status status = op->kind == OP_OVERLAP_SHAPE ? ask_overlaps(&q)
                         : op->kind == OP_NEAR        ? ask_near(&q)

@@ -73,7 +73,7 @@ generator make_generator(model *m, dice d, const style *wanted)
 {
     static const double jitters[] = {0, 0, 1e-12, 1e-6, 1e-4};
     static const ovl_vec3 origins[] = {{1e12, -1e12, 1e9}, {1e12, -1e12, 1e9}, {-3e8, 0, 0}, {2e6, 5e6, 0}};
-    generator g = {.dice = d, .past_dice = {.state = scramble(d.state + 1)}, .model = m};
+    generator g = {.dice = d, .spare_dice = {.state = scramble(d.state + 1)}, .model = m};
     g.style = choose_style(&g.dice);
     if (wanted)
         g.style = wanted;

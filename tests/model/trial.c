@@ -187,7 +187,7 @@ static bool take_turn_and_look_back(void *context, const operation *op)
     trial *t = context;
     generator *g = &t->generator;
     bool goes_on = take_turn(t, op);
-    size_t looks = op->kind == OP_STEP ? 3 : roll(&g->past_dice, 4 + g->population) == 0;
+    size_t looks = op->kind == OP_STEP ? 3 : roll(&g->spare_dice, 4 + g->population) == 0;
     for (; goes_on && looks > 0 && t->script.rules.history > 0 && t->model.component_count > 0; looks--) {
         set_traps(false);
         operation look = invent_look_back(g);
@@ -217,7 +217,7 @@ static world_rules choose_rules(trial *t)
     rules.pull_back = chance(d, 70);
     rules.centimetres_per_unit = chance(d, 70) ? 1 : random_unit(g);
     rules.frame = chance(d, 80) ? 0 : -3;
-    rules.history = chance(&g->past_dice, 60) ? random_history(g) : 0;
+    rules.history = chance(&g->spare_dice, 60) ? random_history(g) : 0;
     rules.limits_links = t->options.limited || t->options.seed % 5 == 2;
     return rules;
 }

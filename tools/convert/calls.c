@@ -1,6 +1,7 @@
 #include "convert/operations.h"
 
 #include "api/world.h"
+#include "query/bulk_queries.h"
 #include "scene/bulk_walks.h"
 #include "support/numbers.h"
 
@@ -223,9 +224,9 @@ static bool only_counts(ovl_found found)
     return found.stored == 0 && found.count > 0;
 }
 
-static void put_most(json_t *operation, ovl_found found)
+static void put_most(json_t *operation, ovl_found found, const ovl_query_filter *filter)
 {
-    if (found.stored < found.count)
+    if (found.stored < found.count || (filter && filter->each_triangle && found.stored > 0))
         put_number(operation, "most", (double)found.stored);
 }
 
@@ -235,7 +236,7 @@ static void add_near(scene_lines *lines, const ovl_find_near_call *call, uint64_
         return;
     json_t *operation = add_query(lines, "near", label, &call->def->asking, call->def->filter);
     put_number(operation, "within", call->def->within);
-    put_most(operation, call->found);
+    put_most(operation, call->found, call->def->filter);
 }
 
 // `all` is null for a cast that wants the nearest.
@@ -248,7 +249,7 @@ static void add_cast(scene_lines *lines, const ovl_cast_def *def, uint64_t label
     put_flag(operation, "all", all != NULL, false);
     put_flag(operation, "entering", def->entering, false);
     if (all)
-        put_most(operation, *all);
+        put_most(operation, *all, def->filter);
 }
 
 static loss add_question(scene_lines *lines, const ovl_call *call, uint64_t *queries)
@@ -263,6 +264,13 @@ static loss add_question(scene_lines *lines, const ovl_call *call, uint64_t *que
     case OVL_CALL_cast_nearest_batch:
         for (size_t i = 0; i < call->cast_nearest_batch.count; i++)
             add_cast(lines, &call->cast_nearest_batch.defs[i], ++*queries, NULL);
+        break;
+    case OVL_CALL_cast_rays:
+        for (size_t i = 0; !call->cast_rays.any && i < call->cast_rays.def->count; i++) {
+            ovl_entry_filter room;
+            ovl_cast_def ray = ovl_ray_at(call->cast_rays.def, i, &room);
+            add_cast(lines, &ray, ++*queries, NULL);
+        }
         break;
     case OVL_CALL_find_near:
         add_near(lines, &call->find_near, ++*queries);
@@ -296,6 +304,7 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
     case OVL_CALL_clear_pending_events:
     case OVL_CALL_drop_events:
     case OVL_CALL_overlap_placed:
+    case OVL_CALL_overlap_shapes:
     case OVL_CALL_cast_any:
     case OVL_CALL_cast_any_batch:
         break; // nothing in a trace depends on these

@@ -47,8 +47,7 @@ void put_text(json_t *operation, const char *key, const char *text)
     put(operation, key, json_string(text));
 }
 
-// Whole numbers read better without ".0". JSON has no infinity, and a scene refuses the null that stands for
-// it.
+// Whole numbers read better without ".0". Null is a hole among heights, and anywhere else a scene refuses it.
 static json_t *number_value(double number)
 {
     if (!isfinite(number))
@@ -255,6 +254,7 @@ void put_view(const scene_lines *lines, json_t *operation, const ovl_query_filte
 {
     put_actors(lines, operation, "ignore", filter->ignore, filter->ignore_count, false);
     put_component(lines, operation, "blockers_of", filter->blockers_of);
+    put_flag(operation, "each_triangle", filter->each_triangle, false);
     if (filter->at)
         put_number(operation, "at", (double)filter->at->frame + filter->at->fraction);
     if (filter->least_response != OVL_IGNORE)

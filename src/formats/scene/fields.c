@@ -16,7 +16,7 @@ const char *const key_names[KEY_COUNT] = {
     "deferred", "require_events", "rule", "event", "self", "do", "times", "skip",
     "geometry", "hull", "vertices", "triangles", "heights", "cell", "file",
     "to", "all", "entering", "within", "channels", "blocking", "meeting", "blockers_of", "most",
-    "ignores", "centimetres_per_unit", "history", "at",
+    "ignores", "centimetres_per_unit", "history", "at", "each_triangle",
     "step_height", "slope", "gravity", "fall_speed",
     "seconds", "velocity", "jump", "rise", "half_height"};
 // clang-format on
@@ -313,6 +313,7 @@ ovl_query_filter read_view(fields *from)
         for (size_t i = 0; (name = text_at(from, KEY_CHANNELS, i)); i++)
             view.channels |= 1U << number_channel(from, name);
     }
+    view.each_triangle = read_flag(from, KEY_EACH_TRIANGLE, false);
     allow_one_of(from, KEY(BLOCKING) | KEY(MEETING));
     key channel = from->values[KEY_BLOCKING] ? KEY_BLOCKING : KEY_MEETING;
     if (from->values[channel]) {

@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+enum {
+    USUAL_MOST_TRIANGLES = 10000 // in the answer to one query
+};
+
 static bool parse_object(json_t *object, fields *from, operation *op);
 
 static operation_lists *lists_of(operation *op)
@@ -158,7 +162,9 @@ static void parse_query(fields *from, operation *op)
     lists_of(op)->label = copy_text(read_text(from, KEY_ID));
     op->lists->view = read_view(from);
     op->component = read_name(from, KEY_BLOCKERS_OF);
-    op->query.most = (uint32_t)read_integer(from, KEY_MOST, 1, OVL_MAX_COMPONENTS, OVL_MAX_COMPONENTS);
+    op->query.most =
+        (uint32_t)read_integer(from, KEY_MOST, 1, OVL_MAX_COMPONENTS,
+                               op->lists->view.each_triangle ? USUAL_MOST_TRIANGLES : OVL_MAX_COMPONENTS);
 }
 
 // Leaves `amount` as it is if the key is not there.

@@ -43,7 +43,8 @@ static ovl_placed_shape placed_shape_of(const query *asked)
 static size_t most_answers(const ovl_world *world, const operation *op)
 {
     uint64_t components = ovl_get_stats(world).components;
-    return (size_t)(components < op->query.most ? components : op->query.most);
+    return (size_t)(components < op->query.most && !op->lists->view.each_triangle ? components
+                                                                                  : op->query.most);
 }
 
 static ovl_status cast(answer_room *room, const ovl_world *world, const operation *op, const query *asked,

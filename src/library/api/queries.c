@@ -1,10 +1,7 @@
-// The calls of queries.h. A query is recorded once it has been answered, with how much it found.
+// The calls of queries.h that ask one question. A query is recorded once it has been answered, with how much
+// it found.
 #include "query/queries.h"
 #include "api/world.h"
-
-enum {
-    CAST_GRAIN = 64
-};
 
 static ovl_found found_in(ovl_results results)
 {
@@ -102,15 +99,6 @@ ovl_status ovl_cast_ray(const ovl_world *world, ovl_vec3 start, ovl_vec3 goal, c
     return ovl_cast_shape(world, &point.shape, &point.transform, goal, filter, hits, capacity, count);
 }
 
-// Either `hits` or `met` has an answer for each cast.
-static ovl_found count_met(const ovl_cast_hit *hits, const bool *met, size_t count)
-{
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++)
-        found += hits ? hits[i].component.generation != 0 : met[i];
-    return (ovl_found){found, found};
-}
-
 ovl_status ovl_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl_cast_hit *hit)
 {
     OVL_USE_DEFAULT_MODE();
@@ -119,7 +107,7 @@ ovl_status ovl_cast_nearest(const ovl_world *world, const ovl_cast_def *def, ovl
     OVL_TRY(ovl_check_list(why, hit, 1, "the place for the result"));
     OVL_TRY(enter(world, &all, why));
     OVL_TRY(ovl_query_nearest(&all, def, hit, why));
-    OVL_RECORD_QUERY(world, cast_nearest, def, count_met(hit, NULL, 1));
+    OVL_RECORD_QUERY(world, cast_nearest, def, ovl_found_all(hit->component.generation != 0));
     return OVL_OK;
 }
 
@@ -131,86 +119,19 @@ ovl_status ovl_cast_any(const ovl_world *world, const ovl_cast_def *def, bool *m
     OVL_TRY(ovl_check_list(why, met, 1, "the place for the result"));
     OVL_TRY(enter(world, &all, why));
     OVL_TRY(ovl_query_any(&all, def, met, why));
-    OVL_RECORD_QUERY(world, cast_any, def, count_met(NULL, met, 1));
+    OVL_RECORD_QUERY(world, cast_any, def, ovl_found_all(*met));
     return OVL_OK;
 }
 
-// Either `hits` or `met` is wanted.
-typedef struct batch {
-    ovl_view all;
-    const ovl_cast_def *defs;
-    ovl_cast_hit *hits;
-    bool *met;
-    atomic_size_t first_bad;
-} batch;
-
-// The caller's definitions may be of another release, and so of another size.
-static ovl_status cast_entry(const batch *self, size_t index, ovl_refusal *why)
+ovl_status ovl_cast_against(const ovl_cast_def *def, const ovl_placed_shape *other, ovl_cast_hit *hits,
+                            size_t capacity, size_t *count)
 {
-    const ovl_cast_def *def = (const ovl_cast_def *)((const char *)self->defs + index * self->defs->size);
-    if (def->size != self->defs->size || def->size % _Alignof(ovl_cast_def) != 0)
-        return OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT,
-                          "its size is not set, or is not that of the first");
-    return self->hits ? ovl_query_nearest(&self->all, def, &self->hits[index], why)
-                      : ovl_query_any(&self->all, def, &self->met[index], why);
-}
-
-static void cast_range(void *context, ovl_range range)
-{
-    batch *self = context;
-    range.begin += range.begin == 0; // the first is done
-    for (size_t i = range.begin;
-         i < range.end && i < atomic_load_explicit(&self->first_bad, memory_order_relaxed); i++) {
-        size_t bad = cast_entry(self, i, NULL) == OVL_OK ? 0 : SIZE_MAX;
-        while (i < bad && !atomic_compare_exchange_weak(&self->first_bad, &bad, i))
-            continue;
-    }
-}
-
-static ovl_status cast_batch(ovl_world *world, batch *self, size_t count, size_t *bad_entry)
-{
-    ovl_status status = ovl_enter_query(world, &self->all);
-    if (status != OVL_OK)
-        return ovl_refuse_plainly(ovl_why(world), status);
-    if (count == 0)
-        return OVL_OK;
-    if (!self->defs || (!self->hits && !self->met))
-        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT,
-                          "the list of casts, or of results, is null");
-
-    // The first is cast alone, since its size says where the others are.
-    size_t bad = 0;
-    if (cast_entry(self, 0, NULL) == OVL_OK) {
-        double before = world->workers.parallel_seconds;
-        ovl_for_ranges(&world->workers, count, CAST_GRAIN, cast_range, self);
-        world->stepper.parallel_cast_seconds += world->workers.parallel_seconds - before;
-        bad = self->first_bad;
-    }
-    if (bad == SIZE_MAX)
-        return OVL_OK;
-    if (bad_entry)
-        *bad_entry = bad;
-    ovl_refusal why;
-    status = cast_entry(self, bad, &why);
-    return OVL_REFUSE(&world->why, status, "cast %zu: %s", bad, why.message);
-}
-
-ovl_status ovl_cast_nearest_batch(ovl_world *world, const ovl_cast_def *defs, size_t count,
-                                  ovl_cast_hit *hits, size_t *bad_entry)
-{
-    OVL_USE_DEFAULT_MODE_IN(world);
-    OVL_TRY(cast_batch(world, &(batch){.defs = defs, .hits = hits, .first_bad = SIZE_MAX}, count, bad_entry));
-    OVL_RECORD_QUERY(world, cast_nearest_batch, count, defs, count_met(hits, NULL, count));
-    return OVL_OK;
-}
-
-ovl_status ovl_cast_any_batch(ovl_world *world, const ovl_cast_def *defs, size_t count, bool *met,
-                              size_t *bad_entry)
-{
-    OVL_USE_DEFAULT_MODE_IN(world);
-    OVL_TRY(cast_batch(world, &(batch){.defs = defs, .met = met, .first_bad = SIZE_MAX}, count, bad_entry));
-    OVL_RECORD_QUERY(world, cast_any_batch, count, defs, count_met(NULL, met, count));
-    return OVL_OK;
+    OVL_USE_DEFAULT_MODE();
+    ovl_refusal *why = refusal_in_cast(def);
+    ovl_volume target;
+    OVL_TRY(ovl_accept_placed(why, other, &target));
+    return ovl_query_all(&(ovl_view){.lone = &target}, def,
+                         (ovl_results){hits, sizeof *hits, capacity, count}, why);
 }
 
 ovl_status ovl_find_near(const ovl_world *world, const ovl_near_def *def, ovl_near_hit *hits, size_t capacity,

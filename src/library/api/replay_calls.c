@@ -1,6 +1,7 @@
 // Makes a recording's calls again. Most need nothing but their row of serial/call_table.h.
 #include "api/replay.h"
 #include "api/world.h"
+#include "query/bulk_queries.h"
 
 #include <stdio.h>
 
@@ -159,20 +160,25 @@ static ovl_status replay_pose_bones(ovl_replay *self, const ovl_pose_bones_call 
 
 static ovl_status check_found(ovl_replay *self, size_t count, ovl_found recorded)
 {
-    if (count != recorded.count)
+    if (ovl_found_all(count).count != recorded.count)
         ovl_depart(self, "a query finds more or less than it did");
     return OVL_OK;
 }
 
-// As much room as the recorded caller used. A forged count cannot make it more than the world could fill.
+// As much room as the recorded caller used. A forged count cannot make it more than the world could fill, or
+// for triangles, than the load limit.
 typedef struct result_room {
     void *items;
     size_t capacity, count;
 } result_room;
 
-static result_room room_for(ovl_replay *self, ovl_found recorded, size_t item_size)
+static result_room room_for(ovl_replay *self, ovl_found recorded, size_t item_size,
+                            const ovl_query_filter *filter)
 {
     size_t capacity = self->world->scene.counts.components;
+    if (filter && filter->each_triangle)
+        capacity =
+            ovl_may_allocate(&self->coder, (uint64_t)recorded.stored * item_size) ? recorded.stored : 0;
     // An earlier release's caller who had room for all is taken to have it for all that is found now.
     if (!ovl_is_of_earlier_release(self) || recorded.stored < recorded.count)
         capacity = ovl_smaller(recorded.stored, capacity);
@@ -184,7 +190,7 @@ static result_room room_for(ovl_replay *self, ovl_found recorded, size_t item_si
 
 static ovl_status replay_overlap_placed(ovl_replay *self, const ovl_overlap_placed_call *call)
 {
-    result_room room = room_for(self, call->found, sizeof(ovl_component));
+    result_room room = room_for(self, call->found, sizeof(ovl_component), NULL);
     OVL_TRY(
         ovl_overlap_placed(self->world, &call->shape, call->filter, room.items, room.capacity, &room.count));
     return check_found(self, room.count, call->found);
@@ -192,7 +198,7 @@ static ovl_status replay_overlap_placed(ovl_replay *self, const ovl_overlap_plac
 
 static ovl_status replay_cast_all(ovl_replay *self, const ovl_cast_all_call *call)
 {
-    result_room room = room_for(self, call->found, sizeof(ovl_cast_hit));
+    result_room room = room_for(self, call->found, sizeof(ovl_cast_hit), call->def->filter);
     OVL_TRY(ovl_cast_all(self->world, call->def, room.items, room.capacity, &room.count));
     report_cast(self, call->def, room.items, ovl_smaller(room.count, room.capacity));
     return check_found(self, room.count, call->found);
@@ -200,7 +206,7 @@ static ovl_status replay_cast_all(ovl_replay *self, const ovl_cast_all_call *cal
 
 static ovl_status replay_find_near(ovl_replay *self, const ovl_find_near_call *call)
 {
-    result_room room = room_for(self, call->found, sizeof(ovl_near_hit));
+    result_room room = room_for(self, call->found, sizeof(ovl_near_hit), call->def->filter);
     OVL_TRY(ovl_find_near(self->world, call->def, room.items, room.capacity, &room.count));
     if (self->def.on_near) {
         ovl_send_pending_events(self);
@@ -249,6 +255,35 @@ static ovl_status replay_cast_any_batch(ovl_replay *self, const ovl_cast_any_bat
     size_t found = 0;
     for (size_t i = 0; i < call->count; i++)
         found += met[i];
+    return check_found(self, found, call->found);
+}
+
+static ovl_status replay_cast_rays(ovl_replay *self, const ovl_cast_rays_call *call)
+{
+    ovl_bulk_ray_def def = *call->def;
+    def.met = ovl_list_room(&self->coder, def.count, sizeof *def.met);
+    def.hits = call->any ? NULL : ovl_list_room(&self->coder, def.count, sizeof *def.hits);
+    OVL_TRY(ovl_cast_rays(self->world, &def, NULL));
+    size_t found = 0;
+    for (size_t i = 0; i < def.count; i++) {
+        found += def.met[i];
+        if (def.hits && self->def.on_cast) {
+            ovl_entry_filter room;
+            ovl_cast_def ray = ovl_ray_at(&def, i, &room);
+            report_cast(self, &ray, &def.hits[i], def.met[i]);
+        }
+    }
+    return check_found(self, found, call->found);
+}
+
+static ovl_status replay_overlap_shapes(ovl_replay *self, const ovl_overlap_shapes_call *call)
+{
+    ovl_bulk_overlap_def def = *call->def;
+    def.counts = ovl_list_room(&self->coder, def.count, sizeof *def.counts);
+    OVL_TRY(ovl_overlap_shapes(self->world, &def, NULL));
+    size_t found = 0;
+    for (size_t i = 0; i < def.count; i++)
+        found += def.counts[i];
     return check_found(self, found, call->found);
 }
 

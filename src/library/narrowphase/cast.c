@@ -171,3 +171,16 @@ bool ovl_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeti
                ? ovl_parts_meet(&simplest, target, meeting)
                : primitives_meet(&simplest, target, meeting);
 }
+
+void ovl_meet_each(const ovl_path *path, const ovl_volume *target, ovl_meeting_sink *sink, void *context)
+{
+    ovl_meeting meeting;
+    if (ovl_is_mesh(target)) {
+        ovl_volume box;
+        ovl_path simplest = *path;
+        simplest.mover = ovl_simplest(path->mover, &box);
+        ovl_each_part_meets(&simplest, target, sink, context);
+    } else if (ovl_meet(path, target, &meeting)) {
+        sink(context, &meeting);
+    }
+}

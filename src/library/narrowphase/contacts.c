@@ -55,7 +55,20 @@ typedef struct cast {
     bool met;
     bool faceless; // a point met a triangle of no area, which yields to any other that it meets at once
     ovl_meeting *best;
+    ovl_meeting_sink *sink; // unless null, each contact goes to it, and none is kept
+    void *context;
 } cast;
+
+// Takes the best into the world. False if it comes too late.
+static bool finish_meeting(const cast *self, const ovl_midphase *midphase)
+{
+    ovl_contact *contact = &self->best->contact;
+    contact->time = ovl_min(midphase->skipped + contact->time, 1);
+    contact->location = ovl_advance(self->path->mover->position, self->path->travel, contact->time);
+    contact->normal = ovl_world_direction(midphase, contact->normal);
+    contact->point = ovl_world_point(midphase, contact->point);
+    return contact->time <= self->path->limit;
+}
 
 static bool comes_first(const cast *self, const ovl_part_pair *pair, double time, bool faceless)
 {
@@ -115,10 +128,16 @@ static bool search_for_contact(const cast *self, const ovl_midphase *midphase, o
 
 static void keep(cast *self, ovl_midphase *midphase, bool faceless)
 {
-    self->met = true;
-    self->faceless = faceless;
     self->best->contact.triangle = midphase->pair.target.triangle;
     self->best->own_triangle = midphase->pair.mover.triangle;
+    if (self->sink) {
+        if (finish_meeting(self, midphase)) {
+            self->sink(self->context, self->best);
+        }
+        return;
+    }
+    self->met = true;
+    self->faceless = faceless;
     midphase->limit =
         self->path->any ? -1 : ovl_min(midphase->limit, ovl_latest_tie(self->best->contact.time));
 }
@@ -152,33 +171,61 @@ static void try_ray(ovl_midphase *midphase, void *context)
     }
 }
 
-bool ovl_parts_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting)
+static bool cast_parts(cast *self, const ovl_volume *target)
 {
+    const ovl_path *path = self->path;
     ovl_midphase midphase;
     ovl_begin_midphase(&midphase, path->mover, path->travel, target);
-    cast self = {.path = path, .best = meeting};
     bool is_ray = midphase.pair.mover.size == 0 && midphase.pair.radius == 0;
 
     // The limit leaves room for ties with a contact that is itself only just within it.
     ovl_visit_pairs(&midphase, ovl_latest_tie(path->limit) - midphase.skipped, false,
-                    is_ray ? try_ray : try_cast, &self);
-    if (!self.met) {
-        return false;
-    }
-    ovl_contact *contact = &meeting->contact;
-    contact->time = ovl_min(midphase.skipped + contact->time, 1);
-    contact->location = ovl_advance(path->mover->position, path->travel, contact->time);
-    contact->normal = ovl_world_direction(&midphase, contact->normal);
-    contact->point = ovl_world_point(&midphase, contact->point);
-    return contact->time <= path->limit;
+                    is_ray ? try_ray : try_cast, self);
+    return self->met && finish_meeting(self, &midphase);
+}
+
+bool ovl_parts_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting)
+{
+    return cast_parts(&(cast){.path = path, .best = meeting}, target);
+}
+
+void ovl_each_part_meets(const ovl_path *path, const ovl_volume *target, ovl_meeting_sink *sink,
+                         void *context)
+{
+    ovl_meeting meeting;
+    cast_parts(&(cast){.path = path, .best = &meeting, .sink = sink, .context = context}, target);
 }
 
 // The least gap so far, in the frame.
 typedef struct gauge {
+    const ovl_volume *asking, *other;
+    double within;
+    ovl_gap_sink *sink; // unless null, each gap goes to it, and none is kept
+    void *context;
+
     bool found;
     ovl_gap best;
     double tolerance;
 } gauge;
+
+// Takes the best into the world. False if it is too wide.
+static bool finish_gap(gauge *self, const ovl_midphase *midphase)
+{
+    ovl_gap *gap = &self->best;
+    gap->normal = ovl_world_direction(midphase, gap->normal);
+    gap->point = ovl_world_point(midphase, gap->point);
+
+    // So close to a touch, the sign is left to the test that decides overlap.
+    if (fabs(gap->distance) <= midphase->blur) {
+        double depth = gap->distance < -self->tolerance ? gap->distance : 0;
+        bool touches =
+            self->sink ? ovl_parts_touch(&midphase->pair) : ovl_intersect(self->asking, self->other);
+        gap->distance = touches ? depth : ovl_max(gap->distance, DBL_MIN);
+    }
+    bool near = gap->distance <= self->within + (self->within == 0 ? 0 : self->tolerance);
+    gap->distance = ovl_min(gap->distance, self->within);
+    return near;
+}
 
 static void try_gap(ovl_midphase *midphase, void *context)
 {
@@ -202,34 +249,46 @@ static void try_gap(ovl_midphase *midphase, void *context)
                             : lead < 0)) {
         return;
     }
-    *self = (gauge){true,
-                    {gap, normal, point_of(&search, pair), pair->target.triangle, pair->mover.triangle},
-                    pair->tolerance};
-    midphase->limit = ovl_min(midphase->limit, ovl_max(distance, 0) + midphase->blur);
+    self->best = (ovl_gap){gap, normal, point_of(&search, pair), pair->target.triangle, pair->mover.triangle};
+    self->tolerance = pair->tolerance;
+    if (!self->sink) {
+        self->found = true;
+        midphase->limit = ovl_min(midphase->limit, ovl_max(distance, 0) + midphase->blur);
+    } else if (finish_gap(self, midphase)) {
+        self->sink(self->context, &self->best);
+    }
+}
+
+static bool gauge_parts(gauge *self)
+{
+    ovl_volume boxes[2];
+    ovl_midphase midphase;
+    ovl_begin_midphase(&midphase, ovl_simplest(self->asking, &boxes[0]), (ovl_vec3){0, 0, 0},
+                       ovl_simplest(self->other, &boxes[1]));
+    double limit = ovl_max(self->within + midphase.pair.radius, 0) + midphase.blur;
+    ovl_visit_pairs(&midphase, limit, true, try_gap, self);
+    return self->found && finish_gap(self, &midphase);
 }
 
 bool ovl_find_gap(const ovl_volume *asking, const ovl_volume *other, double within, ovl_gap *gap)
 {
-    ovl_volume boxes[2];
-    ovl_midphase midphase;
-    ovl_begin_midphase(&midphase, ovl_simplest(asking, &boxes[0]), (ovl_vec3){0, 0, 0},
-                       ovl_simplest(other, &boxes[1]));
-    gauge self = {.found = false};
-    double limit = ovl_max(within + midphase.pair.radius, 0) + midphase.blur;
-    ovl_visit_pairs(&midphase, limit, true, try_gap, &self);
-    if (!self.found) {
-        return false;
+    gauge self = {.asking = asking, .other = other, .within = within};
+    bool near = gauge_parts(&self);
+    if (self.found) {
+        *gap = self.best;
     }
-    *gap = self.best;
-    gap->normal = ovl_world_direction(&midphase, gap->normal);
-    gap->point = ovl_world_point(&midphase, gap->point);
-
-    // So close to a touch, the sign is left to the test that decides overlap.
-    if (fabs(gap->distance) <= midphase.blur) {
-        double depth = gap->distance < -self.tolerance ? gap->distance : 0;
-        gap->distance = ovl_intersect(asking, other) ? depth : ovl_max(gap->distance, DBL_MIN);
-    }
-    bool near = gap->distance <= within + (within == 0 ? 0 : self.tolerance);
-    gap->distance = ovl_min(gap->distance, within);
     return near;
+}
+
+void ovl_find_each_gap(const ovl_volume *asking, const ovl_volume *other, double within, ovl_gap_sink *sink,
+                       void *context)
+{
+    gauge self = {.asking = asking,
+                  .other = other,
+                  .within = within,
+                  .sink = ovl_is_mesh(other) ? sink : NULL,
+                  .context = context};
+    if (gauge_parts(&self)) {
+        sink(context, &self.best);
+    }
 }

@@ -70,5 +70,9 @@ static inline bool ovl_has_lower_triangles(const ovl_part_pair *pair, uint32_t t
 // ovl_meet, where at least one is a geometry.
 bool ovl_parts_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting);
 
+// ovl_meet_each, where the target is a mesh.
+void ovl_each_part_meets(const ovl_path *path, const ovl_volume *target, ovl_meeting_sink *sink,
+                         void *context);
+
 // Whether the mover only grazes the present pair's target.
 bool ovl_parts_graze(const ovl_midphase *midphase);

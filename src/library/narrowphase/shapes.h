@@ -72,6 +72,14 @@ typedef struct ovl_meeting {
 // Of several equally valid normals it gives the one least against the travel, unless the mover is a point.
 bool ovl_meet(const ovl_path *path, const ovl_volume *target, ovl_meeting *meeting);
 
+// The same, and ovl_find_gap, for each triangle of a mesh, in any order. With two meshes that is each pair of
+// triangles, and any other target counts as one.
+typedef void ovl_meeting_sink(void *context, ovl_meeting *meeting);
+typedef void ovl_gap_sink(void *context, const ovl_gap *gap);
+void ovl_meet_each(const ovl_path *path, const ovl_volume *target, ovl_meeting_sink *sink, void *context);
+void ovl_find_each_gap(const ovl_volume *asking, const ovl_volume *other, double within, ovl_gap_sink *sink,
+                       void *context);
+
 // Outlines that overlap by no more than this fraction of the mover's least half extent only graze.
 #define OVL_GRAZE 1e-4
 

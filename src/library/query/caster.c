@@ -1,16 +1,20 @@
 #include "query/caster.h"
 
-static bool comes_before(const ovl_scene *scene, double time, uint32_t component, double other_time,
-                         uint32_t other)
+// Only the triangles of one component can tie in both time and creation.
+static bool comes_before(const ovl_scene *scene, const ovl_contact *contact, uint32_t component,
+                         const ovl_contact *others, uint32_t other)
 {
-    uint64_t rank = ovl_time_rank(time), other_rank = ovl_time_rank(other_time);
-    return rank != other_rank ? rank < other_rank : ovl_created_before(scene, component, other);
+    uint64_t rank = ovl_time_rank(contact->time), other_rank = ovl_time_rank(others->time);
+    if (rank != other_rank)
+        return rank < other_rank;
+    return component != other ? ovl_created_before(scene, component, other)
+                              : contact->triangle < others->triangle;
 }
 
 bool ovl_hit_comes_before(const void *scene, const void *a, const void *b)
 {
     const ovl_hit *first = a, *second = b;
-    return comes_before(scene, first->contact.time, first->component.index, second->contact.time,
+    return comes_before(scene, &first->contact, first->component.index, &second->contact,
                         second->component.index);
 }
 
@@ -35,19 +39,18 @@ static ovl_vec3 junction_normal(const ovl_caster *caster, uint32_t component, co
     ovl_view view = caster->view;
     view.candidates = NULL; // the point is blurred, so it may reach past them
     inquiry self = {.view = &view};
-    ovl_volume body = ovl_volume_in(&caster->view, component);
+    ovl_volume body = view.lone ? *view.lone : ovl_volume_in(&caster->view, component);
     ovl_begin_junction(&self.junction, caster->path.travel, &body, meeting);
     ovl_volume dot = ovl_point_volume(meeting->contact.point);
-    ovl_search_view(&view, &dot, (ovl_vec3){0, 0, 0}, self.junction.blur, join, &self);
+    if (view.lone)
+        ovl_join(&self.junction, &body);
+    else
+        ovl_search_view(&view, &dot, (ovl_vec3){0, 0, 0}, self.junction.blur, join, &self);
     return ovl_junction_normal(&self.junction);
 }
 
-bool ovl_cast_at(ovl_caster *caster, uint32_t component, ovl_meeting *meeting)
+bool ovl_take_meeting(ovl_caster *caster, uint32_t component, ovl_meeting *meeting)
 {
-    const ovl_scene *scene = caster->view.scene;
-    ovl_volume body = ovl_volume_in(&caster->view, component);
-    if (!ovl_meet(&caster->path, &body, meeting))
-        return false;
     if (meeting->edge_blur > 0 && caster->path.entering) {
         ovl_vec3 normal = junction_normal(caster, component, meeting);
         if (!ovl_heads_into(caster->path.travel, normal))
@@ -55,8 +58,8 @@ bool ovl_cast_at(ovl_caster *caster, uint32_t component, ovl_meeting *meeting)
         if (meeting->contact.penetrating)
             meeting->contact.normal = normal;
     }
-    if (caster->nearest == OVL_NONE ||
-        comes_before(scene, meeting->contact.time, component, caster->first.contact.time, caster->nearest)) {
+    if (caster->nearest == OVL_NONE || comes_before(caster->view.scene, &meeting->contact, component,
+                                                    &caster->first.contact, caster->nearest)) {
         caster->nearest = component;
         caster->first = *meeting;
     }
@@ -66,7 +69,8 @@ bool ovl_cast_at(ovl_caster *caster, uint32_t component, ovl_meeting *meeting)
 double ovl_cast_for_nearest(ovl_caster *caster, uint32_t component)
 {
     ovl_meeting meeting;
-    if (ovl_cast_at(caster, component, &meeting))
+    ovl_volume body = ovl_volume_in(&caster->view, component);
+    if (ovl_meet(&caster->path, &body, &meeting) && ovl_take_meeting(caster, component, &meeting))
         caster->path.limit =
             caster->path.any ? -1 : ovl_min(caster->path.limit, ovl_latest_tie(meeting.contact.time));
     return caster->path.limit;

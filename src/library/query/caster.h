@@ -11,14 +11,14 @@ typedef struct ovl_caster {
     ovl_meeting first;
 } ovl_caster;
 
-// Casts at a seen component, and notes it if it is the nearest so far. False if the path does not want it.
-bool ovl_cast_at(ovl_caster *caster, uint32_t component, ovl_meeting *meeting);
+// Notes a meeting with a seen component if it is the nearest so far. False if the path does not want it.
+bool ovl_take_meeting(ovl_caster *caster, uint32_t component, ovl_meeting *meeting);
 
-// The same for a caller that wants only the nearest. It shortens the path, and returns its new limit.
+// Casts at one for a caller that wants only the nearest. It shortens the path, and returns its new limit.
 double ovl_cast_for_nearest(ovl_caster *caster, uint32_t component);
 
 // Completes `first` once all have been tried. False if nothing was met.
 bool ovl_finish_cast(ovl_caster *caster);
 
-// Orders two ovl_hit by time, then by creation. The context is the scene.
+// Orders two ovl_hit by time, then by creation, then by triangle. The context is the scene.
 bool ovl_hit_comes_before(const void *scene, const void *a, const void *b);

@@ -1,5 +1,6 @@
 // Casts, for the nearest hit, for any, and for all.
 #include "base/heap.h"
+#include "mesh/geometry.h"
 #include "query/caster.h"
 #include "query/queries.h"
 #include "scene/checks.h"
@@ -15,6 +16,7 @@ typedef struct cast {
     ovl_vec3 goal;
     ovl_heap hits;
     size_t count;
+    uint32_t target; // of a cast for all, the component that is being tried
 } cast;
 
 // Whether a cast is a ray with nothing to refuse, scale or normalise. Comparing bits traps on nothing.
@@ -63,8 +65,9 @@ static void search(cast *self, ovl_visitor *visit)
 static ovl_cast_hit make_hit(const cast *self, uint32_t component, const ovl_meeting *meeting)
 {
     const ovl_scene *scene = self->caster.view.scene;
-    return (ovl_cast_hit){ovl_component_handle(scene, component), ovl_user_data_of(scene, component),
-                          meeting->contact, meeting->contact.triangle, meeting->own_triangle};
+    return (ovl_cast_hit){scene ? ovl_component_handle(scene, component) : (ovl_component){0, 0},
+                          scene ? ovl_user_data_of(scene, component) : 0, meeting->contact,
+                          meeting->contact.triangle, meeting->own_triangle};
 }
 
 static double try_for_nearest(void *context, uint32_t component)
@@ -108,16 +111,42 @@ ovl_status ovl_query_any(const ovl_view *all, const ovl_cast_def *def, bool *met
     return OVL_OK;
 }
 
-static double try_for_all(void *context, uint32_t component)
+static void add_hit(void *context, ovl_meeting *meeting)
 {
     cast *self = context;
-    ovl_meeting meeting;
-    if (ovl_sees(&self->caster.view, component) && ovl_cast_at(&self->caster, component, &meeting)) {
-        ovl_cast_hit hit = make_hit(self, component, &meeting);
+    if (ovl_take_meeting(&self->caster, self->target, meeting)) {
+        ovl_cast_hit hit = make_hit(self, self->target, meeting);
         ovl_heap_offer(&self->hits, &hit);
         self->count++;
     }
+}
+
+static void add_hits(cast *self, uint32_t component, const ovl_volume *body)
+{
+    ovl_meeting meeting;
+    self->target = component;
+    if (self->caster.view.each_triangle)
+        ovl_meet_each(&self->caster.path, body, add_hit, self);
+    else if (ovl_meet(&self->caster.path, body, &meeting))
+        add_hit(self, &meeting);
+}
+
+static double try_for_all(void *context, uint32_t component)
+{
+    cast *self = context;
+    if (ovl_sees(&self->caster.view, component)) {
+        ovl_volume body = ovl_volume_in(&self->caster.view, component);
+        add_hits(self, component, &body);
+    }
     return 1;
+}
+
+// For a mesh that is cast at each triangle of another.
+static bool pair_comes_before(const void *scene, const void *a, const void *b)
+{
+    return ovl_hit_comes_before(scene, a, b) ||
+           (!ovl_hit_comes_before(scene, b, a) &&
+            ((const ovl_cast_hit *)a)->own_triangle < ((const ovl_cast_hit *)b)->own_triangle);
 }
 
 ovl_status ovl_query_all(const ovl_view *all, const ovl_cast_def *def, ovl_results hits, ovl_refusal *why)
@@ -125,11 +154,18 @@ ovl_status ovl_query_all(const ovl_view *all, const ovl_cast_def *def, ovl_resul
     cast self;
     OVL_TRY(accept_cast(all, def, &self, why));
     OVL_TRY(ovl_check_results(why, hits));
-    self.hits = (ovl_heap){hits.items, 0, hits.capacity, hits.item_size, ovl_hit_comes_before, all->scene};
+    bool has_pairs = self.caster.view.each_triangle && self.volume.geometry &&
+                     self.volume.geometry->info.kind != OVL_GEOMETRY_HULL;
+    self.hits = (ovl_heap){
+        hits.items, 0, hits.capacity, hits.item_size, has_pairs ? pair_comes_before : ovl_hit_comes_before,
+        all->scene};
     self.count = 0;
-    search(&self, try_for_all);
+    if (all->lone)
+        add_hits(&self, 0, all->lone);
+    else
+        search(&self, try_for_all);
     ovl_heap_sort(&self.hits);
-    if (hits.capacity > 0 && ovl_finish_cast(&self.caster))
+    if (hits.capacity > 0 && !has_pairs && ovl_finish_cast(&self.caster))
         memcpy((char *)hits.items + offsetof(ovl_hit, contact), &self.caster.first.contact,
                sizeof(ovl_contact));
     *hits.count = self.count;

@@ -32,6 +32,10 @@ ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter, ovl_r
         read = *filter;
     else
         OVL_TRY(ovl_read_def(why, &read, filter));
+    if (view->lone) {
+        view->each_triangle = read.each_triangle;
+        return OVL_OK;
+    }
     if (read.trace_channel >= OVL_CHANNEL_COUNT || (unsigned)read.least_response > OVL_BLOCK)
         return OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT,
                           "the trace channel or the least response is unknown");
@@ -45,6 +49,7 @@ ovl_status ovl_narrow_view(ovl_view *view, const ovl_query_filter *filter, ovl_r
     view->channels &= read.channels;
     view->meeting = read.least_response >= OVL_OVERLAP ? 1U << read.trace_channel : view->meeting;
     view->blocking = read.least_response == OVL_BLOCK ? 1U << read.trace_channel : 0;
+    view->each_triangle = read.each_triangle;
     view->ignore = read.ignore;
     view->ignore_count = read.ignore_count;
     return read.at ? ovl_view_at(view, *read.at, why) : OVL_OK;

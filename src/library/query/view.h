@@ -18,7 +18,9 @@ typedef struct ovl_view {
     ovl_turn_view *turn;              // null but in a step's turn
     const ovl_candidates *candidates; // unless null, all that its searches can find
     bool is_past; // then only ovl_volume_in and ovl_search_view may be asked of the bodies
+    bool each_triangle;
     ovl_past_time time;
+    const ovl_volume *lone; // unless null, there is no scene, and this is all that a cast sees
 } ovl_view;
 
 // Nothing lags or defers in a turn, so a body that one has moved is also its pose, and is published.
@@ -76,8 +78,15 @@ static inline ovl_view ovl_view_of_blockers(const ovl_view *all, uint32_t compon
                                             size_t ignore_count)
 {
     const ovl_pairing *own = &all->scene->pairings.items[component];
-    return (ovl_view){all->scene, all->index,   own->blocks, 1U << own->channel, 0,     component,
-                      ignore,     ignore_count, all->turn,   all->candidates,    false, {0, 0}};
+    return (ovl_view){.scene = all->scene,
+                      .index = all->index,
+                      .channels = own->blocks,
+                      .meeting = 1U << own->channel,
+                      .blocked = component,
+                      .ignore = ignore,
+                      .ignore_count = ignore_count,
+                      .turn = all->turn,
+                      .candidates = all->candidates};
 }
 
 static inline bool ovl_sees(const ovl_view *view, uint32_t component)

@@ -76,6 +76,8 @@ CALL(   48, walk, COMPONENT(component) DEF(walk_def))
 CALL(   49, queue_walk, COMPONENT(component) DEF(walk_def))
 CALL(   50, queue_walks, ARGUMENT(const ovl_bulk_walk_def *, def, CODE_DEF(bulk_walk_def, ovl_code_bulk_walk(coder, &whole))) NO_RESULT)
 CALL(   51, set_history, VALUE(uint32_t, steps, ovl_code_u32))
+QUERY(  52, cast_rays, FLAG(any) ARGUMENT(const ovl_bulk_ray_def *, def, CODE_DEF(bulk_ray_def, ovl_code_bulk_rays(coder, &whole))) FOUND)
+QUERY(  53, overlap_shapes, ARGUMENT(const ovl_bulk_overlap_def *, def, CODE_DEF(bulk_overlap_def, ovl_code_bulk_overlaps(coder, &whole))) FOUND)
 // clang-format on
 
 #undef VALUE

@@ -291,11 +291,14 @@ const void *ovl_code_words(ovl_coder *coder, const void *words, size_t count, si
 {
     if (coder->reading)
         return read_words(coder, count * width, width);
+    if (ovl_is_little_endian() && count > 0) {
+        ovl_code_bytes(coder, (void *)words, count * width);
+        return words;
+    }
     for (size_t i = 0; i < count; i++) {
         unsigned char word[sizeof(double)];
         memcpy(word, (const char *)words + i * width, width);
-        if (!ovl_is_little_endian())
-            reverse_words(word, width, width);
+        reverse_words(word, width, width);
         ovl_code_bytes(coder, word, width);
     }
     return words;

@@ -23,10 +23,11 @@ enum {
     MOST_CODE = 13
 };
 
+// The bits of ovl_question.view.
 enum {
-    NO_VIEW,
-    PRESENT_VIEW,
-    PAST_VIEW
+    FILTERED = 1 << 0,
+    PAST = 1 << 1,
+    EACH_TRIANGLE = 1 << 2
 };
 
 // Any query's arguments. Those that its kind lacks are null.
@@ -162,22 +163,20 @@ static bool differ(const void *a, const void *b, size_t size)
 
 static unsigned view_of(arguments query, const ovl_query_filter *filter)
 {
-    return filter->at ? PAST_VIEW : *query.filter ? PRESENT_VIEW : NO_VIEW;
+    return (*query.filter ? FILTERED : 0) | (filter->at ? PAST : 0) |
+           (filter->each_triangle ? EACH_TRIANGLE : 0);
 }
 
-// `given` is null for a reader. The frame is told against the latest.
-static void code_instant(ovl_coder *coder, ovl_instant *latest, const ovl_instant *given)
+void ovl_code_instant(ovl_coder *coder, ovl_instant *at, ovl_instant before)
 {
-    ovl_instant at = given ? *given : *latest;
-    int64_t later = (int64_t)((uint64_t)at.frame - (uint64_t)latest->frame);
+    int64_t later = (int64_t)((uint64_t)at->frame - (uint64_t)before.frame);
     ovl_code_i64(coder, &later);
-    uint64_t by = difference(at.fraction, latest->fraction);
+    uint64_t by = difference(at->fraction, before.fraction);
     if (coder->reading)
         read_differences(coder, &by, 1);
     else
         write_differences(coder, &by, 1);
-    *latest =
-        (ovl_instant){(int64_t)((uint64_t)latest->frame + (uint64_t)later), changed(latest->fraction, by)};
+    *at = (ovl_instant){(int64_t)((uint64_t)before.frame + (uint64_t)later), changed(before.fraction, by)};
 }
 
 OVL_SPECIALISED unsigned find_news(arguments query, const ovl_query_filter *filter,
@@ -248,10 +247,10 @@ OVL_SPECIALISED void code_query(ovl_coder *coder, arguments query)
     }
     code_place(coder, query, latest, news & FROM_GOAL ? latest->goal : latest->transform.position);
     if (news & NEW_VIEW) {
-        latest->view = ovl_code_choice(coder, view_of(query, &filter), PAST_VIEW + 1);
+        latest->view = ovl_code_choice(coder, view_of(query, &filter), 2 * EACH_TRIANGLE);
         filter.blockers_of = news & NEW_BLOCKERS ? filter.blockers_of : latest->filter.blockers_of;
         latest->filter = filter;
-        if (latest->view != NO_VIEW)
+        if (latest->view & FILTERED)
             code_view(coder, &latest->filter);
     }
     if (news & NEW_BLOCKERS) {
@@ -260,8 +259,11 @@ OVL_SPECIALISED void code_query(ovl_coder *coder, arguments query)
     }
     if (news & IGNORES)
         ovl_code_actors(coder, &filter.ignore, &filter.ignore_count);
-    if (latest->view == PAST_VIEW)
-        code_instant(coder, &latest->at, filter.at);
+    if (latest->view & PAST) {
+        ovl_instant at = filter.at ? *filter.at : latest->at;
+        ovl_code_instant(coder, &at, latest->at);
+        latest->at = at;
+    }
     if (!coder->reading)
         return;
 
@@ -269,8 +271,9 @@ OVL_SPECIALISED void code_query(ovl_coder *coder, arguments query)
     placed->transform = latest->transform;
     latest->filter.ignore = filter.ignore;
     latest->filter.ignore_count = filter.ignore_count;
-    latest->filter.at = latest->view == PAST_VIEW ? ovl_keep(coder, &latest->at, sizeof latest->at) : NULL;
-    *query.filter = latest->view != NO_VIEW ? ovl_keep(coder, &latest->filter, sizeof filter) : NULL;
+    latest->filter.each_triangle = latest->view & EACH_TRIANGLE;
+    latest->filter.at = latest->view & PAST ? ovl_keep(coder, &latest->at, sizeof latest->at) : NULL;
+    *query.filter = latest->view & FILTERED ? ovl_keep(coder, &latest->filter, sizeof filter) : NULL;
     if (query.entering)
         *query.entering = news & ENTERING;
 }

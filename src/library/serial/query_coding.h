@@ -15,7 +15,7 @@ typedef struct ovl_question {
     ovl_transform transform;
     ovl_vec3 goal;
     double within;
-    unsigned view;           // none, of the present or of the past
+    unsigned view;           // whether it has a filter, an `at` and `each_triangle`
     ovl_query_filter filter; // but for what it points to
     ovl_instant at;
 } ovl_question;
@@ -26,6 +26,13 @@ typedef struct ovl_found {
     size_t count, stored;
 } ovl_found;
 
+// For a caller that had room for all. Only so many bits of a large batch's count are kept.
+static inline ovl_found ovl_found_all(size_t count)
+{
+    count %= 1U << 30;
+    return (ovl_found){count, count};
+}
+
 // Gives the coder OVL_LANES of them, as they are at the start of a recording.
 void ovl_start_lanes(ovl_coder *coder, ovl_question *latest);
 
@@ -34,3 +41,10 @@ void ovl_code_cast(ovl_coder *coder, ovl_cast_def *def);
 void ovl_code_casts(ovl_coder *coder, const ovl_cast_def **defs, size_t *count);
 void ovl_code_near(ovl_coder *coder, ovl_near_def *def);
 void ovl_code_found(ovl_coder *coder, ovl_found *found);
+
+// It is told against another.
+void ovl_code_instant(ovl_coder *coder, ovl_instant *at, ovl_instant before);
+
+// In bulk_query_coding.c. The places for results are left out.
+void ovl_code_bulk_rays(ovl_coder *coder, ovl_bulk_ray_def *def);
+void ovl_code_bulk_overlaps(ovl_coder *coder, ovl_bulk_overlap_def *def);

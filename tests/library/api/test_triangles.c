@@ -176,9 +176,124 @@ static void a_given_touch_keeps_only_a_triangle_that_is_there(void **state)
     assert_int_equal(triangle_of_given_touch(world, pebble, add_box(world, 'b', 50), 0), OVL_NO_TRIANGLE);
 }
 
+// Level at 0 over `side` by `side` cells of 1, but for a hole at each point that is listed.
+static ovl_status make_field(size_t side, const size_t *holes, size_t count, ovl_geometry **field)
+{
+    float heights[81] = {0};
+    for (size_t i = 0; i < count; i++)
+        heights[holes[i]] = i % 2 ? NAN : -NAN;
+    ovl_geometry_def def = ovl_default_geometry_def();
+    def.kind = OVL_GEOMETRY_HEIGHT_FIELD;
+    def.number_type = OVL_FLOAT;
+    def.heights = heights;
+    def.columns = def.rows = side + 1;
+    return ovl_create_geometry(&def, field, NULL);
+}
+
+static void a_hole_takes_its_triangles_and_the_others_keep_their_numbers(void **state)
+{
+    ovl_world *world = *state;
+    ovl_geometry *field;
+    assert_int_equal(make_field(1, (size_t[]){0}, 1, &field), OVL_ERROR_INVALID_NUMBER);
+    assert_ok(make_field(8, (size_t[]){0, 40, 17}, 3, &field));
+    ovl_component_def def = ovl_default_component_def();
+    def.geometry = field;
+    add(world, &def);
+    char bytes[1024];
+    size_t size, missing = 0;
+    uint64_t hash = ovl_state_hash(world);
+    assert_ok(ovl_write_world_to_buffer(world, bytes, sizeof bytes, &size));
+    assert_ok(ovl_load_world(world, bytes, size));
+    assert_int_equal(ovl_state_hash(world), hash);
+    for (uint32_t triangle = 0; triangle < 128; triangle++) {
+        uint32_t row = triangle / 16, column = triangle % 16 / 2;
+        double x = column + (triangle % 2 ? 0.3 : 0.7), y = row + (triangle % 2 ? 0.7 : 0.3);
+        ovl_hit hit;
+        size_t count;
+        assert_ok(ovl_cast_ray(world, ovl_vec(x, y, 1), ovl_vec(x, y, -1), NULL, &hit, 1, &count));
+        assert_int_equal(3 * count, ovl_get_geometry_face(field, triangle, NULL, 0));
+        assert_true(count == 0 || hit.contact.triangle == triangle);
+        missing += count == 0;
+    }
+    assert_int_equal(missing, 2 + 6 + 3);
+    assert_true(isnan(ovl_get_geometry_point(field, 40).z));
+    ovl_release_geometry(field);
+}
+
+static void a_query_can_give_each_triangle(void **state)
+{
+    ovl_world *world = *state;
+    add_deck(world, OVL_PROFILE_BLOCK_ALL);
+    ovl_query_filter filter = ovl_default_query_filter();
+    filter.each_triangle = true;
+    ovl_hit hits[4];
+    size_t count;
+
+    // Up through the floor, and out through the wall.
+    assert_ok(ovl_cast_ray(world, ovl_vec(6.3, -2, -1), ovl_vec(10.3, -2, 3), &filter, hits, 4, &count));
+    assert_int_equal(count, 2);
+    assert_int_equal(hits[0].contact.triangle, WALL - 2);
+    assert_near(hits[0].contact.time, 0.25);
+    assert_int_equal(hits[1].contact.triangle, WALL);
+    assert_vec(hits[1].contact.point, PLANKS, -2, 0.7);
+    assert_ok(ovl_cast_ray(world, ovl_vec(6.3, -2, -1), ovl_vec(10.3, -2, 3), NULL, hits, 4, &count));
+    assert_int_equal(count, 1);
+
+    ovl_near_def def = ovl_default_near_def();
+    def.asking = ovl_shape_at(ovl_box(1.4, 5, 1), ovl_vec(3.5, 0, 1.5));
+    def.within = 0.505;
+    def.filter = &filter;
+    ovl_near_hit near[4];
+    assert_ok(ovl_find_near(world, &def, near, COUNT_OF(near), &count));
+    assert_int_equal(count, 6);
+    for (uint32_t i = 0; i < COUNT_OF(near); i++) {
+        assert_int_equal(near[i].gap.triangle, 4 + i);
+        assert_near(near[i].gap.distance, 0.5);
+    }
+}
+
+static void a_cast_against_one_shape_finds_what_a_world_of_it_would(void **state)
+{
+    ovl_world *world = *state;
+    ovl_placed_shape deck = {.geometry = info_of(world, add_deck(world, OVL_PROFILE_BLOCK_ALL)).geometry,
+                             .transform = ovl_identity()};
+    ovl_refusal refusal;
+    ovl_query_filter filter = ovl_default_query_filter();
+    filter.refusal = &refusal;
+    ovl_cast_def def = ovl_default_cast_def();
+    def.filter = &filter;
+    def.goal = ovl_vec(9, -2, 2);
+    ovl_cast_hit alone[64], among[64];
+    size_t count, expected;
+    for (unsigned way = 0; way < 12; way++) {
+        filter.each_triangle = way & 1;
+        def.entering = way & 2;
+        def.start = ovl_shape_at(way < 4 ? ovl_sphere(0) : ovl_capsule(0.4, 0.6),
+                                 ovl_vec(3, -2, -1)); // the ray meets an edge
+        def.start.geometry = way < 8 ? NULL : deck.geometry;
+        assert_ok(ovl_cast_against(&def, &deck, alone, COUNT_OF(alone), &count));
+        assert_ok(ovl_cast_all(world, &def, among, COUNT_OF(among), &expected));
+        assert_int_equal(count, expected);
+        assert_true(filter.each_triangle ? count > 1 : count == 1);
+        for (size_t i = 0; i < count && i < COUNT_OF(alone); i++) {
+            assert_null_handle(alone[i].component);
+            assert_true(alone[i].contact.time == among[i].contact.time &&
+                        is_near(alone[i].contact.normal, among[i].contact.normal));
+            assert_true(alone[i].triangle == among[i].triangle &&
+                        alone[i].own_triangle == among[i].own_triangle);
+        }
+    }
+    def.goal.x = NAN;
+    assert_int_equal(ovl_cast_against(&def, &deck, alone, 1, &count), OVL_ERROR_INVALID_NUMBER);
+    assert_string_equal(refusal.message, "the goal is not finite");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_hole_takes_its_triangles_and_the_others_keep_their_numbers),
+        WORLD_TEST(a_query_can_give_each_triangle),
+        WORLD_TEST(a_cast_against_one_shape_finds_what_a_world_of_it_would),
         WORLD_TEST(a_move_and_its_event_name_the_wall_and_not_the_floor),
         WORLD_TEST(a_primitive_and_a_miss_have_no_triangle),
         WORLD_TEST(a_platform_that_moves_on_leaves_the_triangle_that_was_met),

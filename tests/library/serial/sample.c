@@ -243,6 +243,20 @@ static void ask(sample *self)
     DO(ovl_overlap_shape(world, &casts[1].start.shape, &casts[1].start.transform, &filter, NULL, 0, &count));
     DO(ovl_find_near(world, &search, near_hits, 16, &count));
     ovl_release_geometry(search.asking.geometry);
+
+    const ovl_vec3 places[] = {casts[0].start.transform.position, casts[0].goal};
+    ovl_bulk_ray_def rays = ovl_default_bulk_ray_def();
+    rays.count = 1;
+    rays.starts = &places[0];
+    rays.goals = &places[1];
+    rays.views.ignored = &zone;
+    rays.met = &(bool){false};
+    DO(ovl_cast_rays(world, &rays, NULL));
+    ovl_bulk_overlap_def overlaps = ovl_default_bulk_overlap_def();
+    overlaps.count = 2;
+    overlaps.positions = places;
+    overlaps.counts = (uint32_t[2]){0};
+    DO(ovl_overlap_shapes(world, &overlaps, NULL));
 }
 
 static void change_things(sample *self)
