@@ -7,8 +7,13 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
 #include <unistd.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 typedef enum call {
 #define CALL(result, name, parameters, arguments) CALL_##name,
@@ -68,6 +73,25 @@ static bool make_namespace(Lmid_t *space, problem *why)
     return true;
 }
 
+// Under OMP_PROC_BIND, the program's runtime has pinned this thread to one place. A build's own runtime takes
+// the cores that it finds when it is loaded for the whole machine, so the thread gets them all back first.
+static void unpin_thread(void)
+{
+#ifdef _OPENMP
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int *ids = allocate((size_t)omp_get_place_num_procs(place), sizeof *ids);
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < omp_get_place_num_procs(place); i++)
+            CPU_SET((size_t)ids[i], &cores);
+        free(ids);
+    }
+    if (CPU_COUNT(&cores) > 0)
+        sched_setaffinity(0, sizeof cores, &cores);
+#endif
+}
+
 static void *open_file(const char *path, problem *why)
 {
     if (access(path, R_OK) != 0) {
@@ -80,6 +104,7 @@ static void *open_file(const char *path, problem *why)
         return NULL;
     // A name without a slash would be looked for among the system's libraries.
     char *spelt = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
+    unpin_thread();
     void *handle = dlmopen(space, spelt, RTLD_NOW | RTLD_LOCAL);
     free(spelt);
     if (!handle)

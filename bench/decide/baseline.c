@@ -26,36 +26,34 @@ bool rows_match(const result_row *now, const result_row *before)
     return before && (before->input_digest == 0 || before->input_digest == now->input_digest);
 }
 
-// A row's repetitions' means, ascending.
+// A row's repetitions' means.
 typedef struct sample {
     double *ms;
     size_t count;
 } sample;
 
 // A baseline edited to set a target may give it in the repetitions or in their mean. The stricter holds.
-static sample sample_baseline(const result_row *row)
+static sample sample_wall_times(const result_row *row)
 {
-    sample taken = {sorted_means(row), row->repetition_count};
+    sample taken = {means_of(row), row->repetition_count};
     for (size_t i = 0; i < taken.count; i++)
         taken.ms[i] *= fmin(1, row->stated_mean_ms / row->summary.figures.mean_ms);
     return taken;
 }
 
 // On one thread, wall time beyond the CPU time went to other processes.
-static sample sample_undisturbed(const result_row *row)
+static sample sample_own_times(const result_row *row)
 {
-    sample taken = {means_of(row), row->repetition_count};
-    for (size_t i = 0; row->threads_used == 1 && i < taken.count; i++)
+    sample taken = sample_wall_times(row);
+    for (size_t i = 0; i < taken.count; i++)
         if (row->repetitions[i].figures.cpu_ms > 0)
             taken.ms[i] = fmin(taken.ms[i], row->repetitions[i].figures.cpu_ms);
-    sort_values(taken.ms, taken.count);
     return taken;
 }
 
-static bool clearly_exceeds(sample larger, sample smaller, double limit)
+static bool clearly_exceeds(sample larger, sample smaller, double scale)
 {
-    return 2 * chance_of_exceeding(larger.ms, larger.count, smaller.ms, smaller.count, 1 + limit) <
-           SIGNIFICANCE;
+    return 2 * chance_of_exceeding(larger.ms, larger.count, smaller.ms, smaller.count, scale) < SIGNIFICANCE;
 }
 
 // Whether the U test could tell any two runs with these numbers of repetitions apart.
@@ -64,59 +62,80 @@ static bool can_be_significant(size_t count, size_t other_count)
     return 2 * least_chance(count, other_count) < SIGNIFICANCE;
 }
 
-// Null if the verdict is plain.
-static const char *find_caveat(const result_row *row, sample now, sample before, double ratio, double limit)
+// Each verdict but one needs a test to pass. To be unchanged, a row must be shown to be within the limit.
+static verdict verdict_on(sample now, sample before, double limit)
 {
-    if (!can_be_significant(now.count, before.count))
-        return "too few repetitions: give both runs 4 or more";
-    if (ratio <= 1 + limit)
-        return ratio * (1 + limit) >= 1 || clearly_exceeds(before, now, limit) ? NULL : "within the noise";
-    if (!clearly_exceeds(now, before, limit))
-        return "within the noise";
-    sample undisturbed = sample_undisturbed(row);
-    bool still_slower = clearly_exceeds(undisturbed, before, limit);
-    free(undisturbed.ms);
-    return still_slower ? NULL : "other processes took the time";
+    if (clearly_exceeds(now, before, 1 + limit))
+        return VERDICT_SLOWER;
+    if (clearly_exceeds(before, now, 1 + limit))
+        return VERDICT_FASTER;
+    return clearly_exceeds(before, now, 1 / (1 + limit)) ? VERDICT_UNCHANGED : VERDICT_INCONCLUSIVE;
 }
 
-judgement judge_row(const result_row *now, const result_row *before, double limit)
+// Frees the samples.
+static judgement judge_samples(sample now, sample before, double limit)
 {
     judgement found = blank_judgement();
-    found.mean.now_ms = now->summary.median_ms;
-    if (!rows_match(now, before)) {
-        set_remark(&found, before ? "other contents, frames or seed" : "not in the baseline");
-        return found;
-    }
-    sample new_means = {sorted_means(now), now->repetition_count};
-    sample old_means = sample_baseline(before);
-    found.events_agree = before->input_digest == 0 || before->events.checksum == now->events.checksum;
-    found.mean = change_between(median_of(old_means.ms, old_means.count), now->summary.median_ms);
-    found.p99 = change_between(before->summary.p99_ms, now->summary.p99_ms);
-    if (can_be_significant(new_means.count, old_means.count))
-        found.detectable = limit + hypot(now->summary.interval_ms / now->summary.figures.mean_ms,
-                                         before->summary.interval_ms / before->summary.figures.mean_ms);
-
-    double ratio = 1 + found.mean.change;
-    const char *caveat = find_caveat(now, new_means, old_means, ratio, limit);
-    set_remark(&found, caveat ? caveat : "");
-    if (caveat)
-        found.verdict = VERDICT_INCONCLUSIVE;
-    else if (ratio > 1 + limit)
-        found.verdict = VERDICT_SLOWER;
-    else
-        found.verdict = ratio * (1 + limit) < 1 ? VERDICT_FASTER : VERDICT_UNCHANGED;
-    free(new_means.ms);
-    free(old_means.ms);
+    sort_values(now.ms, now.count);
+    sort_values(before.ms, before.count);
+    found.mean = change_between(median_of(before.ms, before.count), median_of(now.ms, now.count));
+    found.verdict = verdict_on(now, before, limit);
+    if (!can_be_significant(now.count, before.count))
+        set_remark(&found, "too few repetitions: give both runs 4 or more");
+    else if (found.verdict == VERDICT_INCONCLUSIVE)
+        set_remark(&found, "within the noise");
+    else if (found.verdict == VERDICT_UNCHANGED && (1 + found.mean.change) * (1 + limit) < 1)
+        set_remark(&found, "not slower, and may be faster");
+    free(now.ms);
+    free(before.ms);
     return found;
 }
 
-uint32_t repetitions_to_confirm(const result_row *now, const result_row *before, double limit)
+// Wall time is what a user waits for, but a change in it may be another process's doing. A baseline whose
+// wall time is longer than its own is taken for a target, unless its machine was busy.
+static judgement weigh_own_times(judgement wall, judgement own, bool baseline_was_busy)
 {
-    judgement found = judge_row(now, before, limit);
+    if (own.verdict == wall.verdict)
+        return wall;
+    if (own.verdict == VERDICT_SLOWER && (wall.verdict == VERDICT_INCONCLUSIVE || baseline_was_busy)) {
+        set_remark(&own, "by CPU time");
+        return own;
+    }
+    if (wall.verdict == VERDICT_SLOWER || (wall.verdict == VERDICT_FASTER && baseline_was_busy)) {
+        wall.verdict = VERDICT_INCONCLUSIVE;
+        set_remark(&wall, "other processes took the time");
+    }
+    return wall;
+}
+
+judgement judge_row(const result_row *now, const result_row *before, const comparison *terms)
+{
+    if (!rows_match(now, before)) {
+        judgement unmatched = blank_judgement();
+        unmatched.mean.now_ms = now->summary.median_ms;
+        set_remark(&unmatched, before ? "other contents, frames or seed" : "not in the baseline");
+        return unmatched;
+    }
+    double limit = terms->max_regression;
+    judgement found = judge_samples(sample_wall_times(now), sample_wall_times(before), limit);
+    if (now->threads_used == 1 && before->threads_used <= 1)
+        found = weigh_own_times(found, judge_samples(sample_own_times(now), sample_own_times(before), limit),
+                                was_busy(terms->baseline_load));
+    found.events_agree = before->input_digest == 0 || before->events.checksum == now->events.checksum;
+    found.p99 = change_between(before->summary.p99_ms, now->summary.p99_ms);
+    if (can_be_significant(now->repetition_count, before->repetition_count))
+        found.detectable = limit + hypot(now->summary.interval_ms / now->summary.figures.mean_ms,
+                                         before->summary.interval_ms / before->summary.figures.mean_ms);
+    return found;
+}
+
+uint32_t repetitions_to_confirm(const result_row *now, const result_row *before, const comparison *terms)
+{
+    judgement found = judge_row(now, before, terms);
     size_t count = now->repetition_count;
     if (found.verdict == VERDICT_SLOWER)
         return (uint32_t)count;
-    if (!(found.mean.change > limit) || can_be_significant(count, before->repetition_count))
+    if (!(found.mean.change > terms->max_regression) || can_be_significant(count, before->repetition_count))
         return 0;
     while (!can_be_significant(count, before->repetition_count))
         if (++count > MOST_EXTRA_REPETITIONS)
@@ -124,9 +143,9 @@ uint32_t repetitions_to_confirm(const result_row *now, const result_row *before,
     return (uint32_t)count;
 }
 
-judgement judge_again(const result_row *fresh, const result_row *before, double limit)
+judgement judge_again(const result_row *fresh, const result_row *before, const comparison *terms)
 {
-    judgement found = judge_row(fresh, before, limit);
+    judgement found = judge_row(fresh, before, terms);
     if (found.verdict == VERDICT_SLOWER) {
         set_remark(&found, "confirmed on fresh runs");
     } else {
@@ -140,10 +159,10 @@ judgement judge_again(const result_row *fresh, const result_row *before, double 
 bool compare_with_baseline(session *run, const results *baseline, problem *why)
 {
     results *all = &run->results;
-    double limit = all->comparison.max_regression;
+    const comparison *terms = &all->comparison;
     uint32_t *again = allocate(all->row_count, sizeof *again);
     for (size_t i = 0; i < all->row_count; i++)
-        again[i] = repetitions_to_confirm(&all->rows[i], find_row(baseline, all->rows[i].name), limit);
+        again[i] = repetitions_to_confirm(&all->rows[i], find_row(baseline, all->rows[i].name), terms);
     results fresh;
     bool ok = measure_again(run, again, &fresh, why);
     for (size_t i = 0; ok && i < all->row_count; i++) {
@@ -151,7 +170,7 @@ bool compare_with_baseline(session *run, const results *baseline, problem *why)
         const result_row *before = find_row(baseline, row->name);
         row->judged = true;
         row->judgement =
-            again[i] ? judge_again(&fresh.rows[i], before, limit) : judge_row(row, before, limit);
+            again[i] ? judge_again(&fresh.rows[i], before, terms) : judge_row(row, before, terms);
     }
     free_results(&fresh);
     free(again);

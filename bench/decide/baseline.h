@@ -11,14 +11,14 @@ const result_row *find_row(const results *baseline, const char *name);
 // Whether `before`, which may be null, timed the same input as `now`.
 bool rows_match(const result_row *now, const result_row *before);
 
-// `before` may be null. `limit` is the fraction by which the time may change and still be unchanged.
-judgement judge_row(const result_row *now, const result_row *before, double limit);
+// `before` may be null.
+judgement judge_row(const result_row *now, const result_row *before, const comparison *terms);
 
 // How often to measure a row afresh because it looks slower, or 0.
-uint32_t repetitions_to_confirm(const result_row *now, const result_row *before, double limit);
+uint32_t repetitions_to_confirm(const result_row *now, const result_row *before, const comparison *terms);
 
 // The verdict once a row that looked slower has been measured afresh.
-judgement judge_again(const result_row *fresh, const result_row *before, double limit);
+judgement judge_again(const result_row *fresh, const result_row *before, const comparison *terms);
 
 // Gives each of the session's rows its judgement.
 bool compare_with_baseline(session *run, const results *baseline, problem *why);

@@ -1,94 +1,73 @@
 #include "bench/decide/paired.h"
 
 #include "bench/results/statistics.h"
-#include "bench/workloads/hashing.h"
 #include "support/machine.h"
 
+#include <assert.h>
+#include <float.h>
 #include <math.h>
 
+// The risk of a wrong interval is shared between all the early looks together and the last. The last gets
+// most, since a run that goes on so long needs its sharpness.
+#define EARLY_RISK 0.002
+#define LAST_RISK (1 - PAIRED_CONFIDENCE - EARLY_RISK)
+
+// Only the lower end of the usual frame's interval decides anything, so that end has most of the risk.
+#define USUAL_LOW_SHARE 0.9
+
+// An interval this wide says nothing, and a results file can still hold it.
+#define WIDEST_MARGIN 20.0
+
 enum {
-    FEWEST_ROUNDS = 3,
-    RESAMPLES = 1000
+    FEWEST_ROUNDS = 3
 };
 
-// The ratio of the means, with Student's interval on the rounds' residuals, new - ratio * old. Noise that
-// slowed both sides of a round alike cancels in its residual.
-static time_change change_in_mean(const result_row *now, const result_row *before)
+paired_round summarise_round(const repetition *now, const repetition *before)
 {
-    size_t rounds = now->repetition_count;
-    double *new_ms = means_of(now);
-    double *old_ms = means_of(before);
-    time_change found = change_between(mean_of(old_ms, rounds), mean_of(new_ms, rounds));
-    for (size_t i = 0; i < rounds; i++)
-        new_ms[i] = (new_ms[i] - (1 + found.change) * old_ms[i]) / found.before_ms;
-    double margin = interval_of(new_ms, rounds, CONFIDENCE_99);
-    found.low = fmax(-1, found.change - margin);
-    found.high = found.change + margin;
-    free(new_ms);
-    free(old_ms);
-    return found;
+    assert(now->frame_count == before->frame_count);
+    size_t count = now->frame_count;
+    double *changes = allocate(count, sizeof *changes);
+    for (size_t i = 0; i < count; i++)
+        changes[i] = log(now->frame_ms[i] / before->frame_ms[i]);
+    sort_values(changes, count);
+    paired_round round = {{log(now->figures.mean_ms), median_of(changes, count), log(p99_of(now))},
+                          {log(before->figures.mean_ms), 0, log(p99_of(before))}};
+    free(changes);
+    return round;
 }
 
-typedef struct ranked_frame {
-    double ms;
-    size_t round;
-} ranked_frame;
-
-static int slowest_first(const void *first, const void *second)
+void add_round(paired_rounds *rounds, const paired_round *added)
 {
-    double a = ((const ranked_frame *)first)->ms;
-    double b = ((const ranked_frame *)second)->ms;
-    return (a < b) - (a > b);
-}
-
-static ranked_frame *rank_frames(const result_row *row)
-{
-    ARRAY(ranked_frame) frames = {0};
-    for (size_t round = 0; round < row->repetition_count; round++)
-        for (size_t i = 0; i < row->repetitions[round].frame_count; i++)
-            array_push(&frames, (ranked_frame){row->repetitions[round].frame_ms[i], round});
-    if (frames.items)
-        qsort(frames.items, frames.count, sizeof *frames.items, slowest_first);
-    return frames.items;
-}
-
-// The p99 of `count` frames, in which those of round i appear `copies[i]` times.
-static double resampled_p99(const ranked_frame *frames, size_t count, const uint32_t *copies)
-{
-    for (size_t passed = 0;; frames++) {
-        passed += copies[frames->round];
-        if (passed > count / 100)
-            return frames->ms;
+    rounds->count++;
+    for (paired_figure figure = 0; figure < PAIRED_FIGURE_COUNT; figure++) {
+        struct paired_sums *sums = &rounds->sums[figure];
+        double change = added->now[figure] - added->before[figure];
+        sums->before += added->before[figure];
+        sums->change += change;
+        sums->change_squared += change * change;
     }
 }
 
-// Efron's percentile bootstrap. Whole rounds are drawn, and the same ones for both sides.
-static time_change change_in_p99(const result_row *now, const result_row *before)
+// For one end of an interval, which at the last look has `share` of the risk.
+static double critical_t_at(uint32_t rounds, bool is_last, double share)
 {
-    size_t rounds = now->repetition_count;
-    size_t frames = rounds * now->repetitions->frame_count;
-    ranked_frame *new_frames = rank_frames(now);
-    ranked_frame *old_frames = rank_frames(before);
-    uint32_t *copies = allocate(rounds, sizeof *copies);
-    double changes[RESAMPLES];
-    uint64_t random = 0;
-    for (size_t i = 0; i < RESAMPLES; i++) {
-        memset(copies, 0, rounds * sizeof *copies);
-        for (size_t drawn = 0; drawn < rounds; drawn++)
-            copies[splitmix(random += SPLITMIX_GAMMA) % rounds]++;
-        changes[i] =
-            resampled_p99(new_frames, frames, copies) / resampled_p99(old_frames, frames, copies) - 1;
-    }
-    free(copies);
-    free(new_frames);
-    free(old_frames);
+    return is_last ? critical_t(rounds - 1, 2 * share * LAST_RISK)
+                   : critical_t_at_any_look(rounds, EARLY_RISK);
+}
 
-    sort_values(changes, RESAMPLES);
-    size_t outside = (size_t)lround(RESAMPLES * (1 - PAIRED_CONFIDENCE) / 2);
-    time_change found = change_between(before->summary.p99_ms, now->summary.p99_ms);
-    found.low = changes[outside];
-    found.high = changes[RESAMPLES - 1 - outside];
-    return found;
+time_change change_over(const paired_rounds *rounds, paired_figure figure, bool is_last)
+{
+    assert(rounds->count >= 2);
+    const struct paired_sums *sums = &rounds->sums[figure];
+    double count = rounds->count, change = sums->change / count;
+    double variance = fmax(sums->change_squared - count * change * change, DBL_EPSILON) / (count - 1);
+    double error = sqrt(variance / count);
+    double low_share = figure == PAIRED_USUAL ? USUAL_LOW_SHARE : 0.5;
+    double below = fmin(error * critical_t_at(rounds->count, is_last, low_share), WIDEST_MARGIN);
+    double above = fmin(error * critical_t_at(rounds->count, is_last, 1 - low_share), WIDEST_MARGIN);
+    double before_ms = figure == PAIRED_USUAL ? NAN : exp(sums->before / count);
+    return (time_change){before_ms, before_ms * exp(change), expm1(change), expm1(change - below),
+                         expm1(change + above)};
 }
 
 static bool is_gain_past(double fraction, double limit)
@@ -96,9 +75,11 @@ static bool is_gain_past(double fraction, double limit)
     return (1 + fraction) * (1 + limit) < 1;
 }
 
-static verdict verdict_on(time_change mean, double limit)
+// The usual frame is sharper than the mean, but blind to what happens in a few frames. So it can show that a
+// build is slower, if the mean points the same way, and only the mean can show that it is not.
+static verdict verdict_on(time_change mean, time_change usual, double limit)
 {
-    if (mean.low > limit)
+    if (mean.low > limit || (usual.low > limit && mean.change > limit))
         return VERDICT_SLOWER;
     if (mean.high > limit)
         return VERDICT_INCONCLUSIVE;
@@ -111,47 +92,55 @@ static bool may_hide_gain(time_change mean, double limit)
     return mean.high >= 0 && mean.high <= limit && is_gain_past(mean.low, limit);
 }
 
-judgement judge_pair(const result_row *now, const result_row *before, double limit)
+// How far past the limit a change must be for an interval as wide as this one to clear it.
+static double gap_to_clear(time_change found, double limit)
+{
+    return (1 + limit) * ((1 + found.change) / (1 + found.low) - 1);
+}
+
+judgement judge_rounds(const paired_rounds *rounds, double limit, bool is_last)
 {
     judgement found = blank_judgement();
-    found.events_agree = same_events(&now->events, &before->events);
-    found.rounds = (uint32_t)now->repetition_count;
-    found.mean = change_in_mean(now, before);
-    found.p99 = change_in_p99(now, before);
-    found.detectable = limit + found.mean.high - found.mean.change;
-    found.verdict = verdict_on(found.mean, limit);
+    found.rounds = rounds->count;
+    found.mean = change_over(rounds, PAIRED_MEAN, is_last);
+    found.usual = change_over(rounds, PAIRED_USUAL, is_last);
+    found.p99 = change_over(rounds, PAIRED_P99, is_last);
+    found.detectable = limit + fmin(gap_to_clear(found.mean, limit), gap_to_clear(found.usual, limit));
+    found.verdict = verdict_on(found.mean, found.usual, limit);
     if (found.verdict == VERDICT_INCONCLUSIVE)
         set_remark(&found, "the interval spans the limit");
+    else if (found.verdict == VERDICT_SLOWER && found.mean.low <= limit)
+        set_remark(&found, "by the usual frame");
     else if (may_hide_gain(found.mean, limit))
         set_remark(&found, "not slower, and may be faster");
     return found;
-}
-
-static bool has_enough_rounds(const result_row *now, const result_row *before, uint32_t wanted, bool late,
-                              double limit)
-{
-    size_t rounds = now->repetition_count;
-    if (rounds < FEWEST_ROUNDS || (rounds < wanted && !late))
-        return false;
-    time_change mean = change_in_mean(now, before);
-    return late || rounds == MAX_REPETITIONS ||
-           (verdict_on(mean, limit) != VERDICT_INCONCLUSIVE && !may_hide_gain(mean, limit));
 }
 
 static bool compare_row(session *run, size_t index, double seconds_allowed, problem *why)
 {
     result_row *now = &run->results.rows[index];
     result_row *before = now + 1;
+    const trial *planned = &run->trials.items[index];
     double limit = run->results.comparison.max_regression;
     double deadline = seconds_now() + seconds_allowed;
-    while (!has_enough_rounds(now, before, run->trials.items[index].repetitions, seconds_now() > deadline,
-                              limit))
+    paired_rounds rounds = {0};
+    for (bool done = false; !done;) {
         if (!measure_round(run, index, why))
             return false;
+        paired_round played =
+            summarise_round(&now->repetitions[rounds.count], &before->repetitions[rounds.count]);
+        add_round(&rounds, &played);
+        if (rounds.count < FEWEST_ROUNDS)
+            continue;
+        bool is_last = seconds_now() > deadline || rounds.count == MAX_REPETITIONS;
+        now->judgement = judge_rounds(&rounds, limit, is_last);
+        bool is_plain =
+            now->judgement.verdict != VERDICT_INCONCLUSIVE && !may_hide_gain(now->judgement.mean, limit);
+        done = is_last || (is_plain && rounds.count >= planned->repetitions);
+    }
     summarise_row(now);
     summarise_row(before);
-    now->judgement = judge_pair(now, before, limit);
-    now->judgement.events_agree &= !run->trials.items[index].disagrees;
+    now->judgement.events_agree = same_events(&now->events, &before->events) && !planned->disagrees;
     now->judged = true;
     return true;
 }

@@ -1,5 +1,7 @@
 #include "bench/decide/tuning.h"
 
+#include "bench/results/statistics.h"
+
 #include <math.h>
 
 // A mean is as good as the lowest if it is within the first factor of it, or within the second and their
@@ -9,6 +11,9 @@
 
 // A count loses if its p99 is more than this many times another's, however good its mean.
 #define LONGEST_TAIL 2.0
+
+// Of the test that one tail is longer than another.
+#define SIGNIFICANCE 0.025
 
 enum {
     USUAL_LARGEST_PROJECTION = 64
@@ -38,7 +43,7 @@ static double mean_ms(const result_row *row)
 
 static double p99_ms(const result_row *row)
 {
-    return row->summary.p99_ms;
+    return row->repetition_count > 0 ? row->summary.p99_ms : INFINITY;
 }
 
 static size_t least_by(const result_row *rows, size_t count, double (*figure)(const result_row *))
@@ -71,23 +76,62 @@ static size_t best_steady(const result_row *rows, size_t count)
     return best;
 }
 
+static bool is_as_fast(const result_row *row, const result_row *other)
+{
+    double loss = mean_ms(row) / mean_ms(other);
+    return loss <= NEGLIGIBLE_LOSS || (loss <= MOST_HIDDEN_LOSS && !clearly_slower(row, other));
+}
+
 static bool is_good_enough(const result_row *rows, size_t count, size_t index)
 {
     const result_row *row = &rows[index];
     const result_row *best = &rows[best_steady(rows, count)];
-    const result_row *fastest = &rows[least_by(rows, count, mean_ms)];
-    double loss = mean_ms(row) / mean_ms(fastest);
-    return row == best ||
-           (!has_long_tail(row, rows) && !has_long_tail(row, best) &&
-            (loss <= NEGLIGIBLE_LOSS || (loss <= MOST_HIDDEN_LOSS && !clearly_slower(row, fastest))));
+    return row == best || (!has_long_tail(row, rows) && !has_long_tail(row, best) &&
+                           is_as_fast(row, &rows[least_by(rows, count, mean_ms)]));
+}
+
+static double *p99_of_each_repetition(const result_row *row)
+{
+    double *each = allocate(row->repetition_count, sizeof *each);
+    for (size_t i = 0; i < row->repetition_count; i++)
+        each[i] = p99_of(&row->repetitions[i]);
+    return each;
+}
+
+// A p99 rests on a few frames, so one stall can set it. A tail is longer only if it is so run after run.
+static bool has_clearly_longer_tail(const result_row *row, const result_row *other)
+{
+    double *own = p99_of_each_repetition(row), *others = p99_of_each_repetition(other);
+    double chance =
+        chance_of_exceeding(own, row->repetition_count, others, other->repetition_count, NEGLIGIBLE_LOSS);
+    free(own);
+    free(others);
+    return chance < SIGNIFICANCE;
+}
+
+// The first whose p99 meets the budget or, if none does, the lowest.
+static size_t best_for_budget(const result_row *rows, size_t count, double budget_ms)
+{
+    for (size_t i = 0; i < count; i++)
+        if (p99_ms(&rows[i]) <= budget_ms)
+            return i;
+    return least_by(rows, count, p99_ms);
 }
 
 size_t choose_threads(const result_row *rows, size_t count, double budget_ms)
 {
-    for (size_t i = 0; i < count; i++)
-        if (isnan(budget_ms) ? is_good_enough(rows, count, i) : p99_ms(&rows[i]) <= budget_ms)
-            return i;
-    return least_by(rows, count, p99_ms);
+    size_t chosen = 0;
+    if (isnan(budget_ms)) {
+        while (!is_good_enough(rows, count, chosen))
+            chosen++;
+        return chosen;
+    }
+    // More threads must earn their place, by a lower mean or a tail that is really shorter.
+    const result_row *best = &rows[best_for_budget(rows, count, budget_ms)];
+    while (&rows[chosen] != best &&
+           (!is_as_fast(&rows[chosen], best) || has_clearly_longer_tail(&rows[chosen], best)))
+        chosen++;
+    return chosen;
 }
 
 bool is_rival(const result_row *rows, size_t count, size_t chosen, size_t index)
@@ -101,7 +145,8 @@ bool is_confirmed(const result_row *rows, const result_row *fresh, size_t count,
 {
     if (isnan(budget_ms))
         return is_good_enough(fresh, count, chosen);
-    return (p99_ms(&fresh[chosen]) <= budget_ms) == (p99_ms(&rows[chosen]) <= budget_ms);
+    return choose_threads(fresh, count, budget_ms) == chosen &&
+           (p99_ms(&fresh[chosen]) <= budget_ms) == (p99_ms(&rows[chosen]) <= budget_ms);
 }
 
 double amdahl_speedup(double serial_fraction, uint32_t threads)
@@ -162,14 +207,22 @@ static void explain(tuning *choice, const result_row *rows, size_t count, size_t
 {
     char *reason = choice->reason;
     double p99 = p99_ms(&rows[chosen]);
+    const result_row *best = &rows[best_for_budget(rows, count, choice->budget_ms)];
     if (isnan(choice->budget_ms))
         explain_without_budget(reason, rows, count, chosen);
     else if (choice->meets_budget)
         snprintf(reason, LABEL_ROOM, "It is the fewest whose p99, %.3g ms, meets the budget of %g ms.", p99,
                  choice->budget_ms);
-    else
+    else if (best == &rows[chosen])
         snprintf(reason, LABEL_ROOM, "No count meets the budget of %g ms; this has the lowest p99, %.3g ms.",
                  choice->budget_ms, p99);
+    else
+        snprintf(
+            reason, LABEL_ROOM,
+            "No count %smeets the budget of %g ms. This one's p99 is %.3g ms; %u threads gave %.3g ms, but "
+            "neither their mean nor their tail is clearly better.",
+            p99_ms(best) <= choice->budget_ms ? "reliably " : "", choice->budget_ms, p99, best->threads,
+            p99_ms(best));
 }
 
 tuning describe_choice(const result_row *rows, size_t count, size_t chosen, double budget_ms,

@@ -11,10 +11,9 @@
 // A race is longer, since wide margins look best in the first frames, before any box has outrun its margin.
 #define RACE_SECONDS 1.0
 
-// A turn is short, so that noise falls on both sides, but long enough for caches to be mostly warm.
-// With threads, each turn must also wait for the other side's workers and wake its own.
-#define TURN_SECONDS 0.004
-#define THREADED_TURN_SECONDS 0.025
+// A machine's speed changes from one millisecond to the next, so only a short turn meets the same on both
+// sides.
+#define TURN_SECONDS 0.0005
 
 enum {
     WARM_UP_FRAMES = 8,
@@ -177,9 +176,8 @@ bool measure_repetition(const recipe *how, int64_t frames, uint32_t instances, r
 
 static int64_t frames_in_turn(const recipe *how, const survey *input)
 {
-    double seconds = how->threads > 1 ? THREADED_TURN_SECONDS : TURN_SECONDS;
     double frame_seconds = how->tick_hz > 0 ? 1 / how->tick_hz : input->frame_seconds;
-    return (int64_t)fmin(ceil(seconds / frame_seconds), (double)input->frames);
+    return (int64_t)fmin(ceil(TURN_SECONDS / frame_seconds), (double)input->frames);
 }
 
 bool measure_pair(const recipe *const how[2], const survey *input, size_t round, result_row rows[2],
@@ -193,10 +191,11 @@ bool measure_pair(const recipe *const how[2], const survey *input, size_t round,
 
     int64_t count = frames_in_turn(how[0], input);
     bool awaits = how[0]->threads > 1;
-    for (size_t turn = round; sides[0].ok && sides[1].ok && sides[0].done < sides[0].frames; turn++) {
+    // They keep strictly to their order. A side that played twice running would find its caches warm.
+    while (sides[0].ok && sides[1].ok && sides[0].done < sides[0].frames) {
         for (size_t i = 0; i < 2; i++) {
             awaits = awaits && await_idle_threads();
-            time_next_frames(&sides[(turn + i) % 2], count);
+            time_next_frames(&sides[(round + i) % 2], count);
         }
     }
     bool ok = true;

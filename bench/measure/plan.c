@@ -143,7 +143,8 @@ static void add_pair(session *run, const subject *input, recipe how)
         set_remark(&row->judgement, input->unplayable.text);
         return;
     }
-    how.discounts_preemption = how.threads == 1;
+    // With more threads than cores, a build's own threads take the caller's, and that time must count.
+    how.discounts_preemption = how.threads <= run->results.machine.usable_cpus;
     add_trial(run, input, "overlap", SIDE_NEW, how);
     how.library = run->old_build;
     add_trial(run, input, "old", SIDE_OLD, how);

@@ -34,7 +34,12 @@ static ovl_status start_task(replay *run)
         def.context = run;
         return ovl_start_recording(run->world, &def);
     }
-    return task == TASK_SAVE || task == TASK_RESTORE ? ovl_create_snapshot(NULL, &run->snapshot) : OVL_OK;
+    if (task != TASK_SAVE && task != TASK_RESTORE)
+        return OVL_OK;
+    ovl_status status = ovl_create_snapshot(NULL, &run->snapshot);
+    if (status == OVL_OK && task == TASK_RESTORE)
+        status = ovl_create_snapshot(NULL, &run->earlier);
+    return status == OVL_OK && task == TASK_RESTORE ? ovl_save(run->world, run->snapshot) : status;
 }
 
 static bool create_engine(replay *run, problem *why)
@@ -81,6 +86,7 @@ double finish_replay(replay *run)
     if (run->written_count > 0)
         held = (double)run->written_count;
     ovl_destroy_snapshot(run->snapshot);
+    ovl_destroy_snapshot(run->earlier);
     array_free(&run->written);
     free_trails(&run->trails);
     if (run->input)
@@ -214,12 +220,15 @@ static void add_stats(replay *run, bool stepped)
     replay_totals *totals = &run->totals;
     const double phases[PHASE_OTHER] = {stats.submit_seconds, stats.sweep_seconds, stats.publish_seconds,
                                         stats.index_seconds,  stats.query_seconds, stats.merge_seconds};
+    // The library's clock runs on while the thread is off its core, so each phase gives up its share of that.
+    double counted = run->clock.wall_seconds > 0 ? seconds / run->clock.wall_seconds : 1;
     for (int i = 0; stepped && i < PHASE_OTHER; i++) {
-        totals->phase_seconds[i] += phases[i];
-        seconds -= phases[i];
+        totals->phase_seconds[i] += counted * phases[i];
+        seconds -= counted * phases[i];
     }
     totals->phase_seconds[PHASE_OTHER] += fmax(0, seconds);
-    totals->parallel_seconds += stepped ? stats.parallel_seconds + stats.parallel_cast_seconds : 0;
+    totals->parallel_seconds +=
+        stepped ? counted * (stats.parallel_seconds + stats.parallel_cast_seconds) : 0;
     totals->allocations = stats.allocations;
     run->kernel = ovl_simd_name(stats.simd);
     if (stats.components > run->components)
@@ -234,7 +243,7 @@ static ovl_status do_task(replay *run, timed_task task)
     case TASK_SAVE:
         return ovl_save(run->world, run->snapshot);
     case TASK_RESTORE:
-        return ovl_restore(run->world, run->snapshot);
+        return ovl_restore(run->world, run->earlier);
     case TASK_HASH:
         ovl_state_hash(run->world);
         return OVL_OK;
@@ -248,16 +257,28 @@ static ovl_status do_task(replay *run, timed_task task)
     }
 }
 
+static ovl_status prepare_task(replay *run, timed_task task)
+{
+    if (task != TASK_RESTORE)
+        return task == TASK_LOAD ? do_task(run, TASK_WRITE) : OVL_OK;
+    ovl_snapshot *spare = run->earlier;
+    run->earlier = run->snapshot;
+    run->snapshot = spare;
+    return do_task(run, TASK_SAVE);
+}
+
+// A restore goes back one frame, as a rollback does, and the world is then brought forward again.
 static bool time_task(replay *run, frame_timer *timer, problem *why)
 {
     timed_task task = run->recipe->task;
-    if ((task == TASK_RESTORE && !check(do_task(run, TASK_SAVE), why)) ||
-        (task == TASK_LOAD && !check(do_task(run, TASK_WRITE), why)))
+    if (!check(prepare_task(run, task), why))
         return false;
-    run->clock.seconds = 0;
+    clear_stopwatch(&run->clock);
     start_timing(run, timer);
     ovl_status status = do_task(run, task);
     stop_timing(run, timer);
+    if (status == OVL_OK && task == TASK_RESTORE)
+        status = ovl_restore(run->world, run->snapshot);
     return check(status, why);
 }
 
@@ -268,7 +289,8 @@ input_state replay_frame(replay *run, frame_timer *timer, double *seconds, probl
     int64_t steps_before = source->steps;
     bool any = false;
     use_library(run->recipe->library);
-    *seconds = run->clock.seconds = 0;
+    *seconds = 0;
+    clear_stopwatch(&run->clock);
     run->written.count = 0;
     while (source->steps == steps_before) {
         input_state state = source->prepare(source, why);

@@ -62,9 +62,9 @@ typedef struct replay {
     const recipe *recipe;
     input *input;
     ovl_world *world;
-    ovl_snapshot *snapshot;
-    ARRAY(char) written;    // a save file, or this frame's part of a recording
-    uint64_t written_count; // the size of that file, or of the whole recording
+    ovl_snapshot *snapshot, *earlier; // the second is of the frame before, for going back to
+    ARRAY(char) written;              // a save file, or this frame's part of a recording
+    uint64_t written_count;           // the size of that file, or of the whole recording
     peer_world *peer;
     double seconds_allowed; // a frame, after which a peer may give up
     stopwatch clock;        // of the current frame

@@ -12,6 +12,11 @@ static long sleeps_so_far(void)
     return usage.ru_nvcsw;
 }
 
+void clear_stopwatch(stopwatch *watch)
+{
+    watch->seconds = watch->wall_seconds = 0;
+}
+
 // The wall clock is read innermost, so the other readings cost an undisturbed frame nothing.
 void start_stopwatch(stopwatch *watch)
 {
@@ -25,6 +30,7 @@ void start_stopwatch(stopwatch *watch)
 void stop_stopwatch(stopwatch *watch)
 {
     double seconds = seconds_now() - watch->wall_at_start;
+    watch->wall_seconds += seconds;
     if (watch->discounts_preemption) {
         double cpu_seconds = seconds_on(CLOCK_THREAD_CPUTIME_ID) - watch->cpu_at_start;
         if (sleeps_so_far() == watch->sleeps_at_start)

@@ -5,14 +5,15 @@
 
 // Start from zeros.
 typedef struct stopwatch {
-    // Leaves out the time for which the system ran other processes in this thread's place. That is sound
-    // only if no other thread works meanwhile. Time that the thread chose to sleep still counts.
+    // Leaves out the time for which the system ran something else in this thread's place. Time that the
+    // thread chose to sleep still counts.
     bool discounts_preemption;
-    double seconds; // summed over every start and stop
+    double seconds, wall_seconds; // summed over every start and stop; the second leaves nothing out
 
     double wall_at_start, cpu_at_start;
     long sleeps_at_start;
 } stopwatch;
 
+void clear_stopwatch(stopwatch *watch);
 void start_stopwatch(stopwatch *watch);
 void stop_stopwatch(stopwatch *watch);

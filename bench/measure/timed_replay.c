@@ -47,7 +47,7 @@ static bool timed_frame(void *context, frame_timer *timer, double *seconds)
     double late = hz > 0 ? await_tick(hz) : 0;
     if (!next_frame(timed, timer, seconds))
         return false;
-    timed->frame_ms[timed->done++] = 1000 * *seconds;
+    timed->frame_ms[timed->done++] = fmax(1000 * *seconds, CLOCK_TICK_MS);
     timed->missed_ticks += (late + *seconds) * hz > 1;
     return true;
 }
@@ -100,7 +100,7 @@ static repetition pool_replays(const timed_replay *all, uint32_t count)
         memcpy(pooled.frame_ms + frames * i, all[i].frame_ms, frames * sizeof(double));
         missed_ticks += all[i].missed_ticks;
     }
-    pooled.figures.mean_ms = fmax(mean_of(pooled.frame_ms, pooled.frame_count), CLOCK_TICK_MS);
+    pooled.figures.mean_ms = mean_of(pooled.frame_ms, pooled.frame_count);
     pooled.figures.cpu_ms = 1000 * all->cpu_seconds / (double)pooled.frame_count;
     if (how->tick_hz > 0)
         pooled.figures.missed_ticks = (double)missed_ticks / (double)pooled.frame_count;

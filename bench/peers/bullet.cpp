@@ -160,6 +160,7 @@ const ovl_engine *ovl_engine_module(void)
                                       step,
                                       nullptr,
                                       destroy,
+                                      nullptr,
                                       nullptr};
     return &module;
 }

@@ -184,6 +184,7 @@ const ovl_engine *ovl_engine_module(void)
                                       step,
                                       cast_rays,
                                       destroy,
+                                      nullptr,
                                       nullptr};
     return &module;
 }

@@ -402,6 +402,7 @@ const ovl_engine *ovl_engine_module(void)
         step,
         cast_rays,
         destroy,
-        walk_characters};
+        walk_characters,
+        nullptr};
     return &module;
 }

@@ -61,7 +61,9 @@ static bool check_module(const ovl_engine *module, const char *item, problem *wh
                     module->version, OVL_ENGINE_VERSION);
     if (!module->create || !module->step || !module->destroy)
         return fail(why, "%s: an engine module needs create, step and destroy", item);
-    // A module that does not claim this may have been built before it had the field.
+    // A module that does not claim these may have been built before it had the fields.
+    if ((module->features & OVL_ENGINE_CHANGES) && !module->lost_pairs)
+        return fail(why, "%s: it claims OVL_ENGINE_CHANGES, but has no lost_pairs", item);
     if ((module->features & OVL_ENGINE_WALKS) && !module->walk)
         return fail(why, "%s: it claims OVL_ENGINE_WALKS, but has no walk", item);
     return !(module->features & OVL_ENGINE_RAYS) || module->cast_rays ||

@@ -4,6 +4,7 @@
 #include "formats/input/flat.h"
 #include "support/memory.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -31,6 +32,7 @@ struct peer_world {
     uint8_t *flags;
     pair_array linked; // ascending
     pair_array found, spare, begins, ends;
+    pair_array kept, gained, lost; // entries, of a module that gives changes; ascending
     ARRAY(ovl_engine_hit) hits;
     ARRAY(double) centres;
 };
@@ -61,6 +63,9 @@ void destroy_peer_world(peer_world *world)
     array_free(&world->spare);
     array_free(&world->begins);
     array_free(&world->ends);
+    array_free(&world->kept);
+    array_free(&world->gained);
+    array_free(&world->lost);
     array_free(&world->hits);
     array_free(&world->centres);
     free(world);
@@ -111,6 +116,12 @@ static bool pair_overlaps(const peer_world *world, const flat_frame *frame, uint
     return frame->shapes ? shapes_overlap(frame, first, second) : boxes_intersect(first, second);
 }
 
+static bool check_id(const peer_world *world, uint32_t id, problem *why)
+{
+    return id < world->id_limit || fail(why, "%s found a pair with id %u, but ids are below %u",
+                                        world->peer->name, id, world->id_limit);
+}
+
 static bool keep_overlapping(peer_world *world, const flat_frame *frame, const ovl_engine_pairs *list,
                              problem *why)
 {
@@ -119,9 +130,8 @@ static bool keep_overlapping(peer_world *world, const flat_frame *frame, const o
     for (size_t i = 0; i < list->count; i++) {
         uint32_t first = list->pairs[i].first, second = list->pairs[i].second;
         uint32_t low = first < second ? first : second, high = first ^ second ^ low;
-        if (high >= world->id_limit)
-            return fail(why, "%s found a pair with id %u, but ids are below %u", world->peer->name, high,
-                        world->id_limit);
+        if (!check_id(world, high, why))
+            return false;
         found->items[found->count] = (uint64_t)low << 32 | high;
         found->count += list->certain || pair_overlaps(world, frame, low, high);
     }
@@ -149,12 +159,81 @@ static void sort_by_digit(pair_array *pairs, pair_array *spare, unsigned shift)
     swap_arrays(pairs, spare);
 }
 
-// A radix sort, over only the digits that ids can have.
-static void sort_found(peer_world *world)
+// A radix sort, over only the digits that a half below `limit` can have.
+static void sort_pairs(pair_array *pairs, pair_array *spare, uint64_t limit)
 {
     for (unsigned half = 0; half < 64; half += 32)
-        for (unsigned shift = 0; (uint64_t)world->id_limit >> shift > 0; shift += DIGIT_BITS)
-            sort_by_digit(&world->found, &world->spare, half + shift);
+        for (unsigned shift = 0; limit >> shift > 0; shift += DIGIT_BITS)
+            sort_by_digit(pairs, spare, half + shift);
+}
+
+// This and take_changes leave the overlapping pairs of the boxes that changed in `found`, ascending.
+static bool take_pairs(peer_world *world, const flat_frame *frame, const ovl_engine_found *given,
+                       problem *why)
+{
+    for (size_t i = 0; i < given->list_count; i++)
+        if (!keep_overlapping(world, frame, &given->lists[i], why))
+            return false;
+    sort_pairs(&world->found, &world->spare, world->id_limit);
+    return true;
+}
+
+// An entry is a pair whose lower half has moved up a bit, to make room for whether it is certain.
+static bool list_entries(peer_world *world, const ovl_engine_found *given, pair_array *entries, problem *why)
+{
+    assert(world->id_limit <= INT32_MAX);
+    entries->count = 0;
+    for (size_t k = 0; k < given->list_count; k++) {
+        const ovl_engine_pairs *list = &given->lists[k];
+        for (size_t i = 0; i < list->count; i++) {
+            uint32_t first = list->pairs[i].first, second = list->pairs[i].second;
+            uint32_t low = first < second ? first : second, high = first ^ second ^ low;
+            if (!check_id(world, high, why))
+                return false;
+            array_push(entries, (uint64_t)low << 32 | high << 1 | list->certain);
+        }
+    }
+    sort_pairs(entries, &world->spare, 2 * (uint64_t)world->id_limit);
+    return true;
+}
+
+// Whether the entries from `*next` on have this one's pair. It passes over those up to the last that has.
+static bool pass_entry(const pair_array *entries, size_t *next, uint64_t entry)
+{
+    while (*next < entries->count && entries->items[*next] <= (entry | 1))
+        ++*next;
+    return *next > 0 && entries->items[*next - 1] >> 1 == entry >> 1;
+}
+
+static bool take_changes(peer_world *world, const flat_frame *frame, const ovl_engine_found *given,
+                         problem *why)
+{
+    const pair_array *old = &world->kept, *gained = &world->gained;
+    ovl_engine_found dropped = {0};
+    if (!list_entries(world, given, &world->gained, why))
+        return false;
+    world->peer->module->lost_pairs(world->engine, &dropped);
+    if (!list_entries(world, &dropped, &world->lost, why))
+        return false;
+
+    pair_array *next = &world->spare;
+    array_reserve(next, old->count + gained->count);
+    next->count = 0;
+    for (size_t i = 0, k = 0, lost = 0; i < old->count || k < gained->count;) {
+        bool is_old = i < old->count && (k == gained->count || old->items[i] <= (gained->items[k] | 1));
+        uint64_t entry = is_old ? old->items[i++] : gained->items[k];
+        uint32_t low = (uint32_t)(entry >> 32), high = (uint32_t)entry >> 1;
+        unsigned changes = (world->flags[low] | world->flags[high]) & CHANGES;
+        if (pass_entry(gained, &k, entry))
+            entry = gained->items[k - 1];
+        else if ((changes & REMOVED) || pass_entry(&world->lost, &lost, entry))
+            continue;
+        next->items[next->count++] = entry;
+        if (changes && ((entry & 1) || pair_overlaps(world, frame, low, high)))
+            array_push(&world->found, (uint64_t)low << 32 | high);
+    }
+    swap_arrays(&world->kept, next);
+    return true;
 }
 
 static void diff(peer_world *world)
@@ -210,10 +289,8 @@ bool step_peer_world(peer_world *world, const flat_frame *frame, double seconds_
     record_boxes(world, frame->added, frame->added_count);
     record_boxes(world, frame->moved, frame->moved_count);
     world->found.count = 0;
-    for (size_t i = 0; i < given.list_count; i++)
-        if (!keep_overlapping(world, frame, &given.lists[i], why))
-            return false;
-    sort_found(world);
+    if (!(module->features & OVL_ENGINE_CHANGES ? take_changes : take_pairs)(world, frame, &given, why))
+        return false;
     diff(world);
     forget_changes(world, frame);
 

@@ -32,6 +32,7 @@ static void add_judgement(table *grid, const result_row *row, const judgement *f
     add_rounded(grid, "before", found->mean.before_ms, "");
     add_rounded(grid, "now", found->mean.now_ms, "");
     add_change(grid, "change", &found->mean);
+    add_change(grid, "usual frame", &found->usual);
     add_change(grid, "p99", &found->p99);
     add_number(grid, "rounds", "%.0f", found->rounds > 0 ? (double)found->rounds : NAN);
     add_text(grid, "events", found->events_agree ? found->rounds > 0 ? "agree" : "" : "differ");
@@ -86,7 +87,7 @@ static void warn_of_baseline(FILE *out, const results *measured, const results *
         other_events += !measured->rows[i].judgement.events_agree;
     if (*baseline->machine.cpu && strcmp(baseline->machine.cpu, measured->machine.cpu) != 0)
         fputs("Warning: The baseline comes from another model of processor.\n", out);
-    if (was_busy(&baseline->machine))
+    if (was_busy(baseline->machine.other_load))
         fputs("Warning: The baseline was made on a busy machine, so it may hide a slowdown. Use --against.\n",
               out);
     if (other_events > 0)

@@ -23,7 +23,7 @@ warnings find_warnings(const results *measured)
     if (host->usable_cpus > 0 && most_threads > host->usable_cpus)
         WARN(&found, "%u threads shared %u core%s, so their times show crowding, not scaling.", most_threads,
              host->usable_cpus, plural(host->usable_cpus));
-    if (was_busy(host))
+    if (was_busy(host->other_load))
         WARN(&found,
              "The machine was busy: other processes used %.1f cores. These figures hold for that load.",
              host->other_load);

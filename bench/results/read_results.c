@@ -297,6 +297,7 @@ static void read_judgement(fields *from, judgement *found)
     found->rounds = small_count_field(from, "rounds");
     found->detectable = number_field(from, "detectable");
     found->mean = change_field(from, "mean");
+    found->usual = change_field(from, "usual");
     found->p99 = change_field(from, "p99");
 }
 

@@ -89,6 +89,16 @@ double *sorted_means(const result_row *row)
     return means;
 }
 
+double p99_of(const repetition *timed)
+{
+    double *sorted = allocate(timed->frame_count, sizeof *sorted);
+    memcpy(sorted, timed->frame_ms, timed->frame_count * sizeof *sorted);
+    sort_values(sorted, timed->frame_count);
+    double p99 = percentile_of(sorted, timed->frame_count, 99);
+    free(sorted);
+    return p99;
+}
+
 static void summarise_frames(result_row *row)
 {
     ARRAY(double) frames = {0};
@@ -119,7 +129,7 @@ void summarise_row(result_row *row)
         *figure_in(&summary->figures, figure) = sum / (double)count;
     }
     double *means = sorted_means(row);
-    summary->interval_ms = interval_of(means, count, CONFIDENCE_95);
+    summary->interval_ms = interval_of(means, count);
     summary->median_ms = median_of(means, count);
     summary->stddev_ms = stddev_of(means, count);
     free(means);
@@ -133,7 +143,8 @@ const result_row *find_peer_row(const results *all, const result_row *row, const
         const result_row *other = &all->rows[i];
         if (other->threads == row->threads && strcmp(other->engine, engine) == 0 &&
             strcmp(other->input, row->input) == 0 && strcmp(other->moves, row->moves) == 0 &&
-            strcmp(other->task, row->task) == 0)
+            strcmp(other->task, row->task) == 0 &&
+            (strcmp(engine, "old") != 0 || strcmp(other->options, row->options) == 0))
             return other;
     }
     return NULL;
@@ -144,9 +155,9 @@ bool same_events(const event_tally *first, const event_tally *second)
     return memcmp(first, second, sizeof *first) == 0;
 }
 
-bool was_busy(const machine *host)
+bool was_busy(double other_load)
 {
-    return host->other_load >= BUSY_CORES;
+    return other_load >= BUSY_CORES;
 }
 
 time_change change_between(double before_ms, double now_ms)
@@ -157,7 +168,7 @@ time_change change_between(double before_ms, double now_ms)
 judgement blank_judgement(void)
 {
     time_change none = change_between(NAN, NAN);
-    return (judgement){.events_agree = true, .detectable = NAN, .mean = none, .p99 = none};
+    return (judgement){.events_agree = true, .detectable = NAN, .mean = none, .usual = none, .p99 = none};
 }
 
 void set_remark(judgement *found, const char *remark)

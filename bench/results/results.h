@@ -107,9 +107,11 @@ typedef struct judgement {
     enum verdict verdict;
     char remark[LABEL_ROOM];
     bool events_agree;
-    uint32_t rounds;       // in a paired run
-    double detectable;     // the least slowdown that would have been called slower, in this much noise
-    time_change mean, p99; // against a baseline, the first is of the medians of the repetitions' means
+    uint32_t rounds;   // in a paired run
+    double detectable; // the least slowdown that would have been called slower, in this much noise
+    time_change mean;  // against a baseline, of the medians of the repetitions' means
+    time_change usual; // in a paired run, the median of the frames' own changes; it has no times
+    time_change p99;   // in a paired run, of the rounds' own
 } judgement;
 
 // The lengths of all characters' paths, in the input's units.
@@ -182,6 +184,7 @@ typedef struct comparison {
     bool paired;
     char library[LABEL_ROOM], against[LABEL_ROOM]; // two builds' paths, or the baseline's in the second
     double max_regression, confidence;             // fractions
+    double baseline_load;                          // the baseline's `other_load`
 } comparison;
 
 typedef struct results {
@@ -220,16 +223,20 @@ void clear_repetitions(result_row *row);
 double *means_of(const result_row *row);
 double *sorted_means(const result_row *row);
 
+// The repetition needs its frame times.
+double p99_of(const repetition *timed);
+
 // The row needs at least one repetition.
 void summarise_row(result_row *row);
 
-// The row in which `engine` stepped through the same input on as many threads, or null.
+// The row in which `engine` stepped through the same input on as many threads, or null. The old build has a
+// row for each kernel, and then it is the one with the same.
 const result_row *find_peer_row(const results *all, const result_row *row, const char *engine);
 
 bool same_events(const event_tally *first, const event_tally *second);
 
 // Whether other processes took enough of the machine to disturb the timings.
-bool was_busy(const machine *host);
+bool was_busy(double other_load);
 
 // With no interval.
 time_change change_between(double before_ms, double now_ms);

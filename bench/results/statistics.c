@@ -1,9 +1,13 @@
 #include "bench/results/statistics.h"
 
 #include "support/memory.h"
-#include "support/text.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdbool.h>
+
+// Of the effect, in standard deviations. Any value is correct; this one is sharpest at about ten values.
+#define PRIOR_VARIANCE 10.0
 
 // Past this many pairs the normal approximation to U is as good as counting.
 enum {
@@ -29,24 +33,41 @@ double stddev_of(const double *values, size_t count)
     return sqrt(squares / (double)(count - 1));
 }
 
-// The two-sided critical value of Student's t: a table, then Fisher's expansion about the normal's.
-static double critical_t(size_t freedom, confidence level)
+// The chance that t is within tan(angle) times the root of `freedom`: Abramowitz and Stegun, 26.7.3 and 4.
+static double chance_within(double angle, size_t freedom)
 {
-    static const double tables[][10] = {
-        [CONFIDENCE_95] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228},
-        [CONFIDENCE_99] = {63.657, 9.925, 5.841, 4.604, 4.032, 3.707, 3.499, 3.355, 3.250, 3.169}};
-    static const double expansions[][4] = {[CONFIDENCE_95] = {1.95996, 2.3723, 2.8225, 2.556},
-                                           [CONFIDENCE_99] = {2.57583, 4.9165, 8.8348, 12.144}};
-    if (freedom <= COUNT_OF(*tables))
-        return tables[level][freedom - 1];
-    const double *terms = expansions[level];
-    double n = (double)freedom;
-    return terms[0] + (terms[1] + (terms[2] + terms[3] / n) / n) / n;
+    bool odd = freedom % 2;
+    double cosine = cos(angle), term = odd ? cosine : 1, sum = 0;
+    for (size_t power = odd; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    return odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
 }
 
-double interval_of(const double *values, size_t count, confidence level)
+double critical_t(size_t freedom, double risk)
 {
-    return count < 2 ? NAN : critical_t(count - 1, level) * stddev_of(values, count) / sqrt((double)count);
+    double low = 0, high = M_PI_2;
+    for (int i = 0; i < DBL_MANT_DIG; i++) {
+        double middle = (low + high) / 2;
+        *(chance_within(middle, freedom) < 1 - risk ? &low : &high) = middle;
+    }
+    return tan(high) * sqrt((double)freedom);
+}
+
+double interval_of(const double *values, size_t count)
+{
+    return count < 2 ? NAN : critical_t(count - 1, 0.05) * stddev_of(values, count) / sqrt((double)count);
+}
+
+// The t-test's likelihood ratio, mixed over a normal prior on the effect, is a martingale, so by Ville's
+// inequality it seldom passes 1 / risk. This is the t at which it does.
+double critical_t_at_any_look(size_t count, double risk)
+{
+    double n = (double)count;
+    double gain = 1 + n * PRIOR_VARIANCE;
+    double root = pow(risk * risk / gain, 1 / n);
+    return root * gain > 1 ? sqrt((n - 1) * gain * (1 - root) / (root * gain - 1)) : INFINITY;
 }
 
 static int compare_values(const void *first, const void *second)

@@ -8,13 +8,16 @@ double mean_of(const double *values, size_t count);
 // Of a sample, so NaN for one value.
 double stddev_of(const double *values, size_t count);
 
-typedef enum confidence {
-    CONFIDENCE_95,
-    CONFIDENCE_99
-} confidence;
+// How far Student's t strays from zero, either way, with no more than the chance `risk`.
+double critical_t(size_t freedom, double risk);
 
-// Half the width of the mean's confidence interval, by Student's t. NaN for one value.
-double interval_of(const double *values, size_t count, confidence level);
+// Half the width of the mean's 95% confidence interval, for a count that was fixed beforehand. NaN for one
+// value.
+double interval_of(const double *values, size_t count);
+
+// In place of critical_t, for a mean that is looked at after every value: the chance that it ever strays so
+// far is at most `risk`. It is infinite for the first few values.
+double critical_t_at_any_look(size_t count, double risk);
 
 void sort_values(double *values, size_t count);
 

@@ -216,6 +216,8 @@ static json_t *judgement_json(const result_row *row)
         set_count(object, "rounds", found->rounds);
     set_number(object, "detectable", found->detectable);
     json_object_set_new(object, "mean", change_json(&found->mean));
+    if (isfinite(found->usual.change))
+        json_object_set_new(object, "usual", change_json(&found->usual));
     json_object_set_new(object, "p99", change_json(&found->p99));
     return object;
 }

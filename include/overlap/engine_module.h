@@ -29,6 +29,11 @@ enum {
     OVL_ENGINE_ONLY_MESHES = 8
 };
 
+/// With this among its features, a module gives only the changes to its pairs: see `lost_pairs`.
+enum {
+    OVL_ENGINE_CHANGES = 16
+};
+
 /// A closed, unrotated box, unless the frame gives it a shape.
 typedef struct ovl_engine_box {
     uint32_t id;  ///< below the set-up's `id_limit`, and free for reuse once removed
@@ -145,6 +150,12 @@ typedef struct ovl_engine {
     /// With OVL_ENGINE_WALKS: applies the frame, and writes x, y and z of the centre of each character that
     /// walked. Returns the threads used, or 0 on failure.
     uint32_t (*walk)(void *engine, const ovl_engine_frame *frame, double *centres);
+
+    /// With OVL_ENGINE_CHANGES, the benchmark keeps the module's pairs from frame to frame. `step` gives
+    /// those that it has gained, and this, after each step, those that it has lost. A removed box's pairs are
+    /// lost without being named, and a pair that is both lost and gained is kept. A `certain` pair overlaps
+    /// until it is lost; any other is tested again whenever one of its boxes moves.
+    void (*lost_pairs)(void *engine, ovl_engine_found *lost);
 } ovl_engine;
 
 /// The one function that a module defines. What it returns must stay valid.

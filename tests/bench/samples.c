@@ -1,5 +1,8 @@
 #include "samples.h"
 
+#include "bench/measure/session.h"
+#include "bench/workloads/catalogue.h"
+
 static repetition sample_repetition(double mean_ms, uint32_t threads, double spike)
 {
     repetition made = {unmeasured_figures(), allocate(SAMPLE_FRAMES, sizeof(double)), SAMPLE_FRAMES};
@@ -45,6 +48,28 @@ char *end_capture(capture *into)
 {
     assert_int_equal(fclose(into->stream), 0);
     return into->text;
+}
+
+bool passes_the_check(const char *spec, int64_t frames, uint32_t number, const ovl_engine *in_its_place,
+                      event_tally *events)
+{
+    input_plan plan = default_input_plan(spec);
+    plan.engines = (axis){{number}, 1};
+    plan.threads = (axis){{2}, 1};
+    plan.repetitions = 1;
+    plan.options.frames = frames;
+    session run = start_session(open_workload, NULL);
+    problem why;
+    assert_true(plan_input(&run, &plan, &why));
+    assert_int_equal(run.results.row_count, 1);
+    const peer stand_in = {"stand-in", in_its_place};
+    run.trials.items->recipe.peer = &stand_in;
+    assert_true(measure_session(&run, &why));
+    if (events)
+        *events = run.results.rows->events;
+    bool agrees = !run.trials.items->disagrees;
+    free_session(&run);
+    return agrees;
 }
 
 results read_back(const char *path)

@@ -4,6 +4,8 @@
 #include "bench/results/results.h"
 #include "tests/support/files.h"
 
+#include <overlap/engine_module.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -28,6 +30,11 @@ typedef struct capture {
 
 FILE *begin_capture(capture *into);
 char *end_capture(capture *into);
+
+// Times a workload on two threads, with another module in the place of peer `number`. False if the
+// benchmark's check refuses what that gave. `events` gets its tally, unless it is null.
+bool passes_the_check(const char *spec, int64_t frames, uint32_t number, const ovl_engine *in_its_place,
+                      event_tally *events);
 
 // A results file that must be sound. The caller frees it.
 results read_back(const char *path);

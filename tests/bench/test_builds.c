@@ -47,6 +47,63 @@ static void every_kind_of_row_can_be_paired(void **state)
     free_results(&read);
 }
 
+static void a_restore_goes_back_a_frame(void **state)
+{
+    (void)state;
+    assert_int_equal(shell("overlap bench" SMALL "--tasks restore --time-limit 0 --against " WRAPPER
+                           " --json r.json" LOOSE),
+                     0);
+    results read = read_back("r.json");
+    const repetition *wrapped = read.rows[1].repetitions;
+    for (size_t i = 0; i < wrapped->frame_count; i++)
+        assert_true(wrapped->frame_ms[i] >= 10);
+    free_results(&read);
+}
+
+static void each_kernel_is_set_against_its_own_old_row(void **state)
+{
+    (void)state;
+    assert_int_equal(shell("overlap bench" SMALL "--simd auto,scalar --time-limit 0 --against " LIBRARY
+                           " --json r.json" LOOSE),
+                     0);
+    results read = read_back("r.json");
+    assert_ptr_equal(find_peer_row(&read, &read.rows[0], "old"), &read.rows[1]);
+    assert_ptr_equal(find_peer_row(&read, &read.rows[2], "old"), &read.rows[3]);
+    free_results(&read);
+}
+
+// With a busy process on the same core, much of the wall time is not the frame's.
+static void phases_add_up_to_the_frame_on_a_shared_core(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        shell("core=$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status); "
+              "taskset -pc $core $$; timeout 60 sh -c 'while :; do :; done' & busy=$!; "
+              "overlap bench uniform:5000 --frames 20 --threads 1 --time-limit 0 --against " LIBRARY
+              " --json r.json" LOOSE "; status=$?; kill $busy; exit $status"),
+        0);
+    results read = read_back("r.json");
+    for (const result_row *row = read.rows; row < read.rows + read.row_count; row++) {
+        double sum = 0;
+        for (size_t i = 0; i < PHASE_COUNT; i++)
+            sum += row->summary.figures.phase_ms[i];
+        assert_close(sum / row->summary.figures.mean_ms, 1, 1e-6);
+    }
+    free_results(&read);
+}
+
+#define COUNT_CORES(file)                                                                   \
+    "export WRAPPER_TELLS_CORES=1; overlap bench" SMALL "--time-limit 0 --library " WRAPPER \
+    " --against " WRAPPER LOOSE "2>&1 | grep ' cores$' | sort -u >" file
+
+static void binding_hides_no_cores_from_the_builds(void **state)
+{
+    (void)state;
+    assert_int_equal(shell(COUNT_CORES("free")), 0);
+    assert_int_equal(shell("export OMP_PROC_BIND=true; " COUNT_CORES("bound")), 0);
+    assert_int_equal(shell("test -s free && cmp free bound"), 0);
+}
+
 static void builds_must_agree_on_events(void **state)
 {
     (void)state;
@@ -100,9 +157,15 @@ static void a_users_engine_gets_a_row(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_slower_build_fails_the_run), cmocka_unit_test(every_kind_of_row_can_be_paired),
-        cmocka_unit_test(builds_must_agree_on_events),  cmocka_unit_test(unfit_builds_are_explained),
+        cmocka_unit_test(a_slower_build_fails_the_run),
+        cmocka_unit_test(every_kind_of_row_can_be_paired),
+        cmocka_unit_test(builds_must_agree_on_events),
+        cmocka_unit_test(unfit_builds_are_explained),
         cmocka_unit_test(a_users_engine_gets_a_row),
+        cmocka_unit_test(a_restore_goes_back_a_frame),
+        cmocka_unit_test(each_kernel_is_set_against_its_own_old_row),
+        cmocka_unit_test(phases_add_up_to_the_frame_on_a_shared_core),
+        cmocka_unit_test(binding_hides_no_cores_from_the_builds),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -1,4 +1,5 @@
-// The example engine and each peer that was built, with each strategy, against Overlap.
+// The example engine, two that give only changes, and each peer that was built, with each strategy, against
+// Overlap.
 #include "samples.h"
 
 #include "bench/measure/session.h"
@@ -6,7 +7,7 @@
 #include "bench/workloads/hashing.h"
 #include "formats/detect/file_input.h"
 
-static const peer *peers[3];
+static const peer *peers[5];
 static size_t peer_count;
 
 static event_tally replay_through(const recipe *how)
@@ -85,23 +86,11 @@ static void peers_are_exact_on_tables(void **state)
     }
 }
 
-static bool measure_beside(const char *spec, uint32_t number, const ovl_engine *in_its_place)
+static bool casts_alike(const char *spec, uint32_t number, const ovl_engine *in_its_place)
 {
-    input_plan plan = default_input_plan(spec);
-    plan.engines = (axis){{number}, 1};
-    plan.threads = (axis){{2}, 1};
-    plan.repetitions = 1;
-    plan.options.frames = 4;
-    session run = start_session(open_workload, NULL);
-    problem why;
-    assert_true(plan_input(&run, &plan, &why));
-    assert_int_equal(run.results.row_count, 1);
-    const peer stand_in = {"stand-in", in_its_place};
-    run.trials.items->recipe.peer = &stand_in;
-    assert_true(measure_session(&run, &why));
-    assert_true(run.results.rows->events.answers > 100);
-    bool agrees = !run.trials.items->disagrees;
-    free_session(&run);
+    event_tally events;
+    bool agrees = passes_the_check(spec, 4, number, in_its_place, &events);
+    assert_true(events.answers > 100);
     return agrees;
 }
 
@@ -125,10 +114,10 @@ static void rays_are_checked(void **state)
     sound_caster = peer_numbered(jolt)->module;
     ovl_engine faulty = *sound_caster;
     faulty.cast_rays = cast_too_far;
-    assert_true(measure_beside("rays:3000", jolt, sound_caster));
-    assert_true(measure_beside("mesh_rays:20001", jolt, sound_caster));
-    assert_true(measure_beside("room_rays:5000", jolt, sound_caster));
-    assert_false(measure_beside("rays:3000", jolt, &faulty));
+    assert_true(casts_alike("rays:3000", jolt, sound_caster));
+    assert_true(casts_alike("mesh_rays:20001", jolt, sound_caster));
+    assert_true(casts_alike("room_rays:5000", jolt, sound_caster));
+    assert_false(casts_alike("rays:3000", jolt, &faulty));
 }
 
 static void embree_casts_at_meshes_and_takes_nothing_else(void **state)
@@ -140,7 +129,7 @@ static void embree_casts_at_meshes_and_takes_nothing_else(void **state)
         skip();
     static const char *const taken[] = {"mesh_rays:20001", "room_rays:5000", "short_rays:5000"};
     for (size_t i = 0; i < COUNT_OF(taken); i++)
-        assert_true(measure_beside(taken[i], embree, peer_numbered(embree)->module));
+        assert_true(casts_alike(taken[i], embree, peer_numbered(embree)->module));
 
     static const char *const refused[] = {"rays:100", "limbs:100", "uniform:100"};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
@@ -187,7 +176,8 @@ static void sleepers_meet_newcomers_and_ids_can_be_reused(void **state)
 
 int main(void)
 {
-    const char *const items[] = {EXAMPLE_MODULE, bundled_peers[0], bundled_peers[1]};
+    const char *const items[] = {EXAMPLE_MODULE, LOOSE_CHANGES, CERTAIN_CHANGES, bundled_peers[0],
+                                 bundled_peers[1]};
     for (size_t i = 0; i < COUNT_OF(items); i++) {
         problem why;
         uint32_t number = load_peer(items[i], &why);

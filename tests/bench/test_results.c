@@ -45,7 +45,7 @@ static void results_read_back_as_written(void **state)
     row->seed = UINT64_MAX;
     row->events = (event_tally){3, 2, 1, UINT64_C(0xF00DFACE00000001), 5, UINT64_MAX};
     all.compared = row->judged = true;
-    all.comparison = (comparison){true, "new.so", "old.so", 0.05, 0.99};
+    all.comparison = (comparison){true, "new.so", "old.so", 0.05, 0.99, NAN};
     row->judgement = blank_judgement();
     row->judgement.verdict = VERDICT_FASTER;
     row->judgement.mean = (time_change){10, 8, -0.2, -0.25, -0.15};

@@ -8,23 +8,21 @@ static void summaries_match_worked_values(void **state)
     double values[] = {9, 2, 4, 4, 7, 4, 5, 5};
     assert_close(mean_of(values, 8), 5, 1e-12);
     assert_close(stddev_of(values, 8), sqrt(32.0 / 7), 1e-12);
-    assert_close(interval_of(values, 8, CONFIDENCE_95), 2.365 * sqrt(32.0 / 7 / 8), 1e-9);
+    assert_close(interval_of(values, 8), 2.3646242516 * sqrt(32.0 / 7 / 8), 1e-9);
     sort_values(values, 8);
     assert_close(median_of(values, 8), 4.5, 0);
     assert_close(median_of(values, 7), 4, 0);
-    assert_true(isnan(stddev_of(values, 1)) && isnan(interval_of(values, 1, CONFIDENCE_95)));
+    assert_true(isnan(stddev_of(values, 1)) && isnan(interval_of(values, 1)));
 }
 
-static void intervals_follow_the_t_table_past_its_end(void **state)
+static void critical_values_match_the_t_table(void **state)
 {
     (void)state;
-    static const double table[][2] = {{11, 2.201}, {20, 2.086}, {120, 1.980}};
-    double values[121] = {1};
+    static const double table[][3] = {{1, 12.706, 63.657}, {2, 4.303, 9.925},  {3, 3.182, 5.841},
+                                      {11, 2.201, 3.106},  {20, 2.086, 2.845}, {120, 1.980, 2.617}};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        size_t count = (size_t)table[i][0] + 1;
-        assert_close(interval_of(values, count, CONFIDENCE_95) / stddev_of(values, count) *
-                         sqrt((double)count),
-                     table[i][1], 0.001);
+        assert_close(critical_t((size_t)table[i][0], 0.05), table[i][1], 0.001);
+        assert_close(critical_t((size_t)table[i][0], 0.01), table[i][2], 0.001);
     }
 }
 
@@ -105,7 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(summaries_match_worked_values),
-        cmocka_unit_test(intervals_follow_the_t_table_past_its_end),
+        cmocka_unit_test(critical_values_match_the_t_table),
         cmocka_unit_test(percentiles_are_by_nearest_rank),
         cmocka_unit_test(the_u_test_equals_a_count_of_every_ordering),
         cmocka_unit_test(the_approximation_carries_on_from_the_count),

@@ -124,9 +124,48 @@ static void a_budget_is_judged_by_p99(void **state)
     assert_true(spiky.meets_budget);
 
     tuning hopeless = recommend((model){0.1, 0.1, 64, 0.005, 1}, 5);
-    assert_int_equal(hopeless.recommended_threads, 32);
+    assert_int_equal(hopeless.recommended_threads, 24); // 32 are under 1% faster
     assert_false(hopeless.meets_budget);
     assert_contains(hopeless.reason, "No count meets");
+}
+
+static results time_two_counts(double two_ms, double one_spike, double two_spike)
+{
+    results all = {0};
+    add_sample_row(&all, "overlap", 1, 9, 10, 0.01, one_spike);
+    add_sample_row(&all, "overlap", 2, 9, two_ms, 0.01, two_spike);
+    return all;
+}
+
+static void threads_that_gain_nothing_do_not_meet_a_budget_by_luck(void **state)
+{
+    (void)state;
+    results all = time_two_counts(10, 1, 1);
+    for (size_t i = 0; i < 10; i++)
+        all.rows->repetitions->frame_ms[i] = 15;
+    summarise_row(all.rows);
+    assert_int_equal(choose_threads(all.rows, 2, 1), 0);
+    assert_int_equal(choose_threads(all.rows, 2, 12), 0);
+    tuning choice = describe_choice(all.rows, 2, 0, 12, 1);
+    assert_false(choice.meets_budget);
+    assert_contains(choice.reason, "No count reliably meets");
+    free_results(&all);
+
+    all = time_two_counts(10, 2, 1); // here one thread's tail is long in every run
+    assert_int_equal(choose_threads(all.rows, 2, 12), 1);
+    free_results(&all);
+}
+
+static void a_tail_worse_than_one_threads_confirms_nothing(void **state)
+{
+    (void)state;
+    results first = time_two_counts(6, 1, 1);
+    results fresh = time_two_counts(6, 1, 2);
+    assert_int_equal(choose_threads(first.rows, 2, 1), 1);
+    assert_true(is_confirmed(first.rows, first.rows, 2, 1, 1));
+    assert_false(is_confirmed(first.rows, fresh.rows, 2, 1, 1));
+    free_results(&first);
+    free_results(&fresh);
 }
 
 static void fresh_runs_can_overturn_a_choice(void **state)
@@ -170,6 +209,8 @@ int main(void)
         cmocka_unit_test(reasons_follow_from_the_figures),
         cmocka_unit_test(a_few_stalled_repetitions_count),
         cmocka_unit_test(a_budget_is_judged_by_p99),
+        cmocka_unit_test(threads_that_gain_nothing_do_not_meet_a_budget_by_luck),
+        cmocka_unit_test(a_tail_worse_than_one_threads_confirms_nothing),
         cmocka_unit_test(fresh_runs_can_overturn_a_choice),
         cmocka_unit_test(the_projection_starts_past_what_was_measured),
     };

@@ -124,25 +124,6 @@ static void jolt_walks_much_as_overlap_does(void **state)
     assert_memory_equal(&threaded.walked, &single.walked, sizeof single.walked);
 }
 
-static bool passes_the_check(uint32_t number, const ovl_engine *in_its_place)
-{
-    input_plan plan = default_input_plan("walk_crowd:1000");
-    plan.engines = (axis){{number}, 1};
-    plan.threads = (axis){{2}, 1};
-    plan.repetitions = 1;
-    plan.options.frames = 20;
-    session run = start_session(open_workload, NULL);
-    problem why;
-    assert_true(plan_input(&run, &plan, &why));
-    assert_int_equal(run.results.row_count, 1);
-    const peer stand_in = {"stand-in", in_its_place};
-    run.trials.items->recipe.peer = &stand_in;
-    assert_true(measure_session(&run, &why));
-    bool agrees = !run.trials.items->disagrees;
-    free_session(&run);
-    return agrees;
-}
-
 static const ovl_engine *sound_walker;
 
 static uint32_t dawdle(void *engine, const ovl_engine_frame *frame, double *centres)
@@ -167,12 +148,12 @@ static void walks_are_checked(void **state)
     (void)state;
     uint32_t jolt = load_jolt();
     sound_walker = peer_numbered(jolt)->module;
-    assert_true(passes_the_check(jolt, sound_walker));
+    assert_true(passes_the_check("walk_crowd:1000", 20, jolt, sound_walker, NULL));
     ovl_engine faulty = *sound_walker;
     faulty.walk = dawdle;
-    assert_false(passes_the_check(jolt, &faulty));
+    assert_false(passes_the_check("walk_crowd:1000", 20, jolt, &faulty, NULL));
     faulty.walk = sink_through_the_floor;
-    assert_false(passes_the_check(jolt, &faulty));
+    assert_false(passes_the_check("walk_crowd:1000", 20, jolt, &faulty, NULL));
 }
 
 static void a_module_that_cannot_walk_gets_no_row(void **state)

@@ -41,11 +41,13 @@ static library *load_own_library(problem *why)
 bool open_comparison(verdict_job *job, session *run, problem *why)
 {
     comparison *compared = &run->results.comparison;
-    *compared = (comparison){.max_regression = job->limit, .confidence = NAN};
+    *compared = (comparison){.max_regression = job->limit, .confidence = NAN, .baseline_load = NAN};
     run->results.compared = job->against_path || job->baseline_path;
     if (job->baseline_path) {
         set_label(compared->against, job->baseline_path);
-        return read_results(job->baseline_path, &job->baseline, why);
+        bool read = read_results(job->baseline_path, &job->baseline, why);
+        compared->baseline_load = job->baseline.machine.other_load;
+        return read;
     }
     if (!job->against_path)
         return true;

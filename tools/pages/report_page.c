@@ -236,12 +236,14 @@ static bool compare_files(json_t *comparisons, const results *files, const id_ta
     if (!related)
         return false;
 
-    const comparison compared = {.max_regression = DEFAULT_MAX_REGRESSION, .confidence = NAN};
+    const comparison compared = {.max_regression = DEFAULT_MAX_REGRESSION,
+                                 .confidence = NAN,
+                                 .baseline_load = files[before].machine.other_load};
     json_t *judgements = add_comparison(comparisons, &compared, now, json_integer((json_int_t)before));
     for (size_t i = 0; i < files[now].row_count; i++) {
         const result_row *row = &files[now].rows[i];
         const result_row *namesake = find_namesake(&files[before], &names[before], row);
-        judgement found = judge_row(row, namesake, compared.max_regression);
+        judgement found = judge_row(row, namesake, &compared);
         if (!namesake)
             set_remark(&found, "only in the later file");
         add_judgement(judgements, now, i, &found);
