@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#define SIGNIFICANCE 0.05
+#define SIGNIFICANCE (1 - BASELINE_CONFIDENCE)
 
 // Enough for the U test against a baseline of two repetitions. A baseline of one would need forty.
 enum {
@@ -121,7 +121,7 @@ judgement judge_row(const result_row *now, const result_row *before, const compa
     if (now->threads_used == 1 && before->threads_used <= 1)
         found = weigh_own_times(found, judge_samples(sample_own_times(now), sample_own_times(before), limit),
                                 was_busy(terms->baseline_load));
-    found.events_agree = before->input_digest == 0 || before->events.checksum == now->events.checksum;
+    found.events_agree = !events_differ(now, before);
     found.p99 = change_between(before->summary.p99_ms, now->summary.p99_ms);
     if (can_be_significant(now->repetition_count, before->repetition_count))
         found.detectable = limit + hypot(now->summary.interval_ms / now->summary.figures.mean_ms,
@@ -155,6 +155,71 @@ judgement judge_again(const result_row *fresh, const result_row *before, const c
     return found;
 }
 
+comparison baseline_terms(const results *baseline, const char *name, double limit)
+{
+    comparison terms = {.max_regression = limit,
+                        .confidence = BASELINE_CONFIDENCE,
+                        .baseline_load = baseline->machine.other_load};
+    set_label(terms.against, name);
+    set_label(terms.baseline_cpu, baseline->machine.cpu);
+    return terms;
+}
+
+static void add_absent_row(results *now, const result_row *before)
+{
+    result_row absent = *before;
+    absent.repetitions = NULL;
+    absent.repetition_count = absent.repetition_capacity = 0;
+    absent.judged = true;
+    absent.judgement = absence_of(before->summary.median_ms);
+    array_push(&now->absent, absent);
+}
+
+// The baseline's one row that differs from this in its options alone, and that no row has the name of. Null
+// if there is none, or more.
+static const result_row *find_variant(const results *now, const results *baseline, const result_row *row)
+{
+    const result_row *found = NULL;
+    for (const result_row *other = baseline->rows; other < baseline->rows + baseline->row_count; other++) {
+        if (other->threads != row->threads || strcmp(other->input, row->input) != 0 ||
+            strcmp(other->engine, row->engine) != 0 || strcmp(other->task, row->task) != 0 ||
+            strcmp(other->moves, row->moves) != 0 || find_row(now, other->name))
+            continue;
+        if (found)
+            return NULL;
+        found = other;
+    }
+    return found;
+}
+
+static void remark_on_options(judgement *found, const result_row *before)
+{
+    char *remark = format_text("against %s%s%s", *before->options ? before->options : "the default options",
+                               *found->remark ? "; " : "", found->remark);
+    set_remark(found, remark);
+    free(remark);
+}
+
+bool judge_stored_rows(results *now, const results *baseline)
+{
+    bool *is_met = allocate(baseline->row_count, sizeof *is_met);
+    for (result_row *row = now->rows; row < now->rows + now->row_count; row++) {
+        const result_row *namesake = find_row(baseline, row->name);
+        const result_row *before = namesake ? namesake : find_variant(now, baseline, row);
+        row->judged = true;
+        row->judgement = judge_row(row, before, &now->comparison);
+        if (before && !namesake)
+            remark_on_options(&row->judgement, before);
+        if (before)
+            is_met[before - baseline->rows] = true;
+    }
+    for (size_t i = 0; i < baseline->row_count; i++)
+        if (!is_met[i])
+            add_absent_row(now, &baseline->rows[i]);
+    free(is_met);
+    return now->absent.count < baseline->row_count;
+}
+
 // A burst of noise can make any row look slower once, so such rows are measured a second time.
 bool compare_with_baseline(session *run, const results *baseline, problem *why)
 {
@@ -172,6 +237,9 @@ bool compare_with_baseline(session *run, const results *baseline, problem *why)
         row->judgement =
             again[i] ? judge_again(&fresh.rows[i], before, terms) : judge_row(row, before, terms);
     }
+    for (size_t i = 0; i < baseline->row_count; i++)
+        if (!find_row(all, baseline->rows[i].name))
+            add_absent_row(all, &baseline->rows[i]);
     free_results(&fresh);
     free(again);
     return ok;

@@ -120,7 +120,6 @@ static bool compare_row(session *run, size_t index, double seconds_allowed, prob
 {
     result_row *now = &run->results.rows[index];
     result_row *before = now + 1;
-    const trial *planned = &run->trials.items[index];
     double limit = run->results.comparison.max_regression;
     double deadline = seconds_now() + seconds_allowed;
     paired_rounds rounds = {0};
@@ -136,11 +135,11 @@ static bool compare_row(session *run, size_t index, double seconds_allowed, prob
         now->judgement = judge_rounds(&rounds, limit, is_last);
         bool is_plain =
             now->judgement.verdict != VERDICT_INCONCLUSIVE && !may_hide_gain(now->judgement.mean, limit);
-        done = is_last || (is_plain && rounds.count >= planned->repetitions);
+        done = is_last || (is_plain && rounds.count >= run->trials.items[index].repetitions);
     }
     summarise_row(now);
     summarise_row(before);
-    now->judgement.events_agree = same_events(&now->events, &before->events) && !planned->disagrees;
+    now->judgement.events_agree = !events_differ(now, before) && !now->disagrees;
     now->judged = true;
     return true;
 }

@@ -82,7 +82,7 @@ static void check_repetition(session *run, trial *each, const result_row *row)
 {
     run->results.machine.other_load = other_load_since(run->load_at_start);
     if (!agrees(each, row)) {
-        each->disagrees = true;
+        run->results.rows[each - run->trials.items].disagrees = true;
         each->wrong_events = row->events;
         each->wrong_walks = row->walked;
     }
@@ -184,7 +184,7 @@ bool report_disagreements(const session *run, FILE *out)
     bool agree = true;
     for (size_t i = 0; i < run->trials.count; i++) {
         const trial *each = &run->trials.items[i];
-        if (!each->disagrees)
+        if (!run->results.rows[i].disagrees)
             continue;
         agree = false;
         if (is_walking_peer(each)) {

@@ -50,8 +50,7 @@ typedef struct trial {
     recipe recipe;
     survey expected;
     uint32_t repetitions, instances;
-    bool disagrees; // a repetition's events were not the survey's
-    event_tally wrong_events;
+    event_tally wrong_events; // of a repetition that disagreed with the survey
     walk_tally wrong_walks;
 } trial;
 

@@ -1,6 +1,7 @@
 #include "bench/present/summaries.h"
 
 #include "bench/present/verdicts.h"
+#include "bench/results/ratios.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +21,7 @@ static void write_machine(FILE *out, const machine *host, table_style style)
 static double speed_against(const results *all, const result_row *row, const char *engine)
 {
     const result_row *other = find_peer_row(all, row, engine);
-    return other && other != row ? other->summary.figures.mean_ms / row->summary.figures.mean_ms : NAN;
+    return other && other != row ? speed_over(row, other).times : NAN;
 }
 
 static void add_hash(table *grid, const char *heading, uint64_t hash)
@@ -163,7 +164,7 @@ static void write_csv(FILE *out, const results *all)
         add_number(&grid, "vs_jolt", "%.6g", speed_against(all, row, "jolt"));
         add_number(&grid, "vs_bullet", "%.6g", speed_against(all, row, "bullet"));
         add_number(&grid, "baseline_ms", "%.6g", row->judged ? row->judgement.mean.before_ms : NAN);
-        add_text(&grid, "verdict", row->judged ? verdict_text(row->judgement.verdict) : "");
+        add_text(&grid, "verdict", row->judged ? outcome_names[outcome_of(&row->judgement)] : "");
         add_number(&grid, "change_low", "%.6g", row->judged ? row->judgement.mean.low : NAN);
         add_number(&grid, "change_high", "%.6g", row->judged ? row->judgement.mean.high : NAN);
         add_number(&grid, "missed_ticks", "%.6g", row->summary.figures.missed_ticks);
@@ -172,7 +173,7 @@ static void write_csv(FILE *out, const results *all)
     write_table(out, &grid, STYLE_CSV, NULL);
 }
 
-void write_summary(FILE *out, const results *measured, const results *baseline, table_style style)
+void write_summary(FILE *out, const results *measured, table_style style)
 {
     if (style == STYLE_CSV) {
         write_csv(out, measured);
@@ -189,7 +190,7 @@ void write_summary(FILE *out, const results *measured, const results *baseline, 
     write_work(out, measured, style);
     write_phases(out, measured, style);
     if (measured->compared)
-        write_verdicts(out, measured, baseline, style);
+        write_verdicts(out, measured, style);
 }
 
 static void write_scaling(FILE *out, const results *all)
@@ -197,7 +198,7 @@ static void write_scaling(FILE *out, const results *all)
     const figures *alone = &all->rows[0].summary.figures;
     table grid = {0};
     for (const result_row *row = all->rows; row < all->rows + all->row_count; row++) {
-        double speedup = alone->mean_ms / row->summary.figures.mean_ms;
+        double speedup = speed_over(row, all->rows).times;
         add_number(&grid, "threads", "%.0f", row->threads);
         add_number(&grid, "used", "%.0f",
                    row->threads_used != row->threads ? (double)row->threads_used : NAN);

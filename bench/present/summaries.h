@@ -4,7 +4,6 @@
 #include "bench/present/table.h"
 #include "bench/results/results.h"
 
-// `baseline` may be null.
-void write_summary(FILE *out, const results *measured, const results *baseline, table_style style);
+void write_summary(FILE *out, const results *measured, table_style style);
 
 void write_tuning_summary(FILE *out, const results *measured);

@@ -1,8 +1,31 @@
 #include "bench/present/verdicts.h"
 
-#include "bench/decide/baseline.h"
-
 #include <math.h>
+
+const char *const outcome_names[OUTCOME_COUNT] = {"slower", "events differ", "inconclusive",
+                                                  "faster", "unchanged",     "no match"};
+
+outcome outcome_of(const judgement *found)
+{
+    static const outcome outcomes[VERDICT_COUNT] = {[VERDICT_UNMATCHED] = OUTCOME_UNMATCHED,
+                                                    [VERDICT_INCONCLUSIVE] = OUTCOME_INCONCLUSIVE,
+                                                    [VERDICT_UNCHANGED] = OUTCOME_UNCHANGED,
+                                                    [VERDICT_FASTER] = OUTCOME_FASTER,
+                                                    [VERDICT_SLOWER] = OUTCOME_SLOWER};
+    return found->events_agree || found->verdict == VERDICT_SLOWER ? outcomes[found->verdict]
+                                                                   : OUTCOME_OTHER_EVENTS;
+}
+
+row_list list_judged_rows(const results *measured)
+{
+    row_list listed = {0};
+    for (size_t i = 0; i < measured->row_count; i++)
+        if (measured->rows[i].judged)
+            array_push(&listed, &measured->rows[i]);
+    for (size_t i = 0; i < measured->absent.count; i++)
+        array_push(&listed, &measured->absent.items[i]);
+    return listed;
+}
 
 void add_identity(table *grid, const result_row *row)
 {
@@ -10,11 +33,6 @@ void add_identity(table *grid, const result_row *row)
     add_text(grid, "engine", row->engine);
     add_text(grid, "options", row->options);
     add_number(grid, "threads", "%.0f", row->threads);
-}
-
-const char *verdict_text(verdict found)
-{
-    return found == VERDICT_UNMATCHED ? "no match" : verdict_names[found];
 }
 
 static void add_change(table *grid, const char *heading, const time_change *found)
@@ -26,8 +44,9 @@ static void add_change(table *grid, const char *heading, const time_change *foun
     add_text(grid, "interval", interval);
 }
 
-static void add_judgement(table *grid, const result_row *row, const judgement *found)
+static void add_judgement(table *grid, const result_row *row)
 {
+    const judgement *found = &row->judgement;
     add_identity(grid, row);
     add_rounded(grid, "before", found->mean.before_ms, "");
     add_rounded(grid, "now", found->mean.now_ms, "");
@@ -36,27 +55,21 @@ static void add_judgement(table *grid, const result_row *row, const judgement *f
     add_change(grid, "p99", &found->p99);
     add_number(grid, "rounds", "%.0f", found->rounds > 0 ? (double)found->rounds : NAN);
     add_text(grid, "events", found->events_agree ? found->rounds > 0 ? "agree" : "" : "differ");
-    add_text(grid, "verdict", verdict_text(found->verdict));
+    add_text(grid, "verdict", outcome_names[outcome_of(found)]);
     add_number(grid, "detects", "%+.1f%%",
-               found->verdict == VERDICT_INCONCLUSIVE ? 100 * found->detectable : NAN);
+               outcome_of(found) == OUTCOME_INCONCLUSIVE ? 100 * found->detectable : NAN);
     add_text(grid, "remark", found->remark);
     end_row(grid);
 }
 
-void write_verdicts(FILE *out, const results *measured, const results *baseline, table_style style)
+void write_verdicts(FILE *out, const results *measured, table_style style)
 {
     const comparison *compared = &measured->comparison;
     table grid = {0};
-    for (const result_row *row = measured->rows; row < measured->rows + measured->row_count; row++)
-        if (row->judged)
-            add_judgement(&grid, row, &row->judgement);
-    for (size_t i = 0; baseline && i < baseline->row_count; i++) {
-        judgement absent = blank_judgement();
-        absent.mean.before_ms = baseline->rows[i].summary.median_ms;
-        set_remark(&absent, "only in the baseline");
-        if (!find_row(measured, baseline->rows[i].name))
-            add_judgement(&grid, &baseline->rows[i], &absent);
-    }
+    row_list judged = list_judged_rows(measured);
+    for (size_t i = 0; i < judged.count; i++)
+        add_judgement(&grid, judged.items[i]);
+    array_free(&judged);
     char *title =
         compared->paired
             ? format_text("Against the old build: mean milliseconds, with a limit of %g%% and %g%% intervals",
@@ -80,39 +93,25 @@ static void explain_inconclusive(FILE *out, const result_row *row, bool paired)
           out);
 }
 
-static void warn_of_baseline(FILE *out, const results *measured, const results *baseline)
+unsigned report_verdicts(FILE *out, const results *measured)
 {
-    size_t other_events = 0;
-    for (size_t i = 0; i < measured->row_count; i++)
-        other_events += !measured->rows[i].judgement.events_agree;
-    if (*baseline->machine.cpu && strcmp(baseline->machine.cpu, measured->machine.cpu) != 0)
-        fputs("Warning: The baseline comes from another model of processor.\n", out);
-    if (was_busy(baseline->machine.other_load))
-        fputs("Warning: The baseline was made on a busy machine, so it may hide a slowdown. Use --against.\n",
-              out);
-    if (other_events > 0)
-        fprintf(out, "Warning: %zu row%s had other events in the baseline.\n", other_events,
-                plural(other_events));
-}
-
-unsigned report_verdicts(FILE *out, const results *measured, const results *baseline)
-{
-    size_t counts[VERDICT_COUNT] = {0};
-    if (baseline)
-        warn_of_baseline(out, measured, baseline);
-    for (const result_row *row = measured->rows; row < measured->rows + measured->row_count; row++) {
-        counts[row->judgement.verdict] += row->judged;
-        if (row->judged && row->judgement.verdict == VERDICT_INCONCLUSIVE)
-            explain_inconclusive(out, row, !baseline);
-    }
-    for (size_t i = 0; baseline && i < baseline->row_count; i++)
-        counts[VERDICT_UNMATCHED] += !find_row(measured, baseline->rows[i].name);
-    fprintf(out, "%s: %zu slower, %zu faster, %zu unchanged, %zu inconclusive, %zu with no match.\n",
-            baseline ? "Baseline" : "Paired", counts[VERDICT_SLOWER], counts[VERDICT_FASTER],
-            counts[VERDICT_UNCHANGED], counts[VERDICT_INCONCLUSIVE], counts[VERDICT_UNMATCHED]);
-
+    bool paired = measured->comparison.paired;
+    size_t counts[OUTCOME_COUNT] = {0};
     unsigned given = 0;
-    for (verdict each = 0; each < VERDICT_COUNT; each++)
-        given |= (unsigned)(counts[each] > 0) << each;
+    row_list judged = list_judged_rows(measured);
+    for (size_t i = 0; i < judged.count; i++) {
+        const judgement *found = &judged.items[i]->judgement;
+        counts[outcome_of(found)]++;
+        given |= 1U << found->verdict;
+        if (outcome_of(found) == OUTCOME_INCONCLUSIVE)
+            explain_inconclusive(out, judged.items[i], paired);
+    }
+    array_free(&judged);
+    fprintf(out, "%s: %zu slower, %zu faster, %zu unchanged, %zu inconclusive, %zu with no match",
+            paired ? "Paired" : "Baseline", counts[OUTCOME_SLOWER], counts[OUTCOME_FASTER],
+            counts[OUTCOME_UNCHANGED], counts[OUTCOME_INCONCLUSIVE], counts[OUTCOME_UNMATCHED]);
+    if (counts[OUTCOME_OTHER_EVENTS] > 0)
+        fprintf(out, ", %zu whose events differ", counts[OUTCOME_OTHER_EVENTS]);
+    fputs(".\n", out);
     return given;
 }

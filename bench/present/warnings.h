@@ -1,18 +1,14 @@
-// What makes a run's timings doubtful, and what to do about it.
+// What makes timings doubtful, and what to do about it, for the terminal and the report page alike.
 #pragma once
 
 #include "bench/results/results.h"
 
-enum {
-    MOST_WARNINGS = 4
-};
-
 // Whole sentences.
-typedef struct warnings {
-    char text[MOST_WARNINGS][LABEL_ROOM];
-    size_t count;
-} warnings;
+typedef ARRAY(char *) warnings;
 
-warnings find_warnings(const results *measured);
+// Of each file, and of setting them side by side. `names` is needed only for several.
+warnings find_warnings(const results *files, const char *const *names, size_t count);
+
+void free_warnings(warnings *owned);
 
 void write_warnings(FILE *out, const results *measured);

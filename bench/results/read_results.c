@@ -198,6 +198,7 @@ static void read_identity(fields *from, result_row *row)
     row->events.answers = count_field(from, "answers", LARGEST_FIGURE);
     row->events.answer_checksum = spelt_field(from, "answer_checksum", 16);
     row->differing_answers = count_field(from, "differing_answers", LARGEST_FIGURE);
+    row->disagrees = json_is_true(field(from, "disagrees"));
 }
 
 static double milliseconds_per_unit(fields *from)
@@ -311,7 +312,19 @@ static bool read_comparison(const json_t *object, const id_table *names, results
     TEXT_FIELD(&from, "against", compared->against);
     compared->max_regression = number_field(&from, "max_regression");
     compared->confidence = number_field(&from, "confidence");
+    TEXT_FIELD(&from, "baseline_cpu", compared->baseline_cpu);
+    compared->baseline_load = number_field(&from, "baseline_other_load");
+    const json_t *absent = array_field(&from, "only_in_baseline");
     const json_t *rows = array_field(&from, "rows");
+    if (json_array_size(absent) > MAX_ROWS)
+        refuse(&from, "only_in_baseline", "no longer than the limit on rows");
+    for (size_t i = 0; from.ok && i < json_array_size(absent); i++) {
+        from.object = json_array_get(absent, i);
+        result_row row = {.judged = true, .judgement = absence_of(number_field(&from, "before_ms"))};
+        TEXT_FIELD(&from, "run_name", row.name);
+        split_run_name(&row);
+        array_push(&all->absent, row);
+    }
     for (size_t i = 0; from.ok && i < json_array_size(rows); i++) {
         char name[RUN_NAME_ROOM] = "";
         from.object = json_array_get(rows, i);

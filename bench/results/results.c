@@ -71,6 +71,7 @@ void free_results(results *owned)
     for (size_t i = 0; i < owned->row_count; i++)
         clear_repetitions(&owned->rows[i]);
     free(owned->rows);
+    array_free(&owned->absent);
     *owned = (results){0};
 }
 
@@ -137,22 +138,24 @@ void summarise_row(result_row *row)
     summarise_frames(row);
 }
 
-const result_row *find_peer_row(const results *all, const result_row *row, const char *engine)
+bool is_own_build(const result_row *row)
 {
-    for (size_t i = 0; i < all->row_count; i++) {
-        const result_row *other = &all->rows[i];
-        if (other->threads == row->threads && strcmp(other->engine, engine) == 0 &&
-            strcmp(other->input, row->input) == 0 && strcmp(other->moves, row->moves) == 0 &&
-            strcmp(other->task, row->task) == 0 &&
-            (strcmp(engine, "old") != 0 || strcmp(other->options, row->options) == 0))
-            return other;
-    }
-    return NULL;
+    return strcmp(row->engine, "overlap") == 0 || strcmp(row->engine, "old") == 0;
 }
 
 bool same_events(const event_tally *first, const event_tally *second)
 {
     return memcmp(first, second, sizeof *first) == 0;
+}
+
+bool events_differ(const result_row *first, const result_row *second)
+{
+    if (first->input_digest == 0 || first->input_digest != second->input_digest)
+        return false;
+    if (is_own_build(first) && is_own_build(second))
+        return !same_events(&first->events, &second->events);
+    return first->events.checksum && second->events.checksum &&
+           first->events.checksum != second->events.checksum;
 }
 
 bool was_busy(double other_load)
@@ -169,6 +172,14 @@ judgement blank_judgement(void)
 {
     time_change none = change_between(NAN, NAN);
     return (judgement){.events_agree = true, .detectable = NAN, .mean = none, .usual = none, .p99 = none};
+}
+
+judgement absence_of(double before_ms)
+{
+    judgement absent = blank_judgement();
+    absent.mean.before_ms = before_ms;
+    set_remark(&absent, "only in the baseline");
+    return absent;
 }
 
 void set_remark(judgement *found, const char *remark)

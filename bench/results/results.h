@@ -3,6 +3,7 @@
 // Times are milliseconds. A figure that was not measured is NaN, and missing text is empty.
 #pragma once
 
+#include "support/memory.h"
 #include "support/problem.h"
 
 #include <stdio.h>
@@ -136,6 +137,7 @@ typedef struct result_row {
     event_tally events;
     uint64_t differing_answers; // of a peer's rays, those whose nearest hit was not Overlap's
     walk_tally walked;          // a peer's, to be checked; files do not keep it
+    bool disagrees;             // a repetition failed the check against the first replay
     repetition *repetitions;
     size_t repetition_count, repetition_capacity;
     double stated_mean_ms; // in a file that was read, what its `mean` aggregate says
@@ -184,13 +186,15 @@ typedef struct comparison {
     bool paired;
     char library[LABEL_ROOM], against[LABEL_ROOM]; // two builds' paths, or the baseline's in the second
     double max_regression, confidence;             // fractions
-    double baseline_load;                          // the baseline's `other_load`
+    char baseline_cpu[LABEL_ROOM];
+    double baseline_load; // its `other_load`
 } comparison;
 
 typedef struct results {
     struct machine machine;
     result_row *rows;
     size_t row_count, row_capacity;
+    ARRAY(result_row) absent; // the rows that only the baseline has: what each is, and its judgement
     bool tuned, compared;
     struct tuning tuning;
     struct comparison comparison;
@@ -229,11 +233,14 @@ double p99_of(const repetition *timed);
 // The row needs at least one repetition.
 void summarise_row(result_row *row);
 
-// The row in which `engine` stepped through the same input on as many threads, or null. The old build has a
-// row for each kernel, and then it is the one with the same.
-const result_row *find_peer_row(const results *all, const result_row *row, const char *engine);
+// Whether its engine is a build of Overlap, new or old.
+bool is_own_build(const result_row *row);
 
 bool same_events(const event_tally *first, const event_tally *second);
+
+// Whether two rows that ran the same frames show that one of them is wrong. A peer's answers need only come
+// close, and it may give no events, so of a peer only a checksum that it has given counts.
+bool events_differ(const result_row *first, const result_row *second);
 
 // Whether other processes took enough of the machine to disturb the timings.
 bool was_busy(double other_load);
@@ -243,6 +250,9 @@ time_change change_between(double before_ms, double now_ms);
 
 // Unmatched, with every figure NaN.
 judgement blank_judgement(void);
+
+// The judgement of a row that only the earlier run has.
+judgement absence_of(double before_ms);
 
 void set_remark(judgement *found, const char *remark);
 

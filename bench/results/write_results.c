@@ -96,6 +96,8 @@ static json_t *entry_json(const result_row *row, size_t family, const char *aggr
         set_hash(entry, "answer_checksum", row->events.answer_checksum);
         set_count(entry, "differing_answers", row->differing_answers);
     }
+    if (row->disagrees)
+        json_object_set_new(entry, "disagrees", json_true());
     set_text(entry, "time_unit", "ms");
     if (aggregate) {
         set_text(entry, "aggregate_name", aggregate);
@@ -230,6 +232,15 @@ static json_t *comparison_json(const results *measured)
     set_text(object, "against", compared->against);
     set_number(object, "max_regression", compared->max_regression);
     set_number(object, "confidence", compared->confidence);
+    set_text(object, "baseline_cpu", compared->baseline_cpu);
+    set_number(object, "baseline_other_load", compared->baseline_load);
+    json_t *absent = json_array();
+    for (size_t i = 0; i < measured->absent.count; i++) {
+        const result_row *row = &measured->absent.items[i];
+        json_array_append_new(
+            absent, json_pack("{ss sf}", "run_name", row->name, "before_ms", row->judgement.mean.before_ms));
+    }
+    json_object_set_new(object, "only_in_baseline", absent);
     json_t *rows = json_array();
     for (const result_row *row = measured->rows; row < measured->rows + measured->row_count; row++)
         if (row->judged)

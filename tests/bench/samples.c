@@ -67,7 +67,7 @@ bool passes_the_check(const char *spec, int64_t frames, uint32_t number, const o
     assert_true(measure_session(&run, &why));
     if (events)
         *events = run.results.rows->events;
-    bool agrees = !run.trials.items->disagrees;
+    bool agrees = !run.results.rows->disagrees;
     free_session(&run);
     return agrees;
 }

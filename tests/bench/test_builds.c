@@ -1,6 +1,7 @@
 // Other builds of the library and users' engine modules, as a shell sees them.
 #include "samples.h"
 
+#include "bench/results/ratios.h"
 #include "tests/support/shell.h"
 
 #define SMALL " uniform:300 --frames 6 --threads 1 "
@@ -108,9 +109,12 @@ static void builds_must_agree_on_events(void **state)
 {
     (void)state;
     assert_int_equal(
-        shell("export WRAPPER_SKIPS_STEPS=1; overlap bench" SMALL "--time-limit 0 --against " WRAPPER), 1);
+        shell("export WRAPPER_SKIPS_STEPS=1; overlap bench" SMALL "--time-limit 0 --against " WRAPPER LOOSE),
+        1);
     assert_contains(file_text("stderr"), "disagrees with the old build");
-    assert_contains(file_text("stdout"), "differ");
+    assert_contains(file_text("stderr"),
+                    "0 faster, 0 unchanged, 0 inconclusive, 0 with no match, 1 whose events differ");
+    assert_contains(file_text("stdout"), "events differ");
 }
 
 static void unfit_builds_are_explained(void **state)

@@ -178,7 +178,7 @@ static void an_inconclusive_row_says_what_it_could_detect(void **state)
     row->judgement = judge_nine_rounds(1.05, 1, (noise){.of_world = 0.1});
     assert_true(row->judgement.detectable > 0.15);
     capture report;
-    assert_int_equal(report_verdicts(begin_capture(&report), &all, NULL), 1U << VERDICT_INCONCLUSIVE);
+    assert_int_equal(report_verdicts(begin_capture(&report), &all), 1U << VERDICT_INCONCLUSIVE);
     assert_contains(end_capture(&report), "could have detected a slowdown of about");
     assert_contains(report.text, "--time-limit");
     free(report.text);

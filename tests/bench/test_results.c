@@ -2,6 +2,7 @@
 #include "samples.h"
 
 #include "bench/present/summaries.h"
+#include "bench/results/ratios.h"
 
 #define ENTRY(more) "{\"run_name\":\"a.csv/jolt/threads:4/moves:queued\",\"time_unit\":\"us\"," more "}"
 #define FILE_OF(entries) "{\"benchmarks\":[" entries "]}"
@@ -26,7 +27,7 @@ static char *as_json(const results *all)
 static char *as_summary(const results *all, table_style style)
 {
     capture text;
-    write_summary(begin_capture(&text), all, NULL, style);
+    write_summary(begin_capture(&text), all, style);
     return end_capture(&text);
 }
 
@@ -45,7 +46,7 @@ static void results_read_back_as_written(void **state)
     row->seed = UINT64_MAX;
     row->events = (event_tally){3, 2, 1, UINT64_C(0xF00DFACE00000001), 5, UINT64_MAX};
     all.compared = row->judged = true;
-    all.comparison = (comparison){true, "new.so", "old.so", 0.05, 0.99, NAN};
+    all.comparison = (comparison){true, "new.so", "old.so", 0.05, 0.99, "Other CPU", 1.5};
     row->judgement = blank_judgement();
     row->judgement.verdict = VERDICT_FASTER;
     row->judgement.mean = (time_change){10, 8, -0.2, -0.25, -0.15};

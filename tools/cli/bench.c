@@ -245,13 +245,12 @@ static bool prepare(bench_job *job, problem *why)
 
 static bool write_everything(bench_job *job, problem *why)
 {
-    const results *baseline = job->compare.baseline_path ? &job->compare.baseline : NULL;
     const results *now = &job->session.results;
     bool output_is_taken = false;
     for (export_kind kind = 0; kind < EXPORT_COUNT; kind++)
         output_is_taken |= job->exports[kind] && output_stream(job->exports[kind]) == stdout;
     output_file *screen = output_is_taken ? NULL : open_output(NULL, why);
-    write_summary(screen ? output_stream(screen) : stderr, now, baseline, STYLE_PLAIN);
+    write_summary(screen ? output_stream(screen) : stderr, now, STYLE_PLAIN);
     bool ok = !screen || commit_output(screen, why);
 
     // One failure does not throw the other copies of a long run away.
@@ -261,8 +260,7 @@ static bool write_everything(bench_job *job, problem *why)
         if (file && kind == EXPORT_JSON)
             write_results(output_stream(file), now);
         else if (file)
-            write_summary(output_stream(file), now, baseline,
-                          kind == EXPORT_CSV ? STYLE_CSV : STYLE_MARKDOWN);
+            write_summary(output_stream(file), now, kind == EXPORT_CSV ? STYLE_CSV : STYLE_MARKDOWN);
         ok &= !file || commit_output(file, why);
     }
     return ok;

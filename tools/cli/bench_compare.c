@@ -44,9 +44,8 @@ bool open_comparison(verdict_job *job, session *run, problem *why)
     *compared = (comparison){.max_regression = job->limit, .confidence = NAN, .baseline_load = NAN};
     run->results.compared = job->against_path || job->baseline_path;
     if (job->baseline_path) {
-        set_label(compared->against, job->baseline_path);
         bool read = read_results(job->baseline_path, &job->baseline, why);
-        compared->baseline_load = job->baseline.machine.other_load;
+        *compared = baseline_terms(&job->baseline, job->baseline_path, job->limit);
         return read;
     }
     if (!job->against_path)
@@ -103,6 +102,5 @@ bool judge_rows(const verdict_job *job, session *run, problem *why)
 bool report_comparison(const verdict_job *job, const results *measured)
 {
     unsigned failing = job->fail_on ? job->fail_on : 1U << VERDICT_SLOWER;
-    return measured->compared &&
-           (report_verdicts(stderr, measured, job->baseline_path ? &job->baseline : NULL) & failing);
+    return measured->compared && (report_verdicts(stderr, measured) & failing);
 }

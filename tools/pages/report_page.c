@@ -2,11 +2,11 @@
 #include "pages/report_page.h"
 
 #include "bench/decide/baseline.h"
+#include "bench/present/verdicts.h"
 #include "bench/present/warnings.h"
+#include "bench/results/ratios.h"
 #include "pages/page.h"
-#include "support/id_table.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,11 +17,6 @@ enum {
 static json_t *figure(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
-}
-
-static json_t *hash(uint64_t value)
-{
-    return value ? json_sprintf("%016" PRIx64, value) : json_null();
 }
 
 static void set(json_t *object, const char *key, json_t *value)
@@ -52,28 +47,43 @@ static void set_frame_times(json_t *object, const repetition *run)
         json_array_append_new(times, figure(worst));
     }
     set(object, "frames", times);
-    set(object, "frameCount", json_integer((json_int_t)count));
     set(object, "frameStride", json_integer((json_int_t)stride));
 }
 
-static json_t *row_json(const result_row *row)
+static json_t *identity_json(const result_row *row)
 {
-    const row_summary *summary = &row->summary;
     json_t *object = must_have(json_object());
     set(object, "input", page_text(row->input));
-    set(object, "workload", page_text(row->workload));
     set(object, "engine", page_text(row->engine));
     set(object, "options", page_text(row->options));
-    set(object, "kernel", page_text(row->kernel));
-    set(object, "moves", page_text(row->moves));
     set(object, "task", page_text(row->task));
     set(object, "threads", json_integer(row->threads));
+    return object;
+}
+
+static json_t *speed_json(const result_row *row, size_t file, const results *in, const result_row *other)
+{
+    if (!other)
+        return json_null();
+    speed found = speed_over(row, other);
+    return json_pack("{s:o,s:o,s:o,s:I,s:I}", "times", figure(found.times), "low", figure(found.low), "high",
+                     figure(found.high), "file", (json_int_t)file, "row", (json_int_t)(other - in->rows));
+}
+
+static json_t *row_json(const results *files, size_t own, const result_row *row)
+{
+    const row_summary *summary = &row->summary;
+    json_t *object = identity_json(row);
+    size_t oldest;
+    const result_row *origin = find_scaling_origin(files, own, row, &oldest);
+    set(object, "speedUp", speed_json(row, oldest, &files[oldest], origin));
+    set(object, "tunedSpeedUp", speed_json(row, own, &files[own], files[own].tuned ? files[own].rows : NULL));
+    set(object, "speed", speed_json(row, own, &files[own], find_reference_row(&files[own], row)));
+    set(object, "workload", page_text(row->workload));
+    set(object, "kernel", page_text(row->kernel));
     set(object, "threadsUsed", json_integer(row->threads_used));
     set(object, "components", figure((double)row->components));
     set(object, "repetitions", json_integer((json_int_t)row->repetition_count));
-    set(object, "seed", json_sprintf("%" PRIu64, row->seed));
-    set(object, "digest", hash(row->input_digest));
-    set(object, "checksum", hash(row->events.checksum));
     set(object, "mean", figure(summary->figures.mean_ms));
     set(object, "interval", figure(summary->interval_ms));
     set(object, "p50", figure(summary->p50_ms));
@@ -114,11 +124,12 @@ static json_t *tuning_json(const tuning *tuned)
     return object;
 }
 
-static json_t *file_json(const results *file, json_t *name)
+static json_t *file_json(const results *files, size_t index, const char *name)
 {
+    const results *file = &files[index];
     const machine *host = &file->machine;
     json_t *object = must_have(json_object());
-    set(object, "name", name);
+    set(object, "name", page_text(name));
     set(object, "date", page_text(host->date));
     set(object, "cpu", page_text(host->cpu));
     set(object, "cores", json_integer(host->usable_cpus ? host->usable_cpus : host->cpus));
@@ -129,15 +140,9 @@ static json_t *file_json(const results *file, json_t *name)
     set(object, "allocator", page_text(host->allocator));
     set(object, "tuning", file->tuned ? tuning_json(&file->tuning) : json_null());
 
-    warnings found = find_warnings(file);
-    json_t *sentences = must_have(json_array());
-    for (size_t i = 0; i < found.count; i++)
-        json_array_append_new(sentences, page_text(found.text[i]));
-    set(object, "warnings", sentences);
-
     json_t *rows = must_have(json_array());
     for (size_t i = 0; i < file->row_count; i++)
-        json_array_append_new(rows, row_json(&file->rows[i]));
+        json_array_append_new(rows, row_json(files, index, &file->rows[i]));
     set(object, "rows", rows);
     return object;
 }
@@ -159,14 +164,21 @@ static const char *past_shared_folders(const char *path, const char *other)
     return start;
 }
 
-// Files of one name are told apart by the folders that they are in.
-static json_t *name_among(const char *const *paths, size_t count, size_t index)
+// Pages get passed around, and folders' names are private. So a file has only as many as tell it from the
+// others, and a number if it is given twice.
+static char *name_among(const char *const *paths, size_t count, size_t index)
 {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(paths[i], paths[index]) != 0 &&
-            strcmp(last_parts(paths[i], 1), last_parts(paths[index], 1)) == 0)
-            return page_text(last_parts(paths[index], 2));
-    return page_file_name(paths[index]);
+    int parts = 1;
+    size_t copies = 0, place = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_copy = strcmp(paths[i], paths[index]) == 0;
+        copies += is_copy;
+        place += is_copy && i <= index;
+        while (!is_copy && strcmp(last_parts(paths[i], parts), last_parts(paths[index], parts)) == 0)
+            parts++;
+    }
+    const char *name = last_parts(paths[index], parts);
+    return copies > 1 ? format_text("%s (%zu)", name, place) : copy_text(name);
 }
 
 static json_t *change_json(const time_change *found)
@@ -176,106 +188,93 @@ static json_t *change_json(const time_change *found)
                      "high", figure(found->high));
 }
 
-static void add_judgement(json_t *list, size_t file, size_t row, const judgement *found)
+static json_t *finding_json(const result_row *row)
 {
-    json_t *object = must_have(json_object());
-    set(object, "file", json_integer((json_int_t)file));
-    set(object, "row", json_integer((json_int_t)row));
-    set(object, "verdict", page_text(verdict_names[found->verdict]));
+    const judgement *found = &row->judgement;
+    json_t *object = identity_json(row);
+    set(object, "verdict", page_text(outcome_names[outcome_of(found)]));
+    set(object, "gravity", json_integer(OUTCOME_COUNT - outcome_of(found)));
     set(object, "remark", page_text(found->remark));
     set(object, "eventsAgree", json_boolean(found->events_agree));
     set(object, "rounds", json_integer(found->rounds));
     set(object, "detectable", figure(found->detectable));
     set(object, "mean", change_json(&found->mean));
+    set(object, "usual", change_json(&found->usual));
     set(object, "p99", change_json(&found->p99));
-    json_array_append_new(list, object);
+    return object;
 }
 
-// Returns its list of judgements. `before` is the index of a file, or a name.
-static json_t *add_comparison(json_t *comparisons, const comparison *compared, size_t file, json_t *before)
+static json_t *comparison_json(const results *judged, const char *name, const char *before)
 {
+    const comparison *compared = &judged->comparison;
     json_t *object = must_have(json_object());
-    json_t *judgements = json_array();
     set(object, "paired", json_boolean(compared->paired));
-    set(object, "file", json_integer((json_int_t)file));
-    set(object, "before", before);
+    set(object, "file", page_text(name));
+    set(object, "before", page_text(before));
     set(object, "library", page_text(past_shared_folders(compared->library, compared->against)));
     set(object, "limit", figure(compared->max_regression));
-    set(object, "confidence", figure(compared->confidence));
-    set(object, "judgements", judgements);
-    json_array_append_new(comparisons, object);
-    return judgements;
+    set(object, "confidence", figure(compared->paired ? compared->confidence : BASELINE_CONFIDENCE));
+    json_t *findings = must_have(json_array());
+    row_list rows = list_judged_rows(judged);
+    for (size_t i = 0; i < rows.count; i++)
+        json_array_append_new(findings, finding_json(rows.items[i]));
+    array_free(&rows);
+    set(object, "findings", findings);
+    return object;
 }
 
 // What `--against` or `--baseline` found when the file was made.
-static void add_own_comparison(json_t *comparisons, const results *file, size_t index)
+static json_t *own_comparison_json(const results *file, const char *name)
 {
     const comparison *compared = &file->comparison;
-    const char *before = compared->paired ? past_shared_folders(compared->against, compared->library)
-                                          : last_parts(compared->against, 1);
-    json_t *judgements = add_comparison(comparisons, compared, index, page_text(before));
-    for (size_t i = 0; i < file->row_count; i++)
-        if (file->rows[i].judged)
-            add_judgement(judgements, index, i, &file->rows[i].judgement);
+    return comparison_json(file, name,
+                           compared->paired ? past_shared_folders(compared->against, compared->library)
+                                            : last_parts(compared->against, 1));
 }
 
-// The row of the same name, or null. `names` numbers the file's rows.
-static const result_row *find_namesake(const results *file, const id_table *names, const result_row *row)
+// Null if they have nothing in common. The rows are judged in a copy, which borrows their repetitions.
+static json_t *compare_files(const results *files, const char *const *names, size_t before, size_t now)
 {
-    uint32_t index = id_table_find(names, row->name, strlen(row->name));
-    return index == ID_NONE ? NULL : &file->rows[index];
-}
-
-// Returns false, and adds nothing, if they have no row in common.
-static bool compare_files(json_t *comparisons, const results *files, const id_table *names, size_t before,
-                          size_t now)
-{
-    bool related = false;
-    for (size_t i = 0; i < files[now].row_count; i++)
-        related |= find_namesake(&files[before], &names[before], &files[now].rows[i]) != NULL;
-    if (!related)
-        return false;
-
-    const comparison compared = {.max_regression = DEFAULT_MAX_REGRESSION,
-                                 .confidence = NAN,
-                                 .baseline_load = files[before].machine.other_load};
-    json_t *judgements = add_comparison(comparisons, &compared, now, json_integer((json_int_t)before));
-    for (size_t i = 0; i < files[now].row_count; i++) {
-        const result_row *row = &files[now].rows[i];
-        const result_row *namesake = find_namesake(&files[before], &names[before], row);
-        judgement found = judge_row(row, namesake, &compared);
-        if (!namesake)
-            set_remark(&found, "only in the later file");
-        add_judgement(judgements, now, i, &found);
-    }
-    for (size_t i = 0; i < files[before].row_count; i++) {
-        judgement absent = blank_judgement();
-        absent.mean.before_ms = files[before].rows[i].summary.median_ms;
-        set_remark(&absent, "only in the earlier file");
-        if (!find_namesake(&files[now], &names[now], &files[before].rows[i]))
-            add_judgement(judgements, before, i, &absent);
-    }
-    return true;
+    size_t count = files[now].row_count;
+    results copy = {
+        .rows = memcpy(allocate(count, sizeof *copy.rows), files[now].rows, count * sizeof *copy.rows),
+        .row_count = count,
+        .comparison = baseline_terms(&files[before], names[before], DEFAULT_MAX_REGRESSION)};
+    json_t *object =
+        judge_stored_rows(&copy, &files[before]) ? comparison_json(&copy, names[now], names[before]) : NULL;
+    free(copy.rows);
+    array_free(&copy.absent);
+    return object;
 }
 
 // Each file is compared with the first that has any of the same rows.
-static json_t *comparisons_json(const results *files, size_t count)
+static json_t *comparisons_json(const results *files, const char *const *names, size_t count)
 {
     json_t *comparisons = must_have(json_array());
-    id_table *names = allocate(count, sizeof *names);
     for (size_t now = 0; now < count; now++) {
-        for (size_t i = 0; i < files[now].row_count; i++)
-            id_table_add(&names[now], files[now].rows[i].name, strlen(files[now].rows[i].name));
         if (files[now].compared)
-            add_own_comparison(comparisons, &files[now], now);
-        for (size_t before = 0; before < now; before++)
-            if (compare_files(comparisons, files, names, before, now))
-                break;
+            json_array_append_new(comparisons, own_comparison_json(&files[now], names[now]));
+        json_t *with_earlier = NULL;
+        for (size_t before = 0; !with_earlier && before < now; before++)
+            with_earlier = compare_files(files, names, before, now);
+        if (with_earlier)
+            json_array_append_new(comparisons, with_earlier);
     }
-    for (size_t i = 0; i < count; i++)
-        id_table_free(&names[i]);
-    free(names);
     return comparisons;
+}
+
+static json_t *warnings_json(const results *files, const char *const *names, size_t count, bool has_verdicts)
+{
+    json_t *sentences = must_have(json_array());
+    warnings found = find_warnings(files, names, count);
+    for (size_t i = 0; i < found.count; i++)
+        json_array_append_new(sentences, page_text(found.items[i]));
+    free_warnings(&found);
+    if (count > 1 && !has_verdicts)
+        json_array_append_new(sentences,
+                              page_text("No two files have a run with the same input, engine, threads, "
+                                        "task and moves, so there is no verdict."));
+    return sentences;
 }
 
 void write_report_page(const results *files, const char *const *paths, size_t count, FILE *out)
@@ -283,12 +282,21 @@ void write_report_page(const results *files, const char *const *paths, size_t co
     json_t *phases = must_have(json_array());
     for (int p = 0; p < PHASE_COUNT; p++)
         json_array_append_new(phases, page_text(phase_names[p]));
+    char **owned = allocate(count, sizeof *owned);
+    const char *const *names = (const char *const *)owned;
     json_t *listed = must_have(json_array());
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(listed, file_json(&files[i], name_among(paths, count, i)));
+    for (size_t i = 0; i < count; i++) {
+        owned[i] = name_among(paths, count, i);
+        json_array_append_new(listed, file_json(files, i, names[i]));
+    }
+    json_t *comparisons = comparisons_json(files, names, count);
 
     write_page_start(out, report_html);
-    write_page_json(out, json_pack("{s:o,s:o,s:o}", "phases", phases, "files", listed, "comparisons",
-                                   comparisons_json(files, count)));
+    write_page_json(out, json_pack("{s:o,s:o,s:o,s:o}", "phases", phases, "files", listed, "comparisons",
+                                   comparisons, "warnings",
+                                   warnings_json(files, names, count, json_array_size(comparisons) > 0)));
     write_page_end(out, report_html);
+    for (size_t i = 0; i < count; i++)
+        free(owned[i]);
+    free((void *)owned);
 }

@@ -95,6 +95,10 @@ export class Browser {
       await this.#go("Page.navigate", { url });
   }
 
+  reload() {
+    return this.#go("Page.reload", {});
+  }
+
   /** Leaves the page, and presses Back. */
   async leaveAndReturn() {
     await this.#go("Page.navigate", { url: "about:blank" });

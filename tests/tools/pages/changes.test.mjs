@@ -1,8 +1,8 @@
 // Reports that compare: several files, or a paired run.
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { browser, folder, openPage, runTests } from "./fixtures.mjs";
+import { browser, folder, openPage, overlap, runTests, write } from "./fixtures.mjs";
 import { results, row } from "./results.mjs";
 
 // One thread gets three times as slow, and two threads stay as they were.
@@ -25,7 +25,7 @@ await runTests({
     );
     const rows = await browser.texts("#changes tbody tr");
     assert.match(rows[0], /^slowercrowd:10Overlap12\.006\.00\+200\.0%/);
-    assert.match(rows.slice(3).join(), /only-6.*only in the later file.*only-2.*only in the earlier file/);
+    assert.match(rows.slice(3).join(), /only-6.*not in the baseline.*only-2.*only in the baseline/);
   },
 
   async "a slowdown is neither hidden nor drawn as better scaling"() {
@@ -64,6 +64,93 @@ await runTests({
       ...["main", "branch"].map((name) => results(`${name}/r.json`, [row("a", "overlap", 1, 1)])),
     ]);
     assert.match(await browser.text("#verdicts"), /^branch\/r\.json against main\/r\.json/);
+  },
+
+  async "files keep the folder that tells them apart"() {
+    const files = ["mon", "tue"].map((day) => {
+      mkdirSync(join(folder, "private", day, "linux"), { recursive: true });
+      return results(`private/${day}/linux/results.json`, [row("a", "overlap", 1, 1)]);
+    });
+    await openPage(["report", ...files]);
+    assert.match(await browser.text("#verdicts"), /^tue\/linux\/results\.json against mon\/linux/);
+    assert.match(await browser.text("#engines-1"), /Overlap, mon.*Overlap, tue/);
+    assert.doesNotMatch(readFileSync(join(folder, "page.html"), "utf8"), /private\//);
+  },
+
+  async "files that are given newest first get a hint"() {
+    const [older, newer] = ["01", "02"].map((day) =>
+      results(`${day}.json`, [row("a", "overlap", 1, 1)], { context: { date: `2030-01-${day}T00:00:00` } }),
+    );
+    await openPage(["report", older, newer]);
+    assert.deepEqual(await browser.texts(".warning"), []);
+    await openPage(["report", newer, older]);
+    assert.match(await browser.text(".warning"), /01\.json is older than 02\.json.*oldest first/);
+  },
+
+  async "runs with other options get a verdict, and a peer's noise is no headline"() {
+    const bullet = (ms) => row("a", "bullet", 1, ms, {}, [0.8, 0.9, 1, 1.1, 1.2]);
+    const usual = results("usual.json", [row("a", "overlap", 1, 1), bullet(10)]);
+    const scalar = results("scalar.json", [row("a", "overlap", 1, 2, { options: "simd:scalar" }), bullet(9)]);
+    await openPage(["report", usual, scalar]);
+    assert.match(
+      await browser.text("#verdicts"),
+      /1 slower, 1 inconclusiveOverlap simd:scalar on a with 1 thread takes 2\.00× as long \(95% sure; against the default options\)$/,
+    );
+  },
+
+  async "more CPU time on a busy machine is slower"() {
+    const files = [1, 1.9].map((cpu) =>
+      results(`busy-${cpu}.json`, [row("a", "overlap", 1, 2 * cpu, { cpu_time: cpu, threads_used: 1 })], {
+        context: { other_load: 2 },
+      }),
+    );
+    await openPage(["report", ...files]);
+    assert.match(await browser.text("#verdicts"), /1 slower.*1\.90× as long/);
+  },
+
+  async "a build that loses ray hits is not faster, and gets the banner"() {
+    const rays = (engine, ms, answers) =>
+      row("rays:100", engine, 1, ms, { checksum: "0", answers, answer_checksum: `${answers}` });
+    const mean = { before_ms: 2, now_ms: 1, change: -0.5, low: -0.6, high: -0.4 };
+    const found = { run_name: "rays:100/overlap/threads:1", verdict: "faster", rounds: 9, mean };
+    const comparison = { paired: true, rows: [{ ...found, events_agree: false }] };
+    const file = results("lost.json", [rays("overlap", 1, 50), rays("old", 2, 90)], { comparison });
+    await openPage(["report", file]);
+    assert.match(await browser.text("#verdicts"), /paired1 whose events differ$/);
+    assert.match(await browser.text(".warning"), /On rays:100 the events differ in what queries found/);
+    assert.deepEqual(await browser.texts(".good"), []);
+  },
+
+  async "a baseline's run has the terminal's warnings and unmatched rows"() {
+    const small = ["--frames", "3", "--threads", "1", "--repetitions", "4"];
+    overlap("bench", "uniform:100", "crowd:100", ...small, "--json", "base.json");
+    const base = JSON.parse(readFileSync(join(folder, "base.json"), "utf8"));
+    Object.assign(base.context, { cpu: "Imaginary 9000", other_load: 2 });
+    for (const entry of base.benchmarks) entry.checksum = "1";
+    write("base.json", JSON.stringify(base));
+    const judged = ["--baseline", "base.json", "--json", "now.json"];
+    const { stderr } = overlap("bench", "uniform:100", "mixed:100", ...small, ...judged);
+    await openPage(["report", "now.json"]);
+    assert.match(stderr, /baseline was made on a busy machine.*\n.*1 row had other events/);
+    assert.deepEqual(await browser.texts(".warning"), stderr.match(/(?<=^Warning: ).*/gm));
+    assert.match(
+      (await browser.texts("#changes tbody tr")).slice(1).join(),
+      /^no matchmixed:100.*not in the baseline,no matchcrowd:100.*only in the baseline$/,
+    );
+  },
+
+  async "a long remark breaks no name"() {
+    const mean = { before_ms: 2, now_ms: 2, change: 0, low: -0.3, high: 0.3 };
+    const found = { run_name: "rays:1000/overlap/threads:1", verdict: "inconclusive", rounds: 9 };
+    const rows = [{ ...found, remark: "a long remark ".repeat(20), mean, usual: mean, p99: mean }];
+    const sides = ["overlap", "old"].map((engine) => row("rays:1000", engine, 1, 2));
+    await openPage(["report", results("long.json", sides, { comparison: { paired: true, rows } })]);
+    const lines = () => {
+      const range = new Range();
+      range.selectNodeContents(document.querySelector("#changes td:nth-child(2)"));
+      return range.getClientRects().length;
+    };
+    assert.equal(await browser.read(lines), 1);
   },
 
   async "too few repetitions give a change, but no certainty"() {

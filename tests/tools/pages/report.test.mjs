@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AWKWARD_TEXTS, browser, folder, openPage, overlap, runTests, write } from "./fixtures.mjs";
-import { results, row } from "./results.mjs";
+import { findClashingLabels, results, row } from "./results.mjs";
 
 const suite = results(
   "suite.json",
@@ -73,6 +73,57 @@ await runTests({
     await browser.leaveAndReturn();
     assert.equal(await browser.value("#engines select"), "1");
     assert.match(await browser.text("#engines-1"), /on 1 thread/);
+  },
+
+  async "a choice outlasts a link and a reload"() {
+    await openPage(["report", suite]);
+    await browser.chooseNext("#engines select");
+    await browser.click('nav a[href="#phases"]');
+    await browser.until(() => browser.read(() => scrollY > 0));
+    await browser.reload();
+    assert.equal(await browser.value("#engines select"), "1");
+    assert.match(await browser.text("#engines-1"), /on 1 thread/);
+  },
+
+  async "each ratio is against the same work"() {
+    const moved = (engine, moves, ms) => row("a", engine, 1, ms, { moves, options: `moves:${moves}` });
+    const rows = [moved("overlap", "immediate", 12), moved("overlap", "queued", 1), moved("jolt", "queued", 17)];
+    await openPage(["report", results("moves.json", rows)]);
+    assert.deepEqual(await browser.texts("#engines-1 tspan"), ["17.0× as long as Overlap moves:queued"]);
+  },
+
+  async "sizes are charted even if they are not of components"() {
+    const rows = [1000, 10000].map((size) => row(`mesh_rays:${size}`, "overlap", 1, 1, { components: 1 }));
+    await openPage(["report", results("mesh.json", rows)]);
+    assert.match(await browser.text("#sizes-1"), /mesh_rays:1000,.*mesh_rays:10000,/);
+  },
+
+  async "scaling charts have intervals"() {
+    await openPage(["report", suite]);
+    const heights = (chart) =>
+      [...document.querySelectorAll(`${chart} .whisker`)].map((whisker) => whisker.getBBox().height > 0);
+    assert.deepEqual(await browser.read(heights, "#threads-1"), [true, true]);
+    assert.deepEqual(await browser.read(heights, "#sizes-1"), Array(6).fill(true));
+  },
+
+  async "no label is cut, or printed over another"() {
+    const engines = { overlap: 1e-5, WWWWWWWW_MMMMMMMM_WWWWWWWW_MMMMMMMM_WWWWWWWW: 3e-5, jolt: 4e4 };
+    const more = { options: "simd:scalar/moves:immediate/instances:16/tick-hz:120" };
+    const rows = ["WIDE_NAME_OF_A_WORKLOAD_門門門門門門門門門門", "b"].flatMap((name, i) =>
+      (i ? [150000, 900000] : [1, 9e6]).flatMap((size) =>
+        Object.entries(engines)
+          .slice(0, 3 - i)
+          .flatMap(([engine, ms]) =>
+            [1, 128].map((threads) => row(`${name}:${size}`, engine, threads, ms, more, [0.5, 1.5])),
+          ),
+      ),
+    );
+    const files = ["monday", "tuesday"].map((day) => results(`NIGHTLY_${day}_ON_THE_SERVER.json`, rows));
+    for (const given of [[suite], files]) {
+      await openPage(["report", ...given]);
+      await browser.screenshot("labels.png");
+      assert.deepEqual(await browser.read(findClashingLabels), []);
+    }
   },
 
   async "a row that used fewer threads is marked, and no title claims more"() {

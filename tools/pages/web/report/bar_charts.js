@@ -24,18 +24,20 @@ function groupedBars(caption, groups, oneScale) {
   const all = groups.flatMap((group) => group.bars);
   const headings = new LabelColumn(
     groups.map((group) => group.label),
-    26,
+    210,
+    { "font-weight": 600 },
   );
   const labels = new LabelColumn(
     all.map((bar) => bar.label),
-    44,
+    290,
   );
-  const texts = new LabelColumn(
-    all.map((bar) => `${barText(bar)}  ${bar.remark}`),
-    46,
+  const figures = new LabelColumn(all.map(barText), Infinity);
+  const remarks = new LabelColumn(
+    all.map((bar) => bar.remark),
+    Math.max(260, 640 - headings.width - labels.width),
   );
-  const left = CHART_MARGIN + 1.15 * headings.width + labels.width + 20;
-  const span = sheet.width - left - texts.width - CHART_MARGIN;
+  const left = CHART_MARGIN + headings.width + labels.width + 20;
+  const span = sheet.width - left - figures.width - remarks.width - 14 - CHART_MARGIN;
 
   for (const { label, bars } of groups) {
     const rivals = oneScale ? all : bars;
@@ -43,11 +45,10 @@ function groupedBars(caption, groups, oneScale) {
     const width = sheet.width - 2 * CHART_MARGIN;
     sheet.add(mark("rect", { x: CHART_MARGIN, y: sheet.top, width, height: 1, ...tone("rule") }));
     sheet.top += BAR_GROUP_GAP / 2;
-    const heading = { "text-anchor": "start", "font-weight": 600 };
-    sheet.add(headings.mark(CHART_MARGIN, sheet.top + BAR_PITCH / 2, label, heading));
+    sheet.add(headings.mark(CHART_MARGIN, sheet.top + BAR_PITCH / 2, label, { "text-anchor": "start" }));
     for (const bar of bars) {
       sheet.add(labels.mark(left - 8, sheet.top + BAR_PITCH / 2, bar.label, tone("faint")));
-      addBar(sheet, bar, left, span / most);
+      addBar(sheet, { ...bar, remark: remarks.fitted(bar.remark) }, left, span / most);
     }
     sheet.top += BAR_GROUP_GAP / 2;
   }
@@ -99,10 +100,14 @@ function stackedBars(caption, keys, stacks) {
   const sheet = new Sheet(WIDE_CHART, caption);
   const labels = new LabelColumn(
     stacks.map((stack) => stack.label),
-    60,
+    420,
   );
   const left = CHART_MARGIN + labels.width + 8;
-  const span = sheet.width - left - 90;
+  const texts = new LabelColumn(
+    stacks.map((stack) => stack.text),
+    Infinity,
+  );
+  const span = sheet.width - left - texts.width - 8 - CHART_MARGIN;
   sheet.addLegend(keys);
 
   for (const { label, parts, text } of stacks) {

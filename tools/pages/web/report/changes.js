@@ -1,41 +1,36 @@
 // What got slower or faster, and how surely.
 "use strict";
 
-/** @typedef {Judgement & {of: Row}} Finding */
-/** @typedef {Comparison & {heading: string, findings: Finding[]}} Outcome the worst findings come first */
+/** @typedef {Identity & Judgement} Finding */
+/** @typedef {Comparison & {heading: string}} Outcome the worst findings come first */
 
-/** @type {Record<string, string>} each verdict's style, in the order that they are listed */
+/** @type {Record<string, string>} */
 const VERDICT_STYLES = {
   slower: "bad",
+  "events differ": "bad",
   inconclusive: "unsure",
   faster: "good",
   unchanged: "faint",
-  unmatched: "faint",
+  "no match": "faint",
 };
+/** @type {Record<string, string>} after a count */
+const VERDICT_PHRASES = { "events differ": "whose events differ", "no match": "not comparable" };
 const MOST_HEADLINES = 3;
 
 /**
  * @param {Results} results
- * @param {Row[]} rows
  * @returns {Outcome[]}
  */
-function readOutcomes({ files, comparisons }, rows) {
-  const rowsByFile = groupsOf(rows, (row) => row.file);
-  const order = Object.keys(VERDICT_STYLES);
+function readOutcomes({ files, comparisons }) {
   const outcomes = comparisons.map((comparison) => {
-    const { paired, file, before, library } = comparison;
-    const findings = comparison.judgements
-      .map((judgement) => ({ ...judgement, of: rowsByFile[judgement.file][judgement.row] }))
-      .sort(
-        (a, b) =>
-          order.indexOf(a.verdict) - order.indexOf(b.verdict) ||
-          Math.abs(b.mean.change ?? 0) - Math.abs(a.mean.change ?? 0),
-      );
-    const [now, old] = [files[file].name, typeof before === "number" ? files[before].name : before];
+    const { paired, file, before, library, findings } = comparison;
+    findings.sort(
+      (a, b) => b.gravity - a.gravity || Math.abs(b.mean.change ?? 0) - Math.abs(a.mean.change ?? 0),
+    );
     const heading = paired
-      ? `${library || "The new build"} against ${old || "the old build"}, paired${files.length > 1 ? `, in ${now}` : ""}`
-      : `${now} against ${old || "its baseline"}`;
-    return { ...comparison, heading: visible(heading), findings };
+      ? `${library || "The new build"} against ${before || "the old build"}, paired${files.length > 1 ? `, in ${file}` : ""}`
+      : `${file} against ${before || "its baseline"}`;
+    return { ...comparison, heading: visible(heading) };
   });
   return outcomes.filter(({ findings }) => findings.length > 0);
 }
@@ -55,17 +50,17 @@ function intervalText({ low, high }) {
  * @param {Outcome} outcome
  */
 function describeCertainty(
-  { verdict, remark, rounds, detectable, eventsAgree, mean },
+  { verdict, remark, rounds, detectable, eventsAgree, mean, usual },
   { paired, confidence },
 ) {
   const isChange = verdict === "slower" || verdict === "faster";
+  const sure = `${figureText(confidence && 100 * confidence).replace(/\.0$/, "")}% sure`;
   return [
-    !eventsAgree && verdict !== "unmatched" && "the events differ",
-    paired &&
-      intervalText(mean) &&
-      `${figureText(confidence && 100 * confidence).replace(/\.0$/, "")}% sure of ${intervalText(mean)}, from ${counted(rounds, "round")}`,
-    !paired && isChange && "95% sure",
+    !eventsAgree && "the events differ",
+    paired && intervalText(mean) && `${sure} of ${intervalText(mean)}, from ${counted(rounds, "round")}`,
+    !paired && isChange && sure,
     remark,
+    intervalText(usual) && `the usual frame ${intervalText(usual)}`,
     verdict === "inconclusive" &&
       (detectable ?? -Infinity) > (mean.change ?? 0) &&
       `could have detected ${changeText(detectable)}`,
@@ -80,19 +75,20 @@ function describeCertainty(
  * @param {Outcome} outcome
  */
 function headlineCard(outcome) {
-  const { heading, findings, limit } = outcome;
+  const { heading, findings, limit, paired } = outcome;
   const counts = groupsOf(findings, (finding) => finding.verdict).flatMap(([{ verdict }, ...rest], i) => [
     i > 0 ? ", " : "",
-    element(
-      "span",
-      VERDICT_STYLES[verdict],
-      `${rest.length + 1} ${verdict === "unmatched" ? "not comparable" : verdict}`,
-    ),
+    element("span", VERDICT_STYLES[verdict], `${rest.length + 1} ${VERDICT_PHRASES[verdict] ?? verdict}`),
   ]);
-  const changed = findings.filter(
-    ({ verdict, mean }) => verdict !== "unchanged" && Math.abs(mean.change ?? 0) > (limit ?? 0),
+  // Noise in another engine's time is no news.
+  const changed = findings.filter(({ verdict, engine, mean }) =>
+    verdict === "inconclusive"
+      ? engine === "overlap" && Math.abs(mean.change ?? 0) > (limit ?? 0)
+      : verdict === "slower" || verdict === "faster",
   );
-  changed.sort((a, b) => Number(a.verdict === "inconclusive") - Number(b.verdict === "inconclusive"));
+  /** @param {Finding} finding */
+  const placeOf = ({ verdict, engine }) => (verdict === "inconclusive" ? 2 : Number(engine !== "overlap"));
+  changed.sort((a, b) => placeOf(a) - placeOf(b));
   const sentences = changed.slice(0, MOST_HEADLINES).map((finding) => {
     const ratio = 1 + (finding.mean.change ?? 0);
     const isSure = finding.verdict !== "inconclusive";
@@ -100,8 +96,7 @@ function headlineCard(outcome) {
       ratio > 1
         ? `${isSure ? "takes" : "seems to take"} ${figureText(ratio)}× as long`
         : `${isSure ? "is" : "seems"} ${figureText(1 / ratio)}× as fast`;
-    const { contender, title, threads } = finding.of;
-    const run = `${contender} on ${title} with ${counted(threads, "thread")}`;
+    const run = `${contenderOf(finding, paired)} on ${subjectOf(finding)} with ${counted(finding.threads, "thread")}`;
     return element(
       "p",
       "",
@@ -158,14 +153,10 @@ function changePanels(outcome) {
     );
   /** @type {Column<Finding>[]} */
   const columns = [
-    {
-      name: "Verdict",
-      cell: ({ verdict }) =>
-        element("b", VERDICT_STYLES[verdict], verdict === "unmatched" ? "no match" : verdict),
-    },
-    { name: "Input", cell: ({ of }) => of.subject },
-    { name: paired ? "Options" : "Engine", cell: ({ of }) => (paired ? of.options : of.contender) },
-    { name: "Threads", unit: "", cell: ({ of }) => `${of.threads}` },
+    { name: "Verdict", cell: ({ verdict }) => element("b", VERDICT_STYLES[verdict], verdict) },
+    { name: "Input", cell: subjectOf },
+    { name: paired ? "Options" : "Engine", cell: (row) => (paired ? row.options : contenderOf(row, false)) },
+    { name: "Threads", unit: "", cell: ({ threads }) => `${threads}` },
     { name: "Before", unit: "ms", cell: ({ mean }) => figureText(mean.before) },
     { name: "After", unit: "ms", cell: ({ mean }) => figureText(mean.now) },
     { name: "Change", unit: paired ? "mean" : "median", cell: ({ mean }) => changeText(mean.change) },

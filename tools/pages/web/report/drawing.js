@@ -5,7 +5,9 @@ const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 const WIDE_CHART = 1000;
 const NARROW_CHART = 494;
 const CHART_MARGIN = 16;
-const CHARACTER_PIXELS = 7; // a generous mean, since a saved chart's font is not known
+const FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+const FONT_SIZE = 13;
+const FONT_LEEWAY = 1.05; // a saved chart may be shown in a wider font
 const TONES = { paper: "#ffffff", ink: "#1c2330", faint: "#5f6b7c", rule: "#dfe3e9" };
 
 /** @typedef {Record<string, string | number>} Attributes */
@@ -60,25 +62,57 @@ function tooltip(text) {
   return mark("title", {}, visible(text));
 }
 
+const ruler = /** @type {CanvasRenderingContext2D} */ (element("canvas", "").getContext("2d"));
+
+/**
+ * @param {string} text
+ * @param {Attributes} [style]
+ */
+function textWidth(text, style = {}) {
+  ruler.font = `${style["font-weight"] ?? 400} ${style["font-size"] ?? FONT_SIZE}px ${FONT}`;
+  return FONT_LEEWAY * ruler.measureText(visible(text)).width;
+}
+
 /**
  * Breaks text into lines, between words where it can.
  * @param {string} text
- * @param {number} most characters
+ * @param {number} width
+ * @param {Attributes} style
  */
-function wrapped(text, most) {
-  return visible(text).match(new RegExp(`\\S.{0,${most - 1}}(?= |$)|\\S{1,${most}}`, "gu")) ?? [];
+function wrapped(text, width, style) {
+  const pieces = (visible(text).match(/\s*\S+/gu) ?? []).flatMap((word) =>
+    textWidth(word, style) > width ? [...word] : word,
+  );
+  /** @type {string[]} */
+  const lines = [];
+  for (const piece of pieces) {
+    const last = lines.length - 1;
+    if (last >= 0 && textWidth(lines[last] + piece, style) <= width) lines[last] += piece;
+    else lines.push(piece.trimStart());
+  }
+  return lines;
 }
 
 /** A column of labels. One that is too long keeps the part that tells it from the rest. */
 class LabelColumn {
   /**
    * @param {string[]} labels
-   * @param {number} longest characters
+   * @param {number} widest pixels
+   * @param {Attributes} [style]
    */
-  constructor(labels, longest) {
-    this.characters = labels.reduce((most, label) => clamp(visible(label).length, most, longest), 4);
-    this.width = CHARACTER_PIXELS * this.characters;
+  constructor(labels, widest, style = {}) {
+    this.style = style;
+    this.width = labels.reduce((most, label) => clamp(textWidth(label, style), most, widest), 0);
     this.shorten = shortenerAmong(distinct(labels));
+  }
+
+  /** @param {string} label */
+  fitted(label) {
+    let cut = visible(label);
+    for (let most = Math.min(cut.length, this.width / 4); textWidth(cut, this.style) > this.width; most--) {
+      cut = this.shorten(label, most);
+    }
+    return cut;
   }
 
   /**
@@ -88,8 +122,8 @@ class LabelColumn {
    * @param {Attributes} [style]
    */
   mark(x, y, label, style) {
-    const cut = this.shorten(label, this.characters);
-    const made = textMark(x, y, cut, { "text-anchor": "end", ...style });
+    const cut = this.fitted(label);
+    const made = textMark(x, y, cut, { "text-anchor": "end", ...this.style, ...style });
     if (cut !== label) made.append(tooltip(label));
     return made;
   }
@@ -107,7 +141,7 @@ class Sheet {
     this.top = 22;
     this.svg = mark(
       "svg",
-      { role: "img", "font-family": "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif", "font-size": 13 },
+      { role: "img", "font-family": FONT, "font-size": FONT_SIZE },
       tooltip(title),
       mark("rect", { width: "100%", height: "100%", rx: 8, ...tone("paper") }),
     );
@@ -123,8 +157,7 @@ class Sheet {
    * @param {Attributes} style
    */
   addText(text, size, style) {
-    const pixels = size * ("font-weight" in style ? 0.68 : 0.55);
-    for (const line of wrapped(text, Math.floor((this.width - 2 * CHART_MARGIN) / pixels))) {
+    for (const line of wrapped(text, this.width - 2 * CHART_MARGIN, { "font-size": size, ...style })) {
       this.add(textMark(CHART_MARGIN, this.top, line, { "font-size": size, ...style }));
       this.top += size + 5;
     }
@@ -138,10 +171,15 @@ class Sheet {
   /** @param {Key[]} keys */
   addLegend(keys) {
     let x = CHART_MARGIN;
-    const shorten = shortenerAmong(keys.map((key) => key.label));
+    const font = { "font-size": 12 };
+    const labels = new LabelColumn(
+      keys.map((key) => key.label),
+      NARROW_CHART - 2 * CHART_MARGIN - 20,
+      font,
+    );
     for (const { label, colour, dashed, hollow } of keys) {
-      const text = shorten(label, 60);
-      const width = 36 + text.length * (CHARACTER_PIXELS - 0.5);
+      const text = labels.fitted(label);
+      const width = 36 + textWidth(text, font);
       if (x > CHART_MARGIN && x + width > this.width) [x, this.top] = [CHART_MARGIN, this.top + 18];
       const y = this.top + 4;
       const style = { "stroke-width": dashed ? 2 : 8, "stroke-dasharray": dashed ? "5 4" : "none" };
@@ -149,7 +187,7 @@ class Sheet {
         hollow
           ? ringMark(x + 7, y, colour)
           : mark("line", { x1: x, x2: x + 14, y1: y, y2: y, stroke: colour, ...style }),
-        textMark(x + 20, y, text, { "font-size": 12 }),
+        textMark(x + 20, y, text, font),
       );
       x += width;
     }

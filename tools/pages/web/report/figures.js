@@ -1,6 +1,8 @@
 // The table of every figure.
 "use strict";
 
+const LONG_WORD = /[^\s-]{21}/; // only one that is so long may be broken over lines
+
 /**
  * @template T
  * @typedef {object} Column
@@ -26,7 +28,8 @@ function tableOf(columns, items) {
   for (const item of items) {
     const cells = filled.map((column) => {
       const content = column.cell(item);
-      return element("td", style(column), typeof content === "string" ? visible(content) : content);
+      if (typeof content !== "string") return element("td", style(column), content);
+      return element("td", LONG_WORD.test(content) ? "words long" : style(column), visible(content));
     });
     body.append(element("tr", "", ...cells));
   }

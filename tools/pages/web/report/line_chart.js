@@ -4,7 +4,16 @@
 const PLOT_HEIGHT = 200;
 const MOST_DOTS = 40;
 
-/** @typedef {{x: number, y: number, text?: string, hollow?: boolean}} Point a hollow one is left off its line */
+/**
+ * @typedef {object} Point
+ * @property {number} x
+ * @property {number} y
+ * @property {Figure} [low] the ends of its interval
+ * @property {Figure} [high]
+ * @property {string} [text]
+ * @property {boolean} [hollow] it is left off its line
+ */
+
 /** @typedef {Key & {points: Point[]}} Line */
 /** @typedef {{label: string, logarithmic?: boolean, whole?: boolean}} AxisOptions */
 
@@ -46,6 +55,21 @@ function logarithmicAxis(least, most) {
 }
 
 /**
+ * Leaves out each tick whose label would meet the one before.
+ * @param {number[]} ticks
+ * @param {(tick: number) => number} placeOf
+ * @param {(tick: number) => number} roomFor
+ */
+function spacedTicks(ticks, placeOf, roomFor) {
+  let last = ticks[0];
+  return ticks.filter((tick, i) => {
+    if (i > 0 && Math.abs(placeOf(tick) - placeOf(last)) < (roomFor(tick) + roomFor(last)) / 2) return false;
+    last = tick;
+    return true;
+  });
+}
+
+/**
  * @param {Caption} caption
  * @param {Line[]} lines
  * @param {{x: AxisOptions, y: AxisOptions, hollow?: string}} layout `hollow` is what such a point means
@@ -60,25 +84,26 @@ function lineChart(caption, lines, layout) {
     layout.x,
   );
   const up = makeAxis(
-    points.map((point) => point.y),
+    // The axis makes room for a whisker, unless that is long enough to flatten the lines.
+    points.flatMap(({ y, low, high }) => [clamp(low ?? y, y / 2, y), clamp(high ?? y, y, 2 * y)]),
     layout.y,
   );
-  const left = 68;
+  const small = { "font-size": 12, "text-anchor": "middle", ...tone("faint") };
+  const left = 38 + Math.max(24, ...up.ticks.map((tick) => textWidth(compactText(tick), small)));
   const width = sheet.width - left - 28;
   const bottom = sheet.top + PLOT_HEIGHT;
   /** @param {number} value */
   const xOf = (value) => left + across.share(value) * width;
   /** @param {number} value */
-  const yOf = (value) => bottom - up.share(value) * PLOT_HEIGHT;
+  const yOf = (value) => bottom - clamp(up.share(value) || 0, 0, 1) * PLOT_HEIGHT;
 
-  const small = { "font-size": 12, "text-anchor": "middle", ...tone("faint") };
-  for (const tick of up.ticks) {
+  for (const tick of spacedTicks(up.ticks, yOf, () => 18)) {
     sheet.add(
       mark("rect", { x: left, y: yOf(tick) - 0.5, width, height: 1, ...tone("rule") }),
       textMark(left - 6, yOf(tick), compactText(tick), { ...small, "text-anchor": "end" }),
     );
   }
-  for (const tick of across.ticks) {
+  for (const tick of spacedTicks(across.ticks, xOf, (tick) => textWidth(compactText(tick), small) + 6)) {
     sheet.add(
       mark("rect", { x: xOf(tick) - 0.5, y: sheet.top, width: 1, height: PLOT_HEIGHT, ...tone("rule") }),
       textMark(xOf(tick), bottom + 12, compactText(tick), small),
@@ -110,8 +135,12 @@ function addLine(sheet, { label, colour, dashed, points }, xOf, yOf) {
     mark("polyline", { points: path, ...style, "stroke-dasharray": dashed ? "5 4" : "none" }, tooltip(label)),
   );
   if (points.length > MOST_DOTS) return;
-  for (const { x, y, text, hollow } of points) {
+  for (const { x, y, low, high, text, hollow } of points) {
     if (!text) continue;
+    if (low && high) {
+      const whisker = { x: xOf(x) - 0.5, y: yOf(high), width: 1, height: yOf(low) - yOf(high) };
+      sheet.add(mark("rect", { ...whisker, fill: colour, class: "whisker" }));
+    }
     const [cx, cy, tip] = [xOf(x), yOf(y), tooltip(`${label}: ${text}`)];
     sheet.add(hollow ? ringMark(cx, cy, colour, tip) : mark("circle", { cx, cy, r: 3.5, fill: colour }, tip));
   }

@@ -9,6 +9,14 @@
  * @property {boolean} [byThreads] it shows one thread count at a time
  */
 
+/** @type {Record<string, number>} the threads chosen in each section */
+const choices = history.state ?? {};
+
+/** A link to a section starts a new entry in the history, so that needs the choices too. */
+function keepChoices() {
+  history.replaceState(choices, "");
+}
+
 /** @param {ResultsFile} file */
 function fileCard(file) {
   const machine = [file.cpu, file.cores > 0 ? counted(file.cores, "core") : "", file.system];
@@ -16,58 +24,6 @@ function fileCard(file) {
   const lines = [machine, build, [file.date]].map((parts) => visible(parts.filter(Boolean).join(" · ")));
   const paragraphs = lines.filter(Boolean).map((line) => element("p", "faint", line));
   return element("div", "card", element("h3", "", visible(file.name)), ...paragraphs);
-}
-
-/**
- * A sentence for each way in which files ran different frames under one name.
- * @param {Row[]} rows
- */
-function findOtherWork(rows) {
-  const mixed = groupsOf(rows, (row) => JSON.stringify([row.subject, row.moves])).flatMap((same) => {
-    const firsts = groupsOf(same, (row) => row.file).map(([first]) => first);
-    if (distinct(firsts.map(workOf)).length < 2) return [];
-    /** @type {((row: Row) => string)[]} */
-    const traits = [(row) => `seed ${row.seed}`, (row) => counted(row.frameCount, "timed frame")];
-    const differing = traits.filter((trait) => distinct(firsts.map(trait)).length > 1);
-    const parts = firsts.map(
-      (row) => `${row.file.name} has ${differing.map((trait) => trait(row)).join(" and ")}`,
-    );
-    return [
-      {
-        title: same[0].title,
-        cause: differing.length > 0 ? parts.join("; ") : "the contents or the options differ",
-      },
-    ];
-  });
-  return groupsOf(mixed, ({ cause }) => cause).map((same) => {
-    const titles = distinct(same.map(({ title }) => title)).join(", ");
-    return `The files did not time the same work on ${titles}: ${same[0].cause}.`;
-  });
-}
-
-/**
- * @param {Results} results
- * @param {Row[]} rows
- */
-function findWarnings({ files, comparisons }, rows) {
-  const warnings = findDisagreements(rows).map((same) => {
-    const camps = groupsOf(same, (row) => row.checksum).map((camp) =>
-      distinct(camp.map(rowLabel)).join(" and "),
-    );
-    return `On ${same[0].subject} the events differ, so the times are not of the same work: ${camps.join("; against ")}.`;
-  });
-  if (distinct(files.map((file) => file.cpu).filter(Boolean)).length > 1) {
-    warnings.push("These files were measured on different processors.");
-  }
-  if (files.length > 1 && comparisons.length === 0) {
-    warnings.push(
-      "No two files have a run with the same input, engine, threads and options, so there is no verdict.",
-    );
-  }
-  const own = files.flatMap((file) =>
-    file.warnings.map((text) => (files.length > 1 ? `${file.name}: ${text}` : text)),
-  );
-  return [...findOtherWork(rows), ...warnings, ...own];
 }
 
 /**
@@ -115,7 +71,7 @@ function addSection(section, threadCounts, report) {
       (count) => new Option(count === EVERY_COUNT ? "Every count" : counted(count, "thread"), `${count}`),
     ),
   );
-  choice.selectedIndex = Math.max(0, threadCounts.indexOf(history.state?.[section.id]));
+  choice.selectedIndex = Math.max(0, threadCounts.indexOf(choices[section.id]));
   const panels = element("div", "panels", ...framedPanels(section, Number(choice.value), report));
   if (!panels.firstChild) return;
   const heading = element("div", "heading", element("h2", "", section.title));
@@ -123,7 +79,8 @@ function addSection(section, threadCounts, report) {
     choice.setAttribute("aria-label", "Threads");
     choice.setAttribute("autocomplete", "off");
     choice.addEventListener("change", () => {
-      history.replaceState({ ...history.state, [section.id]: Number(choice.value) }, "");
+      choices[section.id] = Number(choice.value);
+      keepChoices();
       panels.replaceChildren(...framedPanels(section, Number(choice.value), report));
     });
     heading.append(choice);
@@ -139,12 +96,11 @@ function addSection(section, threadCounts, report) {
 /** @param {Results} results */
 function showReport(results) {
   const { files, phases } = results;
-  numberNamesakes(files);
   const rows = labelRows(files);
-  const outcomes = readOutcomes(results, rows);
+  const outcomes = readOutcomes(results);
   byId("report", HTMLElement).append(
     Object.assign(element("div", "panels", ...outcomes.map(headlineCard)), { id: "verdicts" }),
-    ...findWarnings(results, rows).map((warning) => element("p", "warning", visible(warning))),
+    ...results.warnings.map((warning) => element("p", "warning", visible(warning))),
   );
 
   /** @type {Section[]} */
@@ -179,4 +135,5 @@ function showReport(results) {
   }
 }
 
+addEventListener("hashchange", keepChoices);
 showReport(/** @type {Results} */ (readPageData()));

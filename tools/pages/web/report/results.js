@@ -3,22 +3,29 @@
 
 /** @typedef {number | null} Figure null if it was not measured. Times are milliseconds. */
 
+/** @typedef {{input: string, engine: string, options: string, task: string, threads: number}} Identity */
+
 /**
- * @typedef {object} Measured
- * @property {string} input
+ * @typedef {object} Speed how many times as fast a row is as another, which `file` and `row` are the indices of
+ * @property {number} times
+ * @property {Figure} low
+ * @property {Figure} high
+ * @property {number} file
+ * @property {number} row
+ */
+
+/** @typedef {Identity & Figures} Measured */
+
+/**
+ * @typedef {object} Figures
+ * @property {Speed | null} speed against another engine, build or kernel that did the same work
+ * @property {Speed} speedUp against the oldest timing on the fewest threads
+ * @property {Speed | null} tunedSpeedUp against one thread in its own file, if that is a tuning
  * @property {string} workload empty for a file
- * @property {string} engine
- * @property {string} options
  * @property {string} kernel
- * @property {string} moves
- * @property {string} task
- * @property {number} threads
  * @property {number} threadsUsed 0 if not known
  * @property {number} components
  * @property {number} repetitions
- * @property {string} seed
- * @property {string | null} digest
- * @property {string | null} checksum
  * @property {number} mean
  * @property {Figure} interval
  * @property {Figure} p50
@@ -31,7 +38,6 @@
  * @property {Figure} memory
  * @property {Figure[]} phases
  * @property {number[]} frames of the median repetition: the worst of every `frameStride`
- * @property {number} frameCount 0 if not known
  * @property {number} frameStride
  */
 
@@ -61,7 +67,6 @@
  * @property {string} buildType
  * @property {string} allocator
  * @property {Tuning | null} tuning
- * @property {string[]} warnings
  * @property {Measured[]} rows
  */
 
@@ -69,29 +74,29 @@
 
 /**
  * @typedef {object} Judgement
- * @property {number} file
- * @property {number} row indices
  * @property {string} verdict
+ * @property {number} gravity the highest is listed first
  * @property {string} remark
  * @property {boolean} eventsAgree
  * @property {number} rounds
  * @property {Figure} detectable
  * @property {Change} mean
+ * @property {Change} usual
  * @property {Change} p99
  */
 
 /**
  * @typedef {object} Comparison
  * @property {boolean} paired
- * @property {number} file
- * @property {number | string} before a file's index, or the name of an old build or a baseline
+ * @property {string} file
+ * @property {string} before the name of an old build, a baseline or an earlier file
  * @property {string} library the new build, if paired
  * @property {Figure} limit
  * @property {Figure} confidence
- * @property {Judgement[]} judgements
+ * @property {(Identity & Judgement)[]} findings
  */
 
-/** @typedef {{phases: string[], files: ResultsFile[], comparisons: Comparison[]}} Results */
+/** @typedef {{phases: string[], files: ResultsFile[], comparisons: Comparison[], warnings: string[]}} Results */
 
 /**
  * @typedef {object} Labels
@@ -101,6 +106,7 @@
  * @property {string} contender the engine and its options
  * @property {string} series a contender in one file. It has one colour throughout the page.
  * @property {string} colour
+ * @property {(speed: Speed) => Row} against the row that one of its speeds is set against
  */
 
 /** @typedef {Measured & Labels} Row */
@@ -131,19 +137,26 @@ function groupsOf(items, keyOf) {
   return [...groups.values()];
 }
 
-/** @param {ResultsFile[]} files */
-function numberNamesakes(files) {
-  for (const namesakes of groupsOf(files, (file) => file.name)) {
-    if (namesakes.length > 1) namesakes.forEach((file, i) => (file.name += ` (${i + 1})`));
-  }
-}
-
 /**
  * Past the palette, hues a golden angle apart, which never come round again.
  * @param {number} index
  */
 function seriesColour(index) {
   return PALETTE[index] ?? `hsl(${((index * 137.508) % 360).toFixed(1)}, 62%, ${[30, 68, 46][index % 3]}%)`;
+}
+
+/** @param {Identity} row */
+function subjectOf({ input, task }) {
+  return ["", "step"].includes(task) ? input : `${input} ${task}`;
+}
+
+/**
+ * @param {Identity} row
+ * @param {boolean} isPaired
+ */
+function contenderOf({ engine, options }, isPaired) {
+  const name = isPaired && engine === "overlap" ? "New build" : (ENGINE_NAMES.get(engine) ?? engine);
+  return [name, ...options.split("/").filter((option) => option && !option.startsWith("task:"))].join(" ");
 }
 
 /**
@@ -155,17 +168,18 @@ function labelRows(files) {
   const shortenName = shortenerAmong(names);
   const shortNames = names.map((name) => shortenName(name, 22));
   const labels = distinct(shortNames).length === names.length ? shortNames : names;
-  const rows = files.flatMap((file, index) => {
+  /** @param {Speed} speed */
+  const against = ({ file, row }) => rowsByFile[file][row];
+  /** @type {Row[][]} */
+  const rowsByFile = files.map((file, index) => {
     const isPaired = file.rows.some((row) => row.engine === "old");
     return file.rows.map((row) => {
-      const options = row.options.split("/").filter((option) => option && !option.startsWith("task:"));
-      const subject = ["", "step"].includes(row.task) ? row.input : `${row.input} ${row.task}`;
-      const engine = isPaired && row.engine === "overlap" ? "New build" : ENGINE_NAMES.get(row.engine);
-      const contender = [engine ?? row.engine, ...options].join(" ");
+      const contender = contenderOf(row, isPaired);
       const series = files.length > 1 ? `${contender}, ${labels[index]}` : contender;
-      return { ...row, file, subject, title: "", contender, series, colour: "" };
+      return { ...row, file, subject: subjectOf(row), title: "", contender, series, colour: "", against };
     });
   });
+  const rows = rowsByFile.flat();
   const shorten = shortenerAmong(distinct(rows.map((row) => row.subject)));
   for (const row of rows) row.title = shorten(row.subject, 44);
 
@@ -176,25 +190,6 @@ function labelRows(files) {
     for (const row of same) row.colour = seriesColour(i);
   });
   return rows;
-}
-
-/**
- * Groups of rows that ran the same frames but did not give the same events.
- * @param {Row[]} rows
- */
-function findDisagreements(rows) {
-  const checked = rows.filter((row) => row.digest && row.checksum);
-  return groupsOf(checked, (row) => JSON.stringify([row.subject, row.digest, row.moves])).filter(
-    (same) => distinct(same.map((row) => row.checksum)).length > 1,
-  );
-}
-
-/**
- * The same for rows of one subject and one mode of moves only if they ran the same frames.
- * @param {Row} row
- */
-function workOf({ digest, seed, frameCount }) {
-  return digest ?? `${seed} ${frameCount}`;
 }
 
 /**

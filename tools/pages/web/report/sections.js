@@ -5,6 +5,7 @@ const GUIDE_COLOUR = "#98a2b3";
 const PHASE_COLOURS = ["#1a8fb0", "#b455d9", "#1f9a70", "#d97b10", "#2f6fed", "#e2485f", "#7a8699"];
 
 const EVERY_COUNT = 0; // in place of a number of threads
+const WHISKERS = "Whiskers are 95% intervals.";
 const FEWER_THREADS = "used fewer threads than it was given";
 
 /** @param {ResultsFile} file */
@@ -30,23 +31,13 @@ function captionOf(title, note, rows) {
   return { title, note, source: sources.join(". ") };
 }
 
-/**
- * Against the old build or else Overlap, in the row's own file.
- * @param {Row} row
- * @param {Row[]} shown
- */
-function describeRatio(row, shown) {
-  const own = shown.filter(({ file }) => file === row.file);
-  const reference =
-    own.find(({ engine, options }) => engine === "old" && options === row.options) ??
-    own.find(({ engine }) => engine === "overlap") ??
-    own[0];
-  const ratio = row.mean / reference.mean;
-  if (row === reference || !(ratio > 0 && Number.isFinite(ratio))) return "";
-  const name = shortened(reference.contender, 24);
-  return ratio >= 1
-    ? `${figureText(ratio)}× as long as ${name}`
-    : `${figureText(1 / ratio)}× as fast as ${name}`;
+/** @param {Row} row */
+function describeRatio({ speed, against }) {
+  if (!speed) return "";
+  const name = shortened(against(speed).contender, 40);
+  return speed.times <= 1
+    ? `${figureText(1 / speed.times)}× as long as ${name}`
+    : `${figureText(speed.times)}× as fast as ${name}`;
 }
 
 /**
@@ -71,7 +62,7 @@ function enginePanels(rows, threads) {
       colour: row.colour,
       value: row.mean,
       spread: row.interval ?? 0,
-      remark: describeRatio(row, shown),
+      remark: describeRatio(row),
     })),
   }));
   const team =
@@ -91,30 +82,16 @@ function enginePanels(rows, threads) {
 
 /**
  * @param {Row[]} series ascending in threads
- * @param {Row} reference
+ * @param {(row: Row) => Speed} speedOf
  * @returns {Line}
  */
-function speedUpLine(series, reference) {
+function speedUpLine(series, speedOf) {
   const points = series.map((row) => {
-    const y = reference.mean / row.mean;
-    const text = `${figureText(y)}× on ${threadsText(row)}, ${figureText(row.mean)} ms`;
-    return { x: row.threads, y, text, hollow: usedThreads(row) < row.threads };
+    const { times, low, high } = speedOf(row);
+    const text = `${figureText(times)}× on ${threadsText(row)}, ${figureText(row.mean)} ms`;
+    return { x: row.threads, y: times, low, high, text, hollow: usedThreads(row) < row.threads };
   });
   return { label: series[0].series, colour: series[0].colour, points };
-}
-
-/**
- * The oldest measurement of the same engine on the same work. Were each file its own reference,
- * one that got slower on one thread would seem to scale better.
- * @param {Row} row
- * @param {Row[]} firsts each series' first row, in the order of their files
- */
-function oldestOf(row, firsts) {
-  /** @param {Row} any */
-  const lineOf = (any) =>
-    JSON.stringify([any.engine === "old" ? "overlap" : any.engine, any.options, workOf(any)]);
-  const kin = firsts.filter((other) => lineOf(other) === lineOf(row));
-  return kin.find(({ engine, file }) => engine === "old" && file === kin[0].file) ?? kin[0];
 }
 
 /**
@@ -141,7 +118,7 @@ function threadPanels(rows) {
   );
   return groupsOf(scaling, ([first]) => JSON.stringify([first.subject, first.threads])).map((all) => {
     const firsts = all.map(([first]) => first);
-    const references = firsts.map((first) => oldestOf(first, firsts));
+    const references = firsts.map((first) => first.against(first.speedUp));
     const { title, threads: fewest } = firsts[0];
     const most = Math.max(...all.flat().map((row) => row.threads));
     const points = [fewest, most].map((x) => ({ x, y: x / fewest }));
@@ -153,11 +130,11 @@ function threadPanels(rows) {
     return lineChart(
       captionOf(
         title,
-        `Each engine against ${against} on ${counted(fewest, "thread")}. Higher is better.`,
+        `Each engine against ${against} on ${counted(fewest, "thread")}. Higher is better. ${WHISKERS}`,
         firsts,
       ),
       [
-        ...all.map((series, i) => speedUpLine(series, references[i])),
+        ...all.map((series) => speedUpLine(series, (row) => row.speedUp)),
         { label: "ideal", colour: GUIDE_COLOUR, dashed: true, points },
       ],
       { x: { label: "threads", whole: true }, y: { label: "speed-up" }, hollow: FEWER_THREADS },
@@ -173,26 +150,36 @@ function sizePanels(rows, threads) {
   const shown = groupsOf(rows, (row) => row.subject).flatMap((same) => rowsOnThreads(same, threads));
   /** @param {Row} row */
   const family = (row) => row.workload + row.subject.slice(row.input.length);
-  const scaling = seriesAlong(
+  /** @param {Row} row */
+  const countOf = (row) => Number(row.input.match(/:(\d+)(#\d+)?$/)?.[1] ?? 0);
+  const families = groupsOf(
     shown.filter((row) => row.workload),
-    (row) => JSON.stringify([family(row), row.series, row.threads]),
-    (row) => row.components,
+    family,
   );
-  return groupsOf(scaling, ([first]) => family(first)).map((all) =>
-    lineChart(
-      captionOf(family(all[0][0]), "Both axes are logarithmic. Lower is better.", all.flat()),
-      all.map((series) => ({
-        label: rowLabel(series[series.length - 1]),
-        colour: series[0].colour,
-        points: series.map((row) => ({
-          x: row.components,
-          y: row.mean,
-          text: `${row.input}, ${figureText(row.mean)} ms on ${threadsText(row)}`,
-        })),
+  return families.flatMap((kin) => {
+    // A workload's count need not be of components. A suite may name an input without it.
+    const [label, sizeOf] = kin.every(countOf)
+      ? ["size", countOf]
+      : ["components", (/** @type {Row} */ row) => row.components];
+    const all = seriesAlong(kin, (row) => JSON.stringify([row.series, row.threads]), sizeOf);
+    if (all.length === 0) return [];
+    const lines = all.map((series) => ({
+      label: rowLabel(series[series.length - 1]),
+      colour: series[0].colour,
+      points: series.map((row) => ({
+        x: sizeOf(row),
+        y: row.mean,
+        low: row.interval && row.mean - row.interval,
+        high: row.interval && row.mean + row.interval,
+        text: `${row.input}, ${figureText(row.mean)} ms on ${threadsText(row)}`,
       })),
-      { x: { label: "components", logarithmic: true }, y: { label: "ms a frame", logarithmic: true } },
-    ),
-  );
+    }));
+    const note = `Both axes are logarithmic. Lower is better. ${WHISKERS}`;
+    return lineChart(captionOf(family(kin[0]), note, all.flat()), lines, {
+      x: { label, logarithmic: true },
+      y: { label: "ms a frame", logarithmic: true },
+    });
+  });
 }
 
 /**
@@ -288,7 +275,7 @@ function tuningPanels(rows) {
   return groupsOf(rows, (row) => row.file).flatMap((tried) => {
     const { tuning } = tried[0].file;
     if (!tuning) return [];
-    const measured = { ...speedUpLine(tried, tried[0]), label: "measured" };
+    const measured = { ...speedUpLine(tried, (row) => row.tunedSpeedUp ?? row.speedUp), label: "measured" };
     const ahead = tuning.projection.flatMap(({ x, y }) =>
       y === null ? [] : [{ x, y, text: `${figureText(y)}× on ${x}` }],
     );
@@ -301,7 +288,7 @@ function tuningPanels(rows) {
     const chart = lineChart(
       captionOf(
         `Speed-up of ${tried[0].title}`,
-        ahead.length ? "The projection is worked out, not measured." : "Higher is better.",
+        `${ahead.length ? "The projection is worked out, not measured." : "Higher is better."} ${WHISKERS}`,
         tried,
       ),
       ahead.length ? [measured, projected] : [measured],
