@@ -153,8 +153,8 @@ bool open_columns(table_columns *columns, line_reader *lines, const input_option
         if (columns->asked.sources[keys[key].role].refused)
             return fail(why, "--columns cannot leave out %s; give it a column", role_names[keys[key].role]);
     if (options->repeat && !is_chosen(columns, columns->places[AXIS_X]))
-        return fail(why,
-                    "--repeat needs --columns to place the first object, as in --columns frame=1,x=2,y=3");
+        return fail(why, "%s: --repeat needs --columns to place the first object, as in frame=1,x=2,y=3",
+                    lines_name(lines));
     if (!open_table_file(&columns->file, lines, &columns->asked, keys, why))
         return false;
     if (!place_columns(columns, keys, why)) {
