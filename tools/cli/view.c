@@ -114,6 +114,7 @@ int command_view(int argc, char **argv)
     }
 
     asked.view.name = argv[optind];
+    asked.view.shortfall = input_shortfall;
     asked.input.batch_limit = 1;
     if (!check_not_input(asked.output, asked.view.name, &why) ||
         !check_replaceable(asked.output, FILE_PAGE, &why))

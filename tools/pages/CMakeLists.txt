@@ -9,7 +9,7 @@ foreach(page view report)
     list(APPEND embedded_pages ${embedded})
 endforeach()
 
-add_library(overlap_pages STATIC forms.c json_list.c moments.c page.c report_page.c view_page.c ${embedded_pages})
+add_library(overlap_pages STATIC forms.c json_list.c moments.c page.c poses.c report_page.c view_page.c ${embedded_pages})
 target_link_libraries(overlap_pages
     PUBLIC overlap_results overlap_support overlap_static
     PRIVATE overlap_bench deps::jansson deps::xxhash m)

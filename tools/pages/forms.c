@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static double largest_part(ovl_vec3 vector)
+double largest_part(ovl_vec3 vector)
 {
     return fmax(fabs(vector.x), fmax(fabs(vector.y), fabs(vector.z)));
 }
@@ -16,7 +16,7 @@ static double steps_for(double size)
 form primitive_form(const ovl_shape *shape, const ovl_transform *transform)
 {
     ovl_vec3 scale = ovl_vec(fabs(transform->scale.x), fabs(transform->scale.y), fabs(transform->scale.z));
-    form made = {.kind = shape->kind, .rotation = transform->rotation};
+    form made = {.kind = shape->kind};
     if (shape->kind == OVL_SHAPE_BOX) {
         made.core = ovl_vec(shape->size.x * scale.x, shape->size.y * scale.y, shape->size.z * scale.z);
     } else if (shape->kind == OVL_SHAPE_SPHERE) {
@@ -85,7 +85,6 @@ form geometry_form(const ovl_geometry *geometry, const ovl_transform *transform,
         add_geometry(unwritten, geometry, &info, size);
     return (form){.kind = OVL_SHAPE_GEOMETRY + number,
                   .core = transform->scale,
-                  .rotation = transform->rotation,
                   .steps = steps_for(size * largest_part(transform->scale))};
 }
 
@@ -96,9 +95,7 @@ bool same_vector(ovl_vec3 a, ovl_vec3 b)
 
 bool same_form(const form *a, const form *b)
 {
-    return a->kind == b->kind && a->margin == b->margin && same_vector(a->core, b->core) &&
-           a->rotation.x == b->rotation.x && a->rotation.y == b->rotation.y &&
-           a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
+    return a->kind == b->kind && a->margin == b->margin && same_vector(a->core, b->core);
 }
 
 void append_form(json_list *list, const form *shape)
@@ -106,6 +103,4 @@ void append_form(json_list *list, const form *shape)
     append_number(list, shape->kind);
     append_vector(list, shape->core, shape->kind < OVL_SHAPE_GEOMETRY ? shape->steps : 1000 * FINE_STEPS);
     append_rounded(list, shape->margin, shape->steps);
-    append_vector(list, ovl_vec(shape->rotation.x, shape->rotation.y, shape->rotation.z), FINE_STEPS);
-    append_rounded(list, shape->rotation.w, FINE_STEPS);
 }

@@ -9,13 +9,12 @@
 // For directions, times and scales.
 #define FINE_STEPS 1e6
 
-// A shape but for its position. A primitive is a box with a margin all round: a sphere's box is a
+// A shape but for its pose. A primitive is a box with a margin all round: a sphere's box is a
 // point, and a capsule's a segment.
 typedef struct form {
     uint32_t kind; // a primitive's ovl_shape_kind, or OVL_SHAPE_GEOMETRY plus a geometry's number
     ovl_vec3 core; // the box's half extents after scaling, or the geometry's scale
     double margin;
-    ovl_quat rotation;
     double steps; // to a unit, when its sizes and position are written
 } form;
 
@@ -25,6 +24,7 @@ form primitive_form(const ovl_shape *shape, const ovl_transform *transform);
 form geometry_form(const ovl_geometry *geometry, const ovl_transform *transform, id_table *known,
                    json_list *unwritten);
 
+double largest_part(ovl_vec3 vector);
 bool same_vector(ovl_vec3 a, ovl_vec3 b);
 bool same_form(const form *a, const form *b);
 

@@ -6,13 +6,17 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-static const char *const change_names[CHANGE_COUNT] = {"geometries", "gone",  "moved", "formed",
-                                                       "linked",     "stood", "events"};
+static const char *const change_names[CHANGE_COUNT] = {"geometries", "gone",  "moved",  "formed",
+                                                       "linked",     "stood", "jumped", "events"};
 
 enum {
     FLAG_SOLID = 1,
     FLAG_ROOT = 2,
     FLAG_BLOCKS = 4,
+    FLAG_CHANNEL = 8, // times the channel
+
+    JUMPED_IN_PLACE = 1,
+    JUMPED_IN_SHAPE = 2,
 
     FIRST_QUERY_KIND = OVL_EVENT_AFTER_ATTACH + 1 // in the page, queries are further kinds of event
 };
@@ -85,6 +89,16 @@ void record_events(moment_tape *tape, const ovl_events *events)
     }
 }
 
+static void append_instant(json_list *list, const ovl_instant *at)
+{
+    if (at) {
+        char *frame = format_text(",\"%" PRId64 "\"", at->frame);
+        append_text(list, frame);
+        free(frame);
+    }
+    append_number(list, at ? at->fraction : 0);
+}
+
 void record_query(moment_tape *tape, const query *asked)
 {
     json_list *list = &tape->changes[CHANGE_EVENTS];
@@ -94,9 +108,13 @@ void record_query(moment_tape *tape, const query *asked)
     append_number(list, (double)asked->answer_count);
     append_number(list, label_of(tape, asked));
     append_form(list, &shape);
+    ovl_quat turn = asked->transform.rotation;
+    append_vector(list, ovl_vec(turn.x, turn.y, turn.z), FINE_STEPS);
+    append_rounded(list, turn.w, FINE_STEPS);
     append_vector(list, asked->transform.position, shape.steps);
     append_vector(list, is_cast ? asked->goal : asked->transform.position, shape.steps);
     append_rounded(list, is_cast ? 0 : asked->within, FINE_STEPS);
+    append_instant(list, asked->at);
     for (size_t i = 0; i < asked->answer_count; i++) {
         const query_answer *found = &asked->answers[i];
         append_number(list, name_of(tape, found->other, false));
@@ -107,7 +125,8 @@ void record_query(moment_tape *tape, const query *asked)
 static uint32_t flags_of(const ovl_component_info *info, bool is_root)
 {
     bool blocks = memchr(info->filter.responses, OVL_BLOCK, sizeof info->filter.responses) != NULL;
-    return (info->solid ? FLAG_SOLID : 0U) | (is_root ? FLAG_ROOT : 0U) | (blocks ? FLAG_BLOCKS : 0U);
+    return (info->solid ? FLAG_SOLID : 0U) | (is_root ? FLAG_ROOT : 0U) | (blocks ? FLAG_BLOCKS : 0U) |
+           FLAG_CHANNEL * (uint32_t)info->filter.channel;
 }
 
 // Spelling a name out is slow, so a slot's is looked up only when the slot has a new component.
@@ -145,12 +164,13 @@ static void record_body(moment_tape *tape, ovl_component component)
         array_push(&tape->present, name);
     } else if (is_new) { // its name was another's at the last look
         append_number(&tape->changes[CHANGE_GONE], name);
-        known->links_hash = 0;
-        known->stance = (stance){0};
+        *known = (known_component){0};
     }
-    if (is_new || !same_vector(known->centre, body.position)) {
-        append_number(&tape->changes[CHANGE_MOVED], name);
-        append_vector(&tape->changes[CHANGE_MOVED], body.position, shape.steps);
+    if (append_pose(&tape->changes[CHANGE_MOVED], (int64_t)name - tape->last_moved, &body, shape.steps,
+                    &known->pose)) {
+        tape->last_moved = name;
+        tape->poses++;
+        known->has_changed = true;
     }
     if (is_new || known->flags != flags || !same_form(&known->form, &shape)) {
         json_list *list = &tape->changes[CHANGE_FORMED];
@@ -158,9 +178,44 @@ static void record_body(moment_tape *tape, ovl_component component)
         append_number(list, actor_name);
         append_number(list, flags);
         append_form(list, &shape);
+        known->has_changed = true;
     }
-    *known = (known_component){tape->looks, component,     actor_name,        flags,
-                               shape,       body.position, known->links_hash, known->stance};
+    known->seen = tape->looks;
+    known->handle = component;
+    known->actor = actor_name;
+    known->flags = flags;
+    known->form = shape;
+}
+
+static bool same_place(const ovl_transform *a, const ovl_transform *b)
+{
+    ovl_quat p = a->rotation, q = b->rotation;
+    return same_vector(a->position, b->position) && same_vector(a->scale, b->scale) &&
+           same_vector(ovl_vec(p.x, p.y, p.z), ovl_vec(q.x, q.y, q.z)) && p.w == q.w;
+}
+
+// The page works out what a query into the past saw from the steps on either side. For that it must know what
+// did not go gradually from the step before to this one.
+static void record_jump(moment_tape *tape, ovl_component component)
+{
+    uint32_t name = tape->name_in_slot.items[component.index];
+    bool has_changed = tape->known.items[name].has_changed;
+    tape->known.items[name].has_changed = false;
+    if (!has_changed || ovl_remembered_frames(tape->world) < 2)
+        return;
+    int64_t frame = ovl_frame(tape->world) - 1;
+    ovl_placed_shape before, between, after;
+    ovl_get_past_body(tape->world, component, (ovl_instant){frame - 1, 0}, &before);
+    ovl_get_past_body(tape->world, component, (ovl_instant){frame - 1, 0.5}, &between);
+    ovl_get_past_body(tape->world, component, (ovl_instant){frame, 0}, &after);
+    bool stayed =
+        same_place(&before.transform, &between.transform) && !same_place(&before.transform, &after.transform);
+    bool kept_shape = before.shape.kind == after.shape.kind && before.geometry == after.geometry &&
+                      same_vector(before.shape.size, after.shape.size);
+    if (before.shape.kind != OVL_SHAPE_NONE && (stayed || !kept_shape)) {
+        append_number(&tape->changes[CHANGE_JUMPED], name);
+        append_number(&tape->changes[CHANGE_JUMPED], stayed ? JUMPED_IN_PLACE : JUMPED_IN_SHAPE);
+    }
 }
 
 // Links are read rather than worked out from events, because a silent start posts none.
@@ -221,7 +276,7 @@ static void record_gone(moment_tape *tape)
     tape->present.count = kept;
 }
 
-void record_world(moment_tape *tape, size_t most_bytes)
+void record_world(moment_tape *tape, bool has_stepped, size_t most_bytes)
 {
     tape->looks++;
     tape->faces = 0;
@@ -234,6 +289,8 @@ void record_world(moment_tape *tape, size_t most_bytes)
     for (size_t i = 0; i < count && recorded_bytes(tape) <= most_bytes; i++) {
         record_links(tape, tape->components.items[i]);
         record_stance(tape, tape->components.items[i]);
+        if (has_stepped)
+            record_jump(tape, tape->components.items[i]);
     }
     record_gone(tape);
 }
@@ -255,24 +312,28 @@ size_t write_moment(moment_tape *tape, int64_t frame, bool ends_frame, FILE *out
                           has_lines ? tape->source->line : tape->batches);
     if (!ends_frame)
         framing += fprintf(out, ",\"open\":\"%s\"", has_lines ? "line" : "call");
+    if (tape->has_skipped)
+        framing += fprintf(out, ",\"skipped\":1");
+    tape->has_skipped = false;
+    tape->last_moved = 0;
     for (int c = 0; c < CHANGE_COUNT; c++) {
         json_list *list = &tape->changes[c];
         if (list->count == 0)
             continue;
-        framing += fprintf(out, ",\"%s\":[", change_names[c]);
+        framing += fprintf(out, ",\"%s\":%c", change_names[c], c == CHANGE_MOVED ? '"' : '[');
         fwrite(list->items, 1, list->count, out);
-        framing += fprintf(out, "]");
+        framing += fprintf(out, "%c", c == CHANGE_MOVED ? '"' : ']');
         list->count = 0;
     }
     framing += fprintf(out, "}\n");
     return bytes + (size_t)(framing > 0 ? framing : 0);
 }
 
-void write_names(const moment_tape *tape, FILE *out)
+void write_names(const id_table *table, FILE *out)
 {
     json_t *names = must_have(json_array());
-    for (uint32_t i = 0; i < id_table_count(&tape->names); i++)
-        json_array_append_new(names, page_text(id_table_text(&tape->names, i)));
+    for (uint32_t i = 0; table && i < id_table_count(table); i++)
+        json_array_append_new(names, page_text(id_table_text(table, i)));
     write_page_json(out, names);
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/input/input.h"
 #include "pages/forms.h"
+#include "pages/poses.h"
 
 #include <stdio.h>
 
@@ -19,6 +20,7 @@ typedef enum change {
     CHANGE_FORMED,
     CHANGE_LINKED,
     CHANGE_STOOD,
+    CHANGE_JUMPED,
     CHANGE_EVENTS,
     CHANGE_COUNT
 } change;
@@ -37,7 +39,8 @@ typedef struct known_component {
     uint32_t actor; // a name
     uint32_t flags;
     form form;
-    ovl_vec3 centre;
+    pose_trail pose;
+    bool has_changed; // since the last step
     uint64_t links_hash;
     stance stance;
 } known_component;
@@ -55,9 +58,12 @@ typedef struct moment_tape {
     ARRAY(uint32_t) name_in_slot;
     ARRAY(uint32_t) present; // names, at the latest look
     component_array components, overlaps;
-    int64_t batches; // applied so far; the caller counts them
+    int64_t batches;  // applied so far; the caller counts them
+    bool has_skipped; // the caller did not look after one of them, since the last moment
     int64_t looks;
-    size_t faces; // of the components' geometries, at the latest look
+    uint32_t last_moved; // the name that ends the list of poses
+    size_t poses;        // in all
+    size_t faces;        // of the components' geometries, at the latest look
     json_list changes[CHANGE_COUNT];
 } moment_tape;
 
@@ -66,7 +72,7 @@ void record_query(moment_tape *tape, const query *asked);
 
 // Looks at every component, and records how it has changed. Stops early past `most_bytes`.
 // The moment is of no use if that happens, or if `faces` is then past MOST_FACES.
-void record_world(moment_tape *tape, size_t most_bytes);
+void record_world(moment_tape *tape, bool has_stepped, size_t most_bytes);
 
 // The size of the changes recorded and not yet written.
 size_t recorded_bytes(const moment_tape *tape);
@@ -74,6 +80,7 @@ size_t recorded_bytes(const moment_tape *tape);
 // Writes them as one JSON object, and starts the next moment. Returns the bytes written.
 size_t write_moment(moment_tape *tape, int64_t frame, bool ends_frame, FILE *out);
 
-void write_names(const moment_tape *tape, FILE *out);
+// As a JSON array, which is empty for null.
+void write_names(const id_table *table, FILE *out);
 
 void free_tape(moment_tape *tape);

@@ -13,13 +13,18 @@ enum {
 
     // Looking at every component after every operation is quadratic, so such looks are paid for from
     // an allowance, counted in components: small scenes show every line, and large ones a sample.
-    // Lines with events have a second one, which building a large level cannot use up.
-    FIRST_ALLOWANCE = 2000000,
+    // Lines that add components have one, and lines with events another, so that neither building a large
+    // level nor moving about in it can use up what the later lines need.
+    BUILDING_ALLOWANCE = 1000000,
+    PLAIN_ALLOWANCE = 2000000,
     EVENTFUL_ALLOWANCE = 10000000,
     ALLOWANCE_PER_OPERATION = 4,
 
     // Frames in which little moves add little to the page, but still take time.
-    LOOKS_PER_BYTE = 2
+    LOOKS_PER_BYTE = 2,
+
+    // A pose may be only two letters, but it takes much more of a browser's memory.
+    LEAST_BYTES_PER_POSE = 10
 };
 
 typedef enum excess {
@@ -38,7 +43,9 @@ typedef struct filming {
     ovl_world *world;
     moment_tape tape;
 
-    size_t world_bytes, page_bytes, looked_at, allowance, eventful_allowance;
+    size_t world_bytes, page_bytes, looked_at;
+    size_t building_allowance, plain_allowance, eventful_allowance;
+    size_t component_count; // after the latest batch
     int64_t steps, moments;
     int64_t frame;          // of the latest batch
     int64_t waiting_events; // recorded for the coming moment
@@ -109,13 +116,14 @@ static size_t count_components(const filming *film)
 
 static void take_moment(filming *film, bool ends_frame)
 {
-    record_world(&film->tape, bytes_left(film));
+    record_world(&film->tape, ends_frame, bytes_left(film));
     size_t count = film->tape.components.count;
     size_t bytes = recorded_bytes(&film->tape);
     film->looked_at += count;
     if (film->tape.faces > MOST_FACES)
         film->excess = TOO_MANY_FACES;
-    else if (bytes >= bytes_left(film) || film->looked_at / LOOKS_PER_BYTE > film->options->most_bytes)
+    else if (bytes >= bytes_left(film) || film->looked_at / LOOKS_PER_BYTE > film->options->most_bytes ||
+             film->tape.poses * LEAST_BYTES_PER_POSE > film->options->most_bytes)
         film->excess = TOO_MANY_BYTES;
     if (film->excess != FITS || (bytes == 0 && !ends_frame))
         return;
@@ -145,9 +153,11 @@ static bool film_batch(filming *film, problem *why)
         return true;
 
     size_t count = count_components(film);
-    film->allowance += ALLOWANCE_PER_OPERATION;
-    size_t *allowance =
-        count > film->allowance && film->waiting_events > 0 ? &film->eventful_allowance : &film->allowance;
+    film->plain_allowance += ALLOWANCE_PER_OPERATION;
+    size_t *allowance = count > film->component_count ? &film->building_allowance : &film->plain_allowance;
+    if (count > *allowance && film->waiting_events > 0)
+        allowance = &film->eventful_allowance;
+    film->component_count = count;
     if (count > VIEW_MAX_COMPONENTS) {
         film->excess = TOO_MANY_COMPONENTS;
     } else if (stepped) {
@@ -155,6 +165,8 @@ static bool film_batch(filming *film, problem *why)
     } else if (count <= *allowance) {
         *allowance -= count;
         take_moment(film, false);
+    } else {
+        film->tape.has_skipped = true;
     }
     return true;
 }
@@ -221,11 +233,16 @@ static bool finish_page(filming *film, problem *why)
         return fail(why, "%s: there are no components to show", options->name);
 
     fputs("],\"names\":", film->out);
-    write_names(&film->tape, film->out);
+    write_names(&film->tape.names, film->out);
     fputs(",\"title\":", film->out);
     write_page_json(film->out, page_file_name(options->name));
     fputs(",\"trimmed\":", film->out);
     write_page_json(film->out, page_text(summary->advice.text));
+    fputs(",\"shortfall\":", film->out);
+    const problem *shortfall = options->shortfall ? options->shortfall() : NULL;
+    write_page_json(film->out, page_text(shortfall ? shortfall->text : ""));
+    fputs(",\"channels\":", film->out);
+    write_names(film->source->channels, film->out);
     fputc('}', film->out);
     write_page_end(film->out, view_html);
     return true;
@@ -239,7 +256,8 @@ bool write_view_page(input *source, const view_options *options, FILE *out, view
                     .options = options,
                     .out = out,
                     .summary = summary,
-                    .allowance = FIRST_ALLOWANCE,
+                    .building_allowance = BUILDING_ALLOWANCE,
+                    .plain_allowance = PLAIN_ALLOWANCE,
                     .eventful_allowance = EVENTFUL_ALLOWANCE};
     ovl_world_def def = ovl_default_world_def();
     def.allocator = (ovl_allocator){allocate_within_limit, release, &film};

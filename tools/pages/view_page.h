@@ -15,6 +15,7 @@ typedef struct view_options {
     const char *name;    // the input's path
     int64_t first_frame; // earlier ones are run, but not shown
     size_t most_bytes;
+    const problem *(*shortfall)(void); // if set, asked at the end why the run was not whole; null if it was
 } view_options;
 
 static inline view_options default_view_options(void)

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "formats/input/flat.h"
+#include "support/id_table.h"
 #include "support/problem.h"
 
 #include <overlap/overlap.h>
@@ -136,5 +137,6 @@ struct input {
     const problem *warnings;
     size_t warning_count;
 
-    const char *summary; // whole lines that say how a table was read, or null
+    const char *summary;      // whole lines that say how a table was read, or null
+    const id_table *channels; // their names, if they have any; otherwise null
 };

@@ -191,7 +191,8 @@ input *open_scene(line_reader *lines, const input_options *options, problem *why
                          .apply = apply_scene,
                          .flatten = flatten_scene,
                          .name = scene_id,
-                         .close = close_scene};
+                         .close = close_scene,
+                         .channels = &self->names.channels};
     self->options = *options;
     self->lines = lines;
     self->player = new_player(lines_name(lines), &self->names, options->held_back);

@@ -1,6 +1,6 @@
 // Following a character in the replay shows what it stands on, and what blocks or crushes it.
 import assert from "node:assert/strict";
-import { browser, openPage, runTests } from "./fixtures.mjs";
+import { browser, openPage, overlap, runTests } from "./fixtures.mjs";
 import { address, editAddress, fromMiddle, inkNear, scene } from "./stage.mjs";
 
 const blocker = (id, box, position) => ({ op: "component", id, box, position, profile: "BlockAll" });
@@ -55,6 +55,17 @@ await runTests({
     assert.match(await describedIn(3), /stands on kerbcrushed by press$/);
     assert.match(await describedIn(4), /stands on nothing$/);
     assert.doesNotMatch(await describedIn(1, "wall"), /stands on|blocked by/);
+  },
+
+  async "a character of the arena lists what blocked it"() {
+    const options = ["arena:40", "--frames", "60"];
+    await openPage(["view", ...options]);
+    // Characters have lower numbers than shots.
+    const hits = overlap("run", ...options).stdout.matchAll(/"hit","self":"(\d+)"/g);
+    const hero = Math.min(...new Set([...hits].map(([, id]) => Number(id))));
+    await editAddress(`#id=${hero}&kind=hit`);
+    await browser.press("ArrowDown");
+    assert.match(await browser.text("#details"), new RegExp(`^hit ${hero} · \\d+point.*${hero} capsule`));
   },
 
   async "its ground and its blockers stand out in the picture"() {

@@ -43,3 +43,27 @@ function numbersIn(text, count) {
   const numbers = text ? text.split(",").map(Number) : [];
   return numbers.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
 }
+
+/**
+ * The moment that an address means. Where its fields disagree, the one that was just edited wins.
+ * @param {Timeline} timeline
+ * @param {URLSearchParams} wanted
+ * @param {(field: string) => boolean} isEdited
+ * @param {ReplayEvent | undefined} event the one that it names
+ * @returns {FoundMoment}
+ */
+function findAddressed(timeline, wanted, isEdited, event) {
+  const [frame, playing, line] = ["frame", "playing", "line"].map((field) => wanted.get(field) ?? "");
+  const isRetimed = isEdited("frame") || isEdited("playing");
+  if (event && isEdited("event")) {
+    const isInFrame = !playing && !line && (!frame || frame === timeline.moments[event.moment].frame);
+    if (isInFrame || !(isRetimed || isEdited("line"))) return { moment: event.moment, notice: "" };
+  }
+  if (!line || (isRetimed && frame && !isEdited("line")))
+    return frame ? timeline.findFrame(frame, playing) : { notice: "" };
+
+  const found = timeline.findLine(line);
+  const shown = timeline.moments[found.moment ?? -1]?.frame;
+  if (found.notice || !frame || !isEdited("frame") || frame === shown) return found;
+  return { ...found, notice: `That line is in frame ${shown}, and not in frame ${shortened(frame, 40)}.` };
+}

@@ -3,7 +3,6 @@
 
 const CLICK_SLACK_PIXELS = 4;
 const DEGREES_A_PIXEL = 0.4;
-const LEGIBLE_PIXELS = 12; // half the size of something that can be made out
 
 /** @type {Record<string, number[]>} each button's bearing and elevation, in degrees */
 const VIEWS = { above: [0, 90], side: [0, 0], front: [90, 0], angled: [30, 40] };
@@ -158,14 +157,26 @@ class Camera {
   }
 
   /**
-   * Shows a point of some bounds, and moves no more than it must.
+   * Whether all of some bounds is in view.
    * @param {Bounds} bounds
-   * @param {number[]} point
    */
-  reveal(bounds, point) {
+  shows(bounds) {
+    const [halfWidth, halfHeight] = this.halfSize(bounds);
+    return (
+      Math.abs(this.distanceAlong(bounds.middle, this.right)) + halfWidth <= 0.49 * this.width &&
+      Math.abs(this.distanceAlong(bounds.middle, this.up)) + halfHeight <= 0.49 * this.height
+    );
+  }
+
+  /**
+   * Shows the whole of a target, large enough to make out, and moves no more than it must.
+   * @param {Target} target
+   */
+  reveal({ bounds, legible, whole, point }) {
     const pixels = Math.max(...this.halfSize(bounds));
-    if (pixels > 0 && pixels < LEGIBLE_PIXELS) this.place(point, (this.scale * 3 * LEGIBLE_PIXELS) / pixels);
-    else this.keepInSight(point);
+    if (pixels > 0 && pixels < legible) this.place(point, (this.scale * 3 * legible) / pixels);
+    if (!this.shows(whole)) this.place(point);
+    if (!this.shows(whole)) this.place(whole.middle, this.scale * Math.min(1, 0.8 * this.zoomToFill(whole)));
   }
 }
 

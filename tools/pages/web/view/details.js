@@ -20,15 +20,55 @@ function describeForm({ kind, geometry, core, margin, turned }) {
   const size =
     kind === "hull"
       ? counted(geometry.vertices.length / 3, "point")
-      : counted(geometry.triangles.length / 3, "triangle");
-  return `${name} of ${size}${core.every((part) => part === 1) ? "" : `, scaled by ${listText(core)},`}`;
+      : counted(geometry.triangleCount, "triangle");
+  return `${name} of ${size},${core.every((part) => part === 1) ? "" : ` scaled by ${listText(core)},`}`;
+}
+
+/**
+ * A geometry's points may be anywhere about its origin, so that alone says little.
+ * @param {Placed} placed
+ */
+function describePlaced(placed) {
+  const { form, centre } = placed;
+  if (!form.geometry) return `${describeForm(form)} at ${listText(centre)}`;
+  const { middle, reach } = boundsOf(placed);
+  const decimals = clamp(4 - Math.floor(Math.log10(sizeOf(form))), 0, 12);
+  /** @param {number} part */
+  const rounded = (part) => Number(part.toFixed(decimals));
+  const size = reach.map((half) => rounded(2 * half)).join(" × ");
+  return `${describeForm(form)} ${size} around ${listText(middle.map(rounded))}, with its origin at ${listText(centre)}`;
 }
 
 class Details {
-  /** @param {Replay} replay */
-  constructor(replay) {
+  /**
+   * @param {Replay} replay
+   * @param {() => void} changed
+   */
+  constructor(replay, changed) {
     this.replay = replay;
+    this.changed = changed;
     this.panel = byId("details", HTMLElement);
+    this.isOpened = false; // long lists are given whole
+  }
+
+  /**
+   * The first few of some items, and a button for the rest.
+   * @template T
+   * @param {T[]} items
+   * @param {(item: T, index: number) => (Node | string)[]} spell
+   */
+  few(items, spell) {
+    const list = element("span", "");
+    const most = this.isOpened ? items.length : MOST_NAMED_LINKS;
+    items.slice(0, most).forEach((item, i) => list.append(...spell(item, i)));
+    if (items.length <= most) return list;
+    const button = element("button", "", `and ${items.length - most} more`);
+    button.addEventListener("click", () => {
+      this.isOpened = true;
+      this.changed();
+    });
+    list.append(" ", button);
+    return list;
   }
 
   /**
@@ -47,26 +87,23 @@ class Details {
 
   /** @param {number[]} names */
   overlaps(names) {
-    const listed = names
-      .slice(0, MOST_NAMED_LINKS)
-      .flatMap((name, i) => [i ? ", " : "overlaps ", this.named(name)]);
-    if (names.length > MOST_NAMED_LINKS) listed.push(` and ${names.length - MOST_NAMED_LINKS} more`);
-    return element("div", "faint", ...listed);
+    const listed = this.few(names, (name, i) => [i ? ", " : "overlaps ", this.named(name)]);
+    return element("div", "faint", listed);
   }
 
   /** @param {Footing} footing */
   ofFooting({ ground, triangle, crushed, obstacles }) {
     /** @param {boolean} penetrating */
     const listed = (penetrating) =>
-      obstacles
-        .filter(({ contact }) => contact.penetrating === penetrating)
-        .slice(0, MOST_NAMED_LINKS)
-        .flatMap(({ name, contact }, i) => [i ? "; " : " by ", ...this.part(name, contact.triangle)]);
+      this.few(
+        obstacles.filter(({ contact }) => contact.penetrating === penetrating),
+        ({ name, contact }, i) => [i ? "; " : " by ", ...this.part(name, contact.triangle)],
+      );
     const [blockers, crushers] = [listed(false), listed(true)];
     return [
       element("div", "", "stands on ", ...(ground ? this.part(ground.name, triangle) : ["nothing"])),
-      ...(blockers.length > 0 ? [element("div", "", "blocked", ...blockers)] : []),
-      ...(crushed ? [element("div", "", element("b", "", "crushed"), ...crushers)] : []),
+      ...(blockers.hasChildNodes() ? [element("div", "", "blocked", blockers)] : []),
+      ...(crushed ? [element("div", "", element("b", "", "crushed"), crushers)] : []),
     ];
   }
 
@@ -94,7 +131,7 @@ class Details {
       "",
       element("b", "", this.named(name)),
       ...(form.actor === name ? [] : [" of ", this.named(form.actor)]),
-      ` ${describeForm(form)} at ${listText(centre)}${state}`,
+      ` ${describePlaced({ form, centre })}${state}`,
       this.overlaps(gone ? [] : this.replay.linksAt(name, moment)),
       ...(footing ? this.ofFooting(footing) : []),
     );
@@ -118,30 +155,32 @@ class Details {
   ofActor(shapes, moment) {
     const root = leaderOf(shapes);
     const rest = shapes.filter((shape) => shape !== root);
-    const linked = rest.filter((shape) => shape.linked).slice(0, MOST_NAMED_LINKS);
+    const linked = rest.filter((shape) => shape.linked);
     const heading = `The root of an actor with ${counted(shapes.length, "component")}:`;
     return [
       ...(rest.length > 0 && root.form.isRoot ? [element("div", "faint", heading)] : []),
-      ...[root, ...linked].map((shape) => this.ofShape(shape, moment)),
+      this.ofShape(root, moment),
+      this.few(linked, (shape) => [this.ofShape(shape, moment)]),
     ];
   }
 
   /**
    * @param {ReplayEvent} event
    * @param {Shape[]} sides largest first
+   * @param {number} moment that they are of
    */
-  ofEvent(event, sides) {
-    const { kind, self, other, contact, query, moment } = event;
+  ofEvent(event, sides, moment) {
+    const { kind, self, other, contact, query } = event;
     /** @type {string[]} */
     const facts = [];
     if (query) {
-      const asker =
-        query.form.kind === "no shape" ? (kind === "cast" ? "ray" : "point") : describeForm(query.form);
+      const asker = sizeOf(query.form) === 0 ? (kind === "cast" ? "ray" : "point") : describeForm(query.form);
       const start = listText(query.centre);
       facts.push(
         kind === "cast"
           ? `${asker} from ${start} to ${listText(query.goal)}`
           : `${asker} at ${start}, within ${query.within}`,
+        ...(query.at ? [`asked of ${describeInstant(query.at)}`] : []),
       );
     }
     if (contact) {
@@ -171,7 +210,7 @@ class Details {
         ...flagsOf(event).map((flag) => `, ${flag}`),
         ...facts.map((fact) => element("div", "", fact)),
       ),
-      ...sides.slice(-MOST_NAMED_LINKS).map((shape) => this.ofShape(shape, moment)),
+      this.few(sides, (shape) => [this.ofShape(shape, moment)]),
       ...unseen.map((side) =>
         element("div", "faint", this.named(side), " was destroyed in the moment that it was created."),
       ),

@@ -78,6 +78,18 @@ class EventList {
     );
   }
 
+  /**
+   * The event after or before the chosen one or, if there is none, the first or last of those on show.
+   * @param {1 | -1} way
+   * @returns {ReplayEvent | undefined}
+   */
+  neighbour(way) {
+    const { events, current, chosen } = this;
+    if (chosen) return events[events.indexOf(chosen) + way];
+    if (way > 0) return events[countBefore(events, ({ moment }) => moment >= current[0])];
+    return events[countBefore(events, ({ moment }) => moment > current[1]) - 1];
+  }
+
   rowsInView() {
     return Math.floor(this.scroller.clientHeight / this.rowPixels);
   }
@@ -131,10 +143,16 @@ class EventList {
     const [self, other] = names.map((name) => element("bdi", "", replay.shortName(name, ID_CHARACTERS)));
     const second = other ?? (event.query && element("i", "faint", "nothing"));
     const moment = replay.moments[event.moment];
+    const playing = replay.timeline.playingOf(event.moment);
     row.dataset.key = key;
-    row.title = [describeMoment(moment), ...names.map((name) => replay.shortName(name, 200))].join("\n");
+    const when = replay.timeline.describe(event.moment);
+    row.title = [when, ...names.map((name) => replay.shortName(name, 200))].join("\n");
     row.replaceChildren(
-      element("span", "frame faint", this.byLine ? `:${moment.line}` : moment.frame),
+      element(
+        "span",
+        "frame faint",
+        this.byLine ? `:${moment.line}` : moment.frame + (playing ? ` #${playing}` : ""),
+      ),
       element("span", `kind ${event.kind}`, event.kind),
       element("span", "sides", self, ...(second ? [element("span", "between faint", "·"), second] : [])),
       element("i", "flags faint", flagsOf(event).join(" ")),

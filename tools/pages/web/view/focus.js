@@ -19,11 +19,11 @@ class Focus {
     );
     this.replay = replay;
     this.lives = replay.largestFirst.filter(
-      ({ name, forms }) => found.has(name) || forms.values.some((form) => form && found.has(form.actor)),
+      ({ name, makes }) => found.has(name) || makes.values.some((make) => make && found.has(make.actor)),
     );
     this.names = new Set([...found, ...this.lives.map((life) => life.name)]);
 
-    const actors = new Set(this.lives.map((life) => life.forms.values[0]?.actor));
+    const actors = new Set(this.lives.map((life) => life.makes.values[0]?.actor));
     this.isOneActor = actors.size === 1;
     this.subject = this.lives.length === 1 ? this.lives[0].name : ([...actors][0] ?? -1);
   }
@@ -57,10 +57,10 @@ class Focus {
    */
   describeAbsence(moment) {
     if (!this.isOneActor || this.followedAt(moment).length > 0) return "";
-    const changes = this.lives.flatMap(({ forms }) => forms.moments).sort((a, b) => a - b);
+    const changes = this.lives.flatMap(({ makes }) => makes.moments).sort((a, b) => a - b);
     const past = countBefore(changes, (changed) => changed > moment);
     /** @param {number} index */
-    const when = (index) => describeMoment(this.replay.moments[changes[index]]).toLowerCase();
+    const when = (index) => this.replay.timeline.describe(changes[index]).toLowerCase();
     return [
       `${this.replay.shortName(this.subject, 60)} is absent.`,
       past > 0 ? ` It was destroyed in ${when(past - 1)}.` : "",

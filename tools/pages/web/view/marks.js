@@ -26,6 +26,20 @@ function drawMarks(pen, camera, events, pale) {
 }
 
 /**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Shape[]} shapes
+ */
+function drawRecalled(pen, camera, shapes) {
+  pen.lineWidth = 1.5;
+  pen.strokeStyle = themeColour("query");
+  for (const shape of shapes) {
+    traceOutline(pen, camera, shape);
+    pen.stroke();
+  }
+}
+
+/**
  * Its query, the triangle met, where the mover was at contact, and a larger pin in a ring.
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera

@@ -5,48 +5,14 @@ const SPEEDS = [1, 2, 5, 10, 30, 60, 120, 600]; // stops a second
 const COMFORTABLE_SECONDS = 30; // for a whole replay
 const FEW_FRAMES = 30; // so few that the lines between steps are the story
 
-/** @param {Moment} moment */
-function describeMoment({ frame, line, open }) {
-  return open ? `Frame ${frame}, ${open} ${line}` : `Frame ${frame}`;
-}
-
-/**
- * The last moment of a frame, or the moment that shows a line. If there is none, a near one and why.
- * @param {Moment[]} moments
- * @param {"frame" | "line"} unit
- * @param {string} text its number, as it was typed
- * @returns {{moment?: number, complaint: string}}
- */
-function findMoment(moments, unit, text) {
-  const digits = text.replace(/[\s,_]/g, "");
-  if (!/^-?\d+$/.test(digits))
-    return { complaint: `“${shortened(text, 40)}” is not the number of a ${unit}.` };
-  if (unit === "line" && !moments.some(({ open }) => open))
-    return { complaint: "This input has only whole frames." };
-  const wanted = BigInt(digits);
-  const numbers = moments.map((moment) => BigInt(moment[unit]));
-  const exact = numbers.lastIndexOf(wanted);
-  if (exact >= 0) return { moment: exact, complaint: "" };
-
-  const last = numbers.length - 1;
-  const next = numbers.findIndex((number) => number > wanted);
-  // A line that is no stop looks as the one before it does.
-  if (unit === "line" && next > 0) return { moment: next - 1, complaint: "" };
-  const shown = numbers[next < 0 ? last : next];
-  const range =
-    numbers[0] === numbers[last] ? `only ${unit} ${shown}` : `${unit}s ${numbers[0]} to ${numbers[last]}`;
-  return {
-    moment: numbers.lastIndexOf(shown),
-    complaint: `There is no ${unit} ${shortened(digits, 40)}, so this is ${unit} ${shown}. The page has ${range}.`,
-  };
-}
-
 class Player {
   /**
-   * @param {Moment[]} moments
+   * @param {Timeline} timeline
    * @param {() => void} changed
    */
-  constructor(moments, changed) {
+  constructor(timeline, changed) {
+    const { moments } = timeline;
+    this.timeline = timeline;
     this.moments = moments;
     this.changed = changed;
     this.button = byId("play", HTMLButtonElement);
@@ -67,7 +33,7 @@ class Player {
     this.choosePace();
 
     // A label that changed width would move the slider under the hand that is dragging it.
-    const longest = moments.reduce((most, moment) => Math.max(most, describeMoment(moment).length), 0);
+    const longest = moments.reduce((most, _, i) => Math.max(most, timeline.describe(i).length), 0);
     byId("now", HTMLElement).style.width = `${longest + 1}ch`;
 
     this.button.addEventListener("click", () => this.toggle());
@@ -98,7 +64,7 @@ class Player {
 
   /** @param {number} moment */
   show(moment) {
-    const label = describeMoment(this.moments[moment]);
+    const label = this.timeline.describe(moment);
     this.moment = moment;
     this.scrub.value = `${this.stopOf(moment)}`;
     this.scrub.setAttribute("aria-valuetext", label);

@@ -86,7 +86,7 @@ class Raster {
       const c = CORNER_NUMBERS * indices[i + 2];
       const least = Math.min(corners[a + 3], corners[b + 3], corners[c + 3]);
       const most = Math.max(corners[a + 3], corners[b + 3], corners[c + 3]);
-      if (most < low || least > high) continue;
+      if (most < low || least > high || isHole(indices, i)) continue;
       this.triangle = hollow ? i / 3 : -1;
       if (least >= low && most <= high) {
         this.fill(corners, a, b, c);

@@ -7,19 +7,30 @@
  * @property {string} frame
  * @property {number} line the scene's last line so far, or the number of the recording's last call
  * @property {"line" | "call"} [open] what `line` counts; absent if the moment is a step
+ * @property {1} [skipped] some lines since the moment before were not looked at
  * @property {PackedGeometry[]} [geometries] those first used here
  * @property {number[]} [gone] name
- * @property {number[]} [moved] name, x, y, z
+ * @property {string} [moved] poses, as PoseReader has them
  * @property {number[]} [formed] name, actor, flags, form
  * @property {number[]} [linked] name, count, and that many names
  * @property {number[]} [stood] a character's name, its ground's or -1, that one's triangle or -1, and 1 if crushed
- * @property {number[]} [events] kind, flags, self, other or -1; for a hit or a swept begin, a contact. A query has
- *   kind, count, label, form, position, goal and within, then that many of a name and a contact.
+ * @property {number[]} [jumped] in a world with a history: a name, and what changed all at once since the step before
+ * @property {(number | string)[]} [events] kind, flags, self, other or -1; for a hit or a swept begin, a contact. A query
+ *   has kind, count, label, form, rotation, position, goal, within, and 0 or a past frame and fraction; then that many
+ *   of a name and a contact.
  */
 
-/** @typedef {{title: string, trimmed: string, names: string[], moments: Moment[]}} Film */
+/**
+ * @typedef {object} Film
+ * @property {string} title
+ * @property {string} trimmed why the page ends before its input does, if it does
+ * @property {string} shortfall why the input itself was not whole, if it was not
+ * @property {string[]} names
+ * @property {string[]} channels none if they have only numbers
+ * @property {Moment[]} moments
+ */
 
-/** @typedef {Form & {actor: number, solid: boolean, isRoot: boolean, blocks: boolean}} ComponentForm */
+/** @typedef {Form & Roles} ComponentForm */
 
 /**
  * @typedef {object} Shape
@@ -41,7 +52,9 @@
  * @property {number} triangle or -1
  */
 
-/** @typedef {Placed & {goal: number[], within: number, stop: number[]}} Query `stop` is how far it got */
+/** @typedef {{frame: string, fraction: number}} Instant */
+
+/** @typedef {Placed & {goal: number[], within: number, stop: number[], at?: Instant}} Query `stop` is how far it got */
 
 /**
  * A query is one event for each component that it found, or one with no `other` if it found none.
@@ -61,85 +74,6 @@ const EVENT_FLAG_NAMES = ["swept", "destroyed"];
 const SWEPT = 1;
 const FORMED_NUMBERS = 3 + FORM_NUMBERS;
 
-/**
- * How many items come before the first for which `isPast` holds. It must hold for all later ones.
- * @template T
- * @param {T[]} items
- * @param {(item: T) => boolean} isPast
- */
-function countBefore(items, isPast) {
-  let low = 0;
-  for (let high = items.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (isPast(items[middle])) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
-/**
- * A value over time.
- * @template T
- */
-class Track {
-  constructor() {
-    /** @type {number[]} */
-    this.moments = [];
-    /** @type {T[]} */
-    this.values = [];
-  }
-
-  /**
-   * @param {number} moment
-   * @param {T} value
-   */
-  add(moment, value) {
-    this.moments.push(moment);
-    this.values.push(value);
-  }
-
-  /**
-   * The index of the value in force, or -1.
-   * @param {number} moment
-   */
-  indexAt(moment) {
-    return countBefore(this.moments, (changed) => changed > moment) - 1;
-  }
-
-  /**
-   * @param {number} moment
-   * @returns {T | undefined}
-   */
-  at(moment) {
-    return this.values[this.indexAt(moment)];
-  }
-}
-
-/** Every component that has had one name. */
-class Life {
-  /** @param {number} name */
-  constructor(name) {
-    this.name = name;
-    /** @type {Track<ComponentForm | null>} null while there is none */
-    this.forms = new Track();
-    /** @type {Track<number>} offsets into each moment's `moved` */
-    this.places = new Track();
-    /** @type {Track<number>} offsets into each moment's `linked`, or -1 for no links */
-    this.links = new Track();
-    /** @type {Track<{ground: number, triangle: number, crushed: boolean} | null>} only of a character */
-    this.stances = new Track();
-    this.size = 0;
-    this.turns = false;
-  }
-
-  /** @param {number} moment */
-  endsAt(moment) {
-    const { moments, values } = this.forms;
-    const index = countBefore(moments, (changed) => changed >= moment);
-    return moments[index] === moment && values[index] === null;
-  }
-}
-
 /** @param {ReplayEvent} event */
 function flagsOf({ flags }) {
   return EVENT_FLAG_NAMES.filter((_, bit) => flags & (1 << bit));
@@ -150,14 +84,17 @@ class Replay {
   constructor({ names, moments }) {
     this.names = names;
     this.moments = moments;
+    this.timeline = new Timeline(moments);
     this.shorten = shortenerAmong(names);
     this.geometries = moments.flatMap((moment) => moment.geometries?.splice(0).map(readGeometry) ?? []);
     /** @type {Map<number, Life>} */
     this.lives = new Map();
     /** @type {ReplayEvent[]} */
     this.events = [];
+    this.setUpEnd = -1; // the last of the opening moments, which only add components
+    const poses = new PoseReader();
     moments.forEach((moment, index) => {
-      this.indexChanges(moment, index);
+      this.indexChanges(moment, index, poses);
       this.indexEvents(moment.events ?? [], index);
     });
     this.largestFirst = [...this.lives.values()].sort((a, b) => b.size - a.size);
@@ -174,31 +111,38 @@ class Replay {
   /** @param {number} name */
   lifeOf(name) {
     let life = this.lives.get(name);
-    if (!life) this.lives.set(name, (life = new Life(name)));
+    if (!life) this.lives.set(name, (life = new Life(name, this.geometries)));
     return life;
   }
 
   /**
    * @param {Moment} moment
    * @param {number} index
+   * @param {PoseReader} poses
    */
-  indexChanges({ gone = [], moved = [], formed = [], linked = [], stood = [] }, index) {
+  indexChanges({ open, gone = [], moved = "", formed = [], linked = [], stood = [] }, index, poses) {
+    const livesBefore = this.lives.size;
+    let onlyAdds = gone.length === 0;
+    /** @param {number} name */
+    const changed = (name) => {
+      const life = this.lifeOf(name);
+      onlyAdds &&= !(life.moves[0] < index);
+      return life;
+    };
     for (const name of gone) {
-      this.lifeOf(name).forms.add(index, null);
-      this.lifeOf(name).links.add(index, -1);
-      this.lifeOf(name).stances.add(index, null);
+      this.lifeOf(name).end(index);
+      poses.forget(name);
     }
-    for (let i = 0; i < moved.length; i += 4) this.lifeOf(moved[i]).places.add(index, i + 1);
+    poses.read(moved, (name, centre, rotation) => changed(name).addPose(index, centre, rotation));
     for (let i = 0; i < formed.length; i += FORMED_NUMBERS) {
       const [name, actor, flags, ...numbers] = formed.slice(i, i + FORMED_NUMBERS);
-      const life = this.lifeOf(name);
-      const roles = { actor, solid: (flags & 1) > 0, isRoot: (flags & 2) > 0, blocks: (flags & 4) > 0 };
-      const form = Object.assign(readForm(numbers, this.geometries), roles);
-      const before = life.forms.at(index);
-      if (before) life.turns ||= `${before.spokes}` !== `${form.spokes}`;
-      life.forms.add(index, form);
-      life.size = Math.max(life.size, ...form.reach);
+      const [solid, isRoot, blocks] = [1, 2, 4].map((bit) => (flags & bit) > 0);
+      changed(name).addMake(index, { numbers, actor, channel: flags >> 3, solid, isRoot, blocks });
     }
+    // Lines of a large scene are passed over, so its last components may come with its first move.
+    const added = this.lives.size - livesBefore;
+    if (this.setUpEnd === index - 1 && open && added > (onlyAdds ? 0 : 1)) this.setUpEnd = index;
+
     for (let i = 0; i < linked.length; i += 2 + linked[i + 1]) {
       this.lifeOf(linked[i]).links.add(index, linked[i + 1] > 0 ? i + 1 : -1);
     }
@@ -209,10 +153,11 @@ class Replay {
   }
 
   /**
-   * @param {number[]} numbers
+   * @param {(number | string)[]} items
    * @param {number} moment
    */
-  indexEvents(numbers, moment) {
+  indexEvents(items, moment) {
+    const numbers = /** @type {number[]} */ (items);
     let at = 0;
     const next = () => numbers[at++];
     /** @param {number} count */
@@ -242,9 +187,12 @@ class Replay {
         continue;
       }
       const [count, self] = several(2);
-      const form = readForm(several(FORM_NUMBERS), this.geometries);
+      const form = readForm(several(FORM_NUMBERS), several(4), this.geometries);
       const [centre, goal] = [several(3), several(3)];
+      /** @type {Query} */
       const query = { form, centre, goal, within: next(), stop: goal };
+      const frame = items[at++];
+      if (typeof frame === "string") query.at = { frame, fraction: next() };
       if (count === 0) this.events.push({ moment, kind, flags: 0, self, other: -1, query });
       for (let i = 0; i < count; i++) {
         const [other, contact] = [next(), nextContact()];
@@ -255,33 +203,11 @@ class Replay {
   }
 
   /**
-   * @param {Life} life
-   * @param {number} index into its places
-   */
-  place(life, index) {
-    const offset = life.places.values[index];
-    return (this.moments[life.places.moments[index]].moved ?? []).slice(offset, offset + 3);
-  }
-
-  /**
    * Largest first, so that drawing in this order hides nothing.
    * @param {number} moment
    */
   shapesAt(moment, lives = this.largestFirst) {
-    /** @type {Shape[]} */
-    const shapes = [];
-    for (const life of lives) {
-      const form = life.forms.at(moment);
-      if (!form) continue;
-      shapes.push({
-        name: life.name,
-        form,
-        centre: this.place(life, life.places.indexAt(moment)),
-        linked: (life.links.at(moment) ?? -1) >= 0,
-        still: life.places.moments.length === 1 && !life.turns,
-      });
-    }
-    return shapes;
+    return lives.flatMap((life) => life.shapeAt(moment) ?? []);
   }
 
   /** @param {number} moment */
@@ -306,7 +232,9 @@ class Replay {
 
     // A name can pass to a new component within one moment. Then only a destruction means the old one.
     const destroyed = flagsOf(event).includes("destroyed");
-    const ended = lives.filter((life) => life.endsAt(moment) && (destroyed || !life.forms.at(moment)));
+    const ended = lives.filter(
+      (life) => life.lastEnd(moment) === moment && (destroyed || !life.makes.at(moment)),
+    );
     const gone = this.shapesAt(moment - 1, ended)
       .filter(isSide)
       .map((shape) => ({ ...shape, linked: false, gone: true }));
@@ -328,46 +256,15 @@ class Replay {
     return numbers.slice(offset + 1, offset + 1 + numbers[offset]);
   }
 
-  /**
-   * Its latest centres, oldest first.
-   * @param {number} name
-   * @param {number} moment
-   * @param {number} most
-   */
-  trailAt(name, moment, most) {
-    const life = this.lifeOf(name);
-    const last = life.places.indexAt(moment);
-    const first = Math.max(0, last - most);
-    return Array.from({ length: last - first + 1 }, (_, i) => this.place(life, first + i));
-  }
-
-  /** The last of the opening moments, which only add components. */
-  setUpEnd() {
-    const seen = new Set();
-    const first = this.moments.findIndex(({ open, gone, moved = [], formed = [] }) => {
-      const names = [
-        ...moved.filter((_, i) => i % 4 === 0),
-        ...formed.filter((_, i) => i % FORMED_NUMBERS === 0),
-      ];
-      const added = new Set(names.filter((name) => !seen.has(name)));
-      for (const name of added) seen.add(name);
-      // Lines of a large scene are passed over, so its last components may come with its first move.
-      const onlyAdds = added.size > 0 && !gone && names.every((name) => added.has(name));
-      return !open || !(onlyAdds || added.size > 1);
-    });
-    return (first < 0 ? this.moments.length : first) - 1;
-  }
-
   /** The bounds that the action stays in. A few stragglers far from the rest are left out. */
   extent() {
     const samples = Math.ceil(40000 / this.lives.size);
     /** @type {Placed[]} */
     const placed = [];
     for (const life of this.largestFirst) {
-      const { moments } = life.places;
-      for (let i = 0; i < moments.length; i += Math.ceil(moments.length / samples)) {
-        const form = life.forms.at(moments[i]);
-        if (form) placed.push({ form, centre: this.place(life, i) });
+      for (let i = 0; i < life.moves.length; i += Math.ceil(life.moves.length / samples)) {
+        const shape = life.shapeAt(life.moves[i]);
+        if (shape) placed.push(shape);
       }
     }
     const spare = Math.floor(placed.length / 50);

@@ -12,7 +12,8 @@
  * @typedef {object} Geometry
  * @property {string} kind
  * @property {Float64Array} vertices
- * @property {Int32Array} triangles none for a hull that is a line or a point
+ * @property {Int32Array} triangles none for a hull that is a line or a point; a hole's has one corner three times
+ * @property {number} triangleCount without the holes
  * @property {number[]} corners the indices of a hull's vertices, less those inside it
  * @property {Bounds} bounds
  */
@@ -35,7 +36,7 @@
 
 const AXES = [0, 1, 2];
 const PRIMITIVE_KINDS = ["no shape", "box", "sphere", "capsule"];
-const FORM_NUMBERS = 9;
+const FORM_NUMBERS = 5;
 const UNIT_BOUNDS = { middle: [0, 0, 0], reach: [1, 1, 1] };
 
 /**
@@ -89,10 +90,7 @@ function boundsOfPoints(points) {
 
 /** @param {Placed[]} shapes at least one */
 function boundsOfAll(shapes) {
-  const corners = shapes
-    .map(boundsOf)
-    .flatMap(({ middle, reach }) => [...along(middle, reach, -1), ...along(middle, reach)]);
-  return boundsOfPoints(corners);
+  return boundsAround(shapes.map(boundsOf));
 }
 
 /**
@@ -105,15 +103,18 @@ function readGeometry({ kind, vertices, triangles }) {
   const bounds = boundsOfPoints(vertices.length > 0 ? vertices : [0, 0, 0]);
   const outer = indices.length > 0 ? indices : Array(vertices.length / 3).keys();
   const corners = kind === "hull" ? [...new Set(outer)] : [];
-  return { kind, vertices: new Float64Array(vertices), triangles: indices, corners, bounds };
+  let triangleCount = 0;
+  for (let i = 0; i < indices.length; i += 3) if (!isHole(indices, i)) triangleCount++;
+  return { kind, vertices: new Float64Array(vertices), triangles: indices, triangleCount, corners, bounds };
 }
 
 /**
- * @param {number[]} numbers kind, core x, y, z, margin, quaternion x, y, z, w
+ * @param {number[]} numbers kind, core x, y, z, margin
+ * @param {number[]} rotation a quaternion: x, y, z, w
  * @param {Geometry[]} geometries their kinds follow those of the primitives
  * @returns {Form}
  */
-function readForm([kind, coreX, coreY, coreZ, margin, x, y, z, w], geometries) {
+function readForm([kind, coreX, coreY, coreZ, margin], [x, y, z, w], geometries) {
   /** @type {Geometry | undefined} */
   const geometry = kind < PRIMITIVE_KINDS.length ? undefined : geometries[kind - PRIMITIVE_KINDS.length];
   const local = geometry?.bounds ?? UNIT_BOUNDS;
@@ -143,4 +144,29 @@ function readForm([kind, coreX, coreY, coreZ, margin, x, y, z, w], geometries) {
  */
 function isMesh({ kind, geometry }) {
   return geometry !== undefined && kind !== "hull";
+}
+
+/**
+ * @param {Int32Array} triangles
+ * @param {number} at the index of a triangle's first corner
+ */
+function isHole(triangles, at) {
+  return triangles[at] === triangles[at + 1] && triangles[at] === triangles[at + 2];
+}
+
+/**
+ * Half its size on its longest axis.
+ * @param {{reach: number[]}} bounds
+ */
+function sizeOf({ reach }) {
+  return Math.max(...reach);
+}
+
+/** @param {Bounds[]} parts at least one */
+function boundsAround(parts) {
+  const corners = parts.flatMap(({ middle, reach }) => [
+    ...along(middle, reach, -1),
+    ...along(middle, reach),
+  ]);
+  return boundsOfPoints(corners);
 }

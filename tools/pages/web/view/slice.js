@@ -80,20 +80,31 @@ class Slice {
   }
 
   /**
-   * If it is to follow the selection, cuts just in front of that, and leaves room behind for its floor.
-   * @param {Bounds | undefined} selection
+   * If it is to follow the selection, cuts just inside the front of that, where there is nothing else to cut,
+   * and leaves room behind for its floor.
+   * @param {Target | undefined} selection
    * @param {Camera} camera
    */
   follow(selection, camera) {
     if (!this.follows.checked) return;
     if (!selection) return this.set(this.choice.value, []);
-    const { middle, reach } = selection;
-    const size = 2 * Math.max(...reach) || this.notchSize();
-    const room = camera.towards[this.axis] < 0 ? [size / 20, 3 * size] : [3 * size, size / 20];
-    const ends = [-1, 1].map((sign, end) => middle[this.axis] + sign * (reach[this.axis] + room[end]));
+    const { axis } = this;
+    const { body, bounds, point, normal } = selection;
+    const size = 2 * (sizeOf(body) || sizeOf(bounds)) || this.notchSize();
+    const gap = Math.min(size / 20, this.notchSize() * 2);
+
+    // These are distances towards the viewer.
+    const sign = camera.towards[axis] < 0 ? -1 : 1;
+    const [middle, reach, contact] = [sign * body.middle[axis], body.reach[axis], sign * point[axis]];
+    const inside = middle + (reach > 2 * gap ? reach - gap : gap);
+    // A ceiling would hide the room, whose floor may be far below.
+    const isCeiling = normal !== undefined && sign * normal[axis] < -0.1;
+    const front = isCeiling ? Math.min(inside, contact - gap) : inside;
+    const back = isCeiling ? -Infinity : middle - reach - 3 * size;
+    const ends = sign > 0 ? [back, front] : [-front, -back];
     this.set(
       this.choice.value,
-      ends.map((end) => this.rounded(end, size / 20)),
+      ends.map((end) => (Number.isFinite(end) ? this.rounded(end, gap) : "")),
     );
   }
 

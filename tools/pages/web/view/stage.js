@@ -10,7 +10,10 @@
  * @property {Footing[]} footings of the characters among those
  * @property {number[][][]} trails
  * @property {ReplayEvent[]} events
+ * @property {Shape[]} recalled what their queries into the past found, where it was then
  * @property {ReplayEvent | null} chosen
+ * @property {number} moment that the shapes are of, which is earlier for such a query if it is chosen
+ * @property {string} remark what must be said for the picture not to mislead
  */
 
 /** @typedef {{shape: Shape, point?: number[], triangle?: number}} Pointed the last two are of level geometry */
@@ -52,7 +55,7 @@ class Stage {
   }
 
   /** @param {Picture} picture */
-  draw({ shapes, vivid, singled, footings, trails, events, chosen }) {
+  draw({ shapes, vivid, singled, footings, trails, events, recalled, chosen }) {
     const { camera } = this;
     const pen = (this.pen = freshPen(this.canvas));
     pen.font = "11px system-ui, sans-serif";
@@ -80,6 +83,7 @@ class Stage {
     // The bounds of a whole level say nothing about an event in it.
     const outlined = singled.filter((shape) => !chosen || shape.gone || !isMesh(shape.form));
     this.drawOutlines(outlined);
+    drawRecalled(pen, camera, recalled);
     drawMarks(pen, camera, events, chosen !== null);
     const legible = named.filter(
       (shape) =>

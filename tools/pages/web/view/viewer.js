@@ -4,50 +4,6 @@
 const TRAIL_LENGTH = 60;
 const CLOSE_UP_PIXELS = { shape: 40, parts: 130 }; // half the size of what the view has gone to
 
-/**
- * What the view goes to.
- * @typedef {{bounds: Bounds, point: number[]}} Target
- */
-
-/**
- * @param {ReplayEvent} event
- * @param {Shape[]} sides largest first
- * @returns {Target | undefined}
- */
-function targetOfEvent({ self, contact, query }, sides) {
-  if (query) {
-    const bounds = boundsOfAll([query, { form: query.form, centre: query.stop }]);
-    const reach = bounds.reach.map((half) => half + query.within);
-    return { bounds: { ...bounds, reach }, point: contact?.point ?? bounds.middle };
-  }
-  const mover = contact && sides.find(({ name }) => name === self);
-  if (mover)
-    return { bounds: boundsOf({ form: mover.form, centre: contact.location }), point: contact.point };
-  if (sides.length === 0) return contact && { bounds: boundsOfPoints(contact.point), point: contact.point };
-  const bounds = boundsOf(sides.filter(({ form }) => form.kind !== "no shape").pop() ?? sides[0]);
-  return { bounds, point: contact?.point ?? bounds.middle };
-}
-
-/**
- * @param {EventTarget | null} target
- * @returns {target is HTMLElement}
- */
-function isTextBox(target) {
-  return target instanceof HTMLInputElement && target.type !== "range" && target.type !== "checkbox";
-}
-
-/**
- * Whether a key means something to the control that has the focus.
- * @param {EventTarget | null} target
- * @param {string} key
- */
-function controlUses(target, key) {
-  const navigates = /^(Arrow|Home|End)/.test(key);
-  if (target instanceof HTMLSelectElement) return navigates || key === " ";
-  if (!(target instanceof HTMLInputElement)) return false;
-  return target.type === "checkbox" ? key === " " : target.type !== "range" || navigates;
-}
-
 class Viewer {
   /** @param {Film} film */
   constructor(film) {
@@ -57,13 +13,14 @@ class Viewer {
     this.camera = new Camera();
     this.slice = new Slice(this.extent, redraw);
     this.stage = new Stage(this.replay, this.camera, new Relief(this.camera, this.slice, redraw));
-    this.details = new Details(this.replay);
+    this.details = new Details(this.replay, redraw);
     this.list = new EventList(this.replay, (event) => this.choose(event));
-    this.player = new Player(film.moments, () => this.showMoment());
+    this.player = new Player(this.replay.timeline, () => this.showMoment());
     this.address = new Address((wanted, before) => this.open(wanted, before));
+    this.layers = new Layers(this.replay, film.channels, redraw);
+    this.keyboard = new Keyboard();
     this.filter = byId("filter", HTMLInputElement);
     this.kinds = byId("kinds", HTMLSelectElement);
-    this.hideStill = byId("hide-still", HTMLInputElement);
     this.go = byId("go", HTMLInputElement);
 
     /** @type {Shape[]} */
@@ -85,7 +42,7 @@ class Viewer {
   }
 
   /** @param {Film} film */
-  introduce({ title, trimmed }) {
+  introduce({ title, trimmed, shortfall }) {
     const { lives, events, geometries } = this.replay;
     document.title = `${visible(title)} · Overlap`;
     byId("title", HTMLElement).textContent = visible(title);
@@ -95,6 +52,8 @@ class Viewer {
       counted(events.length, "event"),
     ].join(" · ");
     Object.assign(byId("trimmed", HTMLElement), { hidden: !trimmed, textContent: `Trimmed: ${trimmed}.` });
+    const banner = `Not the whole run: ${visible(shortfall)}.`;
+    Object.assign(byId("shortfall", HTMLElement), { hidden: !shortfall, textContent: banner });
     offerKinds(this.kinds, events);
     byId("level-key", HTMLElement).hidden = geometries.length === 0;
     byId("contact-key", HTMLElement).hidden = !events.some((event) => event.contact);
@@ -121,7 +80,6 @@ class Viewer {
       this.goToFollowed();
     });
     this.kinds.addEventListener("change", () => this.applyFilter());
-    this.hideStill.addEventListener("change", redraw);
     this.player.pace.addEventListener("change", () => {
       this.player.choosePace();
       this.player.drawActivity(this.list.events);
@@ -143,19 +101,20 @@ class Viewer {
     const place = [...camera.centre.map((part) => part.toFixed(decimals)), camera.scale.toPrecision(5)];
     return {
       frame,
+      playing: `${replay.timeline.playingOf(this.player.moment) || ""}`,
       line: open ? `${line}` : "",
       id: this.filter.value,
       view: camera.viewName() ?? `${camera.angles.map((angle) => Number(angle.toFixed(1)))}`,
       kind: this.kinds.value,
       event: this.list.chosen ? `${replay.events.indexOf(this.list.chosen)}` : "",
       slice: this.slice.spelling(),
-      hide: this.hideStill.checked ? "still" : "",
-      at: camera.fitted ? "" : `${place.map(Number)}`,
+      hide: this.layers.hidden().join(),
+      // An id with no place opens close up.
+      at: camera.fitted ? (this.focus ? "all" : "") : `${place.map(Number)}`,
     };
   }
 
   /**
-   * Where the fields disagree, the one that was just edited wins.
    * @param {URLSearchParams} wanted
    * @param {URLSearchParams} before
    */
@@ -168,24 +127,25 @@ class Viewer {
     this.filter.value = wanted.get("id") ?? "";
     this.kinds.value = wanted.get("kind") ?? "";
     if (this.kinds.selectedIndex < 0) this.kinds.value = "";
-    this.hideStill.checked = wanted.get("hide") === "still";
+    this.layers.restore(wanted.get("hide")?.split(",") ?? []);
     this.slice.restore(wanted.get("slice") ?? "");
     camera.lookFrom(Object.keys(VIEWS).includes(view) ? VIEWS[view] : (numbersIn(view, 2) ?? VIEWS.above));
 
-    const unit = wanted.has("line") && (isEdited("line") || !isEdited("frame")) ? "line" : "frame";
-    const number = wanted.get(unit);
-    const found = number ? findMoment(replay.moments, unit, number) : undefined;
+    const number = wanted.get("event") ?? "";
+    const event = /^\d+$/.test(number) ? replay.events[Number(number)] : undefined;
+    const found = findAddressed(replay.timeline, wanted, isEdited, event);
     // A scene starts empty, so it opens on the last line that only adds to it.
-    player.jump(found?.moment ?? player.stops[Math.max(0, player.stopOf(replay.setUpEnd() + 1) - 1)]);
+    player.jump(found.moment ?? player.stops[Math.max(0, player.stopOf(replay.setUpEnd + 1) - 1)]);
     this.applyFilter();
-    const event = replay.events[parseInt(wanted.get("event") ?? "")];
     if (event?.moment === player.moment && this.list.events.includes(event)) this.list.chosen = event;
     this.showMoment();
-    this.complaint = found?.complaint ?? "";
+    const isLost = number && isEdited("event") && !this.list.chosen;
+    const loss = isLost ? `Event ${shortened(number, 40)} is not among those listed for this moment.` : "";
+    this.complaint = `${found.notice} ${loss}`.trim();
 
     if (place) camera.place(place.slice(0, 3), place[3]);
     else this.fit();
-    if (place && isEdited("at")) return;
+    if (place ? isEdited("at") : this.list.chosen || (wanted.get("at") === "all" && isEdited("at"))) return;
     if (isEdited("id")) this.goToFollowed();
     this.keepInSight();
   }
@@ -202,7 +162,7 @@ class Viewer {
       target.blur();
       return;
     }
-    if (target !== this.player.scrub && controlUses(target, key)) return;
+    if (target !== this.player.scrub && this.keyboard.isForControl(event)) return;
 
     const stride = event.shiftKey ? 10 : 1;
     /** @type {Record<string, (() => void) | undefined>} */
@@ -210,6 +170,8 @@ class Viewer {
       " ": () => this.player.toggle(),
       ArrowLeft: () => this.player.step(-stride),
       ArrowRight: () => this.player.step(stride),
+      ArrowUp: () => this.choose(this.list.neighbour(-1)),
+      ArrowDown: () => this.choose(this.list.neighbour(1)),
       Home: () => this.player.step(-Infinity),
       End: () => this.player.step(Infinity),
       Escape: () => this.letGo(),
@@ -219,7 +181,7 @@ class Viewer {
       "/": () => this.filter.select(),
       f: () => this.fit(),
       g: () => this.go.focus(),
-      h: () => this.hideStill.click(),
+      h: () => this.layers.hideStill.click(),
       s: () => this.slice.follows.click(),
       ...Object.fromEntries(Object.keys(VIEWS).map((view, i) => [i + 1, () => this.lookFrom(view)])),
     };
@@ -231,12 +193,14 @@ class Viewer {
   }
 
   goToTyped() {
-    const [, word = "", number] = this.go.value.match(/^\s*(line|call|frame|:)?(.*)$/i) ?? [];
-    if (!number.trim()) return;
-    const unit = /line|call|:/i.test(word) ? "line" : "frame";
-    const { moment, complaint } = findMoment(this.replay.moments, unit, number.trim());
+    const { timeline } = this.replay;
+    const typed = /^\s*(line|call|frame|:)?\s*(.*?)\s*(?:(?:#|,?\s*playing)\s*(.*))?$/i.exec(this.go.value);
+    const [, word = "", number = "", playing = ""] = typed ?? [];
+    if (!number) return;
+    const isLine = /line|call|:/i.test(word);
+    const { moment, notice } = isLine ? timeline.findLine(number) : timeline.findFrame(number, playing);
     this.player.jump(moment ?? this.player.moment);
-    this.complaint = complaint;
+    this.complaint = notice;
   }
 
   /** Forgets the chosen event or, if there is none, the filter. */
@@ -285,33 +249,36 @@ class Viewer {
     byId("listed", HTMLElement).textContent =
       names?.size === 0 ? "No such id" : counted(events.length, "event");
     this.list.chosen = null;
+    this.details.isOpened = false;
     this.list.list(events);
     this.list.follow(this.player.firstOnShow(), this.player.moment);
     this.player.drawActivity(events);
     this.redraw();
   }
 
-  /** @param {ReplayEvent} event */
+  /** @param {ReplayEvent | undefined} event */
   choose(event) {
+    if (!event) return;
     this.list.chosen = event;
     this.player.jump(event.moment);
     const target = this.target();
-    if (target) this.camera.reveal(target.bounds, target.point);
+    if (target) this.camera.reveal(target);
   }
 
   /** The shapes of the chosen event, or else those followed. Largest first. */
   singled() {
     const { chosen } = this.list;
-    return chosen ? this.replay.shapesOf(chosen) : (this.focus?.followedAt(this.player.moment) ?? []);
+    if (!chosen) return this.focus?.followedAt(this.player.moment) ?? [];
+    return pastSideOf(this.replay, chosen) ?? this.replay.shapesOf(chosen);
   }
 
   /** @returns {Target | undefined} */
   target() {
     const singled = this.singled();
-    if (this.list.chosen) return targetOfEvent(this.list.chosen, singled);
+    if (this.list.chosen) return targetOfEvent(this.list.chosen, singled, this.extent);
     if (singled.length === 0) return undefined;
     const bounds = boundsOfAll(singled);
-    return { bounds, point: this.focus?.isOneActor ? boundsOf(leaderOf(singled)).middle : bounds.middle };
+    return targetAt(bounds, this.focus?.isOneActor ? boundsOf(leaderOf(singled)).middle : bounds.middle);
   }
 
   goToFollowed() {
@@ -354,13 +321,24 @@ class Viewer {
   /** @returns {Picture} */
   compose() {
     const { replay, focus, slice } = this;
-    const { moment } = this.player;
     const { chosen } = this.list;
+    const seen = chosen && shapesSeenBy(replay, chosen);
+    const shapes = seen ?? this.shapes;
+    const pastStep = seen && replay.timeline.stepBy(chosen.query?.at?.frame ?? "", chosen.moment);
+    const moment = pastStep ?? this.player.moment;
     const singled = this.singled();
     const names = new Set(singled.map(({ name }) => name));
-    slice.follow(this.target()?.bounds, this.camera);
+    slice.follow(this.target(), this.camera);
+    const { showsShape, showsMark } = this.layers.tests();
     /** @param {Shape} shape */
-    const isShown = (shape) => slice.touches(shape) && !(shape.still && this.hideStill.checked);
+    const isShown = (shape) =>
+      (slice.touches(shape) && showsShape(shape)) || (names.has(shape.name) && !isMesh(shape.form));
+    const events = this.list
+      .currentEvents()
+      .filter(showsMark)
+      .filter(({ query, contact }) =>
+        query ? slice.meets([query.centre, query.stop]) : contact && slice.meets([contact.point]),
+      );
     const present = singled.filter((shape) => !shape.gone);
     const trailed = chosen
       ? present.filter(({ form }) => form.isRoot)
@@ -370,18 +348,21 @@ class Viewer {
     const footings = chosen ? [] : present.flatMap(({ name }) => footingAt(replay, name, moment) ?? []);
     const met = footings.flatMap(shapesOfFooting).map(({ name }) => name);
     return {
-      shapes: this.shapes.filter((shape) => isShown(shape) || (names.has(shape.name) && !isMesh(shape.form))),
+      shapes: shapes.filter(isShown),
       followed: focus?.names ?? null,
-      vivid: focus && new Set([...names, ...met, ...focus.vividAt(this.shapes, moment)]),
+      vivid: focus && new Set([...names, ...met, ...focus.vividAt(shapes, moment)]),
       singled,
       footings,
-      trails: trailed.map(({ name }) => replay.trailAt(name, moment, chosen ? 1 : TRAIL_LENGTH)),
-      events: this.list
-        .currentEvents()
-        .filter(({ query, contact }) =>
-          query ? slice.meets([query.centre, query.stop]) : contact && slice.meets([contact.point]),
-        ),
+      trails: (seen ? [] : trailed).map(({ name }) =>
+        replay.lifeOf(name).trailAt(moment, chosen ? 1 : TRAIL_LENGTH),
+      ),
+      events,
+      recalled: chosen
+        ? []
+        : events.flatMap((event) => pastSideOf(replay, event) ?? []).filter(({ still }) => !still),
       chosen,
+      moment,
+      remark: chosen ? remarkOnPast(chosen, Boolean(seen)) : (focus?.describeAbsence(moment) ?? ""),
     };
   }
 
@@ -391,7 +372,7 @@ class Viewer {
     for (const view of Object.keys(VIEWS)) {
       byId(view, HTMLElement).setAttribute("aria-pressed", `${view === this.camera.viewName()}`);
     }
-    const notice = this.complaint || (picture.chosen ? "" : this.focus?.describeAbsence(this.player.moment));
+    const notice = this.complaint || picture.remark;
     Object.assign(byId("notice", HTMLElement), { hidden: !notice, textContent: notice });
     this.address.write(this.state());
   }
@@ -399,11 +380,10 @@ class Viewer {
   /** @param {Picture} picture */
   describe(picture) {
     const { details } = this;
-    const { moment } = this.player;
-    const { singled, chosen } = picture;
+    const { singled, chosen, moment } = picture;
     const pointed = this.pointer && this.stage.pick(picture, this.pointer);
     if (pointed) details.show(details.ofPointed(pointed, moment));
-    else if (chosen) details.show(details.ofEvent(chosen, singled));
+    else if (chosen) details.show(details.ofEvent(chosen, singled, moment));
     else if (this.focus?.isOneActor && singled.length > 0) details.show(details.ofActor(singled, moment));
     else details.show(singled.map((shape) => details.ofShape(shape, moment)));
   }
