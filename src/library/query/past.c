@@ -7,7 +7,7 @@
 #include "scene/checks.h"
 
 enum {
-    MOST_PENDING = 80 // seven for each level of a tree, with room to spare
+    MOST_PENDING = OVL_SHEET_FAN * OVL_SHEET_LEVELS
 };
 
 typedef struct searcher {
@@ -148,12 +148,12 @@ static uint32_t enter_children(const ray *way, const ovl_sheet_node *node, float
         met |= ovl_mask_bits(entry <= exit) << 4 * half;
         memcpy(entries + 4 * half, &entry, sizeof entry);
     }
-    return met & ((1U << node->child_count) - 1);
+    return met;
 }
 
 typedef struct pending {
     float entry;
-    uint32_t target : 31, is_leaf : 1;
+    ovl_sheet_branch branch;
 } pending;
 
 typedef void row_visitor(searcher *self, const ovl_sheet *sheet, size_t begin, size_t end);
@@ -166,28 +166,32 @@ static void search_sheet(searcher *self, const ovl_sheet *sheet, row_visitor *vi
     aim(&way, self, sheet->origin);
     const unsigned when = self->time.share > 0 ? OVL_ON_THE_WAY : OVL_AT_FRAME;
     pending stack[MOST_PENDING], *top = stack;
-    *top++ = (pending){0, (sheet->nodes.count - 1) & INT32_MAX, false};
+    *top++ = (pending){0, {(sheet->nodes.count - 1) & 0x1FFFFFF, 0, 0}};
     while (top > stack) {
         pending next = *--top;
         if (next.entry > self->fraction)
             continue;
-        if (next.is_leaf) {
-            uint32_t leaf = sheet->leaves.items[next.target];
-            const ovl_run *run = &sheet->runs.items[leaf >> OVL_LEAF_SHIFT];
-            if (leaf & when)
-                visit(self, sheet, run->begin, run->end);
+        if (next.branch.row_count > 0) {
+            visit(self, sheet, next.branch.first, (size_t)next.branch.first + next.branch.row_count);
             continue;
         }
         OVL_ASSERT(top + OVL_SHEET_FAN <= stack + MOST_PENDING);
-        const ovl_sheet_node *node = &sheet->nodes.items[next.target];
+        const ovl_sheet_node *node = &sheet->nodes.items[next.branch.first];
         const pending *bottom = top;
         float entries[OVL_SHEET_FAN];
         for (uint32_t met = enter_children(&way, node, (float)self->fraction, entries); met; met &= met - 1) {
             unsigned child = ovl_trailing_zeros(met);
+            ovl_sheet_branch branch = node->children[child];
+            if (!(branch.when & when))
+                continue;
+            if (branch.row_count == 0)
+                ovl_prefetch_bytes(&sheet->nodes.items[branch.first], sizeof *node + OVL_CACHE_LINE / 2);
+            else
+                ovl_prefetch(&sheet->slots.items[branch.first]);
             pending *place = top++;
             for (; place > bottom && place[-1].entry < entries[child]; place--)
                 *place = place[-1];
-            *place = (pending){entries[child], (node->first_child + child) & INT32_MAX, node->has_leaves};
+            *place = (pending){entries[child], branch};
         }
     }
 }
@@ -208,8 +212,11 @@ void ovl_search_past(const ovl_view *view, const ovl_search *search, ovl_visitor
                       0x1p-46 * ovl_taxicab_length(search->centre) + 1e-17;
         self.per_square = 1 / (ovl_dot(search->travel, search->travel) + 1e-100);
     }
+    const ovl_sheet *restless = &ovl_frame_at(history, self.covering)->restless;
+    if (restless->nodes.count > 0)
+        ovl_prefetch_bytes(&restless->nodes.items[restless->nodes.count - 1], sizeof(ovl_sheet_node));
     ovl_broadphase_search(view->index, search, visit_if_resting, &self);
-    search_sheet(&self, &ovl_frame_at(history, self.covering)->restless, visit_restless);
+    search_sheet(&self, restless, visit_restless);
     for (uint64_t tick = self.covering + 1; tick < history->next_tick; tick++)
         if (ovl_frame_at(history, tick)->earliest_woken <= self.covering)
             search_sheet(&self, &ovl_frame_at(history, tick)->woken, visit_woken);

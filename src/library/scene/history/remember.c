@@ -88,8 +88,8 @@ static void copy_bodies(void *context, size_t begin, size_t end)
         unsigned phase = history->marks.items[slot].phase;
         bool is_solid = state.flags & OVL_SOLID;
         ovl_sheet_row *row = &sheet->rows.items[at];
-        ovl_prefetch_ahead(row, 16 * sizeof *row);
-        ovl_prefetch_ahead(row, 16 * sizeof *row + OVL_CACHE_LINE);
+        ovl_prefetch_ahead(body, 32 * sizeof *body);
+        ovl_prefetch_ahead(&scene->rotations.items[slot], 32 * sizeof(ovl_quat));
         row->position = body->position;
         row->size = body->size;
         row->rotation = ovl_body_rotation(scene, slot);

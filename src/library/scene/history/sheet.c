@@ -3,7 +3,7 @@
 #include "scene/transforms.h"
 
 enum {
-    SHEET_ARRAYS = 7
+    SHEET_ARRAYS = 6
 };
 
 typedef struct array_list {
@@ -14,7 +14,7 @@ static array_list arrays_of(const ovl_sheet *given)
 {
     ovl_sheet *sheet = (ovl_sheet *)given;
     return (array_list){{&sheet->slots.raw, &sheet->rows.raw, &sheet->details.raw, &sheet->geometries.raw,
-                         &sheet->runs.raw, &sheet->leaves.raw, &sheet->nodes.raw}};
+                         &sheet->runs.raw, &sheet->nodes.raw}};
 }
 
 uint32_t ovl_find_row(const ovl_sheet *sheet, uint32_t slot, size_t guess)

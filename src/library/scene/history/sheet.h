@@ -50,18 +50,25 @@ typedef struct ovl_run {
 
 enum {
     OVL_SHEET_FAN = 8,
+    OVL_SHEET_LEVELS = 12, // at most
+    OVL_LONGEST_RUN = 16,
 
-    // A leaf is the index of a run, above these bits, which say when its box holds.
+    // The times at which a box holds its bodies.
     OVL_AT_FRAME = 1,
-    OVL_ON_THE_WAY = 2, // from the frame before
-    OVL_LEAF_SHIFT = 2
+    OVL_ON_THE_WAY = 2 // from the frame before
 };
+
+// A node's child: another node, or a run.
+typedef struct ovl_sheet_branch {
+    uint32_t first : 25;    // the node, or the run's first row
+    uint32_t row_count : 5; // 0 for a node
+    uint32_t when : 2;      // 0 if there is no such child
+} ovl_sheet_branch;
 
 // Its boxes are relative to the sheet's origin, and rounded outwards.
 typedef struct ovl_sheet_node {
     ovl_quad faces[2][3][OVL_SHEET_FAN / 4]; // low and high, by axis and child
-    uint32_t first_child, child_count;       // among the nodes, or the leaves
-    bool has_leaves;
+    ovl_sheet_branch children[OVL_SHEET_FAN];
 } ovl_sheet_node;
 
 // All zeros is empty.
@@ -71,7 +78,6 @@ typedef struct ovl_sheet {
     OVL_ARRAY(ovl_row_details) details;
     OVL_ARRAY(const void *) geometries; // those that it holds
     OVL_ARRAY(ovl_run) runs;
-    ovl_indices leaves;
     OVL_ARRAY(ovl_sheet_node) nodes; // the root is last
     ovl_vec3 origin;
 } ovl_sheet;
@@ -106,17 +112,18 @@ size_t ovl_sheet_size(const ovl_sheet *sheet);
 // Past every coordinate that is in range, and small enough that its square is a float.
 #define OVL_SHEET_EDGE 1e18
 
-typedef struct ovl_leaf_box {
+typedef struct ovl_branch_box {
     ovl_quad low, high;
-    uint32_t leaf;
-} ovl_leaf_box;
+    ovl_sheet_branch branch;
+    uint32_t key; // where on the curve it starts
+} ovl_branch_box;
 
 // Room for building trees, kept between uses. All zeros is empty.
 typedef struct ovl_sheet_room {
     ovl_sorter sorter;
     ovl_indices slots;
     OVL_ARRAY(ovl_run) runs;
-    OVL_ARRAY(ovl_leaf_box) boxes;
+    OVL_ARRAY(ovl_branch_box) boxes;
 } ovl_sheet_room;
 
 void ovl_free_sheet_room(ovl_memory *memory, ovl_sheet_room *room);

@@ -5,11 +5,11 @@
 #include "scene/checks.h"
 
 enum {
-    ROWS_TOGETHER = 256, // few enough to be in the nearest cache still when they are cut
+    ROWS_TOGETHER = 128, // few enough to be in the nearest cache still when they are cut
     TASK_GRAIN = 2048,   // in rows
-    LONGEST_RUN = 16,
-    RUN_SPREAD = 8, // how far a run reaches from its first body, in the sizes of its largest
-    CURVE_BITS = 10 // for each axis
+    RUN_SPREAD = 8,      // how far a run reaches from its first body, in the sizes of its largest
+    FEWEST_CHILDREN = 5,
+    CURVE_BITS = 7 // for each axis
 };
 
 // The rows of a run so far.
@@ -41,6 +41,9 @@ static ovl_run cut_run(const ovl_sheet *sheet, size_t begin, size_t limit)
     size_t end = begin + 1;
     for (; end < limit && !is_wild; end++) {
         const ovl_sheet_row *row = &rows[end];
+        // Filling rows waits for memory and cutting them does not, so this fetches for the next task.
+        ovl_prefetch_ahead(row, ROWS_TOGETHER * sizeof *row);
+        ovl_prefetch_ahead(row, ROWS_TOGETHER * sizeof *row + OVL_CACHE_LINE);
         ovl_vec3 size = ovl_upper(self.size, row->size);
         // Written so that a NaN ends the run too.
         bool is_near =
@@ -72,7 +75,7 @@ static void cut_rows(void *context, ovl_range task)
     if (job->fill)
         job->fill(job->context, begin, end);
     for (ovl_run *run = &job->room->runs.items[begin]; begin < end; begin = run++->end)
-        *run = cut_run(job->sheet, begin, ovl_smaller(begin + LONGEST_RUN, end));
+        *run = cut_run(job->sheet, begin, ovl_smaller(begin + OVL_LONGEST_RUN, end));
 }
 
 static bool make_runs(const ovl_indexing *job)
@@ -99,16 +102,19 @@ static ovl_run_bounds join(const ovl_run_bounds *a, const ovl_run_bounds *b)
 }
 
 // The padding covers the rounding here, between frames and in the exact tests.
-static ovl_leaf_box box_of(const ovl_run_bounds *bounds, ovl_vec3 origin, uint32_t leaf)
+static inline ovl_branch_box box_of(const ovl_run *run, const ovl_run_bounds *bounds, ovl_vec3 origin,
+                                    unsigned when)
 {
+    ovl_sheet_branch branch = {run->begin & 0x1FFFFFF, (run->end - run->begin) & 31, when & 3};
     double reach = bounds->radius * bounds->scale;
     if (bounds->is_wild || reach > OVL_SHEET_EDGE / 4)
-        return (ovl_leaf_box){ovl_splat(-(float)OVL_SHEET_EDGE), ovl_splat((float)OVL_SHEET_EDGE), leaf};
+        return (ovl_branch_box){ovl_splat(-(float)OVL_SHEET_EDGE), ovl_splat((float)OVL_SHEET_EDGE), branch,
+                                0};
     ovl_vec3 low = ovl_grow(ovl_sub(bounds->low, origin), -reach);
     ovl_vec3 high = ovl_grow(ovl_sub(bounds->high, origin), reach);
     ovl_quad least = ovl_narrow(low.x, low.y, low.z), most = ovl_narrow(high.x, high.y, high.z);
     ovl_quad padding = ovl_spread_largest(ovl_quad_abs(least) + ovl_quad_abs(most)) * 0x1p-20F;
-    return (ovl_leaf_box){least - padding, most + padding, leaf};
+    return (ovl_branch_box){least - padding, most + padding, branch, 0};
 }
 
 // Bounds on where a run's bodies were a frame earlier, from the runs that then had its slots. False if none
@@ -137,18 +143,17 @@ static bool make_boxes(const ovl_indexing *job)
     if (!OVL_RESERVE(job->workers->memory, job->room->boxes, 2 * sheet->runs.count))
         return false;
     sheet->origin = sheet->runs.items[0].bounds.low;
-    ovl_leaf_box *box = job->room->boxes.items;
+    ovl_branch_box *box = job->room->boxes.items;
     size_t next[2] = {0, 0};
     for (uint32_t i = 0; i < sheet->runs.count; i++) {
         const ovl_run *run = &sheet->runs.items[i];
         ovl_run_bounds start = run->bounds;
-        uint32_t leaf = i << OVL_LEAF_SHIFT;
         if (find_start(job, run, next, &start) && run->jumped) {
-            *box++ = box_of(&start, sheet->origin, leaf | OVL_ON_THE_WAY);
-            *box++ = box_of(&run->bounds, sheet->origin, leaf | OVL_AT_FRAME);
+            *box++ = box_of(run, &start, sheet->origin, OVL_ON_THE_WAY);
+            *box++ = box_of(run, &run->bounds, sheet->origin, OVL_AT_FRAME);
         } else {
             ovl_run_bounds way = join(&start, &run->bounds);
-            *box++ = box_of(&way, sheet->origin, leaf | OVL_ON_THE_WAY | OVL_AT_FRAME);
+            *box++ = box_of(run, &way, sheet->origin, OVL_ON_THE_WAY | OVL_AT_FRAME);
         }
     }
     job->room->boxes.count = (size_t)(box - job->room->boxes.items);
@@ -167,10 +172,10 @@ static ovl_int_quad spread_bits(ovl_int_quad bits)
 static void sort_boxes(const ovl_indexing *job, size_t first, size_t end)
 {
     ovl_sorter *sorter = &job->room->sorter;
-    const ovl_leaf_box *boxes = job->room->boxes.items;
+    const ovl_branch_box *boxes = job->room->boxes.items;
     ovl_quad low = ovl_splat(4 * (float)OVL_SHEET_EDGE), high = -low;
     for (size_t i = first; i < end; i++) {
-        const ovl_leaf_box *box = &boxes[ovl_value_of(sorter->keyed.items[i])];
+        const ovl_branch_box *box = &boxes[ovl_value_of(sorter->keyed.items[i])];
         low = ovl_quad_min(low, box->low + box->high);
         high = ovl_quad_max(high, box->low + box->high);
     }
@@ -193,34 +198,40 @@ static void sort_boxes(const ovl_indexing *job, size_t first, size_t end)
     }
 }
 
-// Adds the nodes above `count` boxes, in the order of `sorted`, or else as they lie. `children` is the index
-// of the first as a leaf or a node. The new nodes' own boxes go to `parents`.
-static size_t add_level(ovl_sheet *sheet, const ovl_leaf_box *boxes, const uint64_t *sorted, size_t count,
-                        size_t children, ovl_leaf_box *parents)
+// Returns the new node's own box. The places of children that it lacks repeat its last.
+static ovl_branch_box add_node(ovl_sheet *sheet, const ovl_branch_box *boxes, size_t count)
+{
+    ovl_branch_box all = boxes[0];
+    all.branch = (ovl_sheet_branch){sheet->nodes.count & 0x1FFFFFF, 0, OVL_AT_FRAME | OVL_ON_THE_WAY};
+    ovl_sheet_node *node = &sheet->nodes.items[sheet->nodes.count++];
+    for (size_t half = 0; half < OVL_SHEET_FAN / 4; half++) {
+        ovl_quad lows[4], highs[4];
+        for (size_t i = 0, child = 4 * half; i < 4; i++, child++) {
+            const ovl_branch_box *box = &boxes[ovl_smaller(child, count - 1)];
+            all.low = ovl_quad_min(all.low, lows[i] = box->low);
+            all.high = ovl_quad_max(all.high, highs[i] = box->high);
+            node->children[child] = child < count ? box->branch : (ovl_sheet_branch){0, 0, 0};
+        }
+        ovl_transpose(lows);
+        ovl_transpose(highs);
+        for (size_t axis = 0; axis < 3; axis++) {
+            node->faces[0][axis][half] = lows[axis];
+            node->faces[1][axis][half] = highs[axis];
+        }
+    }
+    return all;
+}
+
+// Replaces boxes with those of nodes above them, and returns how many. A node ends where the curve leaps
+// most.
+static size_t add_level(ovl_sheet *sheet, ovl_branch_box *boxes, size_t count)
 {
     size_t made = 0;
-    for (size_t first = 0; first < count; first += OVL_SHEET_FAN) {
-        ovl_sheet_node *node = &sheet->nodes.items[sheet->nodes.count++];
-        node->first_child = (uint32_t)(children + first);
-        node->child_count = (uint32_t)ovl_smaller(OVL_SHEET_FAN, count - first);
-        node->has_leaves = sorted != NULL;
-        ovl_leaf_box all = {ovl_splat(4 * (float)OVL_SHEET_EDGE), ovl_splat(-4 * (float)OVL_SHEET_EDGE), 0};
-        for (size_t half = 0; half < OVL_SHEET_FAN / 4; half++) {
-            ovl_quad lows[4], highs[4];
-            for (size_t i = 0; i < 4; i++) {
-                size_t at = ovl_smaller(first + 4 * half + i, count - 1);
-                const ovl_leaf_box *box = &boxes[sorted ? ovl_value_of(sorted[at]) : at];
-                all.low = ovl_quad_min(all.low, lows[i] = box->low);
-                all.high = ovl_quad_max(all.high, highs[i] = box->high);
-            }
-            ovl_transpose(lows);
-            ovl_transpose(highs);
-            for (size_t axis = 0; axis < 3; axis++) {
-                node->faces[0][axis][half] = lows[axis];
-                node->faces[1][axis][half] = highs[axis];
-            }
-        }
-        parents[made++] = all;
+    for (size_t first = 0, end; first < count; first = end) {
+        end = ovl_smaller(first + OVL_SHEET_FAN, count);
+        for (size_t at = end - 1; end < count && at >= first + FEWEST_CHILDREN; at--)
+            end = (boxes[at - 1].key ^ boxes[at].key) > (boxes[end - 1].key ^ boxes[end].key) ? at : end;
+        boxes[made++] = add_node(sheet, boxes + first, end - first);
     }
     return made;
 }
@@ -229,23 +240,22 @@ static void make_tree(const ovl_indexing *job)
 {
     ovl_sheet *sheet = job->sheet;
     ovl_sheet_room *room = job->room;
-    const size_t most_levels = 10, leaves = room->boxes.count;
-    const size_t most_nodes = leaves / (OVL_SHEET_FAN - 1) + most_levels;
+    const size_t leaves = room->boxes.count, most_nodes = leaves / (FEWEST_CHILDREN - 1) + OVL_SHEET_LEVELS;
     if (!ovl_sorter_reset(job->workers->memory, job->workers, &room->sorter, leaves) ||
-        !OVL_RESERVE_MORE(job->workers->memory, room->boxes, most_nodes) ||
-        !OVL_RESIZE(job->memory, sheet->leaves, leaves) ||
+        !OVL_RESERVE_MORE(job->workers->memory, room->boxes, leaves) ||
         !OVL_RESERVE(job->memory, sheet->nodes, most_nodes))
         return;
     for (uint32_t i = 0; i < leaves; i++)
         room->sorter.keyed.items[i] = ovl_keyed(0, i);
     if (leaves > OVL_SHEET_FAN)
         sort_boxes(job, 0, leaves);
-    const uint64_t *sorted = room->sorter.keyed.items;
-    for (size_t i = 0; i < leaves; i++)
-        sheet->leaves.items[i] = room->boxes.items[ovl_value_of(sorted[i])].leaf;
-    ovl_leaf_box *above = room->boxes.items + leaves;
-    for (size_t count = add_level(sheet, room->boxes.items, sorted, leaves, 0, above); count > 1;)
-        count = add_level(sheet, above, NULL, count, sheet->nodes.count - count, above);
+    ovl_branch_box *sorted = room->boxes.items + leaves;
+    for (size_t i = 0; i < leaves; i++) {
+        sorted[i] = room->boxes.items[ovl_value_of(room->sorter.keyed.items[i])];
+        sorted[i].key = ovl_key_of(room->sorter.keyed.items[i]);
+    }
+    for (size_t count = add_level(sheet, sorted, leaves); count > 1;)
+        count = add_level(sheet, sorted, count);
     OVL_ASSERT(sheet->nodes.count <= most_nodes);
 }
 
