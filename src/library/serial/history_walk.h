@@ -46,8 +46,9 @@ OVL_SPECIALISED bool write_past(ovl_pass *self, uint32_t slot, uint32_t skipped)
     const ovl_history *history = &self->scene->history;
     ovl_past_body later = ovl_recall(self->scene, slot, history->next_tick);
     bool has_begun = false;
-    for (uint32_t age = 1; age <= history->frames.count; age++) {
-        ovl_past_body body = ovl_recall(self->scene, slot, history->next_tick - age);
+    for (uint64_t tick = history->next_tick; tick-- > ovl_first_tick(history);) {
+        uint32_t age = (uint32_t)(history->next_tick - tick);
+        ovl_past_body body = ovl_recall_stretch(self->scene, slot, &tick);
         bool jumped = later.jumped && body.shape.kind != OVL_SHAPE_NONE;
         if (jumped || has_changed(&body, &later)) {
             if (!has_begun)

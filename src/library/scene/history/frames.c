@@ -56,6 +56,7 @@ ovl_past_frame *ovl_add_frame(ovl_history *history, ovl_memory *memory, size_t m
     if (!frame)
         return NULL;
     frame->earliest_woken = UINT64_MAX;
+    frame->has_leavers = false;
     history->frames.items[history->frames.count++] = (ovl_held_frame){frame, history->mark_pages.now};
     history->next_tick++;
     return frame;
@@ -101,6 +102,7 @@ static ovl_past_frame *share_frame(ovl_past_frame *frame, ovl_memory *memory)
     }
     ovl_copy_sheet(&copy->restless, &frame->restless);
     ovl_copy_sheet(&copy->woken, &frame->woken);
+    copy->has_leavers = frame->has_leavers;
     copy->earliest_woken = frame->earliest_woken;
     return copy;
 }

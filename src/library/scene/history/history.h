@@ -26,8 +26,9 @@ enum {
 
 typedef struct ovl_mark {
     uint64_t phase : 8;
-    uint64_t
-        number : 56; // the row that a restless body last got, or else the tick when its rest or absence began
+    uint64_t is_new : 1; // it is resting, and was never solid before that
+    // The row that a restless body last got, or else the tick when its rest or absence began.
+    uint64_t number : 55;
 } ovl_mark;
 
 static inline bool ovl_is_restless(ovl_mark mark)
@@ -39,6 +40,7 @@ static inline bool ovl_is_restless(ovl_mark mark)
 typedef struct ovl_past_frame {
     ovl_sheet restless;
     ovl_sheet woken;         // since the frame before, as they were until then
+    atomic_bool has_leavers; // some of the restless then came to rest, or were not solid
     uint64_t earliest_woken; // tick at which any of those was resting
     ovl_memory memory;
     atomic_size_t holds;
@@ -74,13 +76,13 @@ static inline const ovl_past_frame *ovl_frame_at(const ovl_history *history, uin
 
 static inline ovl_mark ovl_mark_of(const ovl_history *history, uint32_t slot)
 {
-    return slot < history->marks.count ? history->marks.items[slot] : (ovl_mark){OVL_ABSENT, 0};
+    return slot < history->marks.count ? history->marks.items[slot] : (ovl_mark){.phase = OVL_ABSENT};
 }
 
 static inline void ovl_set_mark(ovl_history *history, size_t slot, unsigned phase, uint64_t number)
 {
     ovl_will_write(&history->mark_pages, slot);
-    history->marks.items[slot] = (ovl_mark){phase & 0xFF, number & UINT64_MAX >> 8};
+    history->marks.items[slot] = (ovl_mark){phase & 0xFF, false, number & UINT64_MAX >> 9};
 }
 
 // ---- What the scene tells it, in changes.c. Threads may tell of different components at once. ----

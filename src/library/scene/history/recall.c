@@ -10,37 +10,62 @@ static ovl_past_body read_own_row(const ovl_scene *scene, const ovl_sheet *sheet
     return is_own && held->kind != OVL_SHAPE_NONE ? ovl_read_row(sheet, row) : ovl_no_body();
 }
 
-static ovl_past_body read_woken(const ovl_scene *scene, const ovl_sheet *sheet, size_t row, uint64_t tick)
+// A component at a remembered tick. `since` gets the first tick of its rest or absence, if that is known.
+static ovl_past_body look_up(const ovl_scene *scene, uint32_t component, uint64_t tick, uint64_t *since)
 {
-    return sheet->details.items[row].since <= tick ? read_own_row(scene, sheet, row) : ovl_no_body();
+    const ovl_history *history = &scene->history;
+    ovl_mark mark = ovl_mark_of(history, component);
+    if (!ovl_is_restless(mark) && mark.number <= tick) {
+        *since = mark.number;
+        return mark.phase == OVL_RESTING ? ovl_body_in_scene(scene, component) : ovl_no_body();
+    }
+    if (mark.is_new) {
+        *since = 0;
+        return ovl_no_body();
+    }
+    const ovl_sheet *sheet = &ovl_frame_at(history, tick)->restless;
+    uint32_t row = ovl_find_row(sheet, component, mark.number);
+    if (row != OVL_NONE) {
+        *since = tick;
+        return read_own_row(scene, sheet, row);
+    }
+    for (uint64_t later = tick + 1; later < history->next_tick && row == OVL_NONE; later++) {
+        const ovl_past_frame *frame = ovl_frame_at(history, later);
+        sheet = &frame->woken;
+        row = frame->earliest_woken <= tick ? ovl_find_row(sheet, component, 0) : OVL_NONE;
+    }
+    if (row == OVL_NONE && ovl_is_restless(mark) && ovl_is_row_of(&history->woken, mark.number, component)) {
+        sheet = &history->woken;
+        row = (uint32_t)mark.number;
+    }
+    if (row == OVL_NONE || sheet->details.items[row].since > tick)
+        return ovl_no_body();
+    *since = sheet->details.items[row].since;
+    return read_own_row(scene, sheet, row);
 }
 
 ovl_past_body ovl_recall(const ovl_scene *scene, uint32_t component, uint64_t tick)
 {
-    const ovl_history *history = &scene->history;
-    ovl_mark mark = ovl_mark_of(history, component);
-    if (tick == history->next_tick) {
-        ovl_past_body now =
-            ovl_has(scene, component, OVL_SOLID) ? ovl_body_in_scene(scene, component) : ovl_no_body();
-        now.jumped = mark.phase == OVL_JUMPED;
-        return now;
-    }
-    if (!ovl_is_restless(mark) && mark.number <= tick)
-        return mark.phase == OVL_RESTING ? ovl_body_in_scene(scene, component) : ovl_no_body();
+    if (tick < scene->history.next_tick)
+        return look_up(scene, component, tick, &(uint64_t){0});
+    ovl_past_body now = ovl_has(scene, component, OVL_SOLID) ? ovl_body_in_scene(scene, component) : ovl_no_body();
+    now.jumped = ovl_mark_of(&scene->history, component).phase == OVL_JUMPED;
+    return now;
+}
 
-    const ovl_sheet *sheet = &ovl_frame_at(history, tick)->restless;
-    uint32_t row = ovl_find_row(sheet, component, mark.number);
-    if (row != OVL_NONE)
-        return read_own_row(scene, sheet, row);
-    for (uint64_t later = tick + 1; later < history->next_tick; later++) {
-        const ovl_past_frame *frame = ovl_frame_at(history, later);
-        row = frame->earliest_woken <= tick ? ovl_find_row(&frame->woken, component, 0) : OVL_NONE;
-        if (row != OVL_NONE)
-            return read_woken(scene, &frame->woken, row, tick);
+ovl_past_body ovl_recall_stretch(const ovl_scene *scene, uint32_t component, uint64_t *tick)
+{
+    const ovl_history *history = &scene->history;
+    uint64_t since = UINT64_MAX, first = ovl_first_tick(history);
+    ovl_past_body body = look_up(scene, component, *tick, &since);
+    if (since != UINT64_MAX) {
+        *tick = since > first ? since : first;
+        return body;
     }
-    return ovl_is_restless(mark) && ovl_is_row_of(&history->woken, mark.number, component)
-               ? read_woken(scene, &history->woken, mark.number, tick)
-               : ovl_no_body();
+    // A body that ceases to be solid leaves a row that says so.
+    while (*tick > first && ovl_find_row(&ovl_frame_at(history, *tick)->restless, component, 0) == OVL_NONE)
+        --*tick;
+    return body;
 }
 
 // Each of these leaves alone what has not changed, so it makes no difference whether a body was resting.

@@ -33,6 +33,9 @@ static inline bool ovl_is_unchanged_since(const ovl_scene *scene, uint32_t compo
 ovl_past_body ovl_recall(const ovl_scene *scene, uint32_t component, uint64_t tick);
 ovl_past_body ovl_recall_between(const ovl_scene *scene, uint32_t component, ovl_past_time time);
 
+// ovl_recall at a remembered tick, which it may lower to an earlier one since which nothing has changed.
+ovl_past_body ovl_recall_stretch(const ovl_scene *scene, uint32_t component, uint64_t *tick);
+
 // It must have been solid at the time's tick.
 ovl_volume ovl_recall_volume(const ovl_scene *scene, uint32_t component, ovl_past_time time);
 

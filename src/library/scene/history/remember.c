@@ -27,10 +27,14 @@ static bool sort_woken(const remembering *self)
 static bool list_restless(const remembering *self)
 {
     const ovl_history *history = &self->scene->history;
-    const ovl_indices none = {0};
-    const ovl_indices *before =
-        history->frames.count > 0 ? &ovl_frame_at(history, history->next_tick - 1)->restless.slots : &none;
+    self->room->slots.count = 0;
+    if (history->frames.count == 0)
+        return true;
+    const ovl_past_frame *latest = ovl_frame_at(history, history->next_tick - 1);
+    const ovl_indices *before = &latest->restless.slots;
     const size_t woken_count = history->woken.slots.count;
+    if (woken_count == 0 && !latest->has_leavers)
+        return OVL_APPEND(self->scene->memory, self->room->slots, before->items, before->count);
     if (!OVL_RESERVE(self->scene->memory, self->room->slots, before->count + woken_count))
         return false;
     const uint64_t *woken = self->room->sorter.keyed.items;
@@ -67,45 +71,63 @@ static void file_woken(const remembering *self)
         .sheet = &frame->woken, .memory = &frame->memory, .workers = self->workers, .room = self->room});
 }
 
-// Most bodies are their own shapes' size, which spares reading their nodes.
-static bool needs_node(unsigned flags, ovl_vec3 size)
+OVL_NOINLINE static void copy_unusual(const remembering *self, size_t at)
+{
+    const ovl_scene *scene = self->scene;
+    ovl_history *history = &self->scene->history;
+    ovl_sheet *sheet = &self->frame->restless;
+    uint32_t slot = sheet->slots.items[at];
+    unsigned phase = history->marks.items[slot].phase;
+    ovl_past_body body = ovl_body_in_scene(scene, slot);
+    body.shape.kind = ovl_has(scene, slot, OVL_SOLID) ? body.shape.kind : OVL_SHAPE_NONE;
+    body.jumped = phase == OVL_JUMPED;
+    ovl_write_row(sheet, at, scene->states.items[slot].generation, &body, 0);
+    phase = body.shape.kind == OVL_SHAPE_NONE ? OVL_ABSENT : body.jumped ? OVL_MOVED + 1 : phase + 1;
+    bool leaves = phase == OVL_ABSENT || phase == OVL_RESTING;
+    if (leaves)
+        atomic_store_explicit(&self->frame->has_leavers, true, memory_order_relaxed);
+    ovl_set_mark(history, slot, phase, leaves ? history->next_tick : at);
+}
+
+// Most bodies are solid, stay restless and are their own shapes' size, so their nodes need not be read.
+static bool is_usual(unsigned flags, unsigned phase, const ovl_vec3 *size)
 {
     unsigned kind = flags & OVL_SHAPE_BITS;
-    bool may_be_squat = (kind == OVL_SHAPE_CAPSULE) & (ovl_bits_of(size.x) == ovl_bits_of(size.z));
-    return ((flags & OVL_SCALED) != 0) | (kind == OVL_SHAPE_GEOMETRY) | may_be_squat;
+    return (flags & (OVL_SOLID | OVL_SCALED)) == OVL_SOLID && phase >= OVL_MOVED && phase < OVL_RESTING - 1 &&
+           (kind < OVL_SHAPE_CAPSULE || (kind == OVL_SHAPE_CAPSULE && size->x < size->z));
 }
 
 static void copy_bodies(void *context, size_t begin, size_t end)
 {
+    static const ovl_quat unturned = {0, 0, 0, 1};
     const remembering *self = context;
-    const ovl_scene *scene = self->scene;
-    ovl_history *history = &self->scene->history;
-    ovl_sheet *sheet = &self->frame->restless;
+    ovl_scene *scene = self->scene;
+    const uint32_t *slots = self->frame->restless.slots.items;
+    const ovl_state *states = scene->states.items;
+    const ovl_body *bodies = scene->bodies.items;
+    const ovl_quat *rotations = scene->rotations.items;
+    ovl_mark *marks = scene->history.marks.items;
+    ovl_sheet_row *rows = self->frame->restless.rows.items;
+    for (size_t at = begin; ovl_is_watched(&scene->history.mark_pages) && at < end; at++)
+        ovl_will_write(&scene->history.mark_pages, slots[at]);
     for (size_t at = begin; at < end; at++) {
-        uint32_t slot = sheet->slots.items[at];
-        ovl_state state = scene->states.items[slot];
-        const ovl_body *body = &scene->bodies.items[slot];
-        unsigned phase = history->marks.items[slot].phase;
-        bool is_solid = state.flags & OVL_SOLID;
-        ovl_sheet_row *row = &sheet->rows.items[at];
-        ovl_prefetch_ahead(body, 32 * sizeof *body);
-        ovl_prefetch_ahead(&scene->rotations.items[slot], 32 * sizeof(ovl_quat));
-        row->position = body->position;
-        row->size = body->size;
-        row->rotation = ovl_body_rotation(scene, slot);
-        row->generation = state.generation;
-        row->kind = is_solid ? state.flags & OVL_SHAPE_BITS : OVL_SHAPE_NONE;
-        row->jumped = phase == OVL_JUMPED;
-        row->is_detailed = false;
-        if (OVL_UNLIKELY(needs_node(state.flags, body->size))) {
-            ovl_past_body whole = ovl_body_in_scene(scene, slot);
-            row->size = whole.shape.size;
-            row->is_detailed = whole.geometry || state.flags & OVL_SCALED;
-            sheet->details.items[at] = (ovl_row_details){whole.transform.scale, whole.geometry, 0};
+        const size_t slot = slots[at], ahead = 32;
+        const ovl_state state = states[slot];
+        const unsigned phase = marks[slot].phase;
+        ovl_prefetch_ahead(&bodies[slot], ahead * sizeof *bodies);
+        ovl_prefetch_ahead(&rotations[slot], ahead * sizeof *rotations);
+        if (OVL_UNLIKELY(!is_usual(state.flags, phase, &bodies[slot].size))) {
+            copy_unusual(self, at);
+            continue;
         }
-        phase = !is_solid ? OVL_ABSENT : phase == OVL_JUMPED ? OVL_MOVED + 1 : phase + 1;
-        ovl_set_mark(history, slot, phase,
-                     phase == OVL_ABSENT || phase == OVL_RESTING ? history->next_tick : at);
+        ovl_sheet_row *row = &rows[at];
+        row->position = bodies[slot].position;
+        row->size = bodies[slot].size;
+        row->rotation = *(state.flags & OVL_TURNED ? &rotations[slot] : &unturned);
+        row->generation = state.generation;
+        row->kind = state.flags & OVL_SHAPE_BITS;
+        row->jumped = row->is_detailed = false;
+        marks[slot] = (ovl_mark){(phase + 1) & 0xFF, false, (uint32_t)at};
     }
 }
 
@@ -141,25 +163,27 @@ static void file_restless(const remembering *self)
     }
 }
 
-// What has become solid needs no copy: it rests from `tick` on.
+// What has become solid needs no copy: it rests from `tick` on. An absence that began at 0 has no past.
+static void settle_arrival(ovl_scene *scene, uint32_t slot, uint64_t absent_since, uint64_t tick)
+{
+    bool is_solid = ovl_has(scene, slot, OVL_SOLID);
+    ovl_set_mark(&scene->history, slot, is_solid ? OVL_RESTING : OVL_ABSENT, is_solid ? tick : absent_since);
+    scene->history.marks.items[slot].is_new = is_solid && absent_since == 0;
+}
+
 static void settle_arrivals(ovl_scene *scene, uint64_t tick)
 {
     ovl_history *history = &scene->history;
     for (size_t i = 0; i < history->arrivals.count; i++) {
         uint32_t slot = history->arrivals.items[i];
-        bool is_solid = ovl_has(scene, slot, OVL_SOLID);
-        ovl_set_mark(history, slot, is_solid ? OVL_RESTING : OVL_ABSENT,
-                     is_solid ? tick : history->marks.items[slot].number);
+        settle_arrival(scene, slot, history->marks.items[slot].number, tick);
     }
     history->arrivals.count = 0;
-    size_t slot = history->marks.count;
-    if (!ovl_extend_pages(scene->memory, &history->mark_pages, scene->states.count) ||
-        !OVL_RESIZE(scene->memory, history->marks, scene->states.count))
-        return;
-    for (; slot < scene->states.count; slot++) {
-        bool is_solid = ovl_has(scene, (uint32_t)slot, OVL_SOLID);
-        ovl_set_mark(history, slot, is_solid ? OVL_RESTING : OVL_ABSENT, is_solid ? tick : 0);
-    }
+    uint32_t slot = (uint32_t)history->marks.count;
+    if (ovl_extend_pages(scene->memory, &history->mark_pages, scene->states.count) &&
+        OVL_RESIZE(scene->memory, history->marks, scene->states.count))
+        for (; slot < scene->states.count; slot++)
+            settle_arrival(scene, slot, 0, tick);
 }
 
 void ovl_remember(ovl_scene *scene, ovl_workers *workers, ovl_sheet_room *room)
@@ -193,11 +217,13 @@ void ovl_load_past(ovl_scene *scene, uint32_t component, const ovl_past_body *bo
     bool has_rested = ovl_has(scene, component, OVL_SOLID);
     for (size_t tick = arrival; tick < count; tick++)
         has_rested &= ovl_is_same_body(&bodies[tick], &bodies[count]) && !bodies[tick + 1].jumped;
+    if (has_rested && arrival < count) {
+        settle_arrival(scene, component, 0, arrival);
+        return;
+    }
     if (has_rested) {
-        ovl_set_mark(history, component, arrival < count ? OVL_RESTING : OVL_ARRIVING,
-                     arrival < count ? arrival : 0);
-        if (arrival == count)
-            OVL_PUSH(scene->memory, history->arrivals, component);
+        ovl_set_mark(history, component, OVL_ARRIVING, 0);
+        OVL_PUSH(scene->memory, history->arrivals, component);
         return;
     }
     ovl_set_mark(history, component, bodies[count].jumped ? OVL_JUMPED : OVL_MOVED,

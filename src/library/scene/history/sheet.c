@@ -39,6 +39,21 @@ ovl_past_body ovl_read_row(const ovl_sheet *sheet, size_t row)
     return body;
 }
 
+void ovl_write_row(ovl_sheet *sheet, size_t row, uint32_t generation, const ovl_past_body *body,
+                   uint64_t since)
+{
+    const ovl_transform *transform = &body->transform;
+    sheet->rows.items[row] =
+        (ovl_sheet_row){.position = transform->position,
+                        .size = body->shape.size,
+                        .rotation = transform->rotation,
+                        .generation = generation,
+                        .kind = (uint8_t)body->shape.kind,
+                        .jumped = body->jumped,
+                        .is_detailed = body->geometry || !ovl_is_unit_scale(transform->scale)};
+    sheet->details.items[row] = (ovl_row_details){transform->scale, body->geometry, since};
+}
+
 bool ovl_hold_geometry(ovl_memory *memory, ovl_sheet *sheet, const ovl_geometry *geometry)
 {
     if (!geometry)
@@ -56,17 +71,10 @@ bool ovl_add_row(ovl_memory *memory, ovl_sheet *sheet, ovl_component component, 
     if (!OVL_RESERVE_MORE(memory, sheet->slots, 1) || !OVL_RESERVE_MORE(memory, sheet->rows, 1) ||
         !OVL_RESERVE_MORE(memory, sheet->details, 1) || !ovl_hold_geometry(memory, sheet, body->geometry))
         return false;
-    const ovl_transform *transform = &body->transform;
+    OVL_ASSERT(sheet->details.count == sheet->rows.count);
     sheet->slots.items[sheet->slots.count++] = component.index;
-    sheet->rows.items[sheet->rows.count++] =
-        (ovl_sheet_row){.position = transform->position,
-                        .size = body->shape.size,
-                        .rotation = transform->rotation,
-                        .generation = component.generation,
-                        .kind = (uint8_t)body->shape.kind,
-                        .jumped = body->jumped,
-                        .is_detailed = body->geometry || !ovl_is_unit_scale(transform->scale)};
-    sheet->details.items[sheet->details.count++] = (ovl_row_details){transform->scale, body->geometry, since};
+    sheet->details.count++;
+    ovl_write_row(sheet, sheet->rows.count++, component.generation, body, since);
     return true;
 }
 

@@ -35,9 +35,8 @@ typedef struct ovl_row_details {
 // What the bodies of a run stay within. Between two frames a body has the shape of one and a scale between
 // both, so those are kept apart.
 typedef struct ovl_run_bounds {
-    ovl_vec3 low, high; // of their positions
-    double radius, scale;
-    bool is_wild; // some number is out of range, so the others mean nothing
+    ovl_vec3 low, high;   // of their positions
+    double radius, scale; // the radius is OVL_SHEET_EDGE if some number is out of range
 } ovl_run_bounds;
 
 typedef struct ovl_run {
@@ -91,6 +90,10 @@ static inline bool ovl_is_row_of(const ovl_sheet *sheet, size_t row, uint32_t sl
 }
 
 ovl_past_body ovl_read_row(const ovl_sheet *sheet, size_t row);
+
+// It takes no hold on the body's geometry, so threads may write different rows at once.
+void ovl_write_row(ovl_sheet *sheet, size_t row, uint32_t generation, const ovl_past_body *body,
+                   uint64_t since);
 
 // Each is false if memory ran out.
 bool ovl_add_row(ovl_memory *memory, ovl_sheet *sheet, ovl_component component, const ovl_past_body *body,

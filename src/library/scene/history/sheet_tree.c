@@ -7,63 +7,67 @@
 enum {
     ROWS_TOGETHER = 128, // few enough to be in the nearest cache still when they are cut
     TASK_GRAIN = 2048,   // in rows
-    RUN_SPREAD = 8,      // how far a run reaches from its first body, in the sizes of its largest
+    RUN_SPREAD = 4,      // how far a run reaches from its first body, in sums of a body's half extents
     FEWEST_CHILDREN = 5,
     CURVE_BITS = 7 // for each axis
 };
 
-// The rows of a run so far.
-typedef struct cutter {
-    ovl_vec3 low, high, size;
-    double scale;
-    bool is_detailed;
-} cutter;
-
-static void add_details(cutter *self, const ovl_row_details *details)
+// Widens a run's bounds for the scales and geometries of its rows.
+OVL_NOINLINE static void add_details(const ovl_sheet *sheet, ovl_run *run)
 {
-    self->is_detailed = true;
-    self->scale = ovl_is_in_range(details->scale) ? ovl_max(self->scale, ovl_largest(ovl_abs(details->scale)))
-                                                  : OVL_SHEET_EDGE;
-    if (details->geometry) {
-        const ovl_geometry_info *info = &details->geometry->info;
-        self->size = ovl_upper(self->size, ovl_upper(ovl_abs(info->low), ovl_abs(info->high)));
+    ovl_run_bounds *bounds = &run->bounds;
+    for (size_t row = run->begin; row < run->end; row++) {
+        const ovl_row_details *details = &sheet->details.items[row];
+        if (!sheet->rows.items[row].is_detailed)
+            continue;
+        if (ovl_is_in_range(details->scale))
+            bounds->scale = ovl_max(bounds->scale, ovl_largest(ovl_abs(details->scale)));
+        else
+            bounds->radius = OVL_SHEET_EDGE;
+        if (details->geometry) {
+            const ovl_geometry_info *info = &details->geometry->info;
+            ovl_vec3 corner = ovl_upper(ovl_abs(info->low), ovl_abs(info->high));
+            bounds->radius = ovl_max(bounds->radius, ovl_length(corner));
+        }
     }
 }
 
-static ovl_run cut_run(const ovl_sheet *sheet, size_t begin, size_t limit)
+// The offsets within a run are kept in floats, whose rounding is small beside its radius.
+static void cut_run(const ovl_sheet *sheet, size_t begin, size_t limit, ovl_run *run)
 {
-    const ovl_sheet_row *rows = sheet->rows.items, *first = &rows[begin];
-    bool is_wild = !ovl_is_in_range(first->position);
-    ovl_vec3 start = is_wild ? (ovl_vec3){0, 0, 0} : first->position;
-    cutter self = {start, start, first->size, 1, false};
-    if (first->is_detailed)
-        add_details(&self, &sheet->details.items[begin]);
-    size_t end = begin + 1;
-    for (; end < limit && !is_wild; end++) {
-        const ovl_sheet_row *row = &rows[end];
+    const ovl_sheet_row *first = &sheet->rows.items[begin], *last = &sheet->rows.items[limit - 1],
+                        *row = first;
+    const bool is_wild = !ovl_is_in_range(first->position);
+    const ovl_vec3 start = is_wild ? (ovl_vec3){0, 0, 0} : first->position;
+    ovl_quad low = {0}, high = {0};
+    double square = ovl_dot(first->size, first->size), girth = first->size.x + first->size.y + first->size.z;
+    bool is_detailed = first->is_detailed;
+    while (++row <= last && !is_wild) {
         // Filling rows waits for memory and cutting them does not, so this fetches for the next task.
         ovl_prefetch_ahead(row, ROWS_TOGETHER * sizeof *row);
         ovl_prefetch_ahead(row, ROWS_TOGETHER * sizeof *row + OVL_CACHE_LINE);
-        ovl_vec3 size = ovl_upper(self.size, row->size);
-        // Written so that a NaN ends the run too.
-        bool is_near =
-            islessequal(ovl_taxicab_length(ovl_sub(row->position, start)), RUN_SPREAD * ovl_largest(size));
-        if (!is_near || row->jumped != first->jumped)
+        ovl_vec3 offset = ovl_sub(row->position, start);
+        girth = ovl_max(girth, row->size.x + row->size.y + row->size.z);
+        if (!islessequal(ovl_taxicab_length(offset), RUN_SPREAD * girth) || row->jumped != first->jumped)
             break;
-        self.low = ovl_lower(self.low, row->position);
-        self.high = ovl_upper(self.high, row->position);
-        self.size = size;
-        if (OVL_UNLIKELY(row->is_detailed))
-            add_details(&self, &sheet->details.items[end]);
+        ovl_quad narrow = ovl_narrow(offset.x, offset.y, offset.z);
+        low = ovl_quad_min(low, narrow);
+        high = ovl_quad_max(high, narrow);
+        square = ovl_max(square, ovl_dot(row->size, row->size));
+        is_detailed |= row->is_detailed;
     }
-    return (ovl_run){
-        {self.low, self.high, ovl_length(self.size), self.scale, is_wild || self.scale >= OVL_SHEET_EDGE},
-        (uint32_t)begin,
-        (uint32_t)end,
-        sheet->slots.items[begin],
-        sheet->slots.items[end - 1],
-        first->jumped,
-        self.is_detailed};
+    size_t end = begin + (size_t)(row - first);
+    *run = (ovl_run){{ovl_add(start, (ovl_vec3){low[0], low[1], low[2]}),
+                      ovl_add(start, (ovl_vec3){high[0], high[1], high[2]}),
+                      is_wild ? OVL_SHEET_EDGE : sqrt(square), 1},
+                     (uint32_t)begin,
+                     (uint32_t)end,
+                     sheet->slots.items[begin],
+                     sheet->slots.items[end - 1],
+                     first->jumped,
+                     is_detailed};
+    if (is_detailed)
+        add_details(sheet, run);
 }
 
 // A task's runs lie in the room from the index of its first row on.
@@ -75,7 +79,7 @@ static void cut_rows(void *context, ovl_range task)
     if (job->fill)
         job->fill(job->context, begin, end);
     for (ovl_run *run = &job->room->runs.items[begin]; begin < end; begin = run++->end)
-        *run = cut_run(job->sheet, begin, ovl_smaller(begin + OVL_LONGEST_RUN, end));
+        cut_run(job->sheet, begin, ovl_smaller(begin + OVL_LONGEST_RUN, end), run);
 }
 
 static bool make_runs(const ovl_indexing *job)
@@ -85,20 +89,21 @@ static bool make_runs(const ovl_indexing *job)
         return false;
     ovl_for_tasks(job->workers, (count + ROWS_TOGETHER - 1) / ROWS_TOGETHER,
                   ovl_worth_splitting(job->workers, count, TASK_GRAIN), cut_rows, (void *)job);
-    ovl_run *runs = job->room->runs.items;
-    size_t kept = 0;
-    for (size_t row = 0, at = 0; row < count; row = runs[kept++].end) {
-        at = row % ROWS_TOGETHER ? at + 1 : row;
-        runs[kept] = runs[at];
+    for (size_t begin = 0; begin < count; begin += ROWS_TOGETHER) {
+        const ovl_run *runs = &job->room->runs.items[begin];
+        size_t length = 1;
+        while (runs[length - 1].end < ovl_smaller(begin + ROWS_TOGETHER, count))
+            length++;
+        if (!OVL_APPEND(job->memory, job->sheet->runs, runs, length))
+            return false;
     }
-    return OVL_APPEND(job->memory, job->sheet->runs, runs, kept);
+    return true;
 }
 
 static ovl_run_bounds join(const ovl_run_bounds *a, const ovl_run_bounds *b)
 {
     return (ovl_run_bounds){ovl_lower(a->low, b->low), ovl_upper(a->high, b->high),
-                            ovl_max(a->radius, b->radius), ovl_max(a->scale, b->scale),
-                            a->is_wild || b->is_wild};
+                            ovl_max(a->radius, b->radius), ovl_max(a->scale, b->scale)};
 }
 
 // The padding covers the rounding here, between frames and in the exact tests.
@@ -107,7 +112,7 @@ static inline ovl_branch_box box_of(const ovl_run *run, const ovl_run_bounds *bo
 {
     ovl_sheet_branch branch = {run->begin & 0x1FFFFFF, (run->end - run->begin) & 31, when & 3};
     double reach = bounds->radius * bounds->scale;
-    if (bounds->is_wild || reach > OVL_SHEET_EDGE / 4)
+    if (reach > OVL_SHEET_EDGE / 4)
         return (ovl_branch_box){ovl_splat(-(float)OVL_SHEET_EDGE), ovl_splat((float)OVL_SHEET_EDGE), branch,
                                 0};
     ovl_vec3 low = ovl_grow(ovl_sub(bounds->low, origin), -reach);
