@@ -290,6 +290,20 @@ static void fuzz_placed_queries(session *s, const ovl_query_filter *filter)
     ovl_find_near(s->world, definition(s, &near), nearby, ARRAY, &count);
     ovl_overlap_placed(s->world, or_null(s, &near.asking), filter, NULL, 0, &count);
     ovl_measure_gap(&cast.start, &near.asking, or_null(s, &nearby[0].gap));
+    ovl_cast_against(&cast, or_null(s, &near.asking), hits, ARRAY, &count);
+
+    ovl_bulk_ray_def rays = {sizeof rays,
+                             OVL_DOUBLE,
+                             1,
+                             &cast.start.transform.position,
+                             or_null(s, &cast.goal),
+                             .views.filter = filter,
+                             .hits = hits};
+    ovl_cast_rays(s->world, definition(s, &rays), NULL);
+    ovl_bulk_overlap_def shapes = {
+        sizeof shapes,           OVL_DOUBLE, 1, near.asking, .positions = &cast.goal, .views.filter = filter,
+        .counts = &(uint32_t){0}};
+    ovl_overlap_shapes(s->world, definition(s, &shapes), NULL);
 }
 
 static void fuzz_queries(session *s)
@@ -302,6 +316,10 @@ static void fuzz_queries(session *s)
     def.ignore_count = a.count;
     if (flag(s))
         def.blockers_of = component(s);
+    ovl_instant at = {(int64_t)((uint64_t)ovl_frame(s->world) - roll(&s->dice, 4)), 0};
+    at.fraction = rarely(s) ? number(s) : 0.5 * flag(s);
+    def.at = flag(s) ? &at : NULL;
+    def.each_triangle = flag(s);
     ovl_shape probe = shape(s);
     ovl_transform start = transform(s);
     ovl_vec3 goal = vector(s);
@@ -358,6 +376,8 @@ static ovl_status fuzz_world(session *s)
         return flag(s) ? ovl_clear_pending_events(s->world) : ovl_set_pull_back(s->world, flag(s));
     case 5:
         return ovl_set_centimetres_per_unit(s->world, number(s));
+    case 10:
+        return ovl_set_history(s->world, enumerator(s, 5));
     case 11:
         return ovl_set_max_links(s->world, roll(&s->dice, 8));
     default:

@@ -36,6 +36,17 @@ static void walk_characters(ovl_world *world, const ovl_component *all, size_t c
     check_round_trip(world);
 }
 
+static void look_back(const ovl_world *world)
+{
+    for (uint32_t age = 1; age <= ovl_remembered_frames(world) && age <= 8; age++) {
+        ovl_query_filter filter = ovl_default_query_filter();
+        filter.at = &(ovl_instant){ovl_frame(world) - age, age % 2 ? 0 : 0.5};
+        size_t count;
+        check(ovl_cast_ray(world, ovl_vec(-500, 0, 0), ovl_vec(500, 0, 0), &filter, NULL, 0, &count) ==
+              OVL_OK);
+    }
+}
+
 static void run_world(ovl_world *world)
 {
     ovl_component all[64];
@@ -46,6 +57,7 @@ static void run_world(ovl_world *world)
         while (ovl_end_scope(world, all[i]) == OVL_OK)
             continue;
     ovl_step(world);
+    look_back(world);
     walk_characters(world, all, count);
     ovl_move_def move = ovl_default_move_def();
     for (size_t i = 0; i < count; i++) {
@@ -75,6 +87,7 @@ static void try_loading(const uint8_t *bytes, size_t size)
     check(ovl_validate(world) == OVL_OK);
     if (status == OVL_OK) {
         check_round_trip(world);
+        look_back(world);
         run_world(world);
     } else {
         check(ovl_state_hash(world) == before && *ovl_last_error(world));
