@@ -294,6 +294,21 @@ static void add_destruction(scene_lines *lines)
             add_for_actor(lines, "destroy", ovl_actor_handle(scene, slot));
 }
 
+static void add_world_setting(scene_lines *lines, const ovl_call *call)
+{
+    json_t *operation = add_operation(lines, "world");
+    if (call->opcode == OVL_CALL_set_frame) {
+        lines->first_frame = call->set_frame.frame;
+        json_object_set_new(operation, "frame", json_integer(call->set_frame.frame));
+    } else if (call->opcode == OVL_CALL_set_history) {
+        put_number(operation, "history", call->set_history.steps);
+    } else if (call->opcode == OVL_CALL_set_pull_back) {
+        put_setting(operation, "pull_back", call->set_pull_back.pull_back);
+    } else {
+        put_number(operation, "centimetres_per_unit", call->set_centimetres_per_unit.centimetres);
+    }
+}
+
 loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
 {
     switch (call->opcode) {
@@ -319,18 +334,10 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
         add_operation(lines, "step");
         break;
     case OVL_CALL_set_frame:
-        lines->first_frame = call->set_frame.frame;
-        json_object_set_new(add_operation(lines, "world"), "frame", json_integer(call->set_frame.frame));
-        break;
     case OVL_CALL_set_history:
-        put_number(add_operation(lines, "world"), "history", call->set_history.steps);
-        break;
     case OVL_CALL_set_pull_back:
-        put_setting(add_operation(lines, "world"), "pull_back", call->set_pull_back.pull_back);
-        break;
     case OVL_CALL_set_centimetres_per_unit:
-        put_number(add_operation(lines, "world"), "centimetres_per_unit",
-                   call->set_centimetres_per_unit.centimetres);
+        add_world_setting(lines, call);
         break;
     case OVL_CALL_create_actor:
         add_new_actor(lines, call->create_actor.def);

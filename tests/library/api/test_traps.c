@@ -143,6 +143,8 @@ static ovl_status make_geometry(session *s)
     if (status == OVL_OK) {
         ovl_release_geometry(s->geometries[def.kind]);
         s->geometries[def.kind] = made;
+        for (uint32_t i = 0; def.kind == OVL_GEOMETRY_HEIGHT_FIELD && i < def.rows * def.columns; i++)
+            s->spoiled &= !isnan(ovl_get_geometry_point(made, i).z); // a hole is not a bad number
     }
     return status;
 }

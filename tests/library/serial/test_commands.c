@@ -116,6 +116,7 @@ static void a_cut_recording_does_its_job_and_then_says_so(void **state)
         expect_success(i == 0 ? "cmp out expected" : "test -s out");
         free(command);
     }
+    expect_success("rm out");
     expect_failure("head -c 40 c.ovl >cut.ovl; overlap run cut.ovl",
                    "no frame that can be played: it is cut short");
     expect_failure(": >empty.ovl; overlap run empty.ovl", "cut short");

@@ -44,6 +44,7 @@ void ovl_will_change_solidity(ovl_scene *scene, uint32_t component)
 // No query will see it again, so it need not wake.
 void ovl_will_destroy(ovl_scene *scene, uint32_t component)
 {
-    if (ovl_mark_of(&scene->history, component).phase == OVL_RESTING)
+    ovl_mark mark = ovl_mark_of(&scene->history, component);
+    if (mark.phase == OVL_RESTING)
         ovl_set_mark(&scene->history, component, OVL_ABSENT, 0);
 }

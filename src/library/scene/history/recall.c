@@ -48,8 +48,10 @@ ovl_past_body ovl_recall(const ovl_scene *scene, uint32_t component, uint64_t ti
 {
     if (tick < scene->history.next_tick)
         return look_up(scene, component, tick, &(uint64_t){0});
-    ovl_past_body now = ovl_has(scene, component, OVL_SOLID) ? ovl_body_in_scene(scene, component) : ovl_no_body();
-    now.jumped = ovl_mark_of(&scene->history, component).phase == OVL_JUMPED;
+    ovl_past_body now =
+        ovl_has(scene, component, OVL_SOLID) ? ovl_body_in_scene(scene, component) : ovl_no_body();
+    ovl_mark mark = ovl_mark_of(&scene->history, component);
+    now.jumped = mark.phase == OVL_JUMPED;
     return now;
 }
 
