@@ -11,12 +11,14 @@
 #include <overlap/events.h>
 #include <overlap/geometry.h>
 #include <overlap/movement.h>
+#include <overlap/profiling.h>
 #include <overlap/queries.h>
 #include <overlap/recordings.h>
 #include <overlap/world.h>
 
 OVL_API ovl_status ovl_init_world_def(ovl_world_def *def, size_t size);
 OVL_API ovl_status ovl_init_callbacks(ovl_callbacks *def, size_t size);
+OVL_API ovl_status ovl_init_profiler(ovl_profiler *def, size_t size);
 OVL_API ovl_status ovl_init_actor_def(ovl_actor_def *def, size_t size);
 OVL_API ovl_status ovl_init_component_def(ovl_component_def *def, size_t size);
 OVL_API ovl_status ovl_init_change_def(ovl_change_def *def, size_t size);

@@ -18,6 +18,7 @@
 #include <overlap/events.h>
 #include <overlap/geometry.h>
 #include <overlap/movement.h>
+#include <overlap/profiling.h>
 #include <overlap/queries.h>
 #include <overlap/recordings.h>
 #include <overlap/saves.h>

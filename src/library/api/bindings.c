@@ -22,6 +22,7 @@ static ovl_status init_sized(void *out, size_t size, const void *defaults, size_
 
 DEFINE_INIT(world_def)
 DEFINE_INIT(callbacks)
+DEFINE_INIT(profiler)
 DEFINE_INIT(actor_def)
 DEFINE_INIT(component_def)
 DEFINE_INIT(change_def)

@@ -78,6 +78,8 @@ ovl_status ovl_finish_move(ovl_world *world, uint32_t mover, const ovl_move_def 
                            const ovl_contacts *contacts)
 {
     ovl_scene *scene = &world->scene;
+    if (OVL_UNLIKELY(scene->counter))
+        ovl_count_candidates(scene, world->tracker.broadphase, &mover, 1);
     ovl_state *state = ovl_edit_state(scene, mover);
     state->queued = ovl_without_parts(state->queued, def->parts);
     ovl_write_parts(scene, mover, &def->transform, def->parts, def->relative ? def->parts : 0);

@@ -310,9 +310,21 @@ static ovl_status dispatch(ovl_replay *self, const ovl_call *any)
     }
 }
 
+static const char *const call_names[OVL_OPCODE_COUNT] = {
+#define CALL(opcode, name, arguments) [opcode] = "ovl_" #name,
+#define SPECIAL CALL
+#define QUERY CALL
+#include "serial/call_table.h"
+};
+
 void ovl_make_call(ovl_replay *self, const ovl_call *any)
 {
     self->world->why.message[0] = '\0'; // a call on a const world leaves none
     self->world->carried_out = false;
-    check_status(self, unless_carried_out(self, dispatch(self, any)));
+    const ovl_profiler *profiler = &self->world->workers.profiler;
+    ovl_zone zone = {call_names[any->opcode], OVL_ZONE_CALL, 0};
+    uint64_t begun = ovl_begin_zone(profiler, zone);
+    ovl_status status = dispatch(self, any);
+    ovl_end_zone(profiler, zone, begun);
+    check_status(self, unless_carried_out(self, status));
 }

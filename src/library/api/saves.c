@@ -58,6 +58,7 @@ static bool exchange_state(ovl_world *world, ovl_scene *scene, ovl_event_log *pe
     world->scene = (ovl_scene){.memory = &world->memory};
     ovl_broadphase *fresh = ovl_create_broadphase(&world->scene, &world->workers, ovl_get_stats(world).simd);
     world->scene = *scene;
+    world->scene.counter = old.counter;
     if (fresh)
         ovl_broadphase_reset(fresh);
     if (ovl_failed(&world->memory)) {

@@ -8,6 +8,8 @@ enum {
 void ovl_search_box_in_view(const ovl_view *view, const ovl_extent *box, const ovl_extent *foreseen,
                             ovl_visitor *visit, void *context)
 {
+    ovl_counted_visitor counted;
+    ovl_count_visits(view, &counted, &visit, &context);
     if (view->candidates &&
         ovl_largest(ovl_sub(ovl_add(ovl_abs(ovl_sub(box->centre, foreseen->centre)), box->reach),
                             foreseen->reach)) <= 0) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "broadphase/broadphase.h"
+#include "query/costs.h"
 #include "query/turn.h"
 #include "scene/history/recall.h"
 
@@ -101,6 +102,17 @@ static inline bool ovl_sees(const ovl_view *view, uint32_t component)
            !ovl_is_among(scene, pairing->actor, view->ignore, view->ignore_count);
 }
 
+// While the host counts costs, puts a visitor that does so in front of this one.
+static inline void ovl_count_visits(const ovl_view *view, ovl_counted_visitor *room, ovl_visitor **visit,
+                                    void **context)
+{
+    if (OVL_UNLIKELY(view->scene->counter)) {
+        *room = (ovl_counted_visitor){view->scene, view->blocked, *visit, *context};
+        *visit = ovl_visit_and_count;
+        *context = room;
+    }
+}
+
 // Visits at least the seen components that meet a box. The view's candidates are only for `foreseen`.
 void ovl_search_box_in_view(const ovl_view *view, const ovl_extent *box, const ovl_extent *foreseen,
                             ovl_visitor *visit, void *context);
@@ -119,6 +131,8 @@ static inline void ovl_search_view(const ovl_view *view, const ovl_volume *volum
     ovl_extent extent = ovl_extent_of(volume);
     ovl_search search = {ovl_add(volume->position, extent.centre), ovl_grow(extent.reach, margin), travel,
                          view->channels, view->meeting};
+    ovl_counted_visitor counted;
+    ovl_count_visits(view, &counted, &visit, &context);
     if (view->candidates)
         ovl_search_candidates(view, &search, volume, visit, context);
     else if (view->is_past)

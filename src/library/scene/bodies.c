@@ -58,9 +58,19 @@ bool ovl_either_ignores(const ovl_scene *scene, uint32_t a, uint32_t b)
     return ignores(scene, a, b) || ignores(scene, b, a);
 }
 
+void ovl_count_cost(const ovl_scene *scene, ovl_cost cost, uint32_t component)
+{
+    scene->counter->count_cost(scene->counter->context, cost, ovl_component_handle(scene, component),
+                               ovl_user_data_of(scene, component));
+}
+
 bool ovl_bodies_intersect(const ovl_scene *scene, uint32_t a, uint32_t b)
 {
     OVL_ASSERT(ovl_has(scene, a, OVL_SOLID) && ovl_has(scene, b, OVL_SOLID));
+    if (OVL_UNLIKELY(scene->counter)) {
+        ovl_count_cost(scene, OVL_COST_EXACT_TEST, a);
+        ovl_count_cost(scene, OVL_COST_EXACT_TEST, b);
+    }
     ovl_volume first = ovl_volume_of(scene, a), second = ovl_volume_of(scene, b);
     return ovl_created_before(scene, a, b) ? ovl_intersect(&first, &second) : ovl_intersect(&second, &first);
 }

@@ -78,6 +78,9 @@ static inline bool ovl_may_overlap(const ovl_scene *scene, uint32_t a, uint32_t 
            (second->tracked != 0) & ((first->actor != second->actor) | first->self_overlap);
 }
 
+// Only for a scene that has a `counter`.
+OVL_COLD void ovl_count_cost(const ovl_scene *scene, ovl_cost cost, uint32_t component);
+
 // The one test that decides, for two solid components.
 bool ovl_bodies_intersect(const ovl_scene *scene, uint32_t a, uint32_t b);
 

@@ -20,6 +20,7 @@
 
 #include <overlap/components.h>
 #include <overlap/events.h>
+#include <overlap/profiling.h>
 
 // Slots outnumber what is alive only while calls in progress hold destroyed ones. Several records
 // pack a slot into 24 bits.
@@ -220,6 +221,8 @@ typedef struct ovl_scene {
     ovl_indices changed;                      // bodies that the broadphase has yet to hear of
 
     uint32_t last_published; // only to guess what to prefetch
+
+    const ovl_profiler *counter; // the host's, while it counts costs
 } ovl_scene;
 
 static inline bool ovl_has(const ovl_scene *scene, uint32_t component, unsigned flags)

@@ -93,10 +93,12 @@ bool ovl_pack_motion(ovl_motion *self, ovl_memory *memory, ovl_workers *workers,
     if (!extend(self, memory, self->used + padded) ||
         !OVL_TRY_RESERVE(memory, self->packed, self->packed.count + most_bytes(padded)))
         return false;
-    bool split = workers->threads > 1 && ovl_worth_splitting(workers, count, PACK_GRAIN);
+    // One thread packs it in one piece, but it is still work that more could share.
+    bool split = ovl_worth_splitting(workers, count, PACK_GRAIN);
     packing job = {.given = words,
                    .count = count,
-                   .piece_words = split ? whole_groups(count / MOST_PIECES + 1) : padded,
+                   .piece_words =
+                       split && workers->threads > 1 ? whole_groups(count / MOST_PIECES + 1) : padded,
                    .latest = self->latest.items + self->used,
                    .older = self->older.items + self->used,
                    .out = self->packed.items + self->packed.count};

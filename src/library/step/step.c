@@ -1,3 +1,4 @@
+#include "query/costs.h"
 #include "scene/hierarchy.h"
 #include "step/phases.h"
 
@@ -67,11 +68,15 @@ static void remember(ovl_stepper *self)
 }
 
 // Returns the seconds that it took.
-static double run_phase(ovl_stepper *self, void (*phase)(ovl_stepper *), double *clock)
+static double run_phase(ovl_stepper *self, const char *name, void (*phase)(ovl_stepper *), double *clock)
 {
     double start = *clock;
+    const ovl_profiler *profiler = &self->tracker->workers->profiler;
+    ovl_zone zone = {name, OVL_ZONE_PHASE, 0};
+    uint64_t begun = ovl_begin_zone(profiler, zone);
     if (!ovl_failed(self->tracker->memory))
         phase(self);
+    ovl_end_zone(profiler, zone, begun);
     *clock = ovl_seconds();
     return *clock - start;
 }
@@ -102,14 +107,14 @@ static void run_phases(ovl_stepper *self)
     double clock = ovl_seconds();
     ovl_start_plan(&self->plan, self->tracker);
 
-    stats->publish_seconds = run_phase(self, make_plain_moves, &clock);
+    stats->publish_seconds = run_phase(self, "publish", make_plain_moves, &clock);
     if (self->order.turns.count > 0) {
-        stats->sweep_seconds = run_phase(self, ovl_take_turns, &clock);
-        stats->publish_seconds += run_phase(self, publish_turns, &clock);
+        stats->sweep_seconds = run_phase(self, "sweep", ovl_take_turns, &clock);
+        stats->publish_seconds += run_phase(self, "publish", publish_turns, &clock);
     }
-    stats->index_seconds = run_phase(self, update_index, &clock);
-    stats->query_seconds = run_phase(self, make_plan, &clock);
-    stats->merge_seconds = run_phase(self, settle_due, &clock);
+    stats->index_seconds = run_phase(self, "index", update_index, &clock);
+    stats->query_seconds = run_phase(self, "query", make_plan, &clock);
+    stats->merge_seconds = run_phase(self, "merge", settle_due, &clock);
 
     ovl_broadphase_read_stats(self->tracker->broadphase, stats);
     if (ovl_failed(self->tracker->memory)) // it may have been left half way
@@ -154,6 +159,8 @@ void ovl_run_step(ovl_stepper *self)
 {
     const ovl_scene *scene = self->tracker->scene;
     OVL_ASSERT(scene->counts.open_scopes == 0 && self->tracker->delivery.depth == 0);
+    if (OVL_UNLIKELY(scene->counter))
+        ovl_count_candidates(scene, self->tracker->broadphase, scene->pending.items, scene->pending.count);
     ovl_trim_after_burst(self);
     open_frame(self);
     if (scene->pending.count + scene->queued_plays.count > 0)
@@ -161,6 +168,6 @@ void ovl_run_step(ovl_stepper *self)
     else
         ovl_broadphase_tidy(self->tracker->broadphase);
     if (scene->settings.history > 0)
-        self->stats.publish_seconds += run_phase(self, remember, &(double){ovl_seconds()});
+        self->stats.publish_seconds += run_phase(self, "publish", remember, &(double){ovl_seconds()});
     close_frame(self);
 }

@@ -112,12 +112,8 @@ static uint32_t run_on_team(ovl_workers *workers, const ovl_loop *loop)
 
 #endif
 
-static void run(ovl_workers *workers, const ovl_loop *loop, bool split)
+static void run_split(ovl_workers *workers, const ovl_loop *loop)
 {
-    if (!split) {
-        ovl_run_alone(loop);
-        return;
-    }
     double start = ovl_seconds();
     uint32_t team = 1;
     if (workers->threads == 1 || loop->count < 2)
@@ -129,6 +125,39 @@ static void run(ovl_workers *workers, const ovl_loop *loop, bool split)
     workers->parallel_seconds += ovl_seconds() - start;
     if (team > workers->largest_team)
         workers->largest_team = team;
+}
+
+typedef struct profiled_loop {
+    const ovl_profiler *profiler;
+    const ovl_loop *loop;
+} profiled_loop;
+
+static void run_profiled_range(void *job, ovl_range range)
+{
+    const profiled_loop *self = job;
+    ovl_zone zone = {"work", OVL_ZONE_WORK, range.worker};
+    uint64_t begun = ovl_begin_zone(self->profiler, zone);
+    self->loop->body(self->loop->job, range);
+    ovl_end_zone(self->profiler, zone, begun);
+}
+
+OVL_COLD static void run_profiled(ovl_workers *workers, const ovl_loop *loop)
+{
+    profiled_loop job = {&workers->profiler, loop};
+    ovl_zone zone = {"loop", OVL_ZONE_LOOP, 0};
+    uint64_t begun = ovl_begin_zone(job.profiler, zone);
+    run_split(workers, &(ovl_loop){run_profiled_range, &job, loop->count, loop->grain, loop->singly});
+    ovl_end_zone(job.profiler, zone, begun);
+}
+
+static void run(ovl_workers *workers, const ovl_loop *loop, bool split)
+{
+    if (!split)
+        ovl_run_alone(loop);
+    else if (ovl_wants_zones(&workers->profiler))
+        run_profiled(workers, loop);
+    else
+        run_split(workers, loop);
 }
 
 void ovl_for_ranges(ovl_workers *workers, size_t count, size_t grain, ovl_range_body *body, void *job)

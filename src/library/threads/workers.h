@@ -4,6 +4,7 @@
 
 #include "base/float_mode.h"
 #include "base/memory.h"
+#include "base/zones.h"
 
 typedef struct ovl_team ovl_team;
 
@@ -20,6 +21,8 @@ typedef struct ovl_workers {
     uint32_t team_threads; // what `threads` was when the team was last asked for
     double credit;         // in seconds
     bool resting;          // the caller works alone until the credit is made up
+
+    ovl_profiler profiler;
 } ovl_workers;
 
 // Threads are started by the first loop that needs them. `threads` may be changed between loops.
