@@ -35,6 +35,7 @@ struct library {
 };
 
 static _Thread_local library *chosen;
+static _Thread_local const ovl_profiler *call_profiler;
 
 static void *route(call which, void *own)
 {
@@ -49,11 +50,40 @@ static void *route(call which, void *own)
     return chosen->calls[which];
 }
 
+typedef struct call_zone {
+    const ovl_profiler *profiler;
+    ovl_zone zone;
+    uint64_t begun;
+} call_zone;
+
+// A replay makes zones of the recorded calls itself, and any others within it are only the reader's.
+static call_zone open_zone(call which)
+{
+    call_zone open = {call_profiler, {call_names[which], OVL_ZONE_CALL, 0}, 0};
+    if (which == CALL_ovl_replay_frame)
+        call_profiler = NULL;
+    open.begun = open.profiler->begin_zone(open.profiler->context, &open.zone);
+    return open;
+}
+
+static void close_zone(const call_zone *open)
+{
+    open->profiler->end_zone(open->profiler->context, &open->zone, open->begun);
+    call_profiler = open->profiler;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define CALL(result, name, parameters, arguments)                               \
-    result routed_##name parameters                                             \
-    {                                                                           \
-        return ((__typeof__(&name))route(CALL_##name, (void *)&name))arguments; \
+#define CALL(result, name, parameters, arguments)                                                   \
+    __attribute__((noinline)) static result profiled_##name parameters                              \
+    {                                                                                               \
+        __attribute__((cleanup(close_zone), unused)) const call_zone open = open_zone(CALL_##name); \
+        return ((__typeof__(&name))route(CALL_##name, (void *)&name))arguments;                     \
+    }                                                                                               \
+    result routed_##name parameters                                                                 \
+    {                                                                                               \
+        if (call_profiler)                                                                          \
+            return profiled_##name arguments;                                                       \
+        return ((__typeof__(&name))route(CALL_##name, (void *)&name))arguments;                     \
     }
 #include "calls.inc"
 #undef CALL
@@ -150,6 +180,16 @@ void free_library(library *owned)
 void use_library(library *build)
 {
     chosen = build;
+}
+
+void profile_calls(const ovl_profiler *profiler)
+{
+    call_profiler = profiler;
+}
+
+bool takes_profiler(const library *build)
+{
+    return !build || build->calls[CALL_ovl_set_profiler];
 }
 
 const char *first_missing_call(const library *build, const library *watched)

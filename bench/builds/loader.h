@@ -6,6 +6,8 @@
 
 #include "support/problem.h"
 
+#include <overlap/profiling.h>
+
 typedef struct library library;
 
 // Loads a shared build, or a wrapper that links to one. Its code stays loaded. Null on failure.
@@ -20,6 +22,12 @@ void free_library(library *owned);
 // Sends this thread's calls to `build`, or to the linked build if that is null. Making a call that
 // the build lacks ends the program with a message and status 2, so ask first_missing_call beforehand.
 void use_library(library *build);
+
+// Makes a zone of each of this thread's calls, until it is given null. The profiler has both hooks for zones.
+void profile_calls(const ovl_profiler *profiler);
+
+// Whether a build, or the linked one if that is null, has ovl_set_profiler.
+bool takes_profiler(const library *build);
 
 // The name of a call that was made to `watched` and that `build` lacks, or null.
 const char *first_missing_call(const library *build, const library *watched);

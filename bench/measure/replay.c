@@ -55,7 +55,8 @@ static bool create_engine(replay *run, problem *why)
     ovl_world_def def = ovl_default_world_def();
     def.threads = how->threads;
     def.simd = how->simd;
-    return check(ovl_create_world(&def, &run->world), why) && check(start_task(run), why);
+    return check(ovl_create_world(&def, &run->world), why) && check(start_task(run), why) &&
+           (!how->profiler || check(ovl_set_profiler(run->world, how->profiler), why));
 }
 
 bool start_replay(replay *run, const recipe *how, problem *why)
@@ -95,6 +96,19 @@ double finish_replay(replay *run)
     return held;
 }
 
+static uint64_t begin_zone(const replay *run, const char *name)
+{
+    const ovl_profiler *profiler = run->recipe->profiler;
+    return profiler ? profiler->begin_zone(profiler->context, &(ovl_zone){name, OVL_ZONE_CALL, 0}) : 0;
+}
+
+static void end_zone(const replay *run, const char *name, uint64_t begun)
+{
+    const ovl_profiler *profiler = run->recipe->profiler;
+    if (profiler)
+        profiler->end_zone(profiler->context, &(ovl_zone){name, OVL_ZONE_CALL, 0}, begun);
+}
+
 static void tally_pair(event_tally *tally, int64_t frame, bool begin, uint64_t first, uint64_t second)
 {
     *(begin ? &tally->begins : &tally->ends) += 1;
@@ -109,6 +123,7 @@ static bool tally_events(void *context, const ovl_events *events, problem *why)
     replay_totals *totals = &run->totals;
     if (events->count == 0)
         return true;
+    uint64_t begun = begin_zone(run, CHECKING_ZONE);
     stop_stopwatch(&run->clock);
     double start = seconds_now();
     for (const ovl_event *event = events->items; event < events->items + events->count; event++) {
@@ -119,6 +134,7 @@ static bool tally_events(void *context, const ovl_events *events, problem *why)
     }
     totals->untimed_seconds += seconds_now() - start;
     start_stopwatch(&run->clock);
+    end_zone(run, CHECKING_ZONE, begun);
     return true;
 }
 
@@ -160,8 +176,13 @@ static void stop_timing(replay *run, frame_timer *timer)
 static bool apply_batch(replay *run, frame_timer *timer, problem *why)
 {
     const event_sink sink = {.on_events = tally_events, .on_query = tally_query, .context = run};
+    run->frame = run->input->knows_frame ? run->input->frame : ovl_frame(run->world);
+    profile_calls(run->recipe->profiler);
     start_timing(run, timer);
+    uint64_t begun = begin_zone(run, TIMED_ZONE);
     bool applied = run->input->apply(run->input, run->world, &sink, why);
+    end_zone(run, TIMED_ZONE, begun);
+    profile_calls(NULL);
     stop_timing(run, timer);
     if (!applied || !run->recipe->follows_walks)
         return applied;
@@ -193,6 +214,7 @@ static bool apply_batch_to_peer(replay *run, frame_timer *timer, problem *why)
         return false;
     if (frame.id_limit > run->recipe->id_limit)
         return fail(why, "%s: changed while it was being timed", run->recipe->spec);
+    run->frame = frame.frame;
     peer_events events;
     start_timing(run, timer);
     bool finished = step_peer_world(run->peer, &frame, run->seconds_allowed, &events, why);
@@ -227,8 +249,6 @@ static void add_stats(replay *run, bool stepped)
         seconds -= counted * phases[i];
     }
     totals->phase_seconds[PHASE_OTHER] += fmax(0, seconds);
-    totals->parallel_seconds +=
-        stepped ? counted * (stats.parallel_seconds + stats.parallel_cast_seconds) : 0;
     totals->allocations = stats.allocations;
     run->kernel = ovl_simd_name(stats.simd);
     if (stats.components > run->components)

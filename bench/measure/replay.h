@@ -31,6 +31,11 @@ typedef input *input_opener(const char *spec, const input_options *options, prob
 // The nearest hit of each of an input's rays, in order.
 typedef ARRAY(ovl_engine_hit) ray_answers;
 
+// Zones that a replay adds to the library's: all that it times, and within that, its own checking, which it
+// does not.
+#define TIMED_ZONE "timed"
+#define CHECKING_ZONE "checking"
+
 // All that decides how a row is replayed.
 typedef struct recipe {
     input_opener *open;
@@ -44,15 +49,16 @@ typedef struct recipe {
     library *library;          // null for the linked build
     const struct peer *peer;   // null for Overlap
     uint32_t id_limit, features, strategy;
-    bool has_solids;      // or anything else but resting meshes
-    ray_answers *answers; // Overlap fills it in and a peer is checked against it; may be null
-    bool follows_walks;   // in Overlap's world; a peer's always are followed
+    bool has_solids;              // or anything else but resting meshes
+    ray_answers *answers;         // Overlap fills it in and a peer is checked against it; may be null
+    bool follows_walks;           // in Overlap's world; a peer's always are followed
+    const ovl_profiler *profiler; // with both hooks for zones; may be null
 } recipe;
 
 // Sums over the frames so far.
 typedef struct replay_totals {
     event_tally events;
-    double phase_seconds[PHASE_COUNT], parallel_seconds;
+    double phase_seconds[PHASE_COUNT];
     double untimed_seconds; // in checksums, while the timer ran
     uint64_t allocations, queries;
     uint64_t differing_answers; // a peer's
@@ -68,6 +74,7 @@ typedef struct replay {
     peer_world *peer;
     double seconds_allowed; // a frame, after which a peer may give up
     stopwatch clock;        // of the current frame
+    int64_t frame;          // its number, as a trace has it
     double creation_seconds;
     replay_totals totals;
     trails trails;

@@ -1,6 +1,7 @@
 #include "bench/measure/session.h"
 
 #include "support/machine.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,6 +10,8 @@
 enum {
     RAYS_FOR_EACH_FORGIVEN = 1000
 };
+
+#define LEAST_LISTED_SHARE 0.01
 
 session start_session(input_opener *open, FILE *log)
 {
@@ -78,8 +81,32 @@ static bool agrees(const trial *each, const result_row *row)
            (!answers || row->differing_answers <= answers->count / RAYS_FOR_EACH_FORGIVEN);
 }
 
-static void check_repetition(session *run, trial *each, const result_row *row)
+// Zones would slow the timed replays, so the ledger is of another one, and its shares are applied to their
+// time.
+static void apply_ledger(const trial *each, result_row *row)
 {
+    const expense *all = &each->accounted;
+    if (!(all->ms > 0))
+        return;
+    row->repetitions[row->repetition_count - 1].figures.serial_fraction = all->serial_ms / all->ms;
+    double mean_ms = 0;
+    for (size_t i = 0; i < row->repetition_count; i++)
+        mean_ms += row->repetitions[i].figures.mean_ms / (double)row->repetition_count;
+    row->call_count = 0;
+    for (size_t i = 0; i < each->expenses.count && row->call_count < MAX_LISTED_CALLS; i++) {
+        expense call = each->expenses.items[i];
+        if (call.ms < LEAST_LISTED_SHARE * all->ms || find_word(call.name, phase_names, PHASE_COUNT) >= 0)
+            continue;
+        call.count /= (double)each->accounted_frames;
+        call.ms *= mean_ms / all->ms;
+        call.serial_ms *= mean_ms / all->ms;
+        row->calls[row->call_count++] = call;
+    }
+}
+
+static void finish_repetition(session *run, trial *each, result_row *row)
+{
+    apply_ledger(each, row);
     run->results.machine.other_load = other_load_since(run->load_at_start);
     if (!agrees(each, row)) {
         run->results.rows[each - run->trials.items].disagrees = true;
@@ -93,7 +120,7 @@ static bool measure_trial(session *run, trial *each, result_row *row, problem *w
     let_workers_rest(run);
     if (!measure_repetition(&each->recipe, each->expected.frames, each->instances, row, why))
         return false;
-    check_repetition(run, each, row);
+    finish_repetition(run, each, row);
     return true;
 }
 
@@ -121,16 +148,31 @@ static bool interleave(session *run, const uint32_t *repetitions, result_row *ro
     return ok;
 }
 
+// Where a ledger can be kept, keeping it is the warm-up.
+static bool warm_up_trial(session *run, trial *each, result_row *row, problem *why)
+{
+    recipe *how = &each->recipe;
+    if (how->peer || !times_step(how->task) || !takes_profiler(how->library))
+        return warm_up(how, why);
+    let_workers_rest(run);
+    ledger account = {0};
+    bool ok = add_replay(&account, *how, why);
+    each->expenses = list_expenses(&account, &each->accounted);
+    each->accounted_frames = account.frames.count - first_counted_frame(&account);
+    row->threads_used = account.threads_used;
+    free_ledger(&account);
+    return ok;
+}
+
 bool measure_session(session *run, problem *why)
 {
     uint32_t *repetitions = allocate(run->trials.count, sizeof *repetitions);
     bool ok = true;
     for (size_t i = 0; ok && i < run->trials.count; i++) {
-        if (run->trials.items[i].side != SIDE_ALONE)
-            continue;
+        trial *each = &run->trials.items[i];
         log_progress(run, "Warming up", run->results.rows[i].name);
-        repetitions[i] = run->trials.items[i].repetitions;
-        ok = warm_up(&run->trials.items[i].recipe, why);
+        repetitions[i] = each->side == SIDE_ALONE ? each->repetitions : 0;
+        ok = warm_up_trial(run, each, &run->results.rows[i], why);
     }
     ok = ok && interleave(run, repetitions, run->results.rows, why);
     free(repetitions);
@@ -160,8 +202,8 @@ bool measure_round(session *run, size_t index, problem *why)
     if (!measure_pair((const recipe *[]){&pair[0].recipe, &pair[1].recipe}, &pair->expected,
                       rows->repetition_count, rows, why))
         return false;
-    check_repetition(run, &pair[0], &rows[0]);
-    check_repetition(run, &pair[1], &rows[1]);
+    finish_repetition(run, &pair[0], &rows[0]);
+    finish_repetition(run, &pair[1], &rows[1]);
     return true;
 }
 
@@ -208,8 +250,10 @@ bool report_disagreements(const session *run, FILE *out)
 void free_session(session *run)
 {
     log_progress(run, "", "");
-    for (size_t i = 0; i < run->trials.count; i++)
+    for (size_t i = 0; i < run->trials.count; i++) {
         free(run->trials.items[i].recipe.spec);
+        array_free(&run->trials.items[i].expenses);
+    }
     for (size_t i = 0; i < run->labels.count; i++)
         free(run->labels.items[i]);
     for (size_t i = 0; i < run->answers.count; i++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/measure/host.h"
+#include "bench/measure/ledger.h"
 #include "bench/measure/measure.h"
 #include "support/id_table.h"
 
@@ -52,6 +53,9 @@ typedef struct trial {
     uint32_t repetitions, instances;
     event_tally wrong_events; // of a repetition that disagreed with the survey
     walk_tally wrong_walks;
+    expense accounted; // the whole of the replay that its ledger is of, or zeros
+    expense_list expenses;
+    size_t accounted_frames;
 } trial;
 
 // Notes and progress go to `log`, unless it is null.
@@ -73,7 +77,7 @@ session start_session(input_opener *open, FILE *log);
 // Replays the input once to check it, and adds its rows. A peer that cannot take it gets a note instead.
 bool plan_input(session *run, const input_plan *plan, problem *why);
 
-// Warms up every row that is not paired, then gives each its repetitions, one a round, and summarises it.
+// Warms up every row. Then gives each that is not paired its repetitions, one a round, and summarises it.
 bool measure_session(session *run, problem *why);
 
 // Measures some rows afresh, `repetitions[i]` times for row i, into rows of `fresh` in the same order.

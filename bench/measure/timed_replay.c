@@ -48,6 +48,10 @@ static bool timed_frame(void *context, frame_timer *timer, double *seconds)
     if (!next_frame(timed, timer, seconds))
         return false;
     timed->frame_ms[timed->done++] = fmax(1000 * *seconds, CLOCK_TICK_MS);
+    if (*seconds > timed->worst_seconds) {
+        timed->worst_seconds = *seconds;
+        timed->worst_frame = timed->run.frame;
+    }
     timed->missed_ticks += (late + *seconds) * hz > 1;
     return true;
 }
@@ -84,8 +88,6 @@ static void add_step_figures(const timed_replay *timed, figures *measured)
         return;
     for (int i = 0; i < PHASE_COUNT; i++)
         measured->phase_ms[i] = 1000 * (end->phase_seconds[i] - start->phase_seconds[i]) / frames;
-    double parallel_ms = 1000 * (end->parallel_seconds - start->parallel_seconds) / frames;
-    measured->serial_fraction = fmax(0, 1 - parallel_ms / mean_of(timed->frame_ms, (size_t)timed->frames));
     measured->allocations_per_frame =
         (double)(end->allocations - timed->allocations_half_way) / ceil(frames / 2);
 }
@@ -94,12 +96,18 @@ static repetition pool_replays(const timed_replay *all, uint32_t count)
 {
     const recipe *how = all->run.recipe;
     size_t frames = (size_t)all->frames;
-    repetition pooled = {unmeasured_figures(), allocate(frames * count, sizeof(double)), frames * count};
+    repetition pooled = {.figures = unmeasured_figures(),
+                         .frame_ms = allocate(frames * count, sizeof(double)),
+                         .frame_count = frames * count};
+    const timed_replay *worst = all;
     int64_t missed_ticks = 0;
     for (uint32_t i = 0; i < count; i++) {
         memcpy(pooled.frame_ms + frames * i, all[i].frame_ms, frames * sizeof(double));
         missed_ticks += all[i].missed_ticks;
+        worst = all[i].worst_seconds > worst->worst_seconds ? &all[i] : worst;
     }
+    pooled.knows_worst_frame = true;
+    pooled.worst_frame = worst->worst_frame;
     pooled.figures.mean_ms = mean_of(pooled.frame_ms, pooled.frame_count);
     pooled.figures.cpu_ms = 1000 * all->cpu_seconds / (double)pooled.frame_count;
     if (how->tick_hz > 0)
@@ -124,7 +132,8 @@ bool finish_timed_replays(timed_replay *all, uint32_t count, result_row *row, pr
         row->events = all->run.totals.events;
         row->differing_answers = all->run.totals.differing_answers;
         row->walked = all->run.trails.tally;
-        row->threads_used = all->run.threads_used;
+        row->threads_used =
+            all->run.threads_used > row->threads_used ? all->run.threads_used : row->threads_used;
         snprintf(row->kernel, sizeof row->kernel, "%s", all->run.kernel);
     }
     return ok;

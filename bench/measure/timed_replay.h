@@ -6,9 +6,9 @@
 typedef struct timed_replay {
     replay run;
     int64_t frames, done; // of those to be timed
-    int64_t missed_ticks;
+    int64_t missed_ticks, worst_frame;
     double *frame_ms;
-    double build_seconds, cpu_seconds;
+    double build_seconds, cpu_seconds, worst_seconds;
     replay_totals after_build;
     uint64_t allocations_half_way;
     bool ok;

@@ -1,5 +1,6 @@
 #include "bench/present/summaries.h"
 
+#include "bench/decide/tuning.h"
 #include "bench/present/verdicts.h"
 #include "bench/results/ratios.h"
 
@@ -9,7 +10,7 @@
 
 #define MEBIBYTE (1024.0 * 1024.0)
 
-static void write_machine(FILE *out, const machine *host, table_style style)
+void write_machine(FILE *out, const machine *host, table_style style)
 {
     char *line = format_text("Overlap %s (%s, %s, %s) on %u core%s of %s", host->version, host->build_type,
                              host->compiler, host->allocator, host->usable_cpus, plural(host->usable_cpus),
@@ -38,6 +39,7 @@ static void add_frame_times(table *grid, const row_summary *summary)
     add_rounded(grid, "p50", summary->p50_ms, "");
     add_rounded(grid, "p99", summary->p99_ms, "");
     add_rounded(grid, "worst", summary->worst_ms, "");
+    add_number(grid, "in frame", "%.0f", summary->worst_frame);
     add_rounded(grid, "CPU", summary->figures.cpu_ms, "");
     add_number(grid, "missed ticks", "%.1f%%", 100 * summary->figures.missed_ticks);
 }
@@ -112,7 +114,7 @@ static void write_phases(FILE *out, const results *all, table_style style)
     table grid = {0};
     for (const result_row *row = all->rows; row < all->rows + all->row_count; row++) {
         const figures *mean = &row->summary.figures;
-        if (isnan(mean->serial_fraction))
+        if (isnan(mean->phase_ms[PHASE_OTHER]))
             continue;
         add_identity(&grid, row);
         const char *format = mean->mean_ms < 0.1 ? "%.5f" : mean->mean_ms < 100 ? "%.3f" : "%.1f";
@@ -123,6 +125,24 @@ static void write_phases(FILE *out, const results *all, table_style style)
         end_row(&grid);
     }
     write_table(out, &grid, style, "Phases, in milliseconds a frame");
+}
+
+static void write_calls(FILE *out, const results *all, table_style style)
+{
+    table grid = {0};
+    for (const result_row *row = all->rows; row < all->rows + all->row_count; row++) {
+        for (size_t i = 0; has_much_outside_phases(row) && i < row->call_count; i++) {
+            const expense *call = &row->calls[i];
+            add_identity(&grid, row);
+            add_text(&grid, "call", call->name);
+            add_rounded(&grid, "count", call->count > 0 ? call->count : NAN, "");
+            add_rounded(&grid, "ms", call->ms, "");
+            add_number(&grid, "share", "%.1f%%", 100 * call->ms / row->summary.figures.mean_ms);
+            add_number(&grid, "serial", "%.0f%%", 100 * call->serial_ms / call->ms);
+            end_row(&grid);
+        }
+    }
+    write_table(out, &grid, style, "The costliest calls in a frame; overlap profile has more");
 }
 
 static void add_csv_figures(table *grid, const row_summary *summary)
@@ -189,6 +209,7 @@ void write_summary(FILE *out, const results *measured, table_style style)
     write_times(out, measured, style);
     write_work(out, measured, style);
     write_phases(out, measured, style);
+    write_calls(out, measured, style);
     if (measured->compared)
         write_verdicts(out, measured, style);
 }
@@ -222,6 +243,11 @@ static void write_projection(FILE *out, const results *all)
     const tuning *choice = &all->tuning;
     fprintf(out, "\nThe serial fraction of a one-thread frame measured %.1f%%.\n",
             100 * choice->serial_fraction);
+    const result_row *most = &all->rows[all->row_count - 1];
+    if (most != all->rows)
+        fprintf(out, "That allows a speed-up of %.2fx on %u threads, which measured %.2fx.\n",
+                amdahl_speedup(choice->serial_fraction, most->threads), most->threads,
+                speed_over(most, all->rows).times);
     table grid = {0};
     for (size_t i = 0; i < choice->projection_count; i++) {
         const projection *each = &choice->projections[i];
@@ -238,6 +264,7 @@ void write_tuning_summary(FILE *out, const results *measured)
     const tuning *choice = &measured->tuning;
     write_machine(out, &measured->machine, STYLE_PLAIN);
     write_scaling(out, measured);
+    write_calls(out, &(results){.rows = measured->rows, .row_count = 1}, STYLE_PLAIN);
     write_projection(out, measured);
     fprintf(out, "\nRecommended: %u thread%s%s. %s\n", choice->recommended_threads,
             plural(choice->recommended_threads), choice->instances > 1 ? " for each world" : "",

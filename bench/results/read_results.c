@@ -222,6 +222,8 @@ static repetition read_repetition(fields *from)
     if (!(read.figures.mean_ms >= SHORTEST_FRAME_MS))
         refuse(from, "real_time", "a number above 0");
 
+    read.knows_worst_frame = json_is_integer(field(from, "worst_frame"));
+    read.worst_frame = json_integer_value(field(from, "worst_frame"));
     const json_t *frames = array_field(from, "frame_times");
     if (json_array_size(frames) > 0) {
         read.frame_count = json_array_size(frames);
@@ -231,6 +233,21 @@ static repetition read_repetition(fields *from)
                 unit * checked_number(from, "frame_times", json_array_get(frames, i), LARGEST_FIGURE);
     }
     return read;
+}
+
+static void read_calls(fields *from, result_row *row)
+{
+    double unit = milliseconds_per_unit(from);
+    const json_t *calls = array_field(from, "calls");
+    for (row->call_count = 0;
+         row->call_count < json_array_size(calls) && row->call_count < MAX_LISTED_CALLS;) {
+        from->object = json_array_get(calls, row->call_count);
+        expense *call = &row->calls[row->call_count++];
+        TEXT_FIELD(from, "name", call->name);
+        call->count = number_field(from, "count");
+        call->ms = unit * number_field(from, "time");
+        call->serial_ms = unit * number_field(from, "serial_time");
+    }
 }
 
 static bool read_entry(const json_t *entry, results *all, id_table *names, problem *why)
@@ -263,6 +280,7 @@ static bool read_entry(const json_t *entry, results *all, id_table *names, probl
         row->stated_mean_ms = read.figures.mean_ms;
         row->summary.figures = read.figures;
         free(read.frame_ms);
+        read_calls(&from, row);
     }
     return from.ok;
 }
@@ -360,8 +378,7 @@ static bool read_rows(const json_t *entries, const json_t *compared, results *al
     return ok && (all->row_count > 0 || fail(why, "\"benchmarks\" holds no timings"));
 }
 
-// Takes over `root`, which is null if the JSON could not be read.
-static bool read_document(const char *name, json_t *root, results *read, problem *why)
+bool results_from_json(const char *name, json_t *root, results *read, problem *why)
 {
     *read = (results){0};
     if (!root)
@@ -380,10 +397,10 @@ static bool read_document(const char *name, json_t *root, results *read, problem
 
 bool read_results(const char *path, results *read, problem *why)
 {
-    return read_document(path, load_json_document(path, why), read, why);
+    return results_from_json(path, load_json_document(path, why), read, why);
 }
 
 bool parse_results(const char *name, const char *text, size_t length, results *read, problem *why)
 {
-    return read_document(name, parse_json_document(name, text, length, why), read, why);
+    return results_from_json(name, parse_json_document(name, text, length, why), read, why);
 }

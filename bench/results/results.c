@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define BUSY_CORES 0.3
+#define MUCH_OF_A_FRAME 0.05
 
 const char *const phase_names[PHASE_COUNT] = {"submit", "sweep", "publish", "index",
                                               "query",  "merge", "other"};
@@ -117,6 +118,11 @@ static void summarise_frames(result_row *row)
         summary->worst_ms = frames.items[frames.count - 1];
     }
     array_free(&frames);
+    summary->worst_frame = NAN;
+    for (const repetition *each = row->repetitions; each < row->repetitions + row->repetition_count; each++)
+        for (size_t k = 0; each->knows_worst_frame && each->frame_ms && k < each->frame_count; k++)
+            if (each->frame_ms[k] == summary->worst_ms)
+                summary->worst_frame = (double)each->worst_frame;
 }
 
 void summarise_row(result_row *row)
@@ -136,6 +142,11 @@ void summarise_row(result_row *row)
     free(means);
     summary->events_per_second = 1000 * summary->figures.events_per_frame / summary->figures.mean_ms;
     summarise_frames(row);
+}
+
+bool has_much_outside_phases(const result_row *row)
+{
+    return row->summary.figures.phase_ms[PHASE_OTHER] >= MUCH_OF_A_FRAME * row->summary.figures.mean_ms;
 }
 
 bool is_own_build(const result_row *row)

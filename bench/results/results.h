@@ -8,6 +8,8 @@
 
 #include <stdio.h>
 
+struct json_t;
+
 #define RESULTS_FORMAT "overlap-results"
 
 enum {
@@ -17,7 +19,8 @@ enum {
     RUN_NAME_ROOM = 512,
     MAX_REPETITIONS = 10000,
     MAX_PROJECTIONS = 16,
-    MAX_CACHES = 8
+    MAX_CACHES = 8,
+    MAX_LISTED_CALLS = 8
 };
 
 typedef enum phase {
@@ -75,6 +78,8 @@ typedef struct repetition {
     struct figures figures;
     double *frame_ms; // may be null in a file that another tool wrote
     size_t frame_count;
+    bool knows_worst_frame;
+    int64_t worst_frame; // its own number
 } repetition;
 
 // Derived from a row's repetitions by summarise_row.
@@ -83,6 +88,7 @@ typedef struct row_summary {
     double interval_ms;              // half the width of the mean's 95% confidence interval
     double median_ms, stddev_ms;     // of the repetitions' means
     double p50_ms, p99_ms, worst_ms; // of all frames
+    double worst_frame;              // its number
     double events_per_second;
 } row_summary;
 
@@ -121,6 +127,18 @@ typedef struct walk_tally {
     double across, up_and_down;
 } walk_tally;
 
+// The time in one phase or kind of call, less that in the phases and calls within it.
+typedef struct expense {
+    char name[WORD_ROOM];
+    double count, ms;
+    double serial_ms; // outside loops that threads can share
+} expense;
+
+typedef ARRAY(expense) expense_list;
+
+// In place of a name, for the time between calls.
+#define UNNAMED "unnamed"
+
 // One input on one engine with one set of options.
 typedef struct result_row {
     char name[RUN_NAME_ROOM]; // "crowd:10000/overlap/threads:2", then any options
@@ -142,6 +160,8 @@ typedef struct result_row {
     size_t repetition_count, repetition_capacity;
     double stated_mean_ms; // in a file that was read, what its `mean` aggregate says
     row_summary summary;
+    expense calls[MAX_LISTED_CALLS]; // the costliest, for a frame
+    size_t call_count;
     bool judged;
     struct judgement judgement;
 } result_row;
@@ -207,6 +227,9 @@ bool read_results(const char *path, results *read, problem *why);
 // The same from memory. `name` is for messages.
 bool parse_results(const char *name, const char *text, size_t length, results *read, problem *why);
 
+// The same from a document, which it takes over, and which is null if it could not be read.
+bool results_from_json(const char *name, struct json_t *root, results *read, problem *why);
+
 // Write errors are left on the stream.
 void write_results(FILE *out, const results *measured);
 
@@ -232,6 +255,9 @@ double p99_of(const repetition *timed);
 
 // The row needs at least one repetition.
 void summarise_row(result_row *row);
+
+// Whether the phases leave enough of its frame unexplained that its calls are worth showing.
+bool has_much_outside_phases(const result_row *row);
 
 // Whether its engine is a build of Overlap, new or old.
 bool is_own_build(const result_row *row);

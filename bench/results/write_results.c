@@ -120,6 +120,8 @@ static json_t *repetition_json(const result_row *row, size_t family, size_t inde
     set_count(entry, "repetition_index", index);
     set_count(entry, "iterations", each->frame_count);
     set_figures(entry, each->figures);
+    if (each->knows_worst_frame)
+        json_object_set_new(entry, "worst_frame", json_integer(each->worst_frame));
     if (each->frame_ms) {
         json_t *frames = json_array();
         // The clock counts nanoseconds, so further digits would only be bulk.
@@ -140,6 +142,11 @@ static json_t *mean_json(const result_row *row, size_t family)
     set_number(entry, "p99_time", summary->p99_ms);
     set_number(entry, "worst_time", summary->worst_ms);
     set_number(entry, "events_per_second", summary->events_per_second);
+    json_t *calls = json_array();
+    for (const expense *call = row->calls; call < row->calls + row->call_count; call++)
+        json_array_append_new(calls, json_pack("{ss sf sf sf}", "name", call->name, "count", call->count,
+                                               "time", call->ms, "serial_time", call->serial_ms));
+    json_object_set_new(entry, "calls", calls);
     return entry;
 }
 

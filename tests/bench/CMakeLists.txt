@@ -1,7 +1,7 @@
 add_library(overlap_bench_samples STATIC samples.c)
 target_link_libraries(overlap_bench_samples PUBLIC overlap_bench overlap_input overlap_test_files)
 
-foreach(topic baseline builds commands paired peers results session statistics tuning walks workloads)
+foreach(topic baseline builds commands paired peers profile results session statistics tuning walks workloads)
     overlap_add_test(test_bench_${topic} SOURCES test_${topic}.c LIBRARIES overlap_bench_samples)
 endforeach()
 

@@ -5,7 +5,9 @@
 
 static repetition sample_repetition(double mean_ms, uint32_t threads, double spike)
 {
-    repetition made = {unmeasured_figures(), allocate(SAMPLE_FRAMES, sizeof(double)), SAMPLE_FRAMES};
+    repetition made = {.figures = unmeasured_figures(),
+                       .frame_ms = allocate(SAMPLE_FRAMES, sizeof(double)),
+                       .frame_count = SAMPLE_FRAMES};
     made.figures.mean_ms = mean_ms;
     made.figures.cpu_ms = mean_ms * threads;
     made.figures.events_per_frame = 100;

@@ -57,9 +57,11 @@ static paired_round round_of(made_up_side now, made_up_side before, double ratio
 {
     for (size_t i = 0; i < FRAMES; i++)
         now.frame_ms[i] *= i < 2 ? ratio * spike : ratio;
-    return summarise_round(
-        &(repetition){{.mean_ms = mean_of(now.frame_ms, FRAMES)}, now.frame_ms, FRAMES},
-        &(repetition){{.mean_ms = mean_of(before.frame_ms, FRAMES)}, before.frame_ms, FRAMES});
+    repetition sides[] = {{.frame_ms = now.frame_ms, .frame_count = FRAMES},
+                          {.frame_ms = before.frame_ms, .frame_count = FRAMES}};
+    for (size_t i = 0; i < 2; i++)
+        sides[i].figures.mean_ms = mean_of(sides[i].frame_ms, FRAMES);
+    return summarise_round(&sides[0], &sides[1]);
 }
 
 // The machine's speed changes by up to half from round to round.

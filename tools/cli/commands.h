@@ -12,6 +12,7 @@ int command_run(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_bench(int argc, char **argv);
 int command_tune(int argc, char **argv);
+int command_profile(int argc, char **argv);
 int command_view(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_convert(int argc, char **argv);

@@ -17,6 +17,7 @@ static const command commands[] = {
     {"compare", command_compare, "compare two traces, or a game's log with a trace"},
     {"bench", command_bench, "time inputs, beside other engines or a baseline"},
     {"tune", command_tune, "find the best thread count for an input"},
+    {"profile", command_profile, "say where an input's time goes, and why a frame was slow"},
     {"view", command_view, "write a page that replays an input"},
     {"report", command_report, "write a page that charts results"},
     {"convert", command_convert, "write a recording as a scene"},

@@ -1,3 +1,5 @@
+#include "bench/results/json_file.h"
+#include "bench/results/profile.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "formats/detect/file_kind.h"
@@ -6,12 +8,12 @@
 #include "support/output_file.h"
 
 static const char help[] =
-    "Write one HTML file that charts benchmark and tuning results, and works offline.\n"
+    "Write one HTML file that charts benchmarks, tunings and profiles, and works offline.\n"
     "\n"
     "Usage: overlap report RESULTS.json... -o FILE.html\n"
     "\n"
-    "The results come from the --json option of bench or tune. Given several files, oldest first, it\n"
-    "begins with what got slower or faster.\n"
+    "The results come from the --json option of bench, tune or profile. Given several files, oldest\n"
+    "first, it begins with what got slower or faster.\n"
     "\n"
     "Options:\n"
     "  -o, --output FILE     where to write the page; - is standard output\n"
@@ -28,21 +30,37 @@ static const struct option known[] = {
     {0},
 };
 
+static bool read_file(report *into, const char *path, problem *why)
+{
+    json_t *root = load_json_document(path, why);
+    if (is_profile(root)) {
+        array_push(&into->profiles, root);
+        return check_profile(root, why) || fail(why, "%s: %s", path, why->text);
+    }
+    results read;
+    if (!results_from_json(path, root, &read, why))
+        return false;
+    array_push(&into->files, read);
+    array_push(&into->paths, path);
+    return true;
+}
+
 static bool write_report(const char *const *paths, size_t count, const char *output, problem *why)
 {
-    results *files = allocate(count, sizeof(results));
-    size_t read = 0;
-    while (read < count && check_not_input(output, paths[read], why) &&
-           read_results(paths[read], &files[read], why))
-        read++;
-
-    output_file *page =
-        read == count && check_replaceable(output, FILE_PAGE, why) ? open_output(output, why) : NULL;
+    report all = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = check_not_input(output, paths[i], why) && read_file(&all, paths[i], why);
+    output_file *page = ok && check_replaceable(output, FILE_PAGE, why) ? open_output(output, why) : NULL;
     if (page)
-        write_report_page(files, paths, count, output_stream(page));
-    for (size_t i = 0; i < read; i++)
-        free_results(&files[i]);
-    free(files);
+        write_report_page(&all, output_stream(page));
+    for (size_t i = 0; i < all.files.count; i++)
+        free_results(&all.files.items[i]);
+    for (size_t i = 0; i < all.profiles.count; i++)
+        json_decref(all.profiles.items[i]);
+    array_free(&all.files);
+    array_free(&all.paths);
+    array_free(&all.profiles);
     return page && commit_output(page, why);
 }
 

@@ -99,6 +99,12 @@ static json_t *row_json(const results *files, size_t own, const result_row *row)
     for (int p = 0; p < PHASE_COUNT; p++)
         json_array_append_new(phases, figure(summary->figures.phase_ms[p]));
     set(object, "phases", phases);
+    json_t *calls = must_have(json_array());
+    for (size_t i = 0; has_much_outside_phases(row) && i < row->call_count; i++)
+        json_array_append_new(calls,
+                              json_pack("{s:o,s:o,s:o}", "name", page_text(row->calls[i].name), "count",
+                                        figure(row->calls[i].count), "ms", figure(row->calls[i].ms)));
+    set(object, "calls", calls);
     set_frame_times(object, typical_repetition(row));
     return object;
 }
@@ -277,8 +283,13 @@ static json_t *warnings_json(const results *files, const char *const *names, siz
     return sentences;
 }
 
-void write_report_page(const results *files, const char *const *paths, size_t count, FILE *out)
+void write_report_page(const report *all, FILE *out)
 {
+    const results *files = all->files.items;
+    size_t count = all->files.count;
+    json_t *profiles = must_have(json_array());
+    for (size_t i = 0; i < all->profiles.count; i++)
+        json_array_append(profiles, all->profiles.items[i]);
     json_t *phases = must_have(json_array());
     for (int p = 0; p < PHASE_COUNT; p++)
         json_array_append_new(phases, page_text(phase_names[p]));
@@ -286,14 +297,14 @@ void write_report_page(const results *files, const char *const *paths, size_t co
     const char *const *names = (const char *const *)owned;
     json_t *listed = must_have(json_array());
     for (size_t i = 0; i < count; i++) {
-        owned[i] = name_among(paths, count, i);
+        owned[i] = name_among(all->paths.items, count, i);
         json_array_append_new(listed, file_json(files, i, names[i]));
     }
     json_t *comparisons = comparisons_json(files, names, count);
 
     write_page_start(out, report_html);
-    write_page_json(out, json_pack("{s:o,s:o,s:o,s:o}", "phases", phases, "files", listed, "comparisons",
-                                   comparisons, "warnings",
+    write_page_json(out, json_pack("{s:o,s:o,s:o,s:o,s:o}", "profiles", profiles, "phases", phases, "files",
+                                   listed, "comparisons", comparisons, "warnings",
                                    warnings_json(files, names, count, json_array_size(comparisons) > 0)));
     write_page_end(out, report_html);
     for (size_t i = 0; i < count; i++)

@@ -1,9 +1,14 @@
-// The page that charts benchmark and tuning results.
+// The page that charts benchmarks, tunings and profiles.
 #pragma once
 
 #include "bench/results/results.h"
 
 #include <stdio.h>
 
-// `paths[i]` is where `files[i]` was read from.
-void write_report_page(const results *files, const char *const *paths, size_t count, FILE *out);
+typedef struct report {
+    ARRAY(results) files;
+    ARRAY(const char *) paths;       // that those were read from
+    ARRAY(struct json_t *) profiles; // each has passed check_profile
+} report;
+
+void write_report_page(const report *all, FILE *out);

@@ -203,6 +203,33 @@ await runTests({
     assert.match(await browser.text("#tuning-1"), /crowd:1000.*worked out, not measured.*8\.77× on 64/);
   },
 
+  async "a profile is charted, with its slowest frames, components and advice"() {
+    const words = ["arena:40", "--frames", "20", "--slowest", "3", "--json", "profile.json"];
+    assert.equal(overlap("profile", ...words).status, 0);
+    const profile = JSON.parse(readFileSync(join(folder, "profile.json"), "utf8"));
+    const [{ written, shown }] = AWKWARD_TEXTS;
+    profile.components[0].id = profile.advice[0] = written;
+    await openPage(["report", write("profile.json", JSON.stringify(profile))]);
+    await browser.screenshot("profile.png");
+    assert.deepEqual(await browser.texts("h2"), ["Profile"]);
+    assert.match(await browser.text("#profile .card"), /^arena:40 on .*its 19 frames.*Frame 0 builds/);
+    assert.deepEqual(await browser.texts("#profile .unsure"), profile.advice);
+    assert.deepEqual((await browser.texts("#profile td:first-child")).slice(0, 4), [
+      ...profile.slowest.map(({ frame }) => `${frame}`),
+      shown,
+    ]);
+    assert.equal(await browser.read(() => document.querySelector("#profile-1 polyline").points.length), 19);
+    const [first, second] = await barWidths("#profile-2");
+    assertNear(first / second, profile.zones[0].ms / profile.zones[1].ms);
+    assert.deepEqual(await browser.read(findClashingLabels), []);
+  },
+
+  async "the calls outside the phases are named"() {
+    overlap("bench", "uniform:500", "--moves", "immediate", "--repetitions", "1", "--json", "calls.json");
+    await openPage(["report", "calls.json"]);
+    assert.match(await browser.text("#phases tbody tr"), /^uniform:500.*ovl_move500/);
+  },
+
   async "a file with nothing but times is enough"() {
     const benchmarks = [1500, 4500].map((time) => ({
       name: `${time}.csv/overlap/threads:1`,

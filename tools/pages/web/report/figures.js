@@ -80,5 +80,5 @@ function figurePanels(rows) {
     { name: "Runs", unit: "", cell: (row) => `${row.repetitions}` },
     { name: "Kernel", cell: (row) => row.kernel },
   ];
-  return [tableOf(columns, rows)];
+  return rows.length > 0 ? [tableOf(columns, rows)] : [];
 }

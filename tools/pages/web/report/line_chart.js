@@ -72,13 +72,13 @@ function spacedTicks(ticks, placeOf, roomFor) {
 /**
  * @param {Caption} caption
  * @param {Line[]} lines
- * @param {{x: AxisOptions, y: AxisOptions, hollow?: string}} layout `hollow` is what such a point means
+ * @param {{x: AxisOptions, y: AxisOptions, hollow?: string, width?: number}} layout `hollow` is what such a point means
  */
 function lineChart(caption, lines, layout) {
-  const sheet = new Sheet(NARROW_CHART, caption);
+  const sheet = new Sheet(layout.width ?? NARROW_CHART, caption);
   const points = lines.flatMap((line) => line.points);
   const hollowKey = { label: layout.hollow ?? "", colour: TONES.faint, hollow: true };
-  sheet.addLegend(points.some((point) => point.hollow) ? [...lines, hollowKey] : lines);
+  sheet.addLegend(layout.hollow && points.some((point) => point.hollow) ? [...lines, hollowKey] : lines);
   const across = makeAxis(
     points.map((point) => point.x),
     layout.x,

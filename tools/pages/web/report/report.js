@@ -95,7 +95,7 @@ function addSection(section, threadCounts, report) {
 
 /** @param {Results} results */
 function showReport(results) {
-  const { files, phases } = results;
+  const { files, phases, profiles } = results;
   const rows = labelRows(files);
   const outcomes = readOutcomes(results);
   byId("report", HTMLElement).append(
@@ -106,6 +106,7 @@ function showReport(results) {
   /** @type {Section[]} */
   const sections = [
     { id: "changes", title: "Changes", panels: () => outcomes.flatMap(changePanels) },
+    { id: "profile", title: "Profile", panels: () => profiles.flatMap(profilePanels) },
     { id: "tuning", title: "Tuning", panels: () => tuningPanels(rows) },
     {
       id: "engines",

@@ -37,6 +37,7 @@
  * @property {Figure} missedTicks
  * @property {Figure} memory
  * @property {Figure[]} phases
+ * @property {{name: string, count: Figure, ms: Figure}[]} calls the costliest in a frame
  * @property {number[]} frames of the median repetition: the worst of every `frameStride`
  * @property {number} frameStride
  */
@@ -96,7 +97,14 @@
  * @property {(Identity & Judgement)[]} findings
  */
 
-/** @typedef {{phases: string[], files: ResultsFile[], comparisons: Comparison[], warnings: string[]}} Results */
+/**
+ * @typedef {object} Results
+ * @property {string[]} phases
+ * @property {ResultsFile[]} files
+ * @property {Profile[]} profiles
+ * @property {Comparison[]} comparisons
+ * @property {string[]} warnings
+ */
 
 /**
  * @typedef {object} Labels

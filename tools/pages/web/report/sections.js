@@ -8,7 +8,7 @@ const EVERY_COUNT = 0; // in place of a number of threads
 const WHISKERS = "Whiskers are 95% intervals.";
 const FEWER_THREADS = "used fewer threads than it was given";
 
-/** @param {ResultsFile} file */
+/** @param {{cpu: string, cores: number}} file */
 function machineOf({ cpu, cores }) {
   return [cpu, cores > 0 && counted(cores, "core")].filter(Boolean).join(", ");
 }
@@ -50,6 +50,7 @@ function enginePanels(rows, threads) {
       threads === EVERY_COUNT ? groupsOf(same, (row) => row.threads) : [rowsOnThreads(same, threads)],
     )
     .filter((shown) => shown.length > 0);
+  if (sets.length === 0) return [];
   const counts = distinct(sets.flat().map(usedThreads));
   const most = Math.max(...counts);
   const groups = sets.map((shown) => ({
@@ -237,7 +238,16 @@ function phasePanels(rows, names) {
       text: `${figureText(row.mean)} ms`,
     })),
   );
-  return [chart];
+  const calls = split.flatMap((row) => row.calls.map((call) => ({ row, ...call })));
+  /** @type {Column<typeof calls[0]>[]} */
+  const columns = [
+    { name: "Input", cell: ({ row }) => row.subject },
+    { name: "Engine", cell: ({ row }) => rowLabel(row) },
+    { name: "Costliest calls", cell: ({ name }) => name },
+    { name: "Count", unit: "a frame", cell: ({ count }) => figureText(count || null) },
+    { name: "Time", unit: "ms", cell: ({ ms }) => figureText(ms) },
+  ];
+  return calls.length > 0 ? [chart, tableOf(columns, calls)] : [chart];
 }
 
 /**
