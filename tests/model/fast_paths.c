@@ -1,4 +1,5 @@
-// Looks inside the engine, only to count the fast paths that a world reaches and to throw them away.
+// Looks inside the engine, only to count the fast paths that a world reaches to invite one, and to throw them
+// away.
 #include "trial.h"
 
 #include "api/world.h"
@@ -26,11 +27,27 @@ static void count_cached_bodies(fast_paths *reached, const ovl_broadphase *broad
     }
 }
 
+// These worlds are searched too often for their margins to lapse, so for some frames that is forgotten.
+static void invite_lapse(const ovl_world *world)
+{
+    ovl_broadphase *broadphase = world->tracker.broadphase;
+    if ((uint64_t)ovl_frame(world) / 6 % 2 != world->workers.threads % 2 && !broadphase->has_lapsed) {
+        broadphase->is_searched[OVL_RESTING_TREE] = broadphase->is_searched[OVL_MOVING_TREE] = false;
+        broadphase->patience = 0;
+        broadphase->pace = 1;
+    }
+}
+
 void count_fast_paths(fast_paths *reached, const player *p, const operation *op)
 {
     const ovl_broadphase *broadphase = p->world->tracker.broadphase;
     if (op->kind == OP_STEP && ovl_get_stats(p->world).visited > 0) {
-        if (!broadphase->only_listing)
+        reached->lapsed_steps += !broadphase->only_listing && broadphase->has_lapsed;
+        reached->tiled_steps +=
+            !broadphase->only_listing && broadphase->is_tiled && broadphase->tiles.grid.count > 1;
+        for (size_t i = 0; i < p->world->stepper.plan.changes.count; i++)
+            reached->foreseen_turns += p->world->stepper.plan.changes.items[i].foresight == OVL_IN_ORDER;
+        if (!broadphase->only_listing && !broadphase->has_lapsed)
             count_cached_bodies(reached, broadphase);
         reached->small_steps += broadphase->only_listing;
         reached->shared_groups += broadphase->groups.shared != 0;
@@ -43,4 +60,5 @@ void count_fast_paths(fast_paths *reached, const player *p, const operation *op)
         reached->casts_across_gaps +=
             ovl_next_crossing(&broadphase->space, start, ovl_sub(op->goal, start), 0) < 1;
     }
+    invite_lapse(p->world);
 }

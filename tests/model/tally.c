@@ -108,6 +108,9 @@ static void print_fast_paths(FILE *out, const tally *total)
     fprintf(out,
             "cached     %zu turned bodies, %zu attached, %zu filtered, %zu ignoring actors, %zu geometries\n",
             reached->turned, reached->attached, reached->filtered, reached->ignoring, reached->geometries);
+    fprintf(out,
+            "tiles      %zu steps with several, %zu with the margins lapsed; %zu turns put in order ahead\n",
+            reached->tiled_steps, reached->lapsed_steps, reached->foreseen_turns);
     fprintf(out, "moves      %zu with neighbours kept, %zu that changed nothing\n", reached->neighbour_moves,
             total->unchanged_moves);
     fprintf(out, "gaps       %zu steps with distant crowds, %zu casts between them\n",

@@ -31,6 +31,7 @@ static void assert_fast_paths_ran(const tally *total)
     assert_true(reached->turned > 0 && reached->attached > 0);
     assert_true(reached->filtered > 0 && reached->ignoring > 0);
     assert_true(reached->shared_groups > 0);
+    assert_true(reached->tiled_steps > 0 && reached->lapsed_steps > 0 && reached->foreseen_turns > 0);
     assert_true(reached->steps_with_gaps > 0 && reached->casts_across_gaps > 0);
     assert_true(reached->neighbour_moves > 0 && reached->steps_keeping_neighbours > 0);
 }

@@ -19,8 +19,9 @@ typedef struct trial_options {
 // How often the broadphase took each of its short cuts.
 typedef struct fast_paths {
     size_t turned, attached, filtered, ignoring, geometries; // bodies that a step left to the pair cache
-    size_t small_steps;                                      // that left the cache alone
-    size_t shared_groups;                                    // steps with too many filters for a group each
+    size_t tiled_steps, lapsed_steps, foreseen_turns;
+    size_t small_steps;   // that left the cache alone
+    size_t shared_groups; // steps with too many filters for a group each
     size_t steps_with_gaps, casts_across_gaps;
     size_t neighbour_moves, steps_keeping_neighbours;
 } fast_paths;

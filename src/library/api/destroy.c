@@ -84,6 +84,8 @@ ovl_status ovl_destroy_component(ovl_world *world, ovl_component component)
 {
     OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter_component(world, component));
+    ovl_prefetch_slot(&world->scene, component.index);
+    ovl_broadphase_expect_edit(world->tracker.broadphase, component.index);
     OVL_RECORD(world, destroy_component, component);
     uint32_t actor = ovl_actor_of(&world->scene, component.index);
     if (world->scene.actors.items[actor].first == component.index)

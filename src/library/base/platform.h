@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifndef __GNUC__
 #include <intrin.h>
@@ -145,6 +146,14 @@ static inline unsigned ovl_popcount(uint64_t bits)
 #else
     return (unsigned)__popcnt64(bits);
 #endif
+}
+
+static inline bool ovl_is_little_endian(void)
+{
+    const uint16_t one = 1;
+    unsigned char first;
+    memcpy(&first, &one, 1);
+    return first;
 }
 
 // Whether this processor runs OVL_TARGET_AVX2 functions.

@@ -42,6 +42,7 @@ static bool clear_lists(ovl_broadphase *self)
         ovl_batch_lists *lists = &self->lists.items[i];
         lists->moved.count = lists->renewed.count = lists->woken.count = lists->reinserts.count = 0;
         lists->resting_renewed = false;
+        lists->pace = 0;
         lists->placed = lists->escapes = lists->blurred = lists->exact_tests = 0;
     }
     return !ovl_failed(self->forest.memory);
@@ -67,6 +68,7 @@ static unsigned count_place_bits(const ovl_broadphase *self)
 
 static void start_stamping(ovl_broadphase *self, size_t count)
 {
+    ovl_consider_lapse(self, self->may_lapse ? count : 0);
     if (is_cache_a_burden(self, count))
         ovl_forget_pairs(self);
     if (self->now > OVL_LAST_STAMP)
@@ -107,10 +109,15 @@ void ovl_broadphase_prefetch(const ovl_broadphase *self)
 
 // One due component may bring thousands of descendants, so a batch that looks small is counted before it is
 // judged.
-void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected)
+void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected, bool has_turns)
 {
     if (!clear_lists(self))
         return;
+    if (self->scene->rotations.count > 0)
+        ovl_keep_shapes(self);
+    self->may_lapse = !has_turns;
+    if (has_turns)
+        ovl_end_lapse(self);
     ovl_broadphase_tidy(self);
     self->only_listing = true;
     if (!is_cache_a_burden(self, expected))
@@ -150,7 +157,7 @@ static bool sort_renewed(ovl_broadphase *self)
     for (size_t i = 0; i < self->lists.count; i++)
         OVL_APPEND(self->forest.memory, self->renewed.keyed, self->lists.items[i].renewed.items,
                    self->lists.items[i].renewed.count);
-    if (!self->joins)
+    if (!self->is_tiled)
         ovl_sort(workers, &self->renewed, 0, count, self->place_bits);
     return true;
 }
@@ -184,11 +191,9 @@ static void refit_range(void *context, ovl_range range)
     }
 }
 
-// Renews what is left of the moving tree, so that it can be matched with itself. Only those that relink then
-// need to be listed.
-static void prepare_join(ovl_broadphase *self)
+// With tiles, no others need to be listed. Returns how many of those that were are surely in the moving tree.
+static size_t keep_those_that_relink(ovl_broadphase *self)
 {
-    const ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
     size_t surely_moving = 0; // one without events may be listed though it rests
     for (size_t i = 0; i < self->lists.count; i++) {
         ovl_keyed_items *renewed = &self->lists.items[i].renewed;
@@ -200,6 +205,14 @@ static void prepare_join(ovl_broadphase *self)
         }
         renewed->count = kept;
     }
+    return surely_moving;
+}
+
+// The tiles will find the pairs of every margin in the moving tree.
+static void renew_moving_tree(ovl_broadphase *self)
+{
+    const ovl_tree *tree = &self->trees[OVL_MOVING_TREE];
+    size_t surely_moving = keep_those_that_relink(self);
     for (uint32_t index = ovl_next_member(tree, 0); surely_moving < tree->count && index != OVL_NONE;
          index = ovl_next_member(tree, index + 1)) {
         uint32_t *stamp = &self->bounds.items[index].stamp;
@@ -238,7 +251,7 @@ static void refit_renewed(ovl_broadphase *self, size_t escapes, size_t woken)
         ovl_tree_insert(tree, reinserts->items, reinserts->count, escapes);
 }
 
-// A join finds the pairs of bodies that have not moved as well. That is dear if one is a zone over a whole
+// Tiles find the pairs of bodies that have not moved as well. That is dear if one is a zone over a whole
 // level.
 static bool has_idle_zones(const ovl_broadphase *self)
 {
@@ -251,6 +264,15 @@ static bool has_idle_zones(const ovl_broadphase *self)
         if (self->bounds.items[index].stamp < self->now && self->scene->lists.items[index].is_indexed)
             links += self->scene->lists.items[index].count;
     return links > allowed;
+}
+
+static bool lay_tiles(ovl_broadphase *self)
+{
+    ovl_tile_source source = ovl_tile_source_of(self, self->has_lapsed);
+    if (!ovl_lay_tiles(&self->tiles.grid, &source, self->forest.workers))
+        return false;
+    ovl_fill_tiles(&self->tiles, &source, &self->forest.kernel, self->forest.workers);
+    return true;
 }
 
 static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
@@ -270,14 +292,14 @@ static void edit_moving_tree(ovl_broadphase *self, size_t escapes, size_t woken)
     bool resting_renewed = false;
     for (size_t i = 0; i < self->lists.count; i++)
         resting_renewed |= self->lists.items[i].resting_renewed;
-    self->joins = mostly_renewed && !resting_renewed && !has_idle_zones(self);
-    if (self->joins)
-        prepare_join(self);
+    self->is_tiled = mostly_renewed && !resting_renewed && !has_idle_zones(self) && lay_tiles(self);
+    if (self->is_tiled)
+        renew_moving_tree(self);
     if (sort_renewed(self) && !rebuilds && escapes > 0)
         refit_renewed(self, escapes, woken);
 }
 
-// After float space has been fitted anew, every body of the batch, whose stamp was `now`, starts afresh.
+// After the cache has been forgotten, every body of the batch, whose stamp was `now`, starts afresh.
 static void renew_all(ovl_broadphase *self, uint32_t now)
 {
     self->place_bits = count_place_bits(self);
@@ -326,6 +348,7 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
     self->stale.count = 0;
 
     size_t escapes = 0, woken = 0;
+    float pace = 0;
     self->placed = 0;
     for (size_t i = 0; i < self->lists.count; i++) {
         const ovl_batch_lists *lists = &self->lists.items[i];
@@ -334,15 +357,29 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
         woken += lists->woken.count;
         self->uses_shapes |= lists->uses_shapes;
         self->placed += lists->placed;
+        pace += lists->pace;
         escapes += lists->escapes;
         self->blurred += lists->blurred;
     }
+    if (pace > 0)
+        self->pace = pace / (float)self->placed;
     uint32_t now = self->now;
-    if (ovl_refit_float_space(self)) {
+    if (self->has_lapsed)
+        ovl_sample_blurring(self);
+    if (!ovl_refit_float_space(self) && woken > 0)
+        for (int tree = 0; tree <= self->has_lapsed; tree++)
+            ovl_tree_insert(&self->trees[tree], NULL, 0, 0);
+    if (self->has_lapsed && !lay_tiles(self))
+        ovl_end_lapse(self);
+    if (self->now != now) {
         renew_all(self, now);
         escapes = 0;
-    } else if (woken > 0) {
-        ovl_tree_insert(&self->trees[OVL_RESTING_TREE], NULL, 0, 0);
     }
-    edit_moving_tree(self, escapes, woken);
+    if (self->has_lapsed) {
+        self->is_tiled = true;
+        keep_those_that_relink(self);
+        sort_renewed(self);
+    } else {
+        edit_moving_tree(self, escapes, woken);
+    }
 }

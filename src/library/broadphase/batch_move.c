@@ -51,11 +51,12 @@ OVL_SPECIALISED void renew(ovl_broadphase *self, ovl_batch_lists *lists, uint32_
 // make no calls for the rest.
 typedef struct block {
     const ovl_proxy *proxies;
+    const uint8_t *roles;
     ovl_bounds *bounds;
     size_t ahead;
     uint32_t oldest;
     ovl_int_quad now;
-    bool uses_shapes;
+    bool uses_shapes, has_lapsed;
     uint64_t renewing; // a bit for each
     ovl_aabb *boxes;   // of those
 } block;
@@ -65,9 +66,12 @@ OVL_SPECIALISED void place(block *self, size_t at, size_t index, ovl_aabb box)
     const ovl_proxy *proxy = &self->proxies[index];
     ovl_bounds *held = &self->bounds[index];
     ovl_prefetch_ahead(held, self->ahead * sizeof *held);
-    ovl_prefetch_ahead(proxy, self->ahead * sizeof *proxy);
+    if (!self->has_lapsed)
+        ovl_prefetch_ahead(proxy, self->ahead * sizeof *proxy);
     OVL_ASSERT(proxy->flags & OVL_PROXY_PRESENT && held->stamp < (uint32_t)self->now[3]);
-    if (OVL_LIKELY(ovl_margin_holds(proxy, box, self->uses_shapes) && held->stamp >= self->oldest)) {
+    bool holds = self->has_lapsed ? self->roles[index] & OVL_ROLE_MOVING
+                                  : ovl_margin_holds(proxy, box, self->uses_shapes);
+    if (OVL_LIKELY(holds && held->stamp >= self->oldest)) {
         held->box = (ovl_aabb){(ovl_quad)((ovl_int_quad)box.low | self->now), box.high};
     } else {
         self->boxes[at] = box;
@@ -146,11 +150,13 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
 {
     ovl_aabb boxes[MOVE_BLOCK];
     block moved = {.proxies = self->forest.proxies.items,
+                   .roles = self->roles.items,
                    .bounds = self->bounds.items,
                    .ahead = ovl_slot_lookahead(self->scene),
                    .oldest = ovl_oldest_cached_stamp(self->now),
                    .now = {0, 0, 0, (int32_t)self->now},
                    .uses_shapes = self->uses_shapes,
+                   .has_lapsed = self->has_lapsed,
                    .boxes = boxes};
     uint64_t others = place_plain(self, &moved, components, count);
     if (others)
@@ -184,11 +190,17 @@ void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *
         OVL_APPEND(self->forest.memory, lists->moved, components, count);
         return;
     }
-    lists->placed += count;
-    for (size_t at = 0; at < count; at += MOVE_BLOCK) {
+    for (size_t at = 0, taken; at < count; at += taken) {
+        taken = ovl_smaller(count - at, MOVE_BLOCK);
+        const ovl_bounds *sampled = &self->bounds.items[components[at + lists->placed / MOVE_BLOCK % taken]];
+        ovl_aabb before = ovl_bare(sampled->box);
         if (self->forest.kernel.simd == OVL_SIMD_AVX2)
-            move_block_with_avx2(self, lists, components + at, ovl_smaller(count - at, MOVE_BLOCK));
+            move_block_with_avx2(self, lists, components + at, taken);
         else
-            move_block(self, lists, components + at, ovl_smaller(count - at, MOVE_BLOCK));
+            move_block(self, lists, components + at, taken);
+        ovl_last_move move =
+            ovl_move_between(before, ovl_bare(sampled->box), self->trees[OVL_MOVING_TREE].typical_size);
+        lists->pace += (float)taken * (move.speed < move.reach ? move.speed / move.reach : 1);
+        lists->placed += taken;
     }
 }

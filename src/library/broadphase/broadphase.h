@@ -38,13 +38,20 @@ void ovl_broadphase_expect_pile(ovl_broadphase *self);
 // Asks the processor for all that a step reads of a small broadphase.
 void ovl_broadphase_prefetch(const ovl_broadphase *self);
 
+// Likewise, for what it will read of a component that is about to be destroyed.
+void ovl_broadphase_expect_edit(const ovl_broadphase *self, uint32_t component);
+
 // Finishes what the edits since the last step have put off. A batch does this itself.
 void ovl_broadphase_tidy(ovl_broadphase *self);
 
+// Around a step that starts most of the world. The trees then wait until the step has given back its room.
+void ovl_broadphase_begin_load(ovl_broadphase *self);
+void ovl_broadphase_end_load(ovl_broadphase *self);
+
 // ---- A step's batch of moves. The four calls come in this order. ----
 
-// `expected` is about how many components are due.
-void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected);
+// `expected` is about how many components are due. Only a batch that `has_turns` may begin them.
+void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected, bool has_turns);
 
 // Takes in bodies that have moved, or whose links may be wrong. Workers may give different ones at once.
 void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count);

@@ -15,6 +15,8 @@ static const char *check_proxy(const ovl_broadphase *self, uint32_t index)
     if (solid != !!(proxy->flags & OVL_PROXY_PRESENT) ||
         (solid && scene->pairings.items[index].tracked) != !!(proxy->flags & OVL_PROXY_TRACKED))
         return "a proxy disagrees with its component's flags";
+    if (self->roles.items[index] != ovl_role_of(proxy))
+        return "a proxy's role is out of date";
     if (!solid)
         return NULL;
     const ovl_pairing *pairing = &scene->pairings.items[index];
@@ -31,9 +33,10 @@ static const char *check_proxy(const ovl_broadphase *self, uint32_t index)
     float padding = 0x1p-21F * ovl_spread_largest(ovl_with_payload(ovl_quad_abs(right.box.high), 0))[0];
     if (!ovl_aabb_contains(ovl_aabb_inflate(ovl_bare(right.box), padding), held->box) ||
         !ovl_aabb_contains(ovl_aabb_inflate(ovl_bare(held->box), padding), right.box) ||
-        !ovl_aabb_contains(proxy->box, held->box))
+        !(ovl_aabb_contains(proxy->box, held->box) ||
+          (proxy->flags & OVL_PROXY_MOVING && self->trees[OVL_MOVING_TREE].is_lapsed)))
         return "a body's bounds are out of date";
-    if (ovl_has_float_shape(held->inset) &&
+    if (ovl_has_float_shape(held->inset) && self->shapes.count > 0 &&
         ovl_mask_bits((shape.rotation != held_shape->rotation) | (shape.size != held_shape->size)))
         return "a body's float shape is out of date";
     return NULL;
@@ -105,6 +108,9 @@ static bool has_all_candidates(const ovl_broadphase *self, uint32_t index, const
         if (scene->pairings.items[other].tracked && !has_pair(&job, other))
             return false;
     }
+    if (self->trees[OVL_RESTING_TREE].is_lapsed || self->trees[OVL_MOVING_TREE].is_lapsed)
+        return !self->keeps_neighbours;
+    job.cached = self->has_lapsed ? NULL : job.cached;
     ovl_tree_query query = ovl_make_query(ovl_proxy_of(self, index)->box, UINT32_MAX, index);
     return ovl_search_trees(self, &query, 1, UINT32_MAX, has_all_visits, &job);
 }
@@ -125,16 +131,18 @@ static const char *check_caches(const ovl_broadphase *self, ovl_table *cached)
 
 const char *ovl_broadphase_check(const ovl_broadphase *self)
 {
-    size_t stale = 0, members[2] = {0, 0};
+    size_t stale = 0, tracked = 0, members[2] = {0, 0};
     for (uint32_t index = 0; index < self->bounds.count; index++) {
         const char *fault = check_proxy(self, index);
         if (fault)
             return fault;
         unsigned flags = ovl_proxy_of(self, index)->flags;
         stale += is_stale(self, index);
+        tracked += (flags & OVL_PROXY_TRACKED) != 0;
         members[flags & OVL_PROXY_MOVING] += (flags & OVL_PROXY_PRESENT) != 0;
     }
-    if (stale != self->stale.count || self->bounds.count < self->scene->states.count)
+    if (stale != self->stale.count || tracked != self->tracked_count ||
+        self->bounds.count < self->scene->states.count)
         return "the proxies are miscounted";
     for (int tree = 0; tree < 2; tree++)
         if (members[tree] != self->trees[tree].count || !ovl_tree_is_sound(&self->trees[tree]))

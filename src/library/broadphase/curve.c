@@ -182,12 +182,9 @@ static float order_range(curve *self, size_t first, size_t count, unsigned zoom)
     return typical_size;
 }
 
-bool ovl_order_along_curve(ovl_tree *tree)
+void ovl_order_along_curve(ovl_tree *tree)
 {
     ovl_forest *forest = tree->forest;
-    if (!ovl_sorter_reset(forest->memory, forest->workers, &forest->sorter, tree->count) ||
-        !OVL_RESERVE(forest->memory, forest->splits, tree->count))
-        return false;
     uint64_t *item = forest->sorter.keyed.items;
     for (size_t word = 0; word < tree->members.count; word++)
         for (uint64_t bits = tree->members.items[word]; bits; bits &= bits - 1)
@@ -198,5 +195,4 @@ bool ovl_order_along_curve(ovl_tree *tree)
     self.forest = forest;
     forest->splits.items[0] = UINT8_MAX;
     tree->typical_size = order_range(&self, 0, tree->count, 0);
-    return true;
 }

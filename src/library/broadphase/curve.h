@@ -4,5 +4,5 @@
 #include "broadphase/tree.h"
 
 // Leaves the tree's members, of which it has some, in order in the forest's sorter, and fills `splits` and
-// the tree's typical size. False if memory ran out.
-bool ovl_order_along_curve(ovl_tree *tree);
+// the tree's typical size. The forest must have the room.
+void ovl_order_along_curve(ovl_tree *tree);

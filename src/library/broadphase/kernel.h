@@ -1,7 +1,7 @@
 // The inner loops of the broadphase, once for each instruction set. All give the same output.
 #pragma once
 
-#include "broadphase/bounds.h"
+#include "broadphase/tile_format.h"
 
 enum {
     OVL_FAN = 8, // children of a node
@@ -136,10 +136,20 @@ typedef struct ovl_kernel {
     size_t (*descend)(const ovl_tree_node *nodes, const ovl_tree_query *queries, const uint32_t *visits,
                       size_t count, uint32_t *next);
 
-    // For each visit to a leaf by the one that is its query's number after `first_leaf`: a byte for each
-    // child of the visitor, with a bit for each child of the visited that it meets. Groups are not looked at.
-    void (*match)(const ovl_tree_node *nodes, uint32_t first_leaf, const uint32_t *visits, size_t count,
-                  uint64_t *matches);
+    // For OVL_CUT_TOGETHER boxes and their roles, which are those of the slots from `first`.
+    void (*cut)(const ovl_tile_grid *grid, const ovl_tile_source *source, uint32_t first, ovl_cut_boxes *cut);
+
+    // It reads the block up to a multiple of 32 boxes. Those past `count` are in the sets, and are never
+    // asked for.
+    void (*tabulate)(ovl_tile_table *table, const ovl_filed_box *block, size_t count,
+                     const ovl_tile_partners *partners);
+
+    // Gives the words of `count` askers' candidates among the boxes of the block that come before them.
+    void (*look_up)(ovl_matching *matching, const ovl_tile_table *table, size_t count);
+
+    // Takes the lowest bit from every word, and adds its pair if that meets and this is the first tile that
+    // both reach.
+    void (*take_candidates)(ovl_matching *matching);
 
     void (*retest)(ovl_retest *retest, const ovl_cached_pair *pairs, size_t count);
 

@@ -42,22 +42,6 @@ AVX2 static size_t descend(const ovl_tree_node *nodes, const ovl_tree_query *que
     return found;
 }
 
-AVX2 static void match(const ovl_tree_node *nodes, uint32_t first_leaf, const uint32_t *visits, size_t count,
-                       uint64_t *matches)
-{
-    for (size_t i = 0; i < count; i++) {
-        const ovl_tree_node *own = &nodes[first_leaf + ovl_visit_query(visits[i])],
-                            *other = &nodes[ovl_visit_target(visits[i])];
-        uint64_t bits = 0;
-        for (unsigned child = 0; child < OVL_FAN; child++) {
-            __m256 meets = children_meeting(other, (const float *)own->low + child,
-                                            (const float *)own->high + child, OVL_FAN);
-            bits |= (uint64_t)(unsigned)_mm256_movemask_ps(meets) << OVL_FAN * child;
-        }
-        matches[i] = bits;
-    }
-}
-
 // The intersections of eight pairs, a lane each.
 typedef struct shared {
     __m256 low[4], high[4]; // x, y, z, then the stamps and the insets
@@ -155,6 +139,7 @@ AVX2 static void retest(ovl_retest *pass, const ovl_cached_pair *pairs, size_t c
 
 typedef __m256 wide;
 typedef __v8si wide_mask;
+typedef __v8su wide_bits;
 
 #define LANES 8
 #define KERNEL_FUNCTION AVX2 OVL_SPECIALISED
@@ -183,9 +168,95 @@ AVX2 static void classify(ovl_float_bodies firsts, ovl_float_bodies seconds, con
     classify_blocks(firsts, seconds, pairs, count, verdicts);
 }
 
+KERNEL_FUNCTION void store_lanes(wide rows[4], void *quads)
+{
+    transpose_halves(rows);
+    for (int row = 0; row < 4; row++)
+        _mm256_storeu2_m128((float *)quads + 4 * (row + 4), (float *)quads + 4 * row, rows[row]);
+}
+
+KERNEL_FUNCTION size_t pack_lanes(uint32_t *to, wide_bits lanes, unsigned set)
+{
+    _mm256_storeu_si256((__m256i *)to, ovl_pack_lanes((__m256i)lanes, set));
+    return ovl_popcount(set);
+}
+
+// The high byte of each field is a level, or has the group. Those of a field are brought into one vector.
+KERNEL_FUNCTION void slice_bits(const ovl_filed_box boxes[32], ovl_box_set bits[8][OVL_LEVEL_BITS],
+                                size_t word)
+{
+    const __m128i *from = (const __m128i *)boxes;
+    __m256i rows[8], mixed[8];
+    for (size_t i = 0; i < 8; i++)
+        rows[i] = _mm256_srli_epi16(_mm256_loadu2_m128i(from + 2 * i + 16, from + 2 * i), 8) |
+                  (_mm256_loadu2_m128i(from + 2 * i + 17, from + 2 * i + 1) & _mm256_set1_epi16(-256));
+    for (int round = 0; round < 3; round++) {
+        for (size_t i = 0; i < 4; i++) {
+            mixed[2 * i] = _mm256_unpacklo_epi16(rows[i], rows[i + 4]);
+            mixed[2 * i + 1] = _mm256_unpackhi_epi16(rows[i], rows[i + 4]);
+        }
+        for (size_t i = 0; i < 8; i++)
+            rows[i] = mixed[i];
+    }
+    for (size_t field = 0; field < 8; field++)
+        for (int bit = 0; field != 3 && bit < OVL_LEVEL_BITS; bit++)
+            bits[field][bit][word] = (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(rows[field], 7 - bit));
+}
+
+#include "broadphase/kernel_tiles.h"
+
+AVX2 static void cut(const ovl_tile_grid *grid, const ovl_tile_source *source, uint32_t first,
+                     ovl_cut_boxes *cut)
+{
+    cut_blocks(*grid, *source, first, cut);
+}
+
+AVX2 static void tabulate(ovl_tile_table *table, const ovl_filed_box *block, size_t count,
+                          const ovl_tile_partners *partners)
+{
+    make_table(table, block, count, partners);
+}
+
+AVX2 static void take_candidates(ovl_matching *matching)
+{
+    take_blocks(matching);
+}
+
+AVX2 static inline __m256i set_at(const ovl_box_set *sets, uint16_t offset)
+{
+    return *(const __m256i *)((const char *)sets + offset);
+}
+
+AVX2 static void look_up(ovl_matching *matching, const ovl_tile_table *table, size_t count)
+{
+    // Each field becomes the offset of its level's set, or its group's.
+    _Alignas(32) uint16_t offsets[OVL_MATCHED_TOGETHER][8];
+    const __m256i kept =
+        _mm256_set_epi64x(0x03E007E007E007E0, 0x07E007E007E0, 0x03E007E007E007E0, 0x07E007E007E0);
+    for (size_t i = 0; i < count; i += 2)
+        *(__m256i *)offsets[i] =
+            _mm256_srli_epi16(_mm256_loadu_si256((const __m256i *)&matching->askers[i]), 3) & kept;
+
+    const __m256i zero = _mm256_setzero_si256(), ones = _mm256_set1_epi32(-1);
+    wide_bits tag = {0, 32, 64, 96, 128, 160, 192, 224},
+              earlier = (uint32_t)(matching->askers - matching->block) - tag;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++, tag += OVL_SET_BITS, earlier += 1) {
+        __m256i set = _mm256_andnot_si256(_mm256_sllv_epi32(ones, _mm256_max_epi32((__m256i)earlier, zero)),
+                                          set_at(table->partners, offsets[i][7]));
+        for (size_t axis = 0; axis < 3; axis++)
+            set &= set_at(table->axes[axis].begun, offsets[i][4 + axis]) &
+                   set_at(table->axes[axis].lasting, offsets[i][axis]);
+        unsigned used = 255 ^ lane_bits((wide_mask)_mm256_cmpeq_epi32(set, zero));
+        pack_lanes(matching->tags + found, tag, used);
+        found += pack_lanes(matching->words + found, (wide_bits)set, used);
+    }
+    matching->word_count = found;
+}
+
 bool ovl_avx2_kernel(ovl_kernel *kernel)
 {
-    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, match, retest, classify};
+    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, cut, tabulate, look_up, take_candidates, retest, classify};
     return ovl_cpu_has_avx2();
 }
 

@@ -71,7 +71,7 @@ OVL_SPECIALISED bool ovl_find_float_reach(const ovl_scene *scene, uint32_t compo
         return true;
 
     // Only a very long chain of compositions drifts from unit length.
-    ovl_quat q = scene->rotations.items[component];
+    ovl_quat q = ovl_body_rotation(scene, component);
     if (!isless(fabs((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w) - 1), 1e-9))
         return false;
     // A capsule that only faces another way, as most do, is the same shape.

@@ -164,6 +164,8 @@ bool ovl_broadphase_find_overlaps(ovl_broadphase *self, uint32_t component, size
     OVL_ASSERT(self->scene->changed.count == 0);
     if (!(proxy->flags & OVL_PROXY_TRACKED))
         return false;
+    ovl_restore_trees(self);
+    ovl_will_search(self, OVL_MOVING_TREE);
     asking job = {self, component, enough, found};
     const ovl_neighbours *list = find_neighbours(self, component);
     if (list && list->count != OVL_NONE) {

@@ -11,6 +11,7 @@ enum {
     PROXIES_PER_SHARD = 512,
     SHARDS_PER_THREAD = 16,
     MOST_SHARDS = 256,
+    TILES_PER_SHARD = 4,
     PAIR_GRAIN = 2048,
     PAIRS_PER_QUERY = 32, // a query costs about as much as retesting this many
     PAIRS_TESTED_TOGETHER = 512
@@ -33,6 +34,17 @@ static inline bool keeps_pair(const ovl_bounds *bounds, ovl_cached_pair pair, ui
     return (pair.second > pair.first) | (ovl_bounds_at(bounds, pair.second)->stamp < looking);
 }
 
+// A shard's share of the queries or tiles, which is none for one past the last of `all`.
+typedef struct share {
+    size_t index, all;
+} share;
+
+static ovl_range part_of(size_t count, share own)
+{
+    return (ovl_range){0, count * ovl_smaller(own.index, own.all) / own.all,
+                       count * ovl_smaller(own.index + 1, own.all) / own.all};
+}
+
 // A shard's queries, on their way to being tested.
 typedef struct finder {
     ovl_pair_tester tester;
@@ -49,7 +61,7 @@ static void test_candidates(finder *self)
     if (self->first_untested == list->count || !ovl_pad_pairs(broadphase->forest.memory, list))
         return;
     ovl_cached_pair *end = list->items + list->count,
-                    *kept = broadphase->joins ? end : list->items + self->first_untested;
+                    *kept = broadphase->is_tiled ? end : list->items + self->first_untested;
     for (const ovl_cached_pair *at = kept; at < end; at++) {
         ovl_prefetch_pairs(bounds, at, 1);
         ovl_cached_pair pair = *kept = *at;
@@ -106,7 +118,7 @@ static void search_resting_tree(finder *self, size_t count, uint32_t groups)
     const ovl_broadphase *broadphase = self->tester.broadphase;
     if (!(groups & broadphase->groups.occupied[OVL_RESTING_TREE]))
         return;
-    bool culls = broadphase->uses_shapes && !broadphase->joins && !broadphase->keeps_neighbours;
+    bool culls = broadphase->uses_shapes && !broadphase->is_tiled && !broadphase->keeps_neighbours;
     for (size_t i = 0; culls && i < count; i++) {
         ovl_aabb box =
             ovl_bare((ovl_aabb){ovl_load_quad(self->queries[i].low), ovl_load_quad(self->queries[i].high)});
@@ -170,10 +182,16 @@ static void find_candidates(finder *self, const uint64_t *renewed, size_t count)
     test_candidates(self);
 }
 
-static bool add_pairs(void *context, const ovl_cached_pair *pairs, size_t count)
+static bool add_pairs(void *context, const ovl_matching *found)
 {
     finder *self = context;
-    OVL_APPEND(self->tester.broadphase->forest.memory, self->tester.shard->unlinked, pairs, count);
+    ovl_cached_pairs *list = &self->tester.shard->unlinked;
+    if (!OVL_RESERVE_MORE(self->tester.broadphase->forest.memory, *list, found->pair_count))
+        return false;
+    for (size_t i = 0; i < found->pair_count; i++)
+        list->items[list->count + i] =
+            (ovl_cached_pair){found->lowers[i] & ~(uint32_t)OVL_FILED_FLAGS, found->uppers[i]};
+    list->count += found->pair_count;
     return test_if_enough(self);
 }
 
@@ -195,19 +213,20 @@ static void search_resting_tree_for_leaves(finder *self, uint32_t leaf, uint32_t
     }
 }
 
-// Every proxy of these leaves is renewed, and none in the resting tree is, so no pair is found twice.
-static void join_leaves(finder *self, uint32_t first, uint32_t end)
+// Tiles of margins leave out the resting tree. None of that is renewed, so no pair is found twice.
+static void match_margins(finder *self, const ovl_tile_partners *partners, share own)
 {
     const ovl_broadphase *broadphase = self->tester.broadphase;
-    const ovl_groups *groups = &broadphase->groups;
-    uint32_t partners[OVL_MOST_GROUPS], wanted = 0;
-    for (uint32_t moving = groups->occupied[OVL_MOVING_TREE]; moving; moving &= moving - 1)
-        wanted |= partners[ovl_trailing_zeros(moving)] = groups->items[ovl_trailing_zeros(moving)].partners;
-    if (wanted & groups->occupied[OVL_MOVING_TREE])
-        ovl_tree_join(&broadphase->trees[OVL_MOVING_TREE], first, end,
-                      &(ovl_tree_joiner){partners, add_pairs, self});
-    if (wanted & groups->occupied[OVL_RESTING_TREE])
-        search_resting_tree_for_leaves(self, first, end);
+    ovl_range tiles = part_of(broadphase->tiles.grid.count, own),
+              leaves = part_of(broadphase->trees[OVL_MOVING_TREE].built_leaves, own);
+    ovl_match_tiles(&broadphase->tiles, tiles.begin, tiles.end,
+                    &(ovl_tile_matcher){&broadphase->forest.kernel, broadphase->forest.memory,
+                                        self->tester.worker, partners, add_pairs, self});
+    uint32_t wanted = 0;
+    for (uint32_t moving = broadphase->groups.occupied[OVL_MOVING_TREE]; moving; moving &= moving - 1)
+        wanted |= partners->of_group[ovl_trailing_zeros(moving)];
+    if (wanted & broadphase->groups.occupied[OVL_RESTING_TREE])
+        search_resting_tree_for_leaves(self, (uint32_t)leaves.begin, (uint32_t)leaves.end);
     test_candidates(self);
 }
 
@@ -246,49 +265,74 @@ static void cache_links(const ovl_pair_tester *self, const uint64_t *renewed, si
 typedef struct finding {
     ovl_pair_tester tester; // but for what is each task's own
     size_t querying_shards;
+    ovl_tile_partners partners;
 } finding;
 
 // Pairs that end are added to the unlinked ones before those are tested, which drops any that a query will
 // find.
+static void find_by_margins(const finding *job, const ovl_pair_tester *tester, share own,
+                            const uint64_t *renewed, size_t count)
+{
+    ovl_test_pairs(tester, OVL_CACHED_LINKED, 0);
+    ovl_test_pairs(tester, OVL_CACHED_UNLINKED, 0);
+    finder self;
+    self.tester = *tester;
+    self.first_untested = tester->shard->unlinked.count;
+    cache_links(tester, renewed, count);
+    if (tester->broadphase->is_tiled)
+        match_margins(&self, &job->partners, own);
+    else
+        find_candidates(&self, renewed, count);
+}
+
+// No unlinked pair is kept, so the worker lends the shard its room for them.
+static void find_by_bounds(const finding *job, const ovl_pair_tester *tester, share own,
+                           const uint64_t *renewed, size_t count)
+{
+    const ovl_broadphase *broadphase = tester->broadphase;
+    ovl_cached_pairs *unlinked = &tester->shard->unlinked,
+                     *room = &broadphase->lists.items[tester->worker].unlinked;
+    unlinked->count = room->count = 0;
+    ovl_array_swap(&unlinked->raw, &room->raw);
+    ovl_range tiles = part_of(broadphase->tiles.grid.count, own);
+    ovl_recall_links(tester, &job->partners, tiles.begin, tiles.end);
+    size_t kept = tester->shard->linked.count;
+    cache_links(tester, renewed, count);
+    tester->shard->linked.count = kept;
+    ovl_array_swap(&unlinked->raw, &room->raw);
+}
+
 static void find_in_shard(void *context, ovl_range task)
 {
     const finding *job = context;
     const ovl_broadphase *broadphase = job->tester.broadphase;
     ovl_unreported unreported;
     memset(unreported.counts, 0, sizeof unreported.counts);
-    finder self;
-    self.tester = job->tester;
-    self.tester.unreported = &unreported;
-    self.tester.shard = &broadphase->shards.items[task.begin];
-    self.tester.worker = task.worker;
-    ovl_test_pairs(&self.tester, OVL_CACHED_LINKED, 0);
-    ovl_test_pairs(&self.tester, OVL_CACHED_UNLINKED, 0);
-
-    size_t shards = job->querying_shards, first = ovl_smaller(task.begin, shards),
-           last = ovl_smaller(task.end, shards);
-    size_t all = broadphase->renewed.keyed.count, begin = all * first / shards,
-           count = all * last / shards - begin;
-    const uint64_t *renewed = count > 0 ? broadphase->renewed.keyed.items + begin : NULL;
-    self.first_untested = self.tester.shard->unlinked.count;
-    cache_links(&self.tester, renewed, count);
-    size_t leaves = broadphase->trees[OVL_MOVING_TREE].built_leaves;
-    if (broadphase->joins)
-        join_leaves(&self, (uint32_t)(leaves * first / shards), (uint32_t)(leaves * last / shards));
-    else
-        find_candidates(&self, renewed, count);
+    ovl_pair_tester tester = job->tester;
+    tester.unreported = &unreported;
+    tester.shard = &broadphase->shards.items[task.begin];
+    tester.worker = task.worker;
+    share own = {task.begin, job->querying_shards};
+    ovl_range listed = part_of(broadphase->renewed.keyed.count, own);
+    const uint64_t *renewed =
+        listed.end > listed.begin ? broadphase->renewed.keyed.items + listed.begin : NULL;
+    (broadphase->has_lapsed ? find_by_bounds : find_by_margins)(job, &tester, own, renewed,
+                                                                listed.end - listed.begin);
     for (ovl_change_list list = 0; list < OVL_CHANGE_LISTS; list++)
-        ovl_report_changes(&self.tester, list);
+        ovl_report_changes(&tester, list);
 }
 
 static size_t count_queries(const ovl_broadphase *self)
 {
-    return self->joins ? self->trees[OVL_MOVING_TREE].count : self->renewed.keyed.count;
+    return self->is_tiled ? ovl_tile_source_of(self, self->has_lapsed).count : self->renewed.keyed.count;
 }
 
 // Larger shards are quicker, and more of them share out better. Their number is a power of two, so that the
 // regions seldom change as the world does.
 static size_t count_querying_shards(const ovl_broadphase *self)
 {
+    if (self->has_lapsed)
+        return (self->tiles.grid.count + TILES_PER_SHARD - 1) / TILES_PER_SHARD;
     size_t size = self->placed > count_queries(self) ? self->placed : count_queries(self);
     size_t shards = size / ovl_grain(self->forest.workers, PROXIES_PER_SHARD);
     size_t enough = shards / 4 + (size_t)SHARDS_PER_THREAD * (self->forest.workers->threads - 1);
@@ -324,7 +368,11 @@ bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void
         return false;
     ovl_memory *memory = self->forest.memory;
     atomic_bool stopped = false;
-    finding job = {{self, NULL, 0, sink, context, NULL, &stopped}, count_querying_shards(self)};
+    finding job = {{self, NULL, 0, sink, context, NULL, &stopped},
+                   count_querying_shards(self),
+                   {self->groups.count, {0}}};
+    for (uint32_t group = 0; group < self->groups.count; group++)
+        job.partners.of_group[group] = self->groups.items[group].partners;
     while (self->shards.count < job.querying_shards && !ovl_failed(memory))
         OVL_PUSH(memory, self->shards, (ovl_shard){.linked = {.count = 0}});
     if (ovl_failed(memory))
@@ -336,6 +384,10 @@ bool ovl_broadphase_find_changes(ovl_broadphase *self, ovl_pair_sink *sink, void
     ovl_for_tasks(self->forest.workers, self->shards_in_use,
                   ovl_worth_splitting(self->forest.workers, work, PAIR_GRAIN), find_in_shard, &job);
     tally(self);
+    if (self->is_loading) {
+        ovl_free_tiles(&self->tiles, memory);
+        ovl_sorter_free(memory, &self->renewed);
+    }
     if (stopped)
         ovl_broadphase_skip_changes(self);
     return !stopped;

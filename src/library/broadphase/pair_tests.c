@@ -124,43 +124,42 @@ static void decide_exactly(const ovl_scene *scene, slice *pairs, bool linked)
     }
 }
 
-// Keeps the pairs that are not linked, caches them as linked, and returns how many they are.
-static size_t link_new_pairs(const ovl_pair_tester *self, ovl_component_pair *pairs, size_t count)
+// Keeps the pairs that are not linked, and returns how many they are.
+static size_t drop_linked(const ovl_scene *scene, ovl_cached_pair *pairs, size_t count)
 {
-    const ovl_scene *scene = self->broadphase->scene;
-    ovl_cached_pairs *linked = &self->shard->linked;
-    if (!OVL_RESERVE_MORE(scene->memory, *linked, count))
-        return 0;
-    ovl_cached_pair *cached = linked->items + linked->count;
     size_t kept = 0;
     for (size_t i = 0; i < count + 2 * (size_t)LIST_LOOKAHEAD; i++) {
         // These wrap round at first.
         size_t fetching = i - LIST_LOOKAHEAD, testing = fetching - LIST_LOOKAHEAD;
         if (i < count)
-            ovl_prefetch_scattered(&scene->lists.items[pairs[i].first]);
+            ovl_prefetch_scattered(&scene->lists.items[ovl_proxy_at(pairs[i].first)]);
         if (fetching < count)
-            ovl_prefetch_list_items(scene, pairs[fetching].first);
+            ovl_prefetch_list_items(scene, ovl_proxy_at(pairs[fetching].first));
         if (testing < count) {
-            ovl_component_pair pair = pairs[kept] = pairs[testing];
-            cached[kept] = ovl_pair_of_proxies(pair.first, pair.second);
-            kept += !ovl_are_linked(scene, pair.first, pair.second);
+            ovl_cached_pair pair = pairs[kept] = pairs[testing];
+            kept += !ovl_are_linked(scene, ovl_proxy_at(pair.first), ovl_proxy_at(pair.second));
         }
     }
-    linked->count += kept;
     return kept;
 }
 
 void ovl_report_changes(const ovl_pair_tester *self, ovl_change_list list)
 {
-    ovl_component_pair *pairs = self->unreported->pairs[list];
+    const ovl_scene *scene = self->broadphase->scene;
+    ovl_cached_pair *changed = self->unreported->pairs[list];
     size_t count = self->unreported->counts[list];
     self->unreported->counts[list] = 0;
-    if (list == OVL_BEGINS_UNLESS_LINKED && count > 0)
-        count = link_new_pairs(self, pairs, count);
+    if (list == OVL_BEGINS_UNLESS_LINKED && count > 0) {
+        count = drop_linked(scene, changed, count);
+        if (!self->broadphase->has_lapsed)
+            OVL_APPEND(scene->memory, self->shard->linked, changed, count);
+    }
     bool begin = list != OVL_ENDS;
+    ovl_component_pair pairs[OVL_REPORTED_TOGETHER];
     for (size_t i = 0; i < count; i++) {
-        OVL_ASSERT(ovl_overlapping(self->broadphase->scene, pairs[i].first, pairs[i].second) == begin);
-        OVL_ASSERT(ovl_are_linked(self->broadphase->scene, pairs[i].first, pairs[i].second) != begin);
+        pairs[i] = (ovl_component_pair){ovl_proxy_at(changed[i].first), ovl_proxy_at(changed[i].second)};
+        OVL_ASSERT(ovl_overlapping(scene, pairs[i].first, pairs[i].second) == begin);
+        OVL_ASSERT(ovl_are_linked(scene, pairs[i].first, pairs[i].second) != begin);
     }
     if (count > 0 && !self->sink(self->context, self->worker, pairs, count, begin))
         atomic_store_explicit(self->stopped, true, memory_order_relaxed);
@@ -170,18 +169,16 @@ static void keep_changes(const ovl_pair_tester *self, const pair_list *changed, 
 {
     _Static_assert((int)SLICE <= (int)OVL_REPORTED_TOGETHER, "a slice's changes must fit");
     ovl_change_list list = was_linked(origin)         ? OVL_ENDS
-                           : origin == OVL_FROM_QUERY ? OVL_BEGINS_UNLESS_LINKED
+                           : origin >= OVL_FROM_QUERY ? OVL_BEGINS_UNLESS_LINKED
                                                       : OVL_BEGINS;
     if (self->unreported->counts[list] + changed->count > OVL_REPORTED_TOGETHER)
         ovl_report_changes(self, list);
-    ovl_component_pair *kept = self->unreported->pairs[list] + self->unreported->counts[list];
+    memcpy(self->unreported->pairs[list] + self->unreported->counts[list], changed->items,
+           changed->count * sizeof *changed->items);
     self->unreported->counts[list] += changed->count;
-    for (size_t i = 0; i < changed->count; i++)
-        kept[i] = (ovl_component_pair){ovl_proxy_at(changed->items[i].first),
-                                       ovl_proxy_at(changed->items[i].second)};
 
     // A proxy that relinks also queries, which finds an ended pair again if it is worth keeping.
-    if (origin == OVL_CACHED_LINKED || origin == OVL_CACHED_UNLINKED)
+    if (origin != OVL_FROM_LIST && origin != OVL_FROM_QUERY)
         OVL_APPEND(self->broadphase->forest.memory,
                    *(origin == OVL_CACHED_LINKED ? &self->shard->unlinked : &self->shard->linked),
                    changed->items, changed->count);
@@ -193,7 +190,7 @@ static void decide(const ovl_pair_tester *self, slice *pairs, ovl_pair_origin or
     const ovl_scene *scene = broadphase->scene;
     bool linked = was_linked(origin);
     pairs->changed.count = 0;
-    if (origin == OVL_FROM_QUERY && broadphase->groups.imprecise)
+    if (origin >= OVL_FROM_QUERY && broadphase->groups.imprecise)
         drop_those_that_may_not_overlap(scene, &pairs->undecided);
     decide_in_floats(broadphase, pairs, linked);
     if (origin == OVL_CACHED_UNLINKED && broadphase->groups.imprecise) {

@@ -19,7 +19,7 @@ typedef enum ovl_change_list {
 // Changes wait here until there are enough for the sink to overlap its cache misses.
 typedef struct ovl_unreported {
     size_t counts[OVL_CHANGE_LISTS];
-    ovl_component_pair pairs[OVL_CHANGE_LISTS][OVL_REPORTED_TOGETHER];
+    ovl_cached_pair pairs[OVL_CHANGE_LISTS][OVL_REPORTED_TOGETHER];
 } ovl_unreported;
 
 // One worker's view of a batch. It writes only to its shard and its own lists.
@@ -36,8 +36,9 @@ typedef struct ovl_pair_tester {
 typedef enum ovl_pair_origin {
     OVL_CACHED_LINKED,
     OVL_CACHED_UNLINKED,
-    OVL_FROM_LIST, // a link of a proxy that is relinking
-    OVL_FROM_QUERY // may in truth be linked, and so cached already, or be a pair that may not overlap
+    OVL_FROM_LIST,  // a link of a proxy that is relinking
+    OVL_FROM_QUERY, // may in truth be linked, and so cached already, or be a pair that may not overlap
+    OVL_FROM_TILE   // likewise, but this shard is to cache it if it intersects, whichever did before
 } ovl_pair_origin;
 
 // Follows a list with the pairs that the kernels read past its end. False if memory ran out.
@@ -46,6 +47,10 @@ bool ovl_pad_pairs(ovl_memory *memory, ovl_cached_pairs *list);
 // Tests the pairs from `first` on in the shard's list for that origin. Each stays, goes to the end of the
 // other list, or is dropped because it is too old or will be found again.
 void ovl_test_pairs(const ovl_pair_tester *self, ovl_pair_origin origin, size_t first);
+
+// A shard's work while the margins have lapsed, with the tiles [first, end). It leaves changes unreported.
+void ovl_recall_links(const ovl_pair_tester *self, const ovl_tile_partners *partners, size_t first,
+                      size_t end);
 
 // Gives the sink the changes that are waiting in a list.
 void ovl_report_changes(const ovl_pair_tester *self, ovl_change_list list);

@@ -1,6 +1,11 @@
 // The broadphase's life, and keeping its proxies in step with the scene between batches.
 #include "broadphase/measure.h"
 
+enum {
+    MEASURE_GRAIN = 2048,
+    LOOKAHEAD = 8
+};
+
 ovl_bounds ovl_measure_any_body(const ovl_broadphase *self, uint32_t component)
 {
     ovl_volume volume = ovl_volume_of(self->scene, component);
@@ -37,12 +42,21 @@ void ovl_broadphase_relink(ovl_broadphase *self, uint32_t component)
         ovl_mark_stale(self, component);
 }
 
+// Call it after changing a proxy's group or flags.
+static void note_role(ovl_broadphase *self, uint32_t index)
+{
+    uint8_t *held = &self->roles.items[index], role = ovl_role_of(ovl_proxy_of(self, index));
+    self->tracked_count += (size_t) !!(role & OVL_ROLE_TRACKED) - !!(*held & OVL_ROLE_TRACKED);
+    *held = role;
+}
+
 static void enter_tree(ovl_broadphase *self, uint32_t index, unsigned tree)
 {
     ovl_proxy *proxy = ovl_proxy_of(self, index);
     proxy->flags = (uint8_t)((proxy->flags & ~OVL_PROXY_MOVING) | OVL_PROXY_PRESENT | (int)tree);
     ovl_count_member(&self->groups, proxy->group, tree);
     ovl_tree_add(&self->trees[tree], index);
+    note_role(self, index);
 }
 
 static void leave_tree(ovl_broadphase *self, uint32_t index)
@@ -91,6 +105,7 @@ static void remove_proxy(ovl_broadphase *self, uint32_t index)
     if (proxy->flags & OVL_PROXY_PRESENT)
         leave_tree(self, index);
     proxy->flags &= OVL_PROXY_STALE;
+    note_role(self, index);
     ovl_store_box(&proxy->box, ovl_empty_aabb());
 }
 
@@ -101,6 +116,40 @@ static unsigned likely_tree(const ovl_groups *groups, unsigned index)
     const ovl_group *group = &groups->items[index];
     uint32_t moving = group->members[OVL_MOVING_TREE], resting = group->members[OVL_RESTING_TREE];
     return moving == resting ? group->partners >> index & 1 : moving > resting;
+}
+
+static bool is_solid(const ovl_scene *scene, size_t slot)
+{
+    return slot < scene->states.count && ovl_has(scene, (uint32_t)slot, OVL_SOLID);
+}
+
+// As if it were not turned, which measuring it then mends.
+static void describe_shape(const ovl_broadphase *self, uint32_t index)
+{
+    ovl_vec3 size = self->scene->bodies.items[index].size;
+    if (ovl_is_measurable((ovl_vec3){0, 0, 0}, size))
+        self->shapes.items[index] =
+            (ovl_float_shape){{0, 0, 0, 1}, ovl_float_size(ovl_kind_of(self->scene, index), size)};
+}
+
+static void describe_shapes(void *context, ovl_range range)
+{
+    const ovl_broadphase *self = context;
+    for (uint32_t index = (uint32_t)range.begin; index < range.end; index++) {
+        self->shapes.items[index] = (ovl_float_shape){{0, 0, 0, 1}, {0, 0, 0, 0}};
+        if (is_solid(self->scene, index)) {
+            describe_shape(self, index);
+            measure(self, index);
+        }
+    }
+}
+
+void ovl_keep_shapes(ovl_broadphase *self)
+{
+    if (self->shapes.count > 0)
+        return;
+    self->shapes.count = self->bounds.count;
+    ovl_for_ranges(self->forest.workers, self->shapes.count, MEASURE_GRAIN, describe_shapes, self);
 }
 
 // Takes in a solid body's shape and filter.
@@ -125,10 +174,9 @@ static void describe(ovl_broadphase *self, uint32_t index)
         proxy->group = group;
         enter_tree(self, index, tree);
     }
-    ovl_vec3 size = scene->bodies.items[index].size;
-    if (ovl_is_measurable((ovl_vec3){0, 0, 0}, size))
-        self->shapes.items[index] =
-            (ovl_float_shape){{0, 0, 0, 1}, ovl_float_size(ovl_kind_of(scene, index), size)};
+    note_role(self, index);
+    if (self->shapes.count > 0)
+        describe_shape(self, index);
 }
 
 static void refit_or_list(ovl_broadphase *self, uint32_t index)
@@ -170,6 +218,8 @@ static bool update_proxy(ovl_broadphase *self, uint32_t index, bool altered, boo
         ovl_mark_stale(self, index);
     ovl_store_bounds(held, bounds.box, held->stamp);
     self->uses_shapes |= !ovl_is_unrotated_box(bounds.inset);
+    if (self->uses_shapes)
+        ovl_keep_shapes(self);
     if (escaped || (altered && proxy->place == OVL_UNPLACED))
         refit_or_list(self, index);
     return escaped || altered;
@@ -183,22 +233,19 @@ static bool extend(ovl_broadphase *self)
     ovl_store_box(&absent.box, ovl_empty_aabb());
     size_t count = self->scene->states.count, words = (count + 63) / 64;
     if (!OVL_RESERVE(memory, self->bounds, count) || !OVL_RESERVE(memory, self->shapes, count) ||
-        !OVL_RESERVE(memory, self->forest.proxies, count))
+        !OVL_RESERVE(memory, self->forest.proxies, count) || !OVL_RESERVE(memory, self->roles, count))
         return false;
     for (size_t index = self->bounds.count; index < count; index++) {
         self->bounds.items[self->bounds.count++] = (ovl_bounds){.stamp = 0};
         self->forest.proxies.items[self->forest.proxies.count++] = absent;
-        self->shapes.items[self->shapes.count++] = (ovl_float_shape){{0, 0, 0, 1}, {0, 0, 0, 0}};
+        self->roles.items[self->roles.count++] = 0;
+        if (self->shapes.count > 0)
+            self->shapes.items[self->shapes.count++] = (ovl_float_shape){{0, 0, 0, 1}, {0, 0, 0, 0}};
     }
     for (int tree = 0; tree < 2; tree++)
         while (self->trees[tree].members.count < words && !ovl_failed(memory))
             OVL_PUSH(memory, self->trees[tree].members, 0);
     return !ovl_failed(memory);
-}
-
-static bool is_solid(const ovl_scene *scene, uint32_t slot)
-{
-    return slot < scene->states.count && ovl_has(scene, slot, OVL_SOLID);
 }
 
 static void rebuild_trees(ovl_broadphase *self)
@@ -214,14 +261,36 @@ static void place_reinserts(ovl_broadphase *self)
 {
     if (ovl_groups_are_outgrown(&self->groups, self->trees[0].count + self->trees[1].count)) {
         ovl_deal_groups(&self->groups, self->scene, self->trees);
+        for (uint32_t index = 0; index < self->roles.count; index++)
+            note_role(self, index);
         rebuild_trees(self);
     }
     if (ovl_refit_float_space(self))
         return;
+    ovl_consider_resting_lapse(self);
     for (int tree = 0; tree < 2; tree++) {
         ovl_tree_insert(&self->trees[tree], self->reinserts[tree].items, self->reinserts[tree].count, 0);
         self->reinserts[tree].count = 0;
     }
+}
+
+static void prefetch_proxy(const ovl_broadphase *self, uint32_t index)
+{
+    if (index >= self->scene->states.count)
+        return;
+    ovl_prefetch(ovl_proxy_of(self, index));
+    ovl_prefetch(&self->bounds.items[index]);
+    ovl_prefetch(&self->roles.items[index]);
+    ovl_prefetch(&self->scene->pairings.items[index]);
+    ovl_prefetch_body(self->scene, index);
+    if (self->shapes.count > 0)
+        ovl_prefetch(&self->shapes.items[index]);
+}
+
+void ovl_broadphase_expect_edit(const ovl_broadphase *self, uint32_t component)
+{
+    ovl_prefetch(ovl_proxy_of(self, component));
+    ovl_prefetch(&self->roles.items[component]);
 }
 
 void ovl_broadphase_update(ovl_broadphase *self, const uint32_t *changed, size_t count, bool rewound)
@@ -233,6 +302,8 @@ void ovl_broadphase_update(ovl_broadphase *self, const uint32_t *changed, size_t
     bool edited = false;
     for (size_t i = 0; i < count; i++) {
         uint32_t index = changed[i] & ~OVL_ALTERED;
+        if (i + LOOKAHEAD < count)
+            prefetch_proxy(self, changed[i + LOOKAHEAD] & ~OVL_ALTERED);
         if (!is_solid(self->scene, index)) {
             edited |= changed[i] & OVL_ALTERED;
             remove_proxy(self, index);
@@ -272,6 +343,11 @@ static size_t count_blurred(const ovl_broadphase *self, size_t stride)
     return blurred * stride;
 }
 
+void ovl_sample_blurring(ovl_broadphase *self)
+{
+    self->blurred = count_blurred(self, (size_t)sqrt((double)self->bounds.count) | 1);
+}
+
 // Blurred bodies may all be candidates for each other, so it pays once their square passes the whole count.
 bool ovl_refit_float_space(ovl_broadphase *self)
 {
@@ -284,7 +360,7 @@ bool ovl_refit_float_space(ovl_broadphase *self)
         (uint64_t)self->blurred * self->blurred < (uint64_t)COST_PER_BODY * self->bounds.count)
         return false;
     ovl_fit_float_space(&self->space, self->scene, self->forest.workers, &self->forest.sorter);
-    ovl_for_ranges(self->forest.workers, self->bounds.count, 2048, remeasure_range, self);
+    ovl_for_ranges(self->forest.workers, self->bounds.count, MEASURE_GRAIN, remeasure_range, self);
     self->blur_patience = count_blurred(self, SAMPLE_STRIDE) > 0 ? 2 * self->blurred : 0;
     self->blurred = 0;
     rebuild_trees(self);
@@ -292,8 +368,7 @@ bool ovl_refit_float_space(ovl_broadphase *self)
     return true;
 }
 
-// All that is only a cache, or room to work in.
-static void free_spare_arrays(ovl_broadphase *self)
+void ovl_free_spare_arrays(ovl_broadphase *self)
 {
     ovl_memory *memory = self->forest.memory;
     for (size_t i = 0; i < self->lists.count; i++) {
@@ -302,6 +377,10 @@ static void free_spare_arrays(ovl_broadphase *self)
         ovl_array_free(memory, &self->lists.items[i].woken.raw);
         ovl_array_free(memory, &self->lists.items[i].loose.raw);
         ovl_array_free(memory, &self->lists.items[i].reinserts.raw);
+        ovl_array_free(memory, &self->lists.items[i].cells.raw);
+        ovl_array_free(memory, &self->lists.items[i].found.raw);
+        ovl_array_free(memory, &self->lists.items[i].unlinked.raw);
+        ovl_array_free(memory, &self->lists.items[i].unseen.raw);
     }
     for (size_t i = 0; i < self->shards.count; i++) {
         ovl_array_free(memory, &self->shards.items[i].unlinked.raw);
@@ -314,15 +393,17 @@ static void free_spare_arrays(ovl_broadphase *self)
     for (size_t i = 0; i < sizeof arrays / sizeof(ovl_array *); i++)
         ovl_array_free(memory, arrays[i]);
     ovl_sorter_free(memory, &self->renewed);
+    ovl_free_tiles(&self->tiles, memory);
     ovl_tree_free(&self->trees[OVL_REGION_TREE]);
     ovl_forest_free(&self->region_forest);
 }
 
 static void free_arrays(ovl_broadphase *self)
 {
-    free_spare_arrays(self);
+    ovl_free_spare_arrays(self);
     ovl_array_free(self->forest.memory, &self->bounds.raw);
     ovl_array_free(self->forest.memory, &self->shapes.raw);
+    ovl_array_free(self->forest.memory, &self->roles.raw);
     ovl_free_float_space(self->forest.memory, &self->space);
     for (int tree = 0; tree < 2; tree++)
         ovl_tree_free(&self->trees[tree]);
@@ -333,9 +414,11 @@ void ovl_broadphase_trim(ovl_broadphase *self)
 {
     ovl_forget_pairs(self);
     ovl_forget_neighbours(self);
-    free_spare_arrays(self);
+    ovl_free_spare_arrays(self);
     ovl_array_trim(self->forest.memory, &self->bounds.raw);
-    ovl_array_trim(self->forest.memory, &self->shapes.raw);
+    if (self->shapes.count > 0)
+        ovl_array_trim(self->forest.memory, &self->shapes.raw);
+    ovl_array_trim(self->forest.memory, &self->roles.raw);
     ovl_forest_trim(&self->forest);
     for (int tree = 0; tree < 2; tree++)
         ovl_tree_trim(&self->trees[tree]);
@@ -349,6 +432,7 @@ static void start_empty(ovl_broadphase *self, const ovl_scene *scene, ovl_worker
                                        {.forest = &self->forest},
                                        {.forest = &self->region_forest}},
                              .now = OVL_FIRST_STAMP,
+                             .pace = 1,
                              .neighbour_epoch = 1};
     self->region_forest = self->forest;
 }

@@ -338,6 +338,9 @@ void ovl_broadphase_search(const ovl_broadphase *self, const ovl_search *search,
 {
     OVL_ASSERT(self->scene->changed.count == 0);
     uint32_t groups = ovl_wanted_groups(&self->groups, search->channels, search->meeting);
+    for (unsigned tree = 0; tree < 2; tree++)
+        if (self->groups.occupied[tree] & groups)
+            ovl_will_search(self, tree);
 
     // A ray is tested against one body, such as a level's mesh, in less time than it takes to aim it here.
     uint32_t lone = ovl_is_zero(search->reach) ? find_lone_body(self, groups) : OVL_NONE;

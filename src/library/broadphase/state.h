@@ -9,6 +9,7 @@
 #include "broadphase/float_space.h"
 #include "broadphase/groups.h"
 #include "broadphase/stamps.h"
+#include "broadphase/tiles.h"
 #include "broadphase/tree.h"
 
 enum {
@@ -27,12 +28,21 @@ enum {
     OVL_PROXY_DRIFTED = 16              // its last change outside a step was a move
 };
 
+// A proxy's role repeats its group and these flags, for the passes that need no more of it. An absent one has
+// 0.
+enum {
+    OVL_ROLE_MOVING = OVL_ROLE_GROUP + 1,
+    OVL_ROLE_TRACKED = 2 * OVL_ROLE_MOVING
+};
+
 // An entry in a batch's list of renewed proxies is one of them with these bits.
 #define OVL_RENEWED_PROXY 0x00FFFFFFU
 #define OVL_RENEWED_RELINKS 0x40000000U
 #define OVL_RENEWED_UNTRACKED 0x80000000U // so it only needs its leaf refitted
 
 typedef OVL_ARRAY(uint64_t) ovl_keyed_items;
+
+typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
 
 // What one worker gathers during a batch.
 typedef struct ovl_batch_lists {
@@ -41,8 +51,14 @@ typedef struct ovl_batch_lists {
     ovl_indices woken;                          // of them, those that are still in the resting tree
     ovl_indices reinserts;                      // and those that their leaves could not keep
     size_t placed, escapes, blurred, exact_tests;
+    float pace; // of all that it has placed, as a sample has it
     bool uses_shapes;
     bool resting_renewed; // one that stays in the resting tree
+
+    // Room for recall.c.
+    OVL_ARRAY(uint16_t) cells;
+    OVL_ARRAY(uint8_t) found;
+    ovl_cached_pairs unlinked, unseen;
 
     // During turns.
     ovl_keyed_items
@@ -50,8 +66,6 @@ typedef struct ovl_batch_lists {
     uint32_t loose_groups, searching_groups;
     size_t covered; // regions that the pair cache covers
 } ovl_batch_lists;
-
-typedef OVL_ARRAY(ovl_cached_pair) ovl_cached_pairs;
 
 // A share of the pair cache, which one worker has to itself for a while. Between them the shards hold, for
 // every body with a recent stamp, each pair that is linked, or that may overlap and whose margins meet. A
@@ -96,7 +110,9 @@ struct ovl_broadphase {
     const ovl_scene *scene;
     ovl_forest forest;
     OVL_ARRAY(ovl_bounds) bounds;
-    OVL_ARRAY(ovl_float_shape) shapes;
+    OVL_ARRAY(ovl_float_shape) shapes; // it has room for all, but is empty until any could be read
+    OVL_ARRAY(uint8_t) roles;
+    size_t tracked_count;
     ovl_tree trees[OVL_TREE_COUNT];
     ovl_indices reinserts[2]; // members of each that an update has yet to place
     float reinsert_share;     // of the escapes that could not be refitted, when that was last tried
@@ -105,7 +121,9 @@ struct ovl_broadphase {
 
     uint32_t now;      // the present batch, as a stamp
     ovl_indices stale; // proxies to relink in the next batch
-    bool joins; // so many have been renewed in the present batch that the moving tree is matched with itself
+    bool
+        is_tiled; // the present batch finds its pairs in the tiles, and not by a query for each renewed proxy
+    bool may_lapse;    // it has no turns, which need margins
     bool only_listing; // the present batch is small so far, and has not touched the pair cache
     size_t placed;     // bodies in the present batch
     size_t small_work; // bodies in small batches since the last large one
@@ -115,6 +133,14 @@ struct ovl_broadphase {
     OVL_ARRAY(ovl_shard) shards;
     size_t shards_in_use, cached_pairs;
     float margin_bonus; // added to the usual share of margin: the more pairs there are to retest, the less
+
+    ovl_tiles tiles;
+    float pace; // of the last batch's bodies: the share of its margin that a move uses up, on average
+    bool is_loading;
+    bool has_lapsed; // the cache holds only links, though a search may since have restored a tree
+    atomic_bool is_searched[2], is_restoring; // each tree has been, of late, and so is not lapsed
+    uint32_t calm_batches,
+        patience; // in a row that could have done without the moving tree, and those awaited
 
     OVL_ARRAY(ovl_neighbours) neighbours; // for the first so many proxies
     ovl_indices unannounced;              // proxies that an update has yet to tell their neighbours of
@@ -140,6 +166,14 @@ static inline ovl_proxy *ovl_proxy_of(const ovl_broadphase *self, uint32_t compo
 {
     OVL_ASSERT(component < self->forest.proxies.count);
     return &self->forest.proxies.items[component];
+}
+
+static inline uint8_t ovl_role_of(const ovl_proxy *proxy)
+{
+    return (uint8_t)(proxy->flags & OVL_PROXY_PRESENT
+                         ? proxy->group | (proxy->flags & OVL_PROXY_MOVING ? OVL_ROLE_MOVING : 0) |
+                               (proxy->flags & OVL_PROXY_TRACKED ? OVL_ROLE_TRACKED : 0)
+                         : 0);
 }
 
 static inline ovl_float_bodies ovl_float_bodies_of(const ovl_broadphase *self)
@@ -171,10 +205,48 @@ static inline bool ovl_search_trees(const ovl_broadphase *self, const ovl_tree_q
     return true;
 }
 
+// The tracked bodies' bounds, or else the margins of those that move.
+static inline ovl_tile_source ovl_tile_source_of(const ovl_broadphase *self, bool of_bounds)
+{
+    ovl_tile_source source = {self->bounds.items,  self->roles.items, self->roles.count,
+                              self->tracked_count, OVL_ROLE_TRACKED,  self->now | OVL_STAMP_RELINK};
+    if (!of_bounds) {
+        source.boxes = (const ovl_bounds *)self->forest.proxies.items;
+        source.count = ovl_smaller(source.count, self->trees[OVL_MOVING_TREE].count);
+        source.wanted |= OVL_ROLE_MOVING;
+    }
+    return source;
+}
+
+// ---- lapse.c ----
+
+// For a batch of about so many moves, before it has made any.
+void ovl_consider_lapse(ovl_broadphase *self, size_t moves);
+
+// For an update, before it places the resting tree's `reinserts`.
+void ovl_consider_resting_lapse(ovl_broadphase *self);
+
+void ovl_restore_trees(ovl_broadphase *self);
+
+// That, and forgets the cache if it lacks the pairs that are not linked.
+void ovl_end_lapse(ovl_broadphase *self);
+
+void ovl_note_search(const ovl_broadphase *shared, unsigned tree);
+
+// Call it before searching a tree outside a batch. Threads may do so at once.
+static inline void ovl_will_search(const ovl_broadphase *self, unsigned tree)
+{
+    if (!atomic_load_explicit(&self->is_searched[tree], memory_order_acquire))
+        ovl_note_search(self, tree);
+}
+
 // ---- proxies.c ----
 
 // Has the next batch find a proxy's pairs again.
 void ovl_mark_stale(ovl_broadphase *self, uint32_t index);
+
+// Call it before any body could be more than an unrotated box.
+void ovl_keep_shapes(ovl_broadphase *self);
 
 // Moves a proxy from the resting tree to the moving one, where it is as yet unplaced.
 void ovl_wake_proxy(ovl_broadphase *self, uint32_t index);
@@ -183,8 +255,14 @@ void ovl_wake_proxy(ovl_broadphase *self, uint32_t index);
 // tree must then be rebuilt.
 void ovl_rest_proxies(ovl_broadphase *self, size_t least);
 
+// Where no margins are renewed, which is when blurring is noticed, a sample must stand in.
+void ovl_sample_blurring(ovl_broadphase *self);
+
 // Fits float space anew and measures every body in it, if enough have been blurred. Returns whether it did.
 bool ovl_refit_float_space(ovl_broadphase *self);
+
+// All that is only a cache, or room to work in. The caches must have been forgotten.
+void ovl_free_spare_arrays(ovl_broadphase *self);
 
 // ---- batch.c ----
 

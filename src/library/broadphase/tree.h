@@ -62,6 +62,7 @@ typedef struct ovl_tree {
     float typical_size;  // of the proxies, when it was last built
     size_t wear;         // the cost of the edits since then
 
+    bool is_lapsed; // it has members and no nodes, and its members' places mean nothing
     bool is_lasting;
     size_t settled_count; // of members, when it was last built or a step began
     ovl_indices thinned;  // leaves that have lost a proxy since it was mended
@@ -94,8 +95,12 @@ static inline uint32_t ovl_next_member(const ovl_tree *tree, uint32_t proxy)
 
 void ovl_tree_remove(ovl_tree *tree, uint32_t proxy);
 
-// Builds the tree anew, and so places every member.
+// Builds the tree anew, and so places every member. A lapsed tree only makes sure of the room to be restored.
 void ovl_tree_rebuild(ovl_tree *tree);
+
+// Builds a lapsed tree. Given workers of its own, it allocates nothing, and writes only to the tree, its
+// members' proxies and the room for building.
+void ovl_tree_restore(ovl_tree *tree, ovl_workers *own_workers);
 
 // Gives a proxy's leaf its new box, unless it has no leaf or has strayed too far from it. Threads may refit
 // different proxies at once.
@@ -118,20 +123,6 @@ typedef bool ovl_visits_sink(void *context, const uint32_t *visits, size_t count
 bool ovl_tree_search(const ovl_tree *tree, const ovl_tree_query *queries, size_t count, ovl_visits_sink *sink,
                      void *context);
 
-// Receives pairs of proxies, some at a time. Returns false to stop.
-typedef bool ovl_pairs_sink(void *context, const ovl_cached_pair *pairs, size_t count);
-
-typedef struct ovl_tree_joiner {
-    const uint32_t *partners; // for each group, those that it wants
-    ovl_pairs_sink *sink;
-    void *context;
-} ovl_tree_joiner;
-
-// In a tree that has not been edited since it was built, finds the wanted proxies that meet one in the leaves
-// [first, end) and come later than it. Over all the leaves that is every pair once, at a fraction of the cost
-// of ovl_tree_search, as the proxies of a leaf go down together.
-bool ovl_tree_join(const ovl_tree *tree, uint32_t first, uint32_t end, const ovl_tree_joiner *join);
-
 // Whether every member is in its leaf, and every node within its parent.
 bool ovl_tree_is_sound(const ovl_tree *tree);
 
@@ -140,6 +131,7 @@ void ovl_tree_trim(ovl_tree *tree);
 void ovl_forest_trim(ovl_forest *forest);
 
 void ovl_tree_free(ovl_tree *tree);
+void ovl_forest_free_room(ovl_forest *forest);
 void ovl_forest_free(ovl_forest *forest);
 
 // Keeps searches from finding a placed proxy, or lets them again. Threads may do so for different proxies.

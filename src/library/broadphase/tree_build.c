@@ -15,6 +15,7 @@ enum {
 // A level's children are cut into chunks, and each chunk makes nodes of its own.
 typedef struct level {
     ovl_tree *tree;
+    bool is_packed; // its nodes are simply full, so their number is known beforehand
     uint32_t height;
     size_t count;       // children: proxies at height 0, else nodes
     size_t first_child; // of nodes
@@ -32,7 +33,7 @@ static size_t end_of_node(const level *self, size_t begin, size_t limit)
 {
     if (limit - begin <= OVL_FAN)
         return limit;
-    if (self->height > MOST_UNEVEN_HEIGHT)
+    if (self->is_packed || self->height > MOST_UNEVEN_HEIGHT)
         return begin + OVL_FAN;
     unsigned best = 0; // the split, and below it the length, so that ties go to the fuller node
     for (unsigned length = 1; length <= OVL_FAN; length++) {
@@ -160,25 +161,39 @@ static bool build_level(level *self)
     return true;
 }
 
-void ovl_tree_rebuild(ovl_tree *tree)
+static bool reserve_nodes(ovl_tree *tree, size_t count)
+{
+    return OVL_RESERVE(tree->forest->memory, tree->nodes, count) &&
+           OVL_RESERVE(tree->forest->memory, tree->homes, count);
+}
+
+static bool reserve_building_room(ovl_forest *forest, size_t count)
+{
+    return OVL_RESERVE(forest->memory, forest->node_ends, count) &&
+           OVL_RESERVE(forest->memory, forest->splits, count) &&
+           ovl_sorter_reset(forest->memory, forest->workers, &forest->sorter, count);
+}
+
+static void build(ovl_tree *tree, bool is_packed)
 {
     ovl_forest *forest = tree->forest;
     tree->nodes.count = tree->homes.count = 0;
     tree->height = 0;
     tree->settled_count = tree->count;
     tree->wear = tree->built_leaves = tree->thinned.count = tree->spare_nodes = 0;
-    if (tree->count == 0 || !OVL_RESERVE(forest->memory, forest->node_ends, tree->count) ||
-        !ovl_order_along_curve(tree))
-        return;
-    forest->rebuilds++;
-
     // Nodes split as a lasting tree is edited, and to move them all to a larger array would be a pause too.
     size_t room = tree->is_lasting ? tree->count / THINNEST_FILL : 0;
-    if (!OVL_RESERVE(forest->memory, tree->nodes, room) || !OVL_RESERVE(forest->memory, tree->homes, room))
+    if (tree->count == 0 || !reserve_building_room(forest, tree->count) || !reserve_nodes(tree, room))
         return;
+    if (tree->is_lapsed) { // each chunk of each level may end in a node that is not full
+        reserve_nodes(tree, tree->count / (OVL_FAN - 1) + (size_t)MOST_UNEVEN_HEIGHT * CHUNKS_PER_THREAD);
+        return;
+    }
+    ovl_order_along_curve(tree);
+    forest->rebuilds++;
 
     // The sort is over, so its spare buffer can hold every other level's splits.
-    level self = {tree, .count = tree->count, .splits = forest->splits.items,
+    level self = {tree, is_packed, .count = tree->count, .splits = forest->splits.items,
                   (uint8_t *)forest->sorter.spare.items};
     for (;; self.height++) {
         if (!build_level(&self)) {
@@ -195,4 +210,21 @@ void ovl_tree_rebuild(ovl_tree *tree)
     ovl_node_home *root = &tree->homes.items[tree->root];
     root->box = ovl_home_around(root->box);
     root->place = OVL_UNPLACED;
+}
+
+void ovl_tree_rebuild(ovl_tree *tree)
+{
+    build(tree, false);
+}
+
+void ovl_tree_restore(ovl_tree *tree, ovl_workers *own_workers)
+{
+    ovl_forest *forest = tree->forest, own = *forest;
+    own.workers = own_workers;
+    tree->forest = own_workers ? &own : forest;
+    tree->is_lapsed = false;
+    build(tree, own_workers);
+    OVL_ASSERT(!own_workers || own.sorter.keyed.capacity + own.sorter.spare.capacity ==
+                                   forest->sorter.keyed.capacity + forest->sorter.spare.capacity);
+    tree->forest = forest;
 }

@@ -55,7 +55,8 @@ bool ovl_tree_refit(ovl_tree *tree, uint32_t proxy)
 {
     const ovl_proxy *moved = &tree->forest->proxies.items[proxy];
     uint32_t leaf = moved->place / OVL_FAN;
-    if (moved->place == OVL_UNPLACED || !ovl_aabb_contains(tree->homes.items[leaf].box, moved->box))
+    if (tree->is_lapsed || moved->place == OVL_UNPLACED ||
+        !ovl_aabb_contains(tree->homes.items[leaf].box, moved->box))
         return false;
     OVL_ASSERT(tree->nodes.items[leaf].children[moved->place % OVL_FAN] == proxy);
     ovl_set_child_box(&tree->nodes.items[leaf], moved->place % OVL_FAN, moved->box);
@@ -85,7 +86,7 @@ static void vacate(ovl_tree *tree, uint32_t place)
 static void take_from_leaf(ovl_tree *tree, uint32_t proxy)
 {
     uint32_t *place = &tree->forest->proxies.items[proxy].place;
-    if (*place != OVL_UNPLACED) {
+    if (*place != OVL_UNPLACED && !tree->is_lapsed) {
         vacate(tree, *place);
         if (tree->is_lasting)
             OVL_PUSH(tree->forest->memory, tree->thinned, *place / OVL_FAN);
@@ -312,7 +313,7 @@ bool ovl_tree_is_due(const ovl_tree *tree, size_t insertions, size_t refits)
 
 void ovl_tree_insert(ovl_tree *tree, const uint32_t *reinserts, size_t count, size_t refitted)
 {
-    if (ovl_tree_is_due(tree, count, refitted)) {
+    if (tree->is_lapsed || ovl_tree_is_due(tree, count, refitted)) {
         ovl_tree_rebuild(tree);
         return;
     }
@@ -346,7 +347,7 @@ void ovl_tree_free(ovl_tree *tree)
     *tree = (ovl_tree){.forest = tree->forest};
 }
 
-static void free_building_room(ovl_forest *forest)
+void ovl_forest_free_room(ovl_forest *forest)
 {
     ovl_array_free(forest->memory, &forest->splits.raw);
     ovl_array_free(forest->memory, &forest->node_ends.raw);
@@ -355,12 +356,12 @@ static void free_building_room(ovl_forest *forest)
 
 void ovl_forest_trim(ovl_forest *forest)
 {
-    free_building_room(forest);
+    ovl_forest_free_room(forest);
     ovl_array_trim(forest->memory, &forest->proxies.raw);
 }
 
 void ovl_forest_free(ovl_forest *forest)
 {
-    free_building_room(forest);
+    ovl_forest_free_room(forest);
     ovl_array_free(forest->memory, &forest->proxies.raw);
 }

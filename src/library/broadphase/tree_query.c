@@ -41,7 +41,7 @@ static bool descend(const search *self, uint32_t height, const uint32_t *visits,
 bool ovl_tree_search(const ovl_tree *tree, const ovl_tree_query *queries, size_t count, ovl_visits_sink *sink,
                      void *context)
 {
-    OVL_ASSERT(count <= OVL_QUERY_BATCH);
+    OVL_ASSERT(count <= OVL_QUERY_BATCH && !tree->is_lapsed);
     if (tree->nodes.count == 0 || count == 0)
         return true;
     uint32_t visits[OVL_QUERY_BATCH];
@@ -81,5 +81,5 @@ bool ovl_tree_is_sound(const ovl_tree *tree)
 {
     size_t reached = 0;
     return (tree->nodes.count == 0 || is_sound_below(tree, tree->root, tree->height, &reached)) &&
-           reached == tree->count;
+           reached == (tree->is_lapsed ? 0 : tree->count);
 }

@@ -53,7 +53,8 @@ static inline void ovl_prefetch_body(const ovl_scene *scene, uint32_t component)
     ovl_prefetch_scattered(&scene->states.items[component]);
     ovl_prefetch_scattered(&scene->bodies.items[component].position.x);
     ovl_prefetch_scattered(&scene->bodies.items[component].size.z);
-    ovl_prefetch_scattered(&scene->rotations.items[component]);
+    if (scene->rotations.count > 0)
+        ovl_prefetch_scattered(&scene->rotations.items[component]);
 }
 
 // Whether either component lists the other's actor in its `ignores`.

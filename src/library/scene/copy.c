@@ -236,13 +236,13 @@ static bool reserve_room(const copying *self)
     return true;
 }
 
-// A write that skipped ovl_will_write would show here. The queued rotations are left out, as an array that
-// has been emptied and made again keeps only those that are in use.
+// A write that skipped ovl_will_write would show here. The rotations are left out, as an array that has been
+// emptied and made again keeps only those that are in use.
 static bool are_equal(const ovl_scene *a, const ovl_scene *b)
 {
     for (const member *at = members; at < members_end; at++) {
         size_t size = array_in(a, at)->count * at->item_size;
-        if (size > 0 && array_in(a, at) != &a->queued_rotations.raw &&
+        if (size > 0 && array_in(a, at) != &a->queued_rotations.raw && array_in(a, at) != &a->rotations.raw &&
             memcmp(array_in(a, at)->items, array_in(b, at)->items, size) != 0)
             return false;
     }

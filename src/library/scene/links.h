@@ -153,4 +153,31 @@ static inline bool ovl_unlink(ovl_scene *scene, uint32_t a, uint32_t at, uint32_
     return !(first->compound | second->compound) || ovl_uncount_actor_link(scene, first, second);
 }
 
+// Appends `other` to a list that is inline and not full, or if it is there, removes it. Which would be a coin
+// toss.
+static inline void ovl_toggle_inline_link(ovl_overlap_list *list, uint32_t other)
+{
+    uint32_t *items = (uint32_t *)((char *)list + offsetof(ovl_overlap_list, inline_items)),
+             count = list->count;
+    uint32_t at = ovl_trailing_zeros(ovl_match_8(items, other) | 1U << count), last = count - (at < count);
+    uint32_t moved = items[last], is_new = 0 - (uint32_t)(at == count);
+    items[at] = moved;
+    items[last] = other | ~is_new;
+    list->count = last - is_new;
+}
+
+// ovl_link or ovl_unlink, if it is for two whole actors with short lists. Returns whether it was.
+static inline bool ovl_try_to_toggle_link(ovl_scene *scene, uint32_t a, uint32_t b, bool link)
+{
+    ovl_overlap_list *first = &scene->lists.items[a], *second = &scene->lists.items[b];
+    if (first->is_pooled | second->is_pooled | first->compound | second->compound |
+        (first->count == OVL_INLINE_LINKS) | (second->count == OVL_INLINE_LINKS))
+        return false;
+    OVL_ASSERT(ovl_are_linked(scene, a, b) != link);
+    ovl_toggle_inline_link(ovl_edit_list(scene, a), b);
+    ovl_toggle_inline_link(ovl_edit_list(scene, b), a);
+    scene->counts.links += 2 * (uint64_t)link - 1;
+    return true;
+}
+
 bool ovl_are_actors_linked(const ovl_scene *scene, uint32_t a, uint32_t b);

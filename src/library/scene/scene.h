@@ -190,9 +190,9 @@ typedef struct ovl_scene {
     // One item for each component slot.
     OVL_ARRAY(ovl_state) states;
     OVL_ARRAY(ovl_body) bodies;
-    OVL_ARRAY(ovl_quat) rotations;        // of the bodies
     OVL_ARRAY(ovl_vec3) goals;            // queued positions
-    OVL_ARRAY(ovl_quat) queued_rotations; // or empty, from a trimming until one is next queued
+    OVL_ARRAY(ovl_quat) rotations;        // of the bodies that are turned; empty until any could be
+    OVL_ARRAY(ovl_quat) queued_rotations; // empty until one is queued, and again after a trimming
     OVL_ARRAY(ovl_pairing) pairings;
     ovl_indices orders;                                   // creation order
     ovl_indices node_indices, character_indices, parents; // or OVL_NONE
@@ -285,11 +285,31 @@ ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component);
 ovl_extras *ovl_ensure_extras(ovl_scene *scene, uint32_t component);
 ovl_character *ovl_ensure_character(ovl_scene *scene, uint32_t component);
 
-// Call it before queuing a rotation. False if memory ran out.
+// Call it before a body could be turned, as by getting a node. False if memory ran out.
+static inline bool ovl_ensure_rotations(ovl_scene *scene)
+{
+    return scene->rotations.count == scene->states.count ||
+           OVL_RESIZE(scene->memory, scene->rotations, scene->states.count);
+}
+
+// Likewise, before queuing a rotation.
 static inline bool ovl_ensure_queued_rotations(ovl_scene *scene)
 {
     return scene->queued_rotations.count == scene->states.count ||
-           OVL_RESIZE(scene->memory, scene->queued_rotations, scene->states.count);
+           (ovl_ensure_rotations(scene) &&
+            OVL_RESIZE(scene->memory, scene->queued_rotations, scene->states.count));
+}
+
+// Fetches what creating, starting or destroying a component reads. One after another, those would each miss
+// the cache.
+static inline void ovl_prefetch_slot(const ovl_scene *scene, uint32_t slot)
+{
+    ovl_prefetch(&scene->states.items[slot]);
+    ovl_prefetch(&scene->pairings.items[slot]);
+    ovl_prefetch(&scene->actor_siblings.items[slot]);
+    ovl_prefetch(&scene->lists.items[slot]);
+    ovl_prefetch(&scene->parents.items[slot]);
+    ovl_prefetch(&scene->character_indices.items[slot]);
 }
 
 static inline uint32_t ovl_actor_of(const ovl_scene *scene, uint32_t component)

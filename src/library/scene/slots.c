@@ -1,4 +1,5 @@
 // Taking and giving back the slots of actors, components, nodes, extras and characters.
+#include "scene/bodies.h"
 #include "scene/characters.h"
 #include "scene/links.h"
 
@@ -28,6 +29,8 @@ uint32_t ovl_add_actor(ovl_scene *scene, const ovl_actor_def *def)
         OVL_PUSH(scene->memory, scene->actors, (ovl_actor_record){.generation = 1});
     if (ovl_failed(scene->memory))
         return OVL_NONE;
+    if (spares->count > 0)
+        ovl_prefetch(&scene->actors.items[spares->first]);
     ovl_actor_record *record = ovl_edit_actor(scene, actor);
     *record = (ovl_actor_record){.generation = record->generation,
                                  .first = OVL_NONE,
@@ -59,11 +62,12 @@ void ovl_queue_play(ovl_scene *scene, uint32_t actor)
 static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
 {
     ovl_memory *memory = scene->memory;
-    if (scene->queued_rotations.count == scene->states.count)
+    if (scene->rotations.count > 0)
+        OVL_PUSH(memory, scene->rotations, ovl_no_rotation());
+    if (scene->queued_rotations.count > 0)
         OVL_PUSH(memory, scene->queued_rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->states, (ovl_state){.generation = generation});
     OVL_PUSH(memory, scene->bodies, (ovl_body){{0, 0, 0}, {0, 0, 0}});
-    OVL_PUSH(memory, scene->rotations, ovl_no_rotation());
     OVL_PUSH(memory, scene->goals, (ovl_vec3){0, 0, 0});
     OVL_PUSH(memory, scene->pairings, (ovl_pairing){0});
     OVL_PUSH(memory, scene->orders, 0);
@@ -112,8 +116,12 @@ uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, uint64_t user_data)
     if (ovl_failed(scene->memory))
         return OVL_NONE;
 
-    if (ovl_has(scene, component, OVL_TURNED))
-        scene->rotations.items[component] = ovl_no_rotation();
+    if (spares->count > 0) {
+        ovl_prefetch_slot(scene, spares->first);
+        ovl_prefetch_body(scene, spares->first);
+        ovl_prefetch(&scene->orders.items[spares->first]);
+        ovl_prefetch(&scene->jumps.items[spares->first]);
+    }
     ovl_edit_state(scene, component)->flags = OVL_ALIVE;
     scene->bodies.items[component] = (ovl_body){{0, 0, 0}, {0, 0, 0}};
     scene->pairings.items[component] =
@@ -129,6 +137,8 @@ ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component)
 {
     if (ovl_has(scene, component, OVL_HAS_NODE))
         return ovl_edit_node(scene, component);
+    if (!ovl_ensure_rotations(scene))
+        return NULL;
     ovl_spares *spares = &scene->counts.spare_nodes;
     uint32_t index = (uint32_t)scene->nodes.count;
     if (spares->count > 0)
@@ -241,7 +251,7 @@ void ovl_retire_component(ovl_scene *scene, uint32_t component)
     scene->counts.components--;
 
     ovl_state *state = ovl_edit_state(scene, component);
-    *state = (ovl_state){state->generation + 1, state->flags & OVL_TURNED, 0, state->pending};
+    *state = (ovl_state){state->generation + 1, 0, 0, state->pending};
     scene->pairings.items[component].tracked = 0;
     scene->pairings.items[component].has_ignores = false;
     scene->lists.items[component].destroyed = true;

@@ -116,7 +116,7 @@ void ovl_write_parts(ovl_scene *scene, uint32_t component, const ovl_transform *
     ovl_will_change_body(scene, component);
     if (parts & OVL_POSITION)
         ovl_store_position(scene, component, given->position);
-    if (parts & OVL_ROTATION)
+    if (parts & OVL_ROTATION && (ovl_is_no_rotation(given->rotation) || ovl_ensure_rotations(scene)))
         ovl_store_rotation(scene, component, given->rotation);
 }
 

@@ -86,7 +86,8 @@ static inline bool ovl_store_rotation(ovl_scene *scene, uint32_t component, ovl_
             return false;
         rotation = ovl_no_rotation(); // so that the signs of its zeros do not depend on the flag
     }
-    ovl_quat old = scene->rotations.items[component];
+    OVL_ASSERT(component < scene->rotations.count);
+    ovl_quat old = ovl_body_rotation(scene, component);
     bool moved = ovl_changed_bits(old.x, rotation.x) | ovl_changed_bits(old.y, rotation.y) |
                  ovl_changed_bits(old.z, rotation.z) | ovl_changed_bits(old.w, rotation.w);
     scene->states.items[component].flags |= OVL_TURNED;

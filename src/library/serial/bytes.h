@@ -28,11 +28,3 @@ static inline void ovl_put_64(unsigned char *at, uint64_t value)
     ovl_put_32(at, (uint32_t)value);
     ovl_put_32(at + 4, (uint32_t)(value >> 32));
 }
-
-static inline bool ovl_is_little_endian(void)
-{
-    const uint16_t one = 1;
-    unsigned char first;
-    memcpy(&first, &one, 1);
-    return first;
-}

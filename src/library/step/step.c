@@ -2,10 +2,22 @@
 #include "scene/hierarchy.h"
 #include "step/phases.h"
 
+static void prefetch_later_play(const ovl_scene *scene, size_t at)
+{
+    const size_t lookahead = 6;
+    if (at + 2 * lookahead >= scene->queued_plays.count)
+        return;
+    ovl_prefetch(&scene->actors.items[scene->queued_plays.items[at + 2 * lookahead].index]);
+    uint32_t root = scene->actors.items[scene->queued_plays.items[at + lookahead].index].first;
+    if (root != OVL_NONE)
+        ovl_prefetch_slot(scene, root);
+}
+
 static void start_queued_actors(ovl_scene *scene)
 {
     for (size_t i = 0; i < scene->queued_plays.count; i++) {
         ovl_actor handle = scene->queued_plays.items[i];
+        prefetch_later_play(scene, i);
         if (!ovl_is_actor(scene, handle) || scene->actors.items[handle.index].playing)
             continue;
         ovl_actor_record *actor = ovl_edit_actor(scene, handle.index);
@@ -32,7 +44,7 @@ static void make_plain_moves(ovl_stepper *self)
     ovl_array_swap(&scene->pending.raw, &self->plan.due.raw);
     scene->pending.count = 0;
     if (!ovl_failed(tracker->memory))
-        ovl_broadphase_begin_batch(tracker->broadphase, self->plan.due.count);
+        ovl_broadphase_begin_batch(tracker->broadphase, self->plan.due.count, scene->counts.sweeps_queued);
     if (scene->counts.sweeps_queued)
         ovl_order_turns(&self->order, scene, tracker->workers, &self->plan.sorter, &self->plan.due);
     scene->counts.sweeps_queued = false;
@@ -65,6 +77,23 @@ static void settle_due(ovl_stepper *self)
 static void remember(ovl_stepper *self)
 {
     ovl_remember(self->tracker->scene, self->tracker->workers, &self->sheet_room);
+}
+
+// A step that starts most of the world needs far more room than the later ones will.
+static bool is_loading(const ovl_tracker *tracker)
+{
+    const size_t fewest_actors = 2048;
+    return tracker->scene->queued_plays.count >
+           ovl_grain(tracker->workers, fewest_actors) + tracker->scene->counts.actors / 2;
+}
+
+static void end_load(ovl_stepper *self)
+{
+    ovl_scene *scene = self->tracker->scene;
+    ovl_free_plan(&self->plan, scene->memory);
+    ovl_array_trim(scene->memory, &scene->queued_plays.raw);
+    ovl_array_trim(scene->memory, &scene->changed.raw);
+    ovl_broadphase_end_load(self->tracker->broadphase);
 }
 
 // Returns the seconds that it took.
@@ -106,6 +135,9 @@ static void run_phases(ovl_stepper *self)
     self->tracker->live_queries = 0;
     double clock = ovl_seconds();
     ovl_start_plan(&self->plan, self->tracker);
+    bool is_load = is_loading(self->tracker);
+    if (is_load)
+        ovl_broadphase_begin_load(self->tracker->broadphase);
 
     stats->publish_seconds = run_phase(self, "publish", make_plain_moves, &clock);
     if (self->order.turns.count > 0) {
@@ -115,6 +147,8 @@ static void run_phases(ovl_stepper *self)
     stats->index_seconds = run_phase(self, "index", update_index, &clock);
     stats->query_seconds = run_phase(self, "query", make_plan, &clock);
     stats->merge_seconds = run_phase(self, "merge", settle_due, &clock);
+    if (is_load)
+        stats->index_seconds += run_phase(self, "index", end_load, &clock);
 
     ovl_broadphase_read_stats(self->tracker->broadphase, stats);
     if (ovl_failed(self->tracker->memory)) // it may have been left half way

@@ -92,7 +92,7 @@ static void plan_contacts(taking *self, uint32_t worker, uint32_t mover, const o
         return;
     OVL_PUSH(self->scene->memory, lists->changes,
              (ovl_change){self->scene->orders.items[mover], mover, (uint32_t)lists->sweeps.count,
-                          OVL_CHANGE_SWEEP, (uint16_t)worker});
+                          OVL_CHANGE_SWEEP, OVL_UNFORESEEN, (uint16_t)worker});
     OVL_PUSH(self->scene->memory, lists->sweeps, *contacts);
 }
 

@@ -2,11 +2,6 @@
 
 #include "scene/hierarchy.h"
 
-typedef struct lists {
-    uint32_t *old, *newcomers;
-    uint32_t old_count, newcomer_count;
-} lists;
-
 static uint32_t drop_own_descendants(const ovl_scene *scene, uint32_t root, uint32_t *entries, uint32_t count)
 {
     uint32_t kept = 0;
@@ -20,9 +15,8 @@ static uint32_t drop_own_descendants(const ovl_scene *scene, uint32_t root, uint
 }
 
 // A root leaves its pairs with its own descendants to their updates.
-static void apply_root_rule(const ovl_tracker *self, uint32_t component, lists *both)
+static void apply_root_rule(const ovl_scene *scene, uint32_t component, ovl_diff_lists *both)
 {
-    const ovl_scene *scene = self->scene;
     const ovl_overlap_list *list = &scene->lists.items[component];
     if (!list->compound || scene->actors.items[list->owner.actor.index].first != component ||
         !scene->pairings.items[component].tracked)
@@ -38,15 +32,15 @@ typedef struct new_list {
     uint32_t count;
 } new_list;
 
-static bool sort_new_list(ovl_tracker *self, const lists *both, new_list *sorted)
+static bool sort_new_list(const ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
+                          const ovl_diff_lists *both, new_list *sorted)
 {
-    const uint32_t *orders = self->scene->orders.items;
-    ovl_workers *workers = self->workers;
+    const uint32_t *orders = scene->orders.items;
     uint32_t first_newcomer = (uint32_t)(both->newcomers - both->old),
              end = first_newcomer + both->newcomer_count;
-    if (!ovl_sorter_reset(self->memory, workers, &self->sorter, end))
+    if (!ovl_sorter_reset(scene->memory, workers, sorter, end))
         return false;
-    uint64_t *members = self->sorter.keyed.items;
+    uint64_t *members = sorter->keyed.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < both->old_count; i++) {
         bool stays = !(both->old[i] & OVL_GONE);
@@ -55,10 +49,10 @@ static bool sort_new_list(ovl_tracker *self, const lists *both, new_list *sorted
     }
     for (uint32_t i = first_newcomer; i < end; i++)
         members[count++] = ovl_keyed(orders[both->old[i]], i);
-    self->sorter.keyed.count = count;
-    ovl_sort(workers, &self->sorter, 0, count, ovl_bit_width(self->scene->counts.next_order));
+    sorter->keyed.count = count;
+    ovl_sort(workers, sorter, 0, count, ovl_bit_width(scene->counts.next_order));
 
-    *sorted = (new_list){self->sorter.keyed.items, self->sorter.spare.items, count};
+    *sorted = (new_list){sorter->keyed.items, sorter->spare.items, count};
     for (uint32_t at = 0; at < count; at++)
         sorted->positions[ovl_value_of(sorted->members[at])] = at;
     return true;
@@ -73,7 +67,7 @@ static void swap_remove_member(new_list *list, uint32_t member)
 
 // The behaviour's loop: each entry that is in both lists is swap-removed from both. `sorted` is
 // null if the order of what stays in the new list cannot matter.
-static void remove_common(lists *both, new_list *sorted)
+static void remove_common(ovl_diff_lists *both, new_list *sorted)
 {
     uint32_t *old = both->old, count = both->old_count;
     for (uint32_t i = 0; i < count; i++) {
@@ -88,10 +82,12 @@ static void remove_common(lists *both, new_list *sorted)
     both->old_count = count;
 }
 
-static void put_in_order(ovl_tracker *self, lists *both)
+void ovl_order_diff(const ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter, uint32_t component,
+                    ovl_diff_lists *both)
 {
+    apply_root_rule(scene, component, both);
     new_list sorted;
-    if (both->newcomer_count < 2 || !sort_new_list(self, both, &sorted)) {
+    if (both->newcomer_count < 2 || !sort_new_list(scene, workers, sorter, both, &sorted)) {
         remove_common(both, NULL);
         return;
     }
@@ -107,11 +103,10 @@ bool ovl_close_diff(ovl_tracker *self, const ovl_diff *diff, uint64_t edits)
     const ovl_scene *scene = self->scene;
     uint32_t component = diff->component;
     size_t first_newcomer = diff->first + diff->old_count;
-    lists both = {self->stack.items + diff->first, self->stack.items + first_newcomer, diff->old_count,
-                  (uint32_t)(self->stack.count - first_newcomer)};
+    ovl_diff_lists both = {self->stack.items + diff->first, self->stack.items + first_newcomer,
+                           diff->old_count, (uint32_t)(self->stack.count - first_newcomer)};
     OVL_ASSERT(self->stack.count >= first_newcomer && edits <= self->edits);
-    apply_root_rule(self, component, &both);
-    put_in_order(self, &both);
+    ovl_order_diff(scene, self->workers, &self->sorter, component, &both);
 
     // From here on handlers run, and may move the stack.
     for (uint32_t i = 0; i < both.old_count; i++) {

@@ -9,6 +9,16 @@
 // Marks an entry of the old list that is not in the new one.
 #define OVL_GONE 0x80000000U
 
+// A copy of the old list, and after it in the same array the newcomers, in any order.
+typedef struct ovl_diff_lists {
+    uint32_t *old, *newcomers;
+    uint32_t old_count, newcomer_count;
+} ovl_diff_lists;
+
+// Leaves only what must end and what must begin, each in the behaviour's order.
+void ovl_order_diff(const ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter, uint32_t component,
+                    ovl_diff_lists *both);
+
 // On the tracker's stack from `first`: a copy of the list, then the newcomers in any order.
 typedef struct ovl_diff {
     uint32_t component;

@@ -65,6 +65,18 @@ void ovl_end(ovl_tracker *self, uint32_t component, uint32_t other)
     announce(self, OVL_EVENT_END, flags, 0, component, other, unlinked_actors);
 }
 
+void ovl_change_link(ovl_tracker *self, uint32_t component, uint32_t other, bool begin)
+{
+    OVL_ASSERT(!self->delivery.callbacks.handler &&
+               (!begin || ovl_failed(self->memory) || ovl_room_for_links(self) > 0));
+    if (!ovl_failed(self->memory) && ovl_try_to_toggle_link(self->scene, component, other, begin))
+        announce(self, begin ? OVL_EVENT_BEGIN : OVL_EVENT_END, 0, 0, component, other, true);
+    else if (begin)
+        ovl_begin(self, component, other, NULL);
+    else
+        ovl_end(self, component, other);
+}
+
 bool ovl_begin_touch(ovl_tracker *self, uint32_t component, ovl_hit touch)
 {
     uint32_t other = touch.component.index;

@@ -18,9 +18,10 @@ enum {
 typedef struct merge {
     ovl_plan *plan;
     ovl_change *changes;
-    uint64_t edits; // when the plan was made
-    bool has_sweeps;
+    uint64_t edits, live_queries; // when the plan was made
+    bool has_sweeps, has_handler;
     bool may_break; // by a handler, or by passing the link limit
+    size_t fetched;
 } merge;
 
 // What the plan holds for one lead. Its ends and begins are in the order of the walk, the lead's own first.
@@ -155,27 +156,29 @@ static void settle_group(ovl_tracker *tracker, group *taken)
         ovl_post_hits(tracker, taken->lead, &taken->contacts);
 }
 
-// A lead that is a whole actor, with at most one end and one begin and nothing else, needs no diff to put
-// them in order. Returns how many changes that took: 0 if it is not so simple.
-static inline uint32_t settle_simply(const merge *self, ovl_tracker *tracker, const ovl_change *changes)
+// A handler changes a list only by changing a body, or by asking for an update.
+static inline bool is_foreseen(const merge *self, const ovl_tracker *tracker, ovl_foresight foresight)
 {
-    uint32_t order = changes[0].order, lead = changes[0].component, count = 1U + (changes[1].order == order);
-    const ovl_change *last = &changes[count - 1];
-    bool simple = (changes[count].order != order) & (last->component == lead) &
-                  ((changes[0].kind | last->kind) <= OVL_CHANGE_BEGIN) &
-                  ((count == 1) | (changes[0].kind != last->kind));
-    if (!simple || tracker->scene->lists.items[lead].compound || tracker->edits != self->edits ||
-        (ovl_has_lineage(self->plan, lead) && self->plan->lineages.items[lead].lead != lead))
-        return 0;
-    const ovl_change *end = &changes[(changes[0].kind != OVL_CHANGE_END) & (count - 1)];
-    const ovl_change *begin = &changes[(changes[0].kind == OVL_CHANGE_END) & (count - 1)];
-    if (end->kind == OVL_CHANGE_END)
-        ovl_end(tracker, lead, end->other);
-    if (begin->kind == OVL_CHANGE_BEGIN && is_overlapping(self, tracker, lead, begin->other, true))
-        ovl_begin(tracker, lead, begin->other, NULL);
+    bool is_undisturbed = (tracker->edits == self->edits) & (tracker->live_queries == self->live_queries);
+    return foresight + is_undisturbed >= OVL_ALWAYS_IN_ORDER;
+}
+
+// For a lead whose changes are in the order of its diff. Returns their end.
+static inline ovl_change *settle_as_foreseen(const merge *self, ovl_tracker *tracker, ovl_change *change)
+{
+    uint32_t order = change->order, lead = change->component;
+    for (; change->order == order; change++) {
+        bool begin = change->kind == OVL_CHANGE_BEGIN;
+        if (is_overlapping(self, tracker, lead, change->other, begin) != begin)
+            continue;
+        if (begin)
+            ovl_begin(tracker, lead, change->other, NULL);
+        else
+            ovl_end(tracker, lead, change->other);
+    }
     if (tracker->plan_broken)
         ovl_update_children(tracker, lead, ovl_diff_by_query, NULL);
-    return count;
+    return change;
 }
 
 // Settles by query every due component from creation order `first_order` on. The plan gives only the touches
@@ -243,7 +246,11 @@ static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t f
     for (int i = 0; i < STRETCH; i++) {
         ovl_prefetch_scattered(&scene->lists.items[far[i].component]);
         ovl_prefetch_scattered(&scene->lists.items[far[i].other]);
-        ovl_prefetch_scattered(&scene->orders.items[far[i].other]);
+    }
+    for (int i = 0; i < STRETCH && self->has_handler; i++) { // which will probably name them
+        ovl_prefetch_scattered(&scene->states.items[near[i].component]);
+        ovl_prefetch_scattered(&scene->states.items[near[i].other]);
+        ovl_prefetch_scattered(&scene->pairings.items[near[i].other]);
     }
     for (size_t i = 0; i < STRETCH && self->has_sweeps; i++)
         prefetch_sweeps(self->plan, scene, self->changes + first + i);
@@ -254,6 +261,25 @@ static void prefetch_stretch(const merge *self, const ovl_scene *scene, size_t f
             ovl_prefetch_list_part(scene, near[i].other, near[i].kind == OVL_CHANGE_END);
         }
     }
+}
+
+static inline void prefetch_for(merge *self, const ovl_scene *scene, size_t at)
+{
+    for (; self->fetched <= at; self->fetched += STRETCH)
+        prefetch_stretch(self, scene, self->fetched);
+}
+
+// Where nothing can upset the plan, it makes no difference where one foreseen turn ends and the next begins.
+// Returns the end of their run.
+static size_t change_links(merge *self, ovl_tracker *tracker, size_t at)
+{
+    for (bool goes_on = true; goes_on; at++) {
+        const ovl_change *change = &self->changes[at];
+        prefetch_for(self, tracker->scene, at);
+        ovl_change_link(tracker, change->component, change->other, change->kind == OVL_CHANGE_BEGIN);
+        goes_on = (change[1].order == change->order) | (change[1].foresight != OVL_UNFORESEEN);
+    }
+    return at;
 }
 
 // Room for the events that the plan foresees, so that the log grows at most once.
@@ -268,18 +294,25 @@ static bool reserve_events(const ovl_plan *plan, ovl_tracker *tracker)
 static void follow_plan(ovl_plan *plan, ovl_tracker *tracker)
 {
     size_t contacts = ovl_count_contacts(plan);
-    merge self = {plan, plan->changes.items, tracker->edits, contacts > 0,
+    merge self = {plan,
+                  plan->changes.items,
+                  tracker->edits,
+                  tracker->live_queries,
+                  contacts > 0,
+                  tracker->delivery.callbacks.handler != NULL,
                   tracker->delivery.callbacks.handler ||
-                      plan->changes.count + contacts > ovl_room_for_links(tracker)};
-    for (size_t at = 0, fetched = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
+                      plan->changes.count + contacts > ovl_room_for_links(tracker),
+                  0};
+    for (size_t at = 0; at < plan->changes.count && !ovl_failed(tracker->memory);) {
         uint32_t order = self.changes[at].order;
         OVL_ASSERT(order != OVL_NONE && (at == 0 || self.changes[at - 1].order < order));
         OVL_ASSERT(tracker->stack.count == 0 && tracker->scene->changed.count == 0);
-        for (; fetched <= at; fetched += STRETCH)
-            prefetch_stretch(&self, tracker->scene, fetched);
-        uint32_t settled = settle_simply(&self, tracker, self.changes + at);
-        at += settled;
-        if (!settled) {
+        prefetch_for(&self, tracker->scene, at);
+        if (self.changes[at].foresight != OVL_UNFORESEEN && !self.may_break && !self.has_sweeps) {
+            at = change_links(&self, tracker, at);
+        } else if (is_foreseen(&self, tracker, self.changes[at].foresight)) {
+            at = (size_t)(settle_as_foreseen(&self, tracker, self.changes + at) - self.changes);
+        } else {
             group taken;
             take_group(&self, tracker, self.changes + at, &taken);
             settle_group(tracker, &taken);

@@ -75,11 +75,11 @@ static bool plan_changes(void *context, uint32_t worker, const ovl_component_pai
         uint32_t order_a = order_of(plan, orders, a), order_b = order_of(plan, orders, b);
         uint32_t order = order_a < order_b ? order_a : order_b;
         uint32_t swap = (a ^ b) & (0 - (uint32_t)(order_b < order_a)); // as a branch, it would be a coin toss
-        *out = (ovl_change){order, a ^ swap, b ^ swap, begin, 0};
+        *out = (ovl_change){order, a ^ swap, b ^ swap, begin, OVL_UNFORESEEN, 0};
         if (OVL_LIKELY(order_a != order_b)) {
             out++;
         } else if (order != OVL_NONE) {
-            out[1] = (ovl_change){order, b, a, begin, 0};
+            out[1] = (ovl_change){order, b, a, begin, OVL_UNFORESEEN, 0};
             out += 2;
         } else {
             OVL_PUSH(job->tracker->memory, lists->unplanned, a);
@@ -169,6 +169,8 @@ void ovl_finish_plan(ovl_plan *plan, ovl_tracker *tracker)
             ovl_broadphase_relink(tracker->broadphase, unplanned->items[i]);
     }
     sort_changes(plan, tracker);
+    if (plan->complete)
+        ovl_forecast_turns(plan, tracker);
 }
 
 void ovl_free_plan(ovl_plan *plan, ovl_memory *memory)
@@ -180,9 +182,10 @@ void ovl_free_plan(ovl_plan *plan, ovl_memory *memory)
                                &lists->awaited.raw, &lists->walks.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);
+        ovl_sorter_free(memory, &lists->sorter);
     }
-    ovl_array *arrays[] = {&plan->lists.raw,    &plan->due.raw,     &plan->visits.raw,
-                           &plan->lineages.raw, &plan->changes.raw, &plan->spare.raw};
+    ovl_array *arrays[] = {&plan->lists.raw,   &plan->due.raw,   &plan->visits.raw, &plan->lineages.raw,
+                           &plan->changes.raw, &plan->spare.raw, &plan->chains.raw};
     for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
         ovl_array_free(memory, arrays[array]);
     ovl_sorter_free(memory, &plan->sorter);

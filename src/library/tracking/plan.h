@@ -13,11 +13,19 @@ typedef enum ovl_change_kind {
     OVL_CHANGE_SWEEP // the lead has touches or a hit
 } ovl_change_kind;
 
+// What is known of the order of one lead's changes.
+typedef enum ovl_foresight {
+    OVL_UNFORESEEN,
+    OVL_IN_ORDER,       // that of its diff, unless a handler has changed anything
+    OVL_ALWAYS_IN_ORDER // they are at most an end, and then a begin
+} ovl_foresight;
+
 typedef struct ovl_change {
     uint32_t order; // its lead's creation order
     uint32_t component;
     uint32_t other; // for a sweep, an index into its worker's sweeps
-    uint16_t kind;
+    uint8_t kind;
+    uint8_t foresight; // in the first of its lead's
     uint16_t worker;
 } ovl_change;
 
@@ -40,6 +48,7 @@ typedef struct ovl_plan_lists {
     ovl_indices awaited;   // turns that it must finish before the one that it was given
     ovl_indices walks;     // turns whose candidates it has found, which it does in order of place
     size_t visited, untrusted;
+    ovl_sorter sorter; // for a diff
 } ovl_plan_lists;
 
 typedef struct ovl_plan {
@@ -50,6 +59,7 @@ typedef struct ovl_plan {
     OVL_ARRAY(ovl_lineage) lineages;
     OVL_ARRAY(ovl_change) changes; // sorted by `order`, and followed by one with OVL_NONE
     OVL_ARRAY(ovl_change) spare;
+    OVL_ARRAY(_Atomic uint32_t) chains; // for each slot: see forecast.c
     ovl_sorter sorter;
     bool complete; // otherwise it holds only the sweeps, and the merge queries
 } ovl_plan;
@@ -73,6 +83,9 @@ bool ovl_start_plan(ovl_plan *plan, const ovl_tracker *tracker);
 
 // Once every visit is recorded and the broadphase's batch has ended: finds the changes and sorts them.
 void ovl_finish_plan(ovl_plan *plan, ovl_tracker *tracker);
+
+// Its last part, for a complete plan.
+void ovl_forecast_turns(ovl_plan *plan, const ovl_tracker *tracker);
 
 // Settles the due components in creation order, skipping all that has nothing to do.
 void ovl_merge(ovl_plan *plan, ovl_tracker *tracker);

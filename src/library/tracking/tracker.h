@@ -101,6 +101,9 @@ bool ovl_begin(ovl_tracker *self, uint32_t component, uint32_t other, const ovl_
 // Unlinks a pair, if it is linked.
 void ovl_end(ovl_tracker *self, uint32_t component, uint32_t other);
 
+// One of those two, for a pair that surely needs it, where there is room and no handler.
+void ovl_change_link(ovl_tracker *self, uint32_t component, uint32_t other, bool begin);
+
 // Begins a touch as swept, and returns whether that made a link.
 bool ovl_begin_touch(ovl_tracker *self, uint32_t component, ovl_hit touch);
 

@@ -65,7 +65,7 @@ static void the_check_notices_a_lost_repeated_or_misplaced_pair(void **state)
 {
     ovl_world *world = *state;
     gather_crowd(world, &people);
-    run_crowd(world, &people, 2);
+    run_crowd(world, &people, 3);
     ovl_shard *shard = &broadphase_of(world)->shards.items[0];
     assert_true(shard->linked.count > 1 && shard->unlinked.count > 0);
     assert_fault(world, "");

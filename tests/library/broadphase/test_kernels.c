@@ -71,44 +71,6 @@ static void descend_finds_the_children_that_meet(void **state)
     assert_true(total > 1000);
 }
 
-static uint64_t match_plainly(const ovl_tree_node *own, const ovl_tree_node *other)
-{
-    uint64_t bits = 0;
-    for (int bit = 0; bit < OVL_FAN * OVL_FAN; bit++) {
-        int first = bit / OVL_FAN, second = bit % OVL_FAN;
-        bool meets = own->groups[first] && other->groups[second];
-        for (int axis = 0; axis < 3; axis++)
-            meets &= own->low[axis][first] <= other->high[axis][second] &&
-                     own->high[axis][first] >= other->low[axis][second];
-        bits |= (uint64_t)meets << bit;
-    }
-    return bits;
-}
-
-static void match_pairs_the_children_that_meet(void **state)
-{
-    dice d = {.state = 3};
-    fill(*state, &d);
-    ovl_tree *tree = &broadphase_of(*state)->trees[OVL_RESTING_TREE];
-    ovl_tree_rebuild(tree);
-    ovl_kernel kernels[MOST_KERNELS];
-    size_t kernel_count = available_kernels(kernels), partial = 0;
-    for (uint32_t leaf = 0; leaf < tree->built_leaves; leaf++) {
-        uint32_t visits[BODIES], first_leaf = leaf - leaf % 4;
-        uint64_t expected[BODIES], matches[BODIES];
-        for (uint32_t other = 0; other < tree->built_leaves; other++) {
-            visits[other] = ovl_visit(other, leaf - first_leaf);
-            expected[other] = match_plainly(&tree->nodes.items[leaf], &tree->nodes.items[other]);
-            partial += expected[other] != 0 && expected[other] != UINT64_MAX;
-        }
-        for (size_t k = 0; k < kernel_count; k++) {
-            kernels[k].match(tree->nodes.items, first_leaf, visits, tree->built_leaves, matches);
-            assert_memory_equal(matches, expected, tree->built_leaves * sizeof *matches);
-        }
-    }
-    assert_true(partial > 100);
-}
-
 typedef struct sorted_pairs {
     ovl_cached_pair unchanged[LONGEST + OVL_RETEST_PADDING], undecided[LONGEST + OVL_RETEST_PADDING];
     size_t unchanged_count, undecided_count;
@@ -179,7 +141,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(descend_finds_the_children_that_meet),
-        WORLD_TEST(match_pairs_the_children_that_meet),
         WORLD_TEST(retest_drops_keeps_and_leaves_undecided_the_right_pairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,140 @@
+// Letting the margins and the moving tree *lapse*, and restoring them.
+//
+// When most bodies move, the tiles find a step's pairs for less than it costs to keep margins, a tree and the
+// cached pairs. But only a tree can be searched. So these lapse only while nobody searches, and whoever next
+// does so first has the tree built, which takes about as long as one such step.
+#include "base/lock.h"
+#include "broadphase/measure.h"
+
+enum {
+    FEWEST_TILED = 512,
+    // Keeping the trees and the cache costs about as much as tiling this many bodies.
+    TILED_PER_MARGIN = 16, // that is used up
+    TILED_PER_EDIT = 32,
+    MOVES_PER_EDIT = 4, // with fewer a level is being loaded, which says nothing of the steps to come
+    RESTING_PER_INSERTION = 64,
+    LEAST_PATIENCE = 32, // a lapse must last about a third of this many batches to repay its restoring
+    MOST_PATIENCE = 4096
+};
+
+static void lapse(ovl_broadphase *self, unsigned tree)
+{
+    self->trees[tree].is_lapsed = true;
+    self->is_searched[tree] = false;
+    ovl_tree_trim(&self->trees[tree]);
+}
+
+static void begin_lapse(ovl_broadphase *self)
+{
+    self->has_lapsed = true;
+    lapse(self, OVL_MOVING_TREE);
+    ovl_forget_neighbours(self);
+}
+
+static void renew_margins(void *context, ovl_range range)
+{
+    const ovl_broadphase *self = context;
+    for (size_t index = range.begin; index < range.end; index++)
+        if (self->roles.items[index] & OVL_ROLE_MOVING)
+            ovl_store_box(&self->forest.proxies.items[index].box,
+                          ovl_first_margin(ovl_bare(self->bounds.items[index].box), (uint32_t)index));
+}
+
+static void restore(ovl_broadphase *self, unsigned index, bool in_search)
+{
+    ovl_workers alone = {.threads = 1, .memory = self->forest.memory};
+    ovl_workers *workers = in_search ? &alone : self->forest.workers;
+    if (index == OVL_MOVING_TREE)
+        ovl_for_ranges(workers, self->roles.count, 4096, renew_margins, self);
+    ovl_tree_restore(&self->trees[index], in_search ? workers : NULL);
+}
+
+void ovl_note_search(const ovl_broadphase *shared, unsigned tree)
+{
+    ovl_broadphase *self = (ovl_broadphase *)shared;
+    ovl_lock(&self->is_restoring);
+    if (self->trees[tree].is_lapsed)
+        restore(self, tree, true);
+    atomic_store_explicit(&self->is_searched[tree], true, memory_order_release);
+    ovl_unlock(&self->is_restoring);
+}
+
+void ovl_restore_trees(ovl_broadphase *self)
+{
+    for (unsigned tree = 0; tree < 2; tree++)
+        if (self->trees[tree].is_lapsed)
+            restore(self, tree, false);
+}
+
+static void grow_patient(ovl_broadphase *self)
+{
+    self->patience = (uint32_t)ovl_smaller(2 * (size_t)self->patience + LEAST_PATIENCE, MOST_PATIENCE);
+    self->calm_batches = 0;
+}
+
+void ovl_end_lapse(ovl_broadphase *self)
+{
+    if (!self->has_lapsed)
+        return;
+    ovl_restore_trees(self);
+    ovl_forget_pairs(self);
+    self->has_lapsed = false;
+    if (!self->is_loading)
+        grow_patient(self);
+}
+
+static bool are_tiles_cheaper(const ovl_broadphase *self, size_t moves)
+{
+    const float reluctance = 1.25F; // to end a lapse, so that a world near the balance does not waver
+    size_t edits = self->stale.count;
+    float cost = TILED_PER_MARGIN * self->pace * (float)moves + (float)(TILED_PER_EDIT * edits);
+    return moves > MOVES_PER_EDIT * edits &&
+           ovl_worth_splitting(self->forest.workers, self->tracked_count, FEWEST_TILED) &&
+           cost * (self->has_lapsed ? reluctance : 1) >= (float)self->tracked_count;
+}
+
+void ovl_consider_lapse(ovl_broadphase *self, size_t moves)
+{
+    if (self->is_loading && self->trees[OVL_MOVING_TREE].is_lapsed)
+        return;
+    bool is_calm = !self->is_searched[OVL_MOVING_TREE] && are_tiles_cheaper(self, moves);
+    self->is_searched[OVL_MOVING_TREE] = false;
+    self->calm_batches = is_calm ? self->calm_batches + 1 : 0;
+    if (!is_calm) {
+        ovl_end_lapse(self);
+    } else if (self->has_lapsed) {
+        OVL_ASSERT(self->trees[OVL_MOVING_TREE].is_lapsed);
+        self->patience -= self->patience > 0;
+    } else if (self->calm_batches > self->patience) {
+        ovl_tile_source source = ovl_tile_source_of(self, true);
+        if (ovl_lay_tiles(&self->tiles.grid, &source, self->forest.workers))
+            begin_lapse(self);
+        else
+            grow_patient(self);
+    }
+}
+
+// A resting tree that has once been searched is likely to be again.
+void ovl_consider_resting_lapse(ovl_broadphase *self)
+{
+    if (self->trees[OVL_MOVING_TREE].is_lapsed && !self->is_searched[OVL_RESTING_TREE] &&
+        self->reinserts[OVL_RESTING_TREE].count * RESTING_PER_INSERTION > self->trees[OVL_RESTING_TREE].count)
+        lapse(self, OVL_RESTING_TREE);
+}
+
+void ovl_broadphase_begin_load(ovl_broadphase *self)
+{
+    self->is_loading = true;
+    begin_lapse(self);
+}
+
+// Nothing says yet that the world's steps will be long enough to excuse a slow first search.
+void ovl_broadphase_end_load(ovl_broadphase *self)
+{
+    ovl_forget_pairs(self);
+    ovl_forget_neighbours(self);
+    ovl_free_spare_arrays(self);
+    ovl_end_lapse(self);
+    ovl_forest_free_room(&self->forest);
+    self->is_loading = false;
+}

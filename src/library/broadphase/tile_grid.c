@@ -1,0 +1,171 @@
+// Choosing the tiles, by trying grids on a sample of the boxes.
+#include "broadphase/tiles.h"
+
+#include "base/mix.h"
+
+enum {
+    TILE_BOXES = 320, // with fewer, each is filed in more tiles; with more, it is looked up in more tables
+    FEWEST_TILE_BOXES = 48, // on average, where an uneven spread calls for more tiles
+    MOST_TILE_BOXES = 4096,
+    FILING_COST = 1024,       // as much as having this many more boxes in its tile
+    MOST_FILINGS = 3,         // for each box
+    NARROWEST_TILE = 3,       // in boxes
+    MOST_TILES_ON_AXIS = 256, // so that floats are right to within a place
+    ROUNDING_PLACES =
+        6,          // by which those, the cut to even places and a flag may overstate what two boxes share
+    LEVEL_BITS = 8, // of a place, that its level leaves out
+    MOST_SAMPLES = 1024,
+    MOST_ALIKE = 4 // pairs of a sample that no level tells apart
+};
+
+typedef struct sample {
+    const ovl_tile_source *source;
+    size_t count;
+    uint32_t slots[MOST_SAMPLES];
+    ovl_aabb range;
+    ovl_quad mean_size;
+} sample;
+
+static ovl_aabb box_at(const sample *self, size_t at)
+{
+    return ovl_bare(self->source->boxes[self->slots[at]].box);
+}
+
+// Its pairs are in proportion to the boxes, so it notices any crowd whose pairs would outnumber those.
+static void draw(sample *self, const ovl_tile_source *source)
+{
+    size_t runs = ovl_smaller(MOST_SAMPLES, 2 * (size_t)sqrt((double)source->count) + 2);
+    self->source = source;
+    self->count = 0;
+    for (size_t run = 0, slot = 0; run < runs; run++, slot++) {
+        size_t start = source->slots * run / runs;
+        for (slot = slot > start ? slot : start; slot < source->slots && !ovl_is_tiled(source, slot);)
+            slot++;
+        if (slot >= source->slots)
+            break;
+        ovl_prefetch_scattered(&source->boxes[slot]);
+        self->slots[self->count++] = (uint32_t)slot;
+    }
+}
+
+// The range leaves out the farthest centre on each side, which may be a straggler's.
+static void survey(sample *self)
+{
+    ovl_aabb all = ovl_empty_aabb(), most = all;
+    for (size_t i = 0; i < self->count; i++) {
+        ovl_quad centre = (box_at(self, i).low + box_at(self, i).high) * 0.5F;
+        most =
+            ovl_aabb_union(most, (ovl_aabb){ovl_quad_max(all.low, centre), ovl_quad_min(all.high, centre)});
+        all = ovl_aabb_union(all, (ovl_aabb){centre, centre});
+    }
+    ovl_quad sides = most.high - most.low, sizes = ovl_splat(0);
+    for (size_t i = 0; i < self->count; i++)
+        sizes += ovl_quad_min(box_at(self, i).high - box_at(self, i).low, ovl_spread_largest(sides));
+    self->mean_size = sizes / (float)self->count;
+    ovl_quad slack = 0.5F * self->mean_size + 2 * sides / (float)self->count;
+    self->range = (ovl_aabb){most.low - slack, most.high + slack};
+}
+
+static void measure_places(ovl_tile_grid *grid, const sample *drawn, ovl_quad sides)
+{
+    grid->low = drawn->range.low;
+    grid->high = drawn->range.high;
+    grid->count = grid->counts[0] * grid->counts[1] * grid->counts[2];
+    grid->least_inset = -0x1.4p-18F * ovl_spread_largest(ovl_quad_max(-grid->low, grid->high))[0];
+    grid->sure_places = 0;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        grid->places_per_unit[axis] =
+            (float)((grid->counts[axis] << OVL_PLACE_BITS) - ROUNDING_PLACES) / sides[axis];
+        float places = ROUNDING_PLACES + 1 - grid->least_inset * grid->places_per_unit[axis];
+        grid->sure_places |= (uint64_t)ovl_minf(places, 1 << OVL_PLACE_BITS) << 16 * axis;
+    }
+}
+
+// Cuts the axis on which tiles are the most boxes wide, until there are enough. Returns whether there are.
+static bool cut(ovl_tile_grid *grid, const sample *drawn, size_t tiles)
+{
+    const float least = 1e-12F;
+    ovl_quad sides = ovl_quad_max(drawn->range.high - drawn->range.low, ovl_splat(least));
+    ovl_quad widths = sides / (drawn->mean_size + 0x1p-16F * ovl_spread_largest(sides));
+    uint32_t *counts = grid->counts;
+    for (uint32_t chosen = 0; chosen != OVL_NONE && (size_t)counts[0] * counts[1] * counts[2] < tiles;) {
+        float widest = NARROWEST_TILE;
+        chosen = OVL_NONE;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            if (counts[axis] < MOST_TILES_ON_AXIS && widths[axis] > widest * (float)(counts[axis] + 1)) {
+                widest = widths[axis] / (float)(counts[axis] + 1);
+                chosen = axis;
+            }
+        }
+        if (chosen != OVL_NONE)
+            counts[chosen]++;
+    }
+    measure_places(grid, drawn, sides);
+    return grid->count >= tiles;
+}
+
+// The pairs of the sample whose centres are in the same place, but for the lowest bits.
+static size_t count_alike(const ovl_tile_grid *grid, const sample *drawn, unsigned lowest_bits)
+{
+    uint32_t keys[2 * MOST_SAMPLES];
+    uint16_t tallies[2 * MOST_SAMPLES];
+    size_t alike = 0, cells = (size_t)2 << ovl_bit_width(drawn->count - 1);
+    memset(tallies, 0, cells * sizeof *tallies);
+    for (size_t i = 0; i < drawn->count; i++) {
+        ovl_int_quad places =
+            ovl_places_of(grid, (box_at(drawn, i).low + box_at(drawn, i).high) * 0.5F) >> lowest_bits;
+        uint64_t hash = 0;
+        ovl_mix(&hash, (uint64_t)places[0] << 32 | (uint64_t)places[1] << 16 | (uint64_t)places[2]);
+        size_t cell = hash >> 48 & (cells - 1);
+        while (tallies[cell] > 0 && keys[cell] != (uint32_t)hash)
+            cell = (cell + 1) & (cells - 1);
+        keys[cell] = (uint32_t)hash;
+        alike += tallies[cell]++;
+    }
+    return alike;
+}
+
+// How many boxes the usual one shares its tile with.
+static size_t count_fellows(const ovl_tile_grid *grid, const sample *drawn)
+{
+    return 2 * count_alike(grid, drawn, OVL_PLACE_BITS) * drawn->source->count /
+           (drawn->count * drawn->count);
+}
+
+// SIZE_MAX if it will not do at all.
+static size_t estimate_cost(const ovl_tile_grid *grid, const sample *drawn, size_t fellows)
+{
+    size_t filings = 0;
+    for (size_t i = 0; i < drawn->count; i++) {
+        ovl_int_quad tiles = (ovl_places_of(grid, box_at(drawn, i).high) >> OVL_PLACE_BITS) -
+                             (ovl_places_of(grid, box_at(drawn, i).low) >> OVL_PLACE_BITS) + 1;
+        filings += (size_t)tiles[0] * (size_t)tiles[1] * (size_t)tiles[2];
+    }
+    bool will_do = fellows <= MOST_TILE_BOXES && filings <= MOST_FILINGS * drawn->count &&
+                   grid->count <= drawn->source->count && count_alike(grid, drawn, LEVEL_BITS) <= MOST_ALIKE;
+    return will_do ? filings * (FILING_COST + fellows) : SIZE_MAX;
+}
+
+bool ovl_lay_tiles(ovl_tile_grid *grid, const ovl_tile_source *source, const ovl_workers *workers)
+{
+    sample drawn;
+    draw(&drawn, source);
+    if (drawn.count < 3)
+        return false;
+    survey(&drawn);
+    ovl_tile_grid fresh = {.counts = {1, 1, 1}};
+    // A host's grain splits even a world that one tile would hold.
+    size_t wanted = source->count > TILE_BOXES ? TILE_BOXES : ovl_grain(workers, TILE_BOXES), fellows;
+    for (size_t tiles = source->count / (wanted + 1);; tiles = 2 * (size_t)fresh.count) {
+        bool can_cut = cut(&fresh, &drawn, tiles);
+        fellows = count_fellows(&fresh, &drawn);
+        if (!can_cut || fellows < 2 * wanted || (size_t)fresh.count * 2 * FEWEST_TILE_BOXES > source->count)
+            break;
+    }
+    // A link is found for least in the tile where it last was.
+    size_t cost = estimate_cost(&fresh, &drawn, fellows);
+    size_t old_cost = grid->count > 0 ? estimate_cost(grid, &drawn, count_fellows(grid, &drawn)) : SIZE_MAX;
+    if (cost < old_cost - old_cost / 8 || grid->count > 4 * fresh.count)
+        *grid = cost != SIZE_MAX ? fresh : *grid;
+    return cost != SIZE_MAX || old_cost != SIZE_MAX;
+}
