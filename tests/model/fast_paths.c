@@ -31,10 +31,9 @@ static void count_cached_bodies(fast_paths *reached, const ovl_broadphase *broad
 static void invite_lapse(const ovl_world *world)
 {
     ovl_broadphase *broadphase = world->tracker.broadphase;
-    if ((uint64_t)ovl_frame(world) / 6 % 2 != world->workers.threads % 2 && !broadphase->has_lapsed) {
+    if ((uint64_t)ovl_frame(world) / 6 % 2 != world->workers.threads % 2) {
         broadphase->is_searched[OVL_RESTING_TREE] = broadphase->is_searched[OVL_MOVING_TREE] = false;
         broadphase->patience = 0;
-        broadphase->pace = 1;
     }
 }
 

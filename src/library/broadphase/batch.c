@@ -42,7 +42,6 @@ static bool clear_lists(ovl_broadphase *self)
         ovl_batch_lists *lists = &self->lists.items[i];
         lists->moved.count = lists->renewed.count = lists->woken.count = lists->reinserts.count = 0;
         lists->resting_renewed = false;
-        lists->pace = 0;
         lists->placed = lists->escapes = lists->blurred = lists->exact_tests = 0;
     }
     return !ovl_failed(self->forest.memory);
@@ -68,8 +67,7 @@ static unsigned count_place_bits(const ovl_broadphase *self)
 
 static void start_stamping(ovl_broadphase *self, size_t count)
 {
-    ovl_consider_lapse(self, self->may_lapse ? count : 0);
-    if (is_cache_a_burden(self, count))
+    if (!self->has_lapsed && is_cache_a_burden(self, count))
         ovl_forget_pairs(self);
     if (self->now > OVL_LAST_STAMP)
         restart_stamps(self);
@@ -109,19 +107,20 @@ void ovl_broadphase_prefetch(const ovl_broadphase *self)
 
 // One due component may bring thousands of descendants, so a batch that looks small is counted before it is
 // judged.
-void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected, bool has_turns)
+void ovl_broadphase_begin_batch(ovl_broadphase *self, const ovl_indices *due, bool has_turns)
 {
     if (!clear_lists(self))
         return;
     if (self->scene->rotations.count > 0)
         ovl_keep_shapes(self);
-    self->may_lapse = !has_turns;
     if (has_turns)
         ovl_end_lapse(self);
+    else
+        ovl_consider_lapse(self, due);
     ovl_broadphase_tidy(self);
     self->only_listing = true;
-    if (!is_cache_a_burden(self, expected))
-        start_stamping(self, expected);
+    if (self->has_lapsed || !is_cache_a_burden(self, due->count))
+        start_stamping(self, due->count);
 }
 
 static void renew_stale_range(void *context, ovl_range range)
@@ -348,7 +347,6 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
     self->stale.count = 0;
 
     size_t escapes = 0, woken = 0;
-    float pace = 0;
     self->placed = 0;
     for (size_t i = 0; i < self->lists.count; i++) {
         const ovl_batch_lists *lists = &self->lists.items[i];
@@ -357,12 +355,9 @@ void ovl_broadphase_end_batch(ovl_broadphase *self)
         woken += lists->woken.count;
         self->uses_shapes |= lists->uses_shapes;
         self->placed += lists->placed;
-        pace += lists->pace;
         escapes += lists->escapes;
         self->blurred += lists->blurred;
     }
-    if (pace > 0)
-        self->pace = pace / (float)self->placed;
     uint32_t now = self->now;
     if (self->has_lapsed)
         ovl_sample_blurring(self);

@@ -190,17 +190,11 @@ void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *
         OVL_APPEND(self->forest.memory, lists->moved, components, count);
         return;
     }
-    for (size_t at = 0, taken; at < count; at += taken) {
-        taken = ovl_smaller(count - at, MOVE_BLOCK);
-        const ovl_bounds *sampled = &self->bounds.items[components[at + lists->placed / MOVE_BLOCK % taken]];
-        ovl_aabb before = ovl_bare(sampled->box);
+    lists->placed += count;
+    for (size_t at = 0; at < count; at += MOVE_BLOCK) {
         if (self->forest.kernel.simd == OVL_SIMD_AVX2)
-            move_block_with_avx2(self, lists, components + at, taken);
+            move_block_with_avx2(self, lists, components + at, ovl_smaller(count - at, MOVE_BLOCK));
         else
-            move_block(self, lists, components + at, taken);
-        ovl_last_move move =
-            ovl_move_between(before, ovl_bare(sampled->box), self->trees[OVL_MOVING_TREE].typical_size);
-        lists->pace += (float)taken * (move.speed < move.reach ? move.speed / move.reach : 1);
-        lists->placed += taken;
+            move_block(self, lists, components + at, ovl_smaller(count - at, MOVE_BLOCK));
     }
 }

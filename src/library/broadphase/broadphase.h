@@ -50,8 +50,9 @@ void ovl_broadphase_end_load(ovl_broadphase *self);
 
 // ---- A step's batch of moves. The four calls come in this order. ----
 
-// `expected` is about how many components are due. Only a batch that `has_turns` may begin them.
-void ovl_broadphase_begin_batch(ovl_broadphase *self, size_t expected, bool has_turns);
+// `due` are the components that may be, with their moves still queued. Only a batch that `has_turns` may
+// begin them.
+void ovl_broadphase_begin_batch(ovl_broadphase *self, const ovl_indices *due, bool has_turns);
 
 // Takes in bodies that have moved, or whose links may be wrong. Workers may give different ones at once.
 void ovl_broadphase_move(ovl_broadphase *self, uint32_t worker, const uint32_t *components, size_t count);

@@ -5,9 +5,11 @@
 // does so first has the tree built, which takes about as long as one such step.
 #include "base/lock.h"
 #include "broadphase/measure.h"
+#include "scene/hierarchy.h"
 
 enum {
     FEWEST_TILED = 512,
+    PACE_SAMPLES = 128,
     // Keeping the trees and the cache costs about as much as tiling this many bodies.
     TILED_PER_MARGIN = 16, // that is used up
     TILED_PER_EDIT = 32,
@@ -69,48 +71,73 @@ void ovl_restore_trees(ovl_broadphase *self)
 static void grow_patient(ovl_broadphase *self)
 {
     self->patience = (uint32_t)ovl_smaller(2 * (size_t)self->patience + LEAST_PATIENCE, MOST_PATIENCE);
-    self->calm_batches = 0;
 }
 
 void ovl_end_lapse(ovl_broadphase *self)
 {
-    if (!self->has_lapsed)
-        return;
-    ovl_restore_trees(self);
-    ovl_forget_pairs(self);
+    if (self->has_lapsed) {
+        ovl_restore_trees(self);
+        ovl_forget_pairs(self);
+        if (self->calm_batches > 0)
+            grow_patient(self);
+    }
     self->has_lapsed = false;
-    if (!self->is_loading)
-        grow_patient(self);
+    self->calm_batches = 0;
 }
 
-static bool are_tiles_cheaper(const ovl_broadphase *self, size_t moves)
+// The share of its margin that a component's queued move would use up. What hangs from a parent is not
+// counted.
+static float pace_of(const ovl_broadphase *self, uint32_t component)
+{
+    const ovl_scene *scene = self->scene;
+    if (!(scene->states.items[component].queued & OVL_POSITION) || !ovl_has(scene, component, OVL_SOLID) ||
+        ovl_parent_of(scene, component) != OVL_NONE)
+        return 0;
+    double speed =
+        ovl_largest(ovl_abs(ovl_sub(scene->goals.items[component], scene->bodies.items[component].position)));
+    float reach = ovl_margin_reach(ovl_bare(self->bounds.items[component].box),
+                                   self->trees[OVL_MOVING_TREE].typical_size);
+    return isless(speed, reach) ? (float)(speed / reach) : 1;
+}
+
+static bool are_tiles_cheaper(const ovl_broadphase *self, const ovl_indices *due)
 {
     const float reluctance = 1.25F; // to end a lapse, so that a world near the balance does not waver
-    size_t edits = self->stale.count;
-    float cost = TILED_PER_MARGIN * self->pace * (float)moves + (float)(TILED_PER_EDIT * edits);
-    return moves > MOVES_PER_EDIT * edits &&
-           ovl_worth_splitting(self->forest.workers, self->tracked_count, FEWEST_TILED) &&
-           cost * (self->has_lapsed ? reluctance : 1) >= (float)self->tracked_count;
+    size_t edits = self->stale.count, samples = ovl_smaller(due->count, PACE_SAMPLES);
+    float cost = (float)(TILED_PER_EDIT * edits),
+          enough = (float)self->tracked_count / (self->calm_batches > 0 ? reluctance : 1);
+    if (due->count <= MOVES_PER_EDIT * edits || cost + TILED_PER_MARGIN * (float)due->count < enough ||
+        !ovl_worth_splitting(self->forest.workers, self->tracked_count, FEWEST_TILED))
+        return false;
+    // No one body may decide it, since that could be the only one that leaps.
+    float pace = 0, fastest = 0;
+    for (size_t i = 0; i < samples; i++) {
+        float own = pace_of(self, due->items[due->count * i / samples]);
+        pace += own;
+        fastest = ovl_maxf(fastest, own);
+    }
+    return cost + TILED_PER_MARGIN * (pace - fastest) / (float)samples * (float)due->count >= enough;
 }
 
-void ovl_consider_lapse(ovl_broadphase *self, size_t moves)
+void ovl_consider_lapse(ovl_broadphase *self, const ovl_indices *due)
 {
-    if (self->is_loading && self->trees[OVL_MOVING_TREE].is_lapsed)
+    if (self->is_loading)
         return;
-    bool is_calm = !self->is_searched[OVL_MOVING_TREE] && are_tiles_cheaper(self, moves);
+    bool is_calm = !self->is_searched[OVL_MOVING_TREE] && are_tiles_cheaper(self, due);
     self->is_searched[OVL_MOVING_TREE] = false;
-    self->calm_batches = is_calm ? self->calm_batches + 1 : 0;
     if (!is_calm) {
         ovl_end_lapse(self);
-    } else if (self->has_lapsed) {
-        OVL_ASSERT(self->trees[OVL_MOVING_TREE].is_lapsed);
+    } else if (self->trees[OVL_MOVING_TREE].is_lapsed) {
         self->patience -= self->patience > 0;
-    } else if (self->calm_batches > self->patience) {
+    } else if (++self->calm_batches > self->patience || self->has_lapsed) {
         ovl_tile_source source = ovl_tile_source_of(self, true);
-        if (ovl_lay_tiles(&self->tiles.grid, &source, self->forest.workers))
+        if (ovl_lay_tiles(&self->tiles.grid, &source, self->forest.workers)) {
             begin_lapse(self);
-        else
+        } else {
+            self->calm_batches = 0;
+            ovl_end_lapse(self);
             grow_patient(self);
+        }
     }
 }
 
@@ -125,16 +152,20 @@ void ovl_consider_resting_lapse(ovl_broadphase *self)
 void ovl_broadphase_begin_load(ovl_broadphase *self)
 {
     self->is_loading = true;
+    self->calm_batches = 0;
     begin_lapse(self);
 }
 
 // Nothing says yet that the world's steps will be long enough to excuse a slow first search.
 void ovl_broadphase_end_load(ovl_broadphase *self)
 {
-    ovl_forget_pairs(self);
-    ovl_forget_neighbours(self);
-    ovl_free_spare_arrays(self);
-    ovl_end_lapse(self);
+    ovl_memory *memory = self->forest.memory;
+    for (size_t i = 0; i < self->lists.count; i++)
+        ovl_array_free(memory, &self->lists.items[i].renewed.raw);
+    for (int tree = 0; tree < 2; tree++)
+        ovl_array_free(memory, &self->reinserts[tree].raw);
+    ovl_array_trim(memory, &self->stale.raw);
+    ovl_restore_trees(self);
     ovl_forest_free_room(&self->forest);
     self->is_loading = false;
 }

@@ -25,18 +25,24 @@ static inline ovl_aabb ovl_first_margin(ovl_aabb box, uint32_t seed)
 typedef struct ovl_last_move {
     ovl_quad falls, rises; // of the low faces, and of the high ones
     float speed;
-    float reach; // the farthest ahead that a margin may go
+    float reach;
 } ovl_last_move;
+
+// The farthest ahead that a margin may go, among bodies of about `typical_size`. That includes margins, so it
+// counts for less or they would feed on themselves.
+static inline float ovl_margin_reach(ovl_aabb box, float typical_size)
+{
+    const float travel_share = 0.8F; // of the size
+    return travel_share * ovl_maxf(ovl_aabb_size(box), 0.5F * typical_size);
+}
 
 // For a body that has just gone from `before` to `box`, among others of about `typical_size`.
 static inline ovl_last_move ovl_move_between(ovl_aabb before, ovl_aabb box, float typical_size)
 {
-    const float travel_share = 0.8F; // of the size
     ovl_quad falls = ovl_quad_max(before.low - box.low, ovl_splat(0));
     ovl_quad rises = ovl_quad_max(box.high - before.high, ovl_splat(0));
-    // The typical size includes margins, so it counts for less or they would feed on themselves.
     return (ovl_last_move){falls, rises, ovl_spread_largest(ovl_quad_max(falls, rises))[0],
-                           travel_share * ovl_maxf(ovl_aabb_size(box), 0.5F * typical_size)};
+                           ovl_margin_reach(box, typical_size)};
 }
 
 // Whether a margin would last so few moves that it would cost more than it saved.

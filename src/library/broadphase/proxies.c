@@ -368,7 +368,8 @@ bool ovl_refit_float_space(ovl_broadphase *self)
     return true;
 }
 
-void ovl_free_spare_arrays(ovl_broadphase *self)
+// All that is only a cache, or room to work in.
+static void free_spare_arrays(ovl_broadphase *self)
 {
     ovl_memory *memory = self->forest.memory;
     for (size_t i = 0; i < self->lists.count; i++) {
@@ -400,7 +401,7 @@ void ovl_free_spare_arrays(ovl_broadphase *self)
 
 static void free_arrays(ovl_broadphase *self)
 {
-    ovl_free_spare_arrays(self);
+    free_spare_arrays(self);
     ovl_array_free(self->forest.memory, &self->bounds.raw);
     ovl_array_free(self->forest.memory, &self->shapes.raw);
     ovl_array_free(self->forest.memory, &self->roles.raw);
@@ -414,7 +415,7 @@ void ovl_broadphase_trim(ovl_broadphase *self)
 {
     ovl_forget_pairs(self);
     ovl_forget_neighbours(self);
-    ovl_free_spare_arrays(self);
+    free_spare_arrays(self);
     ovl_array_trim(self->forest.memory, &self->bounds.raw);
     if (self->shapes.count > 0)
         ovl_array_trim(self->forest.memory, &self->shapes.raw);
@@ -432,7 +433,6 @@ static void start_empty(ovl_broadphase *self, const ovl_scene *scene, ovl_worker
                                        {.forest = &self->forest},
                                        {.forest = &self->region_forest}},
                              .now = OVL_FIRST_STAMP,
-                             .pace = 1,
                              .neighbour_epoch = 1};
     self->region_forest = self->forest;
 }

@@ -51,7 +51,6 @@ typedef struct ovl_batch_lists {
     ovl_indices woken;                          // of them, those that are still in the resting tree
     ovl_indices reinserts;                      // and those that their leaves could not keep
     size_t placed, escapes, blurred, exact_tests;
-    float pace; // of all that it has placed, as a sample has it
     bool uses_shapes;
     bool resting_renewed; // one that stays in the resting tree
 
@@ -123,7 +122,6 @@ struct ovl_broadphase {
     ovl_indices stale; // proxies to relink in the next batch
     bool
         is_tiled; // the present batch finds its pairs in the tiles, and not by a query for each renewed proxy
-    bool may_lapse;    // it has no turns, which need margins
     bool only_listing; // the present batch is small so far, and has not touched the pair cache
     size_t placed;     // bodies in the present batch
     size_t small_work; // bodies in small batches since the last large one
@@ -135,7 +133,6 @@ struct ovl_broadphase {
     float margin_bonus; // added to the usual share of margin: the more pairs there are to retest, the less
 
     ovl_tiles tiles;
-    float pace; // of the last batch's bodies: the share of its margin that a move uses up, on average
     bool is_loading;
     bool has_lapsed; // the cache holds only links, though a search may since have restored a tree
     atomic_bool is_searched[2], is_restoring; // each tree has been, of late, and so is not lapsed
@@ -220,8 +217,8 @@ static inline ovl_tile_source ovl_tile_source_of(const ovl_broadphase *self, boo
 
 // ---- lapse.c ----
 
-// For a batch of about so many moves, before it has made any.
-void ovl_consider_lapse(ovl_broadphase *self, size_t moves);
+// For a batch with no turns, before it has made any of its moves.
+void ovl_consider_lapse(ovl_broadphase *self, const ovl_indices *due);
 
 // For an update, before it places the resting tree's `reinserts`.
 void ovl_consider_resting_lapse(ovl_broadphase *self);
@@ -260,9 +257,6 @@ void ovl_sample_blurring(ovl_broadphase *self);
 
 // Fits float space anew and measures every body in it, if enough have been blurred. Returns whether it did.
 bool ovl_refit_float_space(ovl_broadphase *self);
-
-// All that is only a cache, or room to work in. The caches must have been forgotten.
-void ovl_free_spare_arrays(ovl_broadphase *self);
 
 // ---- batch.c ----
 

@@ -44,7 +44,7 @@ static void make_plain_moves(ovl_stepper *self)
     ovl_array_swap(&scene->pending.raw, &self->plan.due.raw);
     scene->pending.count = 0;
     if (!ovl_failed(tracker->memory))
-        ovl_broadphase_begin_batch(tracker->broadphase, self->plan.due.count, scene->counts.sweeps_queued);
+        ovl_broadphase_begin_batch(tracker->broadphase, &self->plan.due, scene->counts.sweeps_queued);
     if (scene->counts.sweeps_queued)
         ovl_order_turns(&self->order, scene, tracker->workers, &self->plan.sorter, &self->plan.due);
     scene->counts.sweeps_queued = false;
@@ -79,10 +79,11 @@ static void remember(ovl_stepper *self)
     ovl_remember(self->tracker->scene, self->tracker->workers, &self->sheet_room);
 }
 
-// A step that starts most of the world needs far more room than the later ones will.
+// A step that starts most of a large world needs far more room than the later ones will. Giving that back
+// leaves the next step to fill the pair cache.
 static bool is_loading(const ovl_tracker *tracker)
 {
-    const size_t fewest_actors = 2048;
+    const size_t fewest_actors = 1 << 17;
     return tracker->scene->queued_plays.count >
            ovl_grain(tracker->workers, fewest_actors) + tracker->scene->counts.actors / 2;
 }
