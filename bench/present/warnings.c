@@ -73,8 +73,7 @@ static subjects group_rows(const results *files, const char *const *names, size_
             char *key = format_text("%s/%s", row->moves, row->input);
             size_t index = id_table_add(&keys, key, strlen(key));
             free(key);
-            if (index == all.count)
-                array_push(&all, (subject){0});
+            array_resize(&all, id_table_count(&keys));
             array_push(&all.items[index], (sighting){row, count > 1 ? names[file] : NULL});
         }
     }
@@ -152,7 +151,7 @@ static void warn_of_other_work(warnings *found, const subjects *all)
         if (!cause)
             continue;
         size_t index = id_table_add(&causes, cause, strlen(cause));
-        if (index == reasons.count) {
+        if (index >= reasons.count) {
             array_push(&reasons, cause);
             array_push(&inputs, copy_text(same->items->row->input));
             continue;
