@@ -9,13 +9,13 @@
 static void use(results *read, FILE *out)
 {
     for (result_row *row = read->rows; !read->compared && row < read->rows + read->row_count; row++) {
-        row->judgement = judge_row(row, read->rows, 0.05);
+        row->judgement = judge_row(row, read->rows, &(comparison){.max_regression = 0.05});
         row->judged = true;
     }
     read->compared = true;
     for (table_style style = STYLE_PLAIN; style <= STYLE_CSV; style++)
-        write_summary(out, read, read, style);
-    report_verdicts(out, read, read);
+        write_summary(out, read, style);
+    report_verdicts(out, read);
     write_warnings(out, read);
     if (read->tuned)
         write_tuning_summary(out, read);
