@@ -192,6 +192,14 @@ bool takes_profiler(const library *build)
     return !build || build->calls[CALL_ovl_set_profiler];
 }
 
+bool has_optional_call(const char *name)
+{
+    for (call each = 0; chosen && chosen->path && each < CALL_COUNT; each++)
+        if (chosen->calls[each] && strcmp(call_names[each], name) == 0)
+            return true;
+    return !chosen;
+}
+
 const char *first_missing_call(const library *build, const library *watched)
 {
     for (call each = 0; each < CALL_COUNT; each++)

@@ -29,6 +29,10 @@ void profile_calls(const ovl_profiler *profiler);
 // Whether a build, or the linked one if that is null, has ovl_set_profiler.
 bool takes_profiler(const library *build);
 
+// Whether the chosen build has a call that an input can do without. A watched build says no, so that it notes
+// only the calls that are needed.
+bool has_optional_call(const char *name);
+
 // The name of a call that was made to `watched` and that `build` lacks, or null.
 const char *first_missing_call(const library *build, const library *watched);
 

@@ -1,7 +1,8 @@
 // Animated characters of eight components each, among rotated triggers that make up a tenth of the count.
 // A character is a capsule, a sphere of reach, a weapon and a mesh, whose four bones each carry a
-// kinematic body. In every frame the capsule moves and turns, and the mesh is posed and flipped.
+// kinematic body. In every frame the capsule moves and turns, and the mesh is posed, with a queued flip.
 // In `limbs` the same shapes make the same moves, but each is an actor of its own with no parent.
+#include "bench/builds/loader.h"
 #include "bench/workloads/walkers.h"
 
 enum {
@@ -20,6 +21,7 @@ typedef struct characters {
     walkers walkers;
     ovl_component *meshes;
     ovl_transform stride[STRIDE_FRAMES][BONES];
+    ovl_transform (*poses)[BONES]; // the stride over and over, so that each frame's poses are a stretch of it
 
     walkers loose; // for `limbs`: a member for each shape
 
@@ -49,6 +51,9 @@ static void create(workload *self)
     for (int frame = 0; frame < STRIDE_FRAMES; frame++)
         for (int bone = 0; bone < BONES; bone++)
             state->stride[frame][bone] = limb_pose(frame, bone);
+    state->poses = allocate((size_t)count + STRIDE_FRAMES, sizeof *state->poses);
+    for (int32_t i = 0; i < count + STRIDE_FRAMES; i++)
+        memcpy(state->poses[i], state->stride[i % STRIDE_FRAMES], sizeof *state->poses);
     self->state = state;
 }
 
@@ -58,6 +63,7 @@ static void destroy(void *state)
     free_walkers(&owned->walkers);
     free_walkers(&owned->loose);
     free(owned->meshes);
+    free(owned->poses);
     free(owned->boxes);
     free(owned->shapes);
     free(owned);
@@ -152,12 +158,28 @@ static ovl_status build(workload *self, ovl_world *world,
     return OVL_OK;
 }
 
+static ovl_status queue_poses(const workload *self, ovl_world *world)
+{
+    const characters *state = self->state;
+    ovl_bulk_pose_def poses = ovl_default_bulk_pose_def();
+    poses.count = (size_t)state->walkers.count;
+    poses.components = state->meshes;
+    poses.bone_count = BONES;
+    poses.positions = &state->poses[self->frame % STRIDE_FRAMES]->position;
+    poses.rotations = &state->poses[self->frame % STRIDE_FRAMES]->rotation;
+    poses.position_stride = poses.rotation_stride = sizeof(ovl_transform);
+    return ovl_queue_poses(world, &poses, NULL);
+}
+
+// The capsule is older than its parts and is due anyway, so a queued flip gives the events of an immediate one.
 static ovl_status submit(workload *self, ovl_world *world)
 {
     if (self->frame == 0)
         return build(self, world, make_character);
     characters *state = self->state;
     TRY(submit_walkers(self, &state->walkers, world));
+    if (!self->immediate && has_optional_call("ovl_queue_poses"))
+        return queue_poses(self, world);
     for (int32_t i = 0; i < state->walkers.count; i++) {
         TRY(ovl_pose_bones(world, state->meshes[i], 0, BONES, pose_of(self, i), OVL_POSITION | OVL_ROTATION));
         TRY(ovl_flip_bones(world, state->meshes[i], false));

@@ -6,6 +6,7 @@
 #ifndef OVERLAP_BINDINGS_H
 #define OVERLAP_BINDINGS_H
 
+#include <overlap/arrays.h>
 #include <overlap/characters.h>
 #include <overlap/components.h>
 #include <overlap/events.h>
@@ -24,6 +25,10 @@ OVL_API ovl_status ovl_init_component_def(ovl_component_def *def, size_t size);
 OVL_API ovl_status ovl_init_change_def(ovl_change_def *def, size_t size);
 OVL_API ovl_status ovl_init_move_def(ovl_move_def *def, size_t size);
 OVL_API ovl_status ovl_init_bulk_move_def(ovl_bulk_move_def *def, size_t size);
+OVL_API ovl_status ovl_init_bulk_component_def(ovl_bulk_component_def *def, size_t size);
+OVL_API ovl_status ovl_init_bulk_pose_def(ovl_bulk_pose_def *def, size_t size);
+OVL_API ovl_status ovl_init_bulk_transform_def(ovl_bulk_transform_def *def, size_t size);
+OVL_API ovl_status ovl_init_bulk_link_def(ovl_bulk_link_def *def, size_t size);
 OVL_API ovl_status ovl_init_update_def(ovl_update_def *def, size_t size);
 OVL_API ovl_status ovl_init_scope_def(ovl_scope_def *def, size_t size);
 OVL_API ovl_status ovl_init_replicate_def(ovl_replicate_def *def, size_t size);

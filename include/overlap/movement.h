@@ -141,6 +141,9 @@ OVL_API ovl_status ovl_pose_bones(ovl_world *world, ovl_component component, uin
 /// Copies the edit buffer to the read buffer, then publishes and updates the component.
 OVL_API ovl_status ovl_flip_bones(ovl_world *world, ovl_component component, bool teleport);
 
+/// Has the next step flip a component's bones, before any move. It must have some.
+OVL_API ovl_status ovl_queue_flip(ovl_world *world, ovl_component component);
+
 /// A read-buffer bone, placed in the component's published transform.
 OVL_API ovl_status ovl_get_socket(const ovl_world *world, ovl_component component, int32_t socket,
                                   ovl_transform *transform);

@@ -12,6 +12,7 @@
 #ifndef OVERLAP_OVERLAP_H
 #define OVERLAP_OVERLAP_H
 
+#include <overlap/arrays.h>
 #include <overlap/bindings.h>
 #include <overlap/characters.h>
 #include <overlap/components.h>

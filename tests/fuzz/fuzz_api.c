@@ -137,9 +137,49 @@ static ovl_status fuzz_move(session *s)
 }
 
 // With OVL_FLOAT, the halves of the doubles are read as floats: any bits will do.
+// Every array is the same transforms, whose numbers are of all sorts.
+static ovl_status fuzz_whole_arrays(session *s, arrays *a)
+{
+    ovl_number_type type = (ovl_number_type)enumerator(s, OVL_FLOAT + 1);
+    size_t stride = flag(s) ? sizeof(ovl_transform) : roll(&s->dice, sizeof(ovl_transform));
+    const void *positions = or_null(s, &a->transforms->position),
+               *rotations = flag(s) ? &a->transforms->rotation : NULL;
+    ovl_component_def shared = ovl_default_component_def();
+    shared.shape = shape(s);
+    ovl_component made[ARRAY];
+    ovl_bulk_component_def creation = {sizeof creation,
+                                       type,
+                                       a->count,
+                                       definition(s, &shared),
+                                       positions,
+                                       rotations,
+                                       .position_stride = stride,
+                                       .components = made};
+    creation.sizes = flag(s) ? &a->transforms->scale : NULL;
+    ovl_bulk_pose_def poses = {sizeof poses,    type,      a->count,  a->components,
+                               .bone_count = 1, positions, rotations, stride};
+    poses.first_bone = enumerator(s, ARRAY);
+    ovl_bulk_transform_def read = {
+        sizeof read, type, a->count, a->components, .kind = OVL_POSE, .scales = a->transforms};
+    ovl_bulk_link_def links = {sizeof links, ARRAY / 2, .components = made};
+    switch (roll(&s->dice, 4)) {
+    case 0:
+        return ovl_create_components(s->world, definition(s, &creation), NULL);
+    case 1:
+        return ovl_destroy_components(s->world, or_null(s, a->components), a->count, 0, NULL);
+    case 2:
+        return ovl_queue_poses(s->world, definition(s, &poses), NULL);
+    default:
+        ovl_get_links(s->world, definition(s, &links), or_null(s, &stride));
+        return ovl_get_transforms(s->world, definition(s, &read), NULL);
+    }
+}
+
 static ovl_status fuzz_bulk_move(session *s)
 {
     arrays a = fill_arrays(s);
+    if (flag(s))
+        return fuzz_whole_arrays(s, &a);
     ovl_bulk_move_def def = ovl_default_bulk_move_def();
     def.number_type = (ovl_number_type)enumerator(s, OVL_FLOAT + 1);
     def.count = a.count;
@@ -250,7 +290,7 @@ static ovl_status fuzz_bones(session *s)
 {
     ovl_component subject = component(s);
     if (flag(s))
-        return ovl_flip_bones(s->world, subject, flag(s));
+        return flag(s) ? ovl_queue_flip(s->world, subject) : ovl_flip_bones(s->world, subject, flag(s));
     arrays a = fill_arrays(s);
     uint32_t first = enumerator(s, ARRAY);
     uint32_t parts = enumerator(s, OVL_ALL_PARTS + 1);

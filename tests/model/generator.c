@@ -352,6 +352,9 @@ static void invent_for_component(generator *g, operation *op)
             op->component = find_component(g, with_parent);
         op->mode = chance(&g->dice, 75) ? OVL_KEEP_WORLD : OVL_KEEP_RELATIVE;
         break;
+    case OP_QUEUE_FLIP:
+        op->component = find_component(g, with_bones);
+        break;
     case OP_FLIP_BONES:
         op->component = find_component(g, with_bones);
         maybe(g, op, TELEPORT, 30);
@@ -417,6 +420,10 @@ operation invent(generator *g, operation_kind kind)
     case OP_POSE_BONES:
         invent_pose(g, &op);
         break;
+    case OP_QUEUE_POSES:
+    case OP_CREATE_MANY:
+    case OP_DESTROY_MANY:
+        return invent_arrays(g, kind);
     case OP_REPLICATE:
         invent_replication(g, &op);
         break;
@@ -444,10 +451,11 @@ operation invent(generator *g, operation_kind kind)
     return op;
 }
 
-bool has_room(const generator *g)
+size_t room_left(const generator *g)
 {
     const model *m = g->model;
-    return (size_t)m->component_count < m->rules.capacity && (size_t)m->actor_count < m->rules.capacity;
+    size_t taken = m->promised + (size_t)(m->component_count > m->actor_count ? m->component_count : m->actor_count);
+    return taken < m->rules.capacity ? m->rules.capacity - taken : 0;
 }
 
 static operation_kind choose_kind(generator *g)

@@ -54,6 +54,7 @@ typedef struct generator {
     bool upright;                // most rotations are only headings, as in a game
     double jitter;               // on a grid: how far some numbers miss it, to make touching a close call
     bool unpromising;            // silent updates and callers' lists are allowed
+    bool uses_arrays;
     unsigned weights[OPERATION_KINDS];
     ident giant;    // the newest
     ident focus[2]; // the sides of the notification being handled, or recent subjects
@@ -78,6 +79,14 @@ void maybe_look_back(generator *g, operation *op, unsigned percent);
 // Such a query, or now and then a new length for the history.
 operation invent_look_back(generator *g);
 
+// arrays.c
+operation invent_arrays(generator *g, operation_kind kind);
+operation invent_creations(generator *g, size_t most);
+void spoil_arrays(generator *g, operation *op);
+
+// styles.c: has the world make calls on whole arrays, and queue flips.
+void allow_arrays(generator *g);
+
 // geometries.c
 const ovl_geometry *random_geometry(generator *g);
 void release_geometries(generator *g);
@@ -101,7 +110,7 @@ generator make_generator(model *m, dice d, const style *wanted);
 // The first that suits from a random start, but now and then any, even a destroyed one.
 ident find_component(generator *g, preference *suits);
 ident random_component(generator *g);
-bool has_room(const generator *g);
+size_t room_left(const generator *g); // for more components
 operation invent(generator *g, operation_kind kind);
 operation invent_any(generator *g);
 operation invent_giant(generator *g);
@@ -109,6 +118,11 @@ void narrow_if_floats(const operation *op, double *const *numbers, size_t count)
 // An empty bulk move.
 operation start_bulk_move(generator *g, uint32_t parts);
 void add_bulk_move(generator *g, operation *op, ident component, ovl_transform transform);
+
+static inline bool has_room(const generator *g)
+{
+    return room_left(g) > 0;
+}
 
 // plot.c: the whole life of a world. `take_turn` returns false to end it early.
 typedef bool turn_taker(void *context, const operation *op);

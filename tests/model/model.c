@@ -81,6 +81,9 @@ static void apply_to_component(model *m, model_component *c, const operation *op
     case OP_FLIP_BONES:
         flip_bones(m, c, has(op, TELEPORT));
         break;
+    case OP_QUEUE_FLIP:
+        c->flip_queued = true;
+        break;
     default: {
         component_view view = view_component(m, c);
         result->view = arena_copy(m->memory, &view, 1, sizeof view);
@@ -148,13 +151,34 @@ static void apply_to_world(model *m, const operation *op, outcome *result)
     }
 }
 
+// An entry that has become impossible is passed over.
+static void apply_entries(model *m, const operation *op, outcome *result)
+{
+    bool creates = op->kind == OP_CREATE_MANY;
+    m->promised += creates ? op->entries.count : 0;
+    for (size_t i = 0; i < op->entries.count; i++) {
+        const operation *entry = &op->entries.items[i];
+        ident component = m->component_count, actor = entry->actor == NOBODY ? m->actor_count : NOBODY;
+        m->promised -= creates;
+        outcome own = model_apply(m, entry);
+        if (own.carried_out && own.statuses != STATUS_BIT(OVL_OK))
+            result->statuses = own.statuses;
+        if (creates) {
+            APPEND(m->memory, result->created, own.carried_out ? component : NOBODY);
+            APPEND(m->memory, result->created_actors, actor);
+        }
+    }
+}
+
 outcome model_apply(model *m, const operation *op)
 {
     outcome result = {.statuses = refusals(m, op)};
     if (result.statuses != 0)
         return result;
     result.statuses = STATUS_BIT(OVL_OK);
-    if (op->component != NOBODY)
+    if (has_entries(op->kind))
+        apply_entries(m, op, &result);
+    else if (op->component != NOBODY)
         apply_to_component(m, &m->components[op->component], op, &result);
     else
         apply_to_world(m, op, &result);

@@ -47,7 +47,7 @@ typedef struct walk_counts {
 } walk_counts;
 
 typedef struct model_component {
-    bool exists, kinematic, lagging, missed_publish, held_back;
+    bool exists, kinematic, lagging, missed_publish, held_back, flip_queued;
     double radius; // of a ball well clear of the body
     ovl_transform body, published, relative;
     ident id, actor, parent;
@@ -101,6 +101,7 @@ typedef struct model {
     model_component *components;
     model_actor *actors;
     ident component_count, actor_count;
+    size_t promised; // components that the bulk calls in progress have yet to create
     bool pull_back;
     double centimetres_per_unit;
     int64_t frame;

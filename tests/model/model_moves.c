@@ -253,12 +253,24 @@ static void try_again(model_component *c, bool *due)
     c->held_back = false;
 }
 
+static void flip_if_queued(model *m, model_component *c, bool *due)
+{
+    if (!c->exists || !c->flip_queued)
+        return;
+    c->flip_queued = false;
+    memcpy(c->read_bones, c->edit_bones, sizeof c->read_bones);
+    publish(m, c, PUBLISH_NORMAL);
+    due[c->id] = true;
+}
+
 void step(model *m)
 {
     ident count = m->component_count;
     bool *due = arena_take(m->memory, (size_t)count, sizeof *due);
     for (ident id = 0; id < count; id++)
         try_again(&m->components[id], due);
+    for (ident id = 0; id < count; id++)
+        flip_if_queued(m, &m->components[id], due);
     uint64_t touches = 0;
     gathered *met = arena_take(m->memory, (size_t)count, sizeof *met);
     for (ident id = 0; id < count; id++)

@@ -162,6 +162,8 @@ static unsigned state_faults(const model *m, const operation *op)
     case OP_POSE_BONES:
         return when((size_t)op->socket + op->transforms.count > m->components[op->component].bone_count,
                     OVL_ERROR_UNKNOWN_BONE);
+    case OP_QUEUE_FLIP:
+        return when(m->components[op->component].bone_count == 0, OVL_ERROR_UNKNOWN_BONE);
     case OP_REVERT_SCOPE:
     case OP_END_SCOPE:
         return when(m->components[op->component].scopes.count == 0, OVL_ERROR_NO_SCOPE);
@@ -183,6 +185,9 @@ unsigned refusals(const model *m, const operation *op)
 {
     bool spent = m->depth > 0 &&
                  (m->depth >= m->rules.max_cascade_depth || m->taken >= m->rules.max_cascade_notifications);
-    return when(spent && op->kind < OP_INSPECT, OVL_ERROR_CASCADE_LIMIT) |
+    unsigned of_entries = 0;
+    for (size_t i = 0; i < op->entries.count; i++)
+        of_entries |= refusals(m, &op->entries.items[i]);
+    return of_entries | when(spent && op->kind < OP_INSPECT, OVL_ERROR_CASCADE_LIMIT) |
            when(names_the_dead(m, op), OVL_ERROR_STALE_HANDLE) | value_faults(op) | state_faults(m, op);
 }

@@ -49,7 +49,7 @@ const char *operation_name(operation_kind kind)
         "walk",           "queue_walk",     "queue_walks",
         "update",         "begin_scope",    "revert_scope",
         "end_scope",      "attach",         "detach",
-        "pose_bones",     "flip_bones",     "replicate",
+        "pose_bones",     "flip_bones", "queue_flip", "queue_poses", "create_many", "destroy_many", "replicate",
         "set_pull_back",  "set_unit",       "set_frame",
         "set_history",    "clear_events",   "step",
         "inspect",        "overlap_shape",  "near",
@@ -155,6 +155,10 @@ void print_operation(FILE *out, const operation *op)
     for (size_t i = 0; i < op->transforms.count; i++)
         print_transform(out, &op->transforms.items[i], op->parts);
     print_walks(out, op);
+    for (size_t i = 0; i < op->entries.count; i++) {
+        fprintf(out, "\n           entry: ");
+        print_operation(out, &op->entries.items[i]);
+    }
 }
 
 void print_event(FILE *out, const model_event *event)

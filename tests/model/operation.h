@@ -48,6 +48,10 @@ typedef enum operation_kind {
     OP_DETACH,
     OP_POSE_BONES,
     OP_FLIP_BONES,
+    OP_QUEUE_FLIP,
+    OP_QUEUE_POSES, // these three have entries
+    OP_CREATE_MANY,
+    OP_DESTROY_MANY,
     OP_REPLICATE,
     OP_SET_PULL_BACK,
     OP_SET_UNIT,
@@ -86,7 +90,9 @@ enum {
     DEFERRED = 1U << 18U,
     REQUIRE_EVENTS = 1U << 19U,
     WITH_IGNORES = 1U << 20U,
-    PAST = 1U << 21U // a query has an `at`
+    PAST = 1U << 21U, // a query has an `at`
+    WITH_SIZES = 1U << 22U, // a bulk creation has that array
+    WITH_DATA = 1U << 23U
 };
 
 enum {
@@ -116,6 +122,7 @@ typedef struct operation {
     meeting_list touches;
     double settings[CHARACTER_SETTINGS]; // in the order of ovl_character_def
     LIST_OF(ovl_walk_def) walks;
+    LIST_OF(struct operation) entries; // the single calls that it stands for
 } operation;
 
 // All that can be read of a component and its actor.
@@ -138,6 +145,7 @@ typedef struct outcome {
     bool carried_out;   // and not refused, though it may have passed the link limit
     meeting_list found; // a move's hit, or all that a query finds
     const component_view *view;
+    ident_list created, created_actors; // for each entry; NOBODY where it made none
 } outcome;
 
 typedef struct model_event {
@@ -175,6 +183,11 @@ static inline ovl_shape shape_of(const operation *op)
 static inline bool is_about_characters(operation_kind kind)
 {
     return kind >= OP_SET_CHARACTER && kind <= OP_QUEUE_WALKS;
+}
+
+static inline bool has_entries(operation_kind kind)
+{
+    return kind >= OP_QUEUE_POSES && kind <= OP_DESTROY_MANY;
 }
 
 static inline bool is_hook(ovl_event_kind kind)

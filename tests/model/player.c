@@ -35,20 +35,25 @@ void adopt_actor(player *p, ident id, ovl_actor actor)
     p->actors[id] = actor;
 }
 
-// A handler may need a new component's handle before ovl_create_component has returned.
+void adopt_component(player *p, ident id, ident actor, ovl_component handle)
+{
+    ovl_component_info info;
+    if (ovl_get_component(p->world, handle, &info) != OVL_OK)
+        return;
+    require(p, p->components[id].generation == 0 || is_component(p, handle, id), "c%d has a new handle this time", id);
+    p->components[id] = handle;
+    if (actor != NOBODY)
+        adopt_actor(p, actor, info.actor);
+}
+
+// A handler may need a new component's handle before the call that makes it has returned.
 void adopt_created(player *p)
 {
     const call *made = p->creating;
-    ovl_component_info info;
     p->creating = NULL;
-    if (!made || ovl_get_component(p->world, p->created, &info) != OVL_OK)
-        return;
-    ident id = made->new_component;
-    require(p, p->components[id].generation == 0 || is_component(p, p->created, id),
-            "c%d has a new handle this time", id);
-    p->components[id] = p->created;
-    if (made->op.actor == NOBODY)
-        adopt_actor(p, made->new_actor, info.actor);
+    if (made)
+        adopt_component(p, made->new_component, made->op.actor == NOBODY ? made->new_actor : NOBODY, p->created);
+    adopt_many(p);
 }
 
 static bool is_next(const player *p, cue_kind kind)

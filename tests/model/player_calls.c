@@ -38,10 +38,8 @@ static ovl_status call_create_actor(player *p, const call *made)
     return status;
 }
 
-static ovl_status call_create(player *p, const call *made)
+ovl_component_def component_def_of(const player *p, const operation *op)
 {
-    const operation *op = &made->op;
-    ovl_actor *ignores = actor_handles(p, &op->ignored);
     ovl_component_def def = ovl_default_component_def();
     def.actor = actor_handle(p, op->actor);
     def.parent = component_handle(p, op->parent);
@@ -55,13 +53,19 @@ static ovl_status call_create(player *p, const call *made)
     def.bones = op->transforms.items;
     def.user_data = op->number;
     def.geometry = op->geometry;
-    def.ignores = ignores;
+    def.ignores = actor_handles(p, &op->ignored);
     def.ignore_count = op->ignored.count;
+    return def;
+}
+
+static ovl_status call_create(player *p, const call *made)
+{
+    ovl_component_def def = component_def_of(p, &made->op);
     p->creating = made;
     p->created = (ovl_component){0};
     ovl_status status = ovl_create_component(p->world, &def, &p->created);
     adopt_created(p);
-    free(ignores);
+    free((void *)def.ignores);
     return status;
 }
 
@@ -117,14 +121,14 @@ static size_t row_length(const operation *op, size_t width)
     return has(op, STRIDED) ? width + 2 : width;
 }
 
-static void *bulk_numbers(const operation *op, size_t count, size_t width, size_t *stride)
+void *bulk_numbers(const operation *op, size_t count, size_t width, size_t *stride)
 {
     size_t size = has(op, FLOATS) ? sizeof(float) : sizeof(double);
     *stride = has(op, STRIDED) ? row_length(op, width) * size : 0;
     return must_allocate(count * row_length(op, width), size);
 }
 
-static void fill_row(const operation *op, void *numbers, size_t row, const double *values, size_t width)
+void fill_row(const operation *op, void *numbers, size_t row, const double *values, size_t width)
 {
     for (size_t i = 0, first = row * row_length(op, width); i < width; i++) {
         if (has(op, FLOATS))
@@ -321,6 +325,12 @@ ovl_status call_engine(player *p, const call *made)
                               op->transforms.items, op->parts);
     case OP_FLIP_BONES:
         return ovl_flip_bones(world, component, has(op, TELEPORT));
+    case OP_QUEUE_FLIP:
+        return ovl_queue_flip(world, component);
+    case OP_QUEUE_POSES:
+    case OP_CREATE_MANY:
+    case OP_DESTROY_MANY:
+        return call_with_arrays(p, made);
     case OP_REPLICATE:
         return call_replicate(p, op);
     case OP_SET_PULL_BACK:

@@ -36,7 +36,7 @@ static bool same_contact(const ovl_contact *a, const ovl_contact *b)
            same_vector(a->point, b->point) && a->penetrating == b->penetrating && a->triangle == b->triangle;
 }
 
-static bool same_transform(const ovl_transform *a, const ovl_transform *b)
+bool same_transform(const ovl_transform *a, const ovl_transform *b)
 {
     ovl_quat q = a->rotation;
     ovl_quat r = b->rotation;

@@ -58,6 +58,10 @@ static void populate(plot *p, size_t population)
     while (!p->over && has_room(g) && count_living(g->model) < population) {
         if (add_character_or_ground(p))
             continue;
+        if (g->uses_arrays && chance(&g->dice, count_living(g->model) < 8 ? 30 : 3)) {
+            perform(p, invent_creations(g, population - count_living(g->model)));
+            continue;
+        }
         bool actor = g->model->component_count > 0 && !chance(&g->dice, g->plain) && chance(&g->dice, 15);
         perform(p, invent(g, actor ? OP_CREATE_ACTOR : OP_CREATE));
     }

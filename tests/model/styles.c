@@ -96,3 +96,12 @@ generator make_generator(model *m, dice d, const style *wanted)
     choose_weights(&g);
     return g;
 }
+
+void allow_arrays(generator *g)
+{
+    g->uses_arrays = true;
+    g->weights[OP_QUEUE_FLIP] = 5;
+    g->weights[OP_QUEUE_POSES] = 10;
+    g->weights[OP_CREATE_MANY] = 5;
+    g->weights[OP_DESTROY_MANY] = 4;
+}

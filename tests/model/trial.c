@@ -130,6 +130,7 @@ static void check_state(trial *t)
     ovl_get_components(p->world, NULL, 0, &listed);
     require(p, listed == components && stats.components == components && 2 * stats.links == links,
             "the counts of components or links differ");
+    check_arrays(p, components, links / 2);
     m->memory = &t->memory;
     arena_free(&scratch);
 }
@@ -204,6 +205,7 @@ static world_rules choose_rules(trial *t)
     world_rules rules = {
         .capacity = 2 * g->population + 60, .max_cascade_depth = 64, .max_cascade_notifications = 1000000};
     size_t handlers = roll(d, 10);
+    handlers = g->uses_arrays && handlers < 4 ? 0 : handlers; // only then are entries taken together
     if (handlers >= 3 || t->options.mutating)
         t->meddling_percent = meddling[roll(d, g->style->drift_steps > 0 ? 3 : COUNT_OF(meddling))];
     if (handlers >= 2 || t->options.mutating)
@@ -230,6 +232,8 @@ bool run_trial(trial *t, const trial_options *options, tally *total)
                  .limit_dice = {.state = scramble(~options->seed)}};
     dice d = {scramble(options->seed), options->bytes, options->byte_count};
     t->generator = make_generator(&t->model, d, options->style);
+    if (!options->without_arrays && scramble(options->seed + 1) % 2)
+        allow_arrays(&t->generator);
     t->script.rules = choose_rules(t);
     t->model = make_model(&t->memory, &t->script.rules);
     t->model.walks = total->walks;

@@ -13,6 +13,7 @@ typedef struct trial_options {
     bool mutating;      // always give the world handlers that change it
     bool openmp;        // always run on real threads
     bool limited;       // always give it a low link limit
+    bool without_arrays; // no calls on whole arrays, as when tests first named its seed
     FILE *report, *log; // either may be null
 } trial_options;
 

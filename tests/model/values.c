@@ -144,6 +144,8 @@ void spoil(generator *g, operation *op)
     bool moves = op->kind >= OP_MOVE && op->kind <= OP_QUEUE_MOVES && !has(op, SHORTHAND);
     if (is_about_characters(op->kind))
         spoil_character(g, op);
+    else if (has_entries(op->kind))
+        spoil_arrays(g, op);
     else if (way == 0 && has(op, WITH_SHAPE))
         op->shape = chance(&g->dice, 50) ? ovl_sphere(-1) : ovl_box(1, NAN, 1);
     else if (way == 1 && has(op, WITH_FILTER))

@@ -2,7 +2,9 @@
 
 #include "api/world.h"
 #include "query/bulk_queries.h"
+#include "scene/bulk_edits.h"
 #include "scene/bulk_walks.h"
+#include "support/memory.h"
 #include "support/numbers.h"
 
 static const char *const rule_names[] = {
@@ -57,16 +59,6 @@ static void add_move_to(scene_lines *lines, ovl_component component, ovl_vec3 po
     add_move(lines, component, &def, queue);
 }
 
-// A recording's arrays are packed, but may be unaligned.
-static double number_at(const ovl_bulk_move_def *def, const char *numbers, size_t index)
-{
-    float narrow;
-    double wide;
-    if (def->number_type == OVL_FLOAT)
-        return *(float *)memcpy(&narrow, numbers + index * sizeof narrow, sizeof narrow);
-    return *(double *)memcpy(&wide, numbers + index * sizeof wide, sizeof wide);
-}
-
 static void add_moves(scene_lines *lines, const ovl_bulk_move_def *bulk)
 {
     ovl_move_def def = ovl_default_move_def();
@@ -74,14 +66,10 @@ static void add_moves(scene_lines *lines, const ovl_bulk_move_def *bulk)
     def.relative = bulk->relative;
     def.sweep = bulk->sweep;
     for (size_t i = 0; i < bulk->count; i++) {
-        const char *at = bulk->positions, *turn = bulk->rotations;
-        if (at)
-            def.transform.position = ovl_vec(number_at(bulk, at, 3 * i), number_at(bulk, at, 3 * i + 1),
-                                             number_at(bulk, at, 3 * i + 2));
-        if (turn)
-            def.transform.rotation =
-                (ovl_quat){number_at(bulk, turn, 4 * i), number_at(bulk, turn, 4 * i + 1),
-                           number_at(bulk, turn, 4 * i + 2), number_at(bulk, turn, 4 * i + 3)};
+        if (bulk->positions)
+            def.transform.position = ovl_vector_entry(bulk->number_type, bulk->positions, 0, i);
+        if (bulk->rotations)
+            def.transform.rotation = ovl_rotation_entry(bulk->number_type, bulk->rotations, 0, i);
         add_move(lines, bulk->components[i], &def, true);
     }
 }
@@ -187,6 +175,33 @@ static void add_pose(scene_lines *lines, const ovl_pose_bones_call *call)
     if (call->count > 0 && call->parts)
         put_bones(add_for_component(lines, "pose", call->component), call->bones, call->first, call->count,
                   call->parts);
+}
+
+void add_queued_flip(scene_lines *lines, ovl_component component)
+{
+    put_flag(add_for_component(lines, "flip", component), "queue", true, false);
+}
+
+static void add_poses(scene_lines *lines, ovl_bulk_pose_def bulk)
+{
+    ovl_transform *bones = allocate(bulk.bone_count, sizeof *bones);
+    ovl_fill_in_strides(&bulk);
+    for (size_t i = 0; ovl_posed_parts(&bulk) && i < bulk.count; i++) {
+        for (size_t bone = 0; bone < bulk.bone_count; bone++)
+            ovl_read_bone_entry(&bulk, i, bone, &bones[bone]);
+        put_bones(add_for_component(lines, "pose", bulk.components[i]), bones, bulk.first_bone, bulk.bone_count, ovl_posed_parts(&bulk));
+        add_queued_flip(lines, bulk.components[i]);
+    }
+    free(bones);
+}
+
+static void add_new_components(scene_lines *lines, const ovl_bulk_component_def *bulk)
+{
+    ovl_component_def def = *bulk->shared;
+    for (size_t i = 0; i < bulk->count; i++) {
+        ovl_read_component_entry(bulk, i, &def);
+        add_new_component(lines, &def);
+    }
 }
 
 // Whether the scene will remember the time that a query asks for.
@@ -421,6 +436,19 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
     case OVL_CALL_flip_bones:
         put_flag(add_for_component(lines, "flip", call->flip_bones.component), "teleport",
                  call->flip_bones.teleport, false);
+        break;
+    case OVL_CALL_queue_flip:
+        add_queued_flip(lines, call->queue_flip.component);
+        break;
+    case OVL_CALL_queue_poses:
+        add_poses(lines, *call->queue_poses.def);
+        break;
+    case OVL_CALL_create_components:
+        add_new_components(lines, call->create_components.def);
+        break;
+    case OVL_CALL_destroy_components: // in a scene, destroying what has gone already is harmless
+        for (size_t i = 0; i < call->destroy_components.count; i++)
+            add_for_component(lines, "destroy", call->destroy_components.components[i]);
         break;
     default:
         return add_question(lines, call, queries);

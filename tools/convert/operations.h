@@ -36,5 +36,6 @@ void add_character(scene_lines *lines, ovl_component component, const ovl_charac
 void add_walk(scene_lines *lines, ovl_component component, const ovl_walk_def *def, bool queue);
 void add_attachment(scene_lines *lines, ovl_component component, ovl_component parent, int32_t socket,
                     ovl_attach_rule rule);
+void add_queued_flip(scene_lines *lines, ovl_component component);
 void add_scope(scene_lines *lines, ovl_component component, bool deferred, bool require_events);
 void add_play(scene_lines *lines, ovl_actor actor, ovl_play_mode mode);

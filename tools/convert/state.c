@@ -79,6 +79,8 @@ static void add_unfinished(scene_lines *lines, const ovl_scene *scene, uint32_t 
     }
     if (queued.walk && ovl_kind_of(scene, slot) == OVL_SHAPE_CAPSULE) // anything else would stay where it is
         add_walk(lines, component, &ovl_character_of(scene, slot)->queued, true);
+    if (ovl_is_flip_queued(scene, slot))
+        add_queued_flip(lines, component);
     const ovl_block *open = &ovl_extras_of(scene, slot)->scopes;
     const ovl_scope *scopes = ovl_block_items(&scene->pool, open);
     for (size_t i = 0; i < open->count; i++)

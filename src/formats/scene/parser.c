@@ -98,6 +98,8 @@ static void parse_move(fields *from, operation *op)
     op->move.queue = read_flag(from, KEY_QUEUE, false);
     if (op->move.relative && op->move.sweep)
         refuse(from, "a \"relative\" move cannot \"sweep\"");
+    if (op->kind == OP_FLIP && op->move.queue && op->move.teleport)
+        refuse(from, "a queued \"flip\" cannot \"teleport\"");
 }
 
 static void parse_scope(fields *from, operation *op)
@@ -225,7 +227,7 @@ static const grammar grammars[OP_COUNT] = {
     [OP_ATTACH] = {KEY(COMPONENT) | KEY(PARENT), KEY(SOCKET) | KEY(RULE), parse_attachment, true},
     [OP_DETACH] = {KEY(COMPONENT), KEY(RULE), parse_attachment, true},
     [OP_POSE] = {KEY(COMPONENT) | KEY(BONES), 0, NULL, false},
-    [OP_FLIP] = {KEY(COMPONENT), KEY(TELEPORT), parse_move, false},
+    [OP_FLIP] = {KEY(COMPONENT), KEY(TELEPORT) | KEY(QUEUE), parse_move, false},
     [OP_REPLICATE] = {KEY(ACTOR), KEY(PARENT) | KEY(SOCKET) | TRANSFORM_KEYS, NULL, false},
     [OP_DESTROY] = {0, KEY(COMPONENT) | KEY(ACTOR), parse_target, true},
     [OP_ON] = {KEY(EVENT) | KEY(SELF) | KEY(DO), KEY(TIMES) | KEY(SKIP), parse_on, false},

@@ -234,8 +234,7 @@ static ovl_status accept_def(ovl_world *world, const ovl_bulk_move_def *given, o
     *def = ovl_default_bulk_move_def();
     OVL_TRY(ovl_read_def(&world->why, def, given));
     OVL_TRY(ovl_check_list(&world->why, def->components, def->count, "components"));
-    if ((unsigned)def->number_type > OVL_FLOAT)
-        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+    OVL_TRY(ovl_check_number_type(&world->why, def->number_type));
     if (def->relative && def->sweep)
         return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "a relative move cannot sweep");
     if (def->count > 0 && !def->positions && !def->rotations)

@@ -148,6 +148,26 @@ void ovl_note_bad_entry(_Atomic size_t *first, size_t entry)
         continue;
 }
 
+ovl_status ovl_refuse_entry(ovl_world *world, ovl_status status, const ovl_refusal *why, size_t entry, size_t *bad_entry)
+{
+    if (bad_entry)
+        *bad_entry = entry;
+    return OVL_REFUSE(&world->why, status, "entry %zu: %s", entry, why->message);
+}
+
+ovl_status ovl_refuse_stale_entry(ovl_world *world, size_t entry, size_t *bad_entry)
+{
+    return ovl_refuse_entry(world, OVL_ERROR_STALE_HANDLE, &(ovl_refusal){.message = "the component is null or destroyed"}, entry, bad_entry);
+}
+
+ovl_status ovl_join_statuses(ovl_world *world, ovl_status so_far, ovl_status latest)
+{
+    bool has_acted = latest == OVL_ERROR_OUT_OF_MEMORY || (latest == OVL_ERROR_LIMIT && world->carried_out);
+    ovl_status status = has_acted ? latest : so_far;
+    world->carried_out = status == OVL_ERROR_LIMIT;
+    return status;
+}
+
 void ovl_count_submission(ovl_world *world, double start, double parallel_start)
 {
     if (world->tracker.merging) // the merge's time has it

@@ -163,8 +163,7 @@ static ovl_status accept_bulk(ovl_world *world, const ovl_bulk_walk_def *given, 
     *def = ovl_default_bulk_walk_def();
     OVL_TRY(ovl_read_def(&world->why, def, given));
     OVL_TRY(ovl_check_list(&world->why, def->components, def->count, "components"));
-    if ((unsigned)def->number_type > OVL_FLOAT)
-        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+    OVL_TRY(ovl_check_number_type(&world->why, def->number_type));
     return ovl_check_walk(&world->why, &(ovl_walk_def){.seconds = def->seconds});
 }
 

@@ -1,13 +1,13 @@
 // Creating actors and components.
 #include "api/world.h"
 
-static ovl_status check_room(ovl_world *world, bool for_actor)
+static ovl_status check_room(ovl_world *world, bool for_actor, size_t count)
 {
     const ovl_scene *scene = &world->scene;
     size_t alive = for_actor ? scene->counts.actors : scene->counts.components;
     size_t taken = for_actor ? scene->actors.count - scene->counts.spare_actors.count
                              : scene->states.count - scene->counts.spare_components.count;
-    if (alive < OVL_MAX_COMPONENTS && taken < OVL_MOST_SLOTS)
+    if (count <= OVL_MAX_COMPONENTS - alive && count <= OVL_MOST_SLOTS - taken)
         return OVL_OK;
     return OVL_REFUSE(&world->why, OVL_ERROR_LIMIT, "more %s than the limit of %d (OVL_MAX_COMPONENTS)",
                       for_actor ? "actors" : "components", OVL_MAX_COMPONENTS);
@@ -20,7 +20,7 @@ ovl_status ovl_create_actor(ovl_world *world, const ovl_actor_def *given, ovl_ac
     if (given)
         OVL_TRY(ovl_read_def(&world->why, &def, given));
     OVL_TRY(ovl_check_list(&world->why, out, 1, "the place for the handle"));
-    OVL_TRY(check_room(world, true));
+    OVL_TRY(check_room(world, true, 1));
     uint32_t actor = ovl_add_actor(&world->scene, &def);
     if (actor != OVL_NONE) {
         OVL_RECORD(world, create_actor, ovl_actor_handle(&world->scene, actor), &def);
@@ -40,28 +40,37 @@ static ovl_status check_bones(ovl_world *world, const ovl_component_def *def)
     return OVL_OK;
 }
 
-// Gives OVL_NONE for an actor that is yet to be made, and for no parent.
-static ovl_status find_place(ovl_world *world, const ovl_component_def *def, uint32_t *actor,
-                             uint32_t *parent)
+// OVL_NONE for no parent.
+static uint32_t find_parent(const ovl_scene *scene, const ovl_component_def *def)
+{
+    if (!ovl_is_null(def->parent.index, def->parent.generation))
+        return def->parent.index;
+    return def->unattached || ovl_is_null(def->actor.index, def->actor.generation) ? OVL_NONE : scene->actors.items[def->actor.index].first;
+}
+
+static ovl_status check_place(ovl_world *world, const ovl_component_def *def, size_t count)
 {
     const ovl_scene *scene = &world->scene;
-    *actor = *parent = OVL_NONE;
-    if (ovl_is_null(def->actor.index, def->actor.generation)) {
-        OVL_TRY(check_room(world, true));
-    } else {
-        OVL_TRY(ovl_enter_actor(world, def->actor));
-        *actor = def->actor.index;
-        *parent = def->unattached ? OVL_NONE : scene->actors.items[*actor].first;
-    }
+    OVL_TRY(ovl_is_null(def->actor.index, def->actor.generation) ? check_room(world, true, count) : ovl_enter_actor(world, def->actor));
     if (!ovl_is_null(def->parent.index, def->parent.generation)) {
         if (def->unattached)
             return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT,
                               "an unattached component cannot have a parent");
         if (!ovl_is_component(scene, def->parent))
             return OVL_REFUSE(&world->why, OVL_ERROR_STALE_HANDLE, "the parent is destroyed");
-        *parent = def->parent.index;
     }
-    return ovl_check_attachment(&world->why, &world->scene, OVL_NONE, *parent, def->socket);
+    return ovl_check_attachment(&world->why, scene, OVL_NONE, find_parent(scene, def), def->socket);
+}
+
+ovl_status ovl_accept_component(ovl_world *world, ovl_component_def *def, size_t count)
+{
+    OVL_TRY(check_room(world, false, count));
+    OVL_TRY(check_place(world, def, count));
+    OVL_TRY(ovl_accept_transform(&world->why, &def->transform, OVL_ALL_PARTS));
+    OVL_TRY(ovl_accept_component_shape(&world->why, &def->shape, def->geometry));
+    OVL_TRY(ovl_check_ignores(&world->why, def->ignores, def->ignore_count));
+    OVL_TRY(ovl_check_filter(&world->why, &def->filter));
+    return check_bones(world, def);
 }
 
 static void store_bones(ovl_scene *scene, uint32_t component, const ovl_transform *given, uint32_t count)
@@ -79,11 +88,10 @@ static void store_bones(ovl_scene *scene, uint32_t component, const ovl_transfor
     }
 }
 
-static uint32_t build_component(ovl_world *world, const ovl_component_def *def, uint32_t actor,
-                                uint32_t parent)
+uint32_t ovl_build_component(ovl_scene *scene, const ovl_component_def *def, ovl_packed_filter filter)
 {
-    ovl_scene *scene = &world->scene;
-    if (actor == OVL_NONE) {
+    uint32_t actor = def->actor.index, parent = find_parent(scene, def);
+    if (ovl_is_null(def->actor.index, def->actor.generation)) {
         ovl_actor_def own = ovl_default_actor_def();
         own.user_data = def->user_data;
         actor = ovl_add_actor(scene, &own);
@@ -93,7 +101,7 @@ static uint32_t build_component(ovl_world *world, const ovl_component_def *def, 
     if (component == OVL_NONE)
         return OVL_NONE;
     ovl_store_shape(scene, component, &def->shape, def->geometry);
-    ovl_store_filter(scene, component, ovl_pack_filter(&def->filter));
+    ovl_store_filter(scene, component, filter);
     ovl_store_ignores(scene, component, def->ignores, def->ignore_count);
     ovl_collision_changed(scene, component);
     if (def->kinematic && ovl_ensure_node(scene, component))
@@ -110,21 +118,14 @@ ovl_status ovl_create_component(ovl_world *world, const ovl_component_def *given
     OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter(world));
     ovl_component_def def = ovl_default_component_def();
-    uint32_t actor, parent;
     OVL_TRY(ovl_read_def(&world->why, &def, given));
-    OVL_TRY(check_room(world, false));
-    OVL_TRY(find_place(world, &def, &actor, &parent));
-    OVL_TRY(ovl_accept_transform(&world->why, &def.transform, OVL_ALL_PARTS));
-    OVL_TRY(ovl_accept_component_shape(&world->why, &def.shape, def.geometry));
-    OVL_TRY(ovl_check_ignores(&world->why, def.ignores, def.ignore_count));
-    OVL_TRY(ovl_check_filter(&world->why, &def.filter));
-    OVL_TRY(check_bones(world, &def));
+    OVL_TRY(ovl_accept_component(world, &def, 1));
 
-    uint32_t component = build_component(world, &def, actor, parent);
+    uint32_t component = ovl_build_component(&world->scene, &def, ovl_pack_filter(&def.filter));
     if (component != OVL_NONE) {
         OVL_RECORD(world, create_component, ovl_component_handle(&world->scene, component), given);
-        if (out)
-            *out = ovl_component_handle(&world->scene, component);
+        if (out) // in a bulk call's array, it may be unaligned
+            memcpy(out, (ovl_component[]){ovl_component_handle(&world->scene, component)}, sizeof *out);
         ovl_publish(&world->scene, component, OVL_PUBLISH_TELEPORT);
         ovl_settle(&world->tracker, component, NULL);
     }

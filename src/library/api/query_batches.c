@@ -118,8 +118,7 @@ static ovl_status accept_common(ovl_world *world, ovl_number_type type, ovl_bulk
     ovl_status status = ovl_enter_query(world, &view);
     if (status != OVL_OK)
         return ovl_refuse_plainly(ovl_why(world), status);
-    if ((unsigned)type > OVL_FLOAT)
-        return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+    OVL_TRY(ovl_check_number_type(&world->why, type));
     if (!views->filter)
         return OVL_OK;
     *whole = ovl_default_query_filter();

@@ -152,6 +152,21 @@ static ovl_status replay_create_component(ovl_replay *self, const ovl_create_com
     return check_handle(self, &made, &call->component);
 }
 
+static ovl_status replay_create_components(ovl_replay *self, const ovl_create_components_call *call)
+{
+    ovl_bulk_component_def def = *call->def;
+    def.components = ovl_list_room(&self->coder, def.count, sizeof *def.components);
+    OVL_TRY(unless_carried_out(self, ovl_create_components(self->world, &def, NULL)));
+    for (size_t i = 0; i < def.count && ovl_is_sound(&self->coder); i++)
+        check_handle(self, &def.components[i], &call->def->components[i]);
+    return OVL_OK;
+}
+
+static ovl_status replay_destroy_components(ovl_replay *self, const ovl_destroy_components_call *call)
+{
+    return ovl_destroy_components(self->world, call->components, call->count, 0, NULL);
+}
+
 // The file has the arguments in another order than the function.
 static ovl_status replay_pose_bones(ovl_replay *self, const ovl_pose_bones_call *call)
 {

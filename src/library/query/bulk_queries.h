@@ -1,32 +1,9 @@
-// An entry of a caller's arrays of queries, as the single query that it stands for. The strides need not keep
-// anything aligned.
+// An entry of a caller's arrays of queries, as the single query that it stands for.
 #pragma once
 
+#include "base/entries.h"
+
 #include <overlap/queries.h>
-
-static inline void ovl_read_entry(void *value, size_t size, const void *entries, size_t stride, size_t entry)
-{
-    memcpy(value, (const char *)entries + entry * (stride ? stride : size), size);
-}
-
-static inline void ovl_write_entry(void *entries, size_t stride, size_t entry, const void *value, size_t size)
-{
-    if (entries)
-        memcpy((char *)entries + entry * (stride ? stride : size), value, size);
-}
-
-static inline ovl_vec3 ovl_vector_entry(ovl_number_type type, const void *entries, size_t stride,
-                                        size_t entry)
-{
-    ovl_vec3 wide;
-    float narrow[3];
-    if (type != OVL_FLOAT) {
-        ovl_read_entry(&wide, sizeof wide, entries, stride, entry);
-        return wide;
-    }
-    ovl_read_entry(narrow, sizeof narrow, entries, stride, entry);
-    return ovl_vec(narrow[0], narrow[1], narrow[2]);
-}
 
 // It points into itself, so it is set in place and never copied.
 typedef struct ovl_entry_filter {
@@ -71,14 +48,8 @@ static inline ovl_placed_shape ovl_placed_at(const ovl_bulk_overlap_def *def, si
         ovl_read_entry(&placed.shape, sizeof placed.shape, def->shapes, def->shape_stride, entry);
         placed.geometry = NULL;
     }
-    if (def->rotations && def->number_type == OVL_FLOAT) {
-        float narrow[4];
-        ovl_read_entry(narrow, sizeof narrow, def->rotations, def->rotation_stride, entry);
-        placed.transform.rotation = (ovl_quat){narrow[0], narrow[1], narrow[2], narrow[3]};
-    } else if (def->rotations) {
-        ovl_read_entry(&placed.transform.rotation, sizeof(ovl_quat), def->rotations, def->rotation_stride,
-                       entry);
-    }
+    if (def->rotations)
+        placed.transform.rotation = ovl_rotation_entry(def->number_type, def->rotations, def->rotation_stride, entry);
     return placed;
 }
 

@@ -50,6 +50,11 @@ static inline ovl_status ovl_accept_placed(ovl_refusal *why, const ovl_placed_sh
     return OVL_OK;
 }
 
+static inline ovl_status ovl_check_number_type(ovl_refusal *why, ovl_number_type type)
+{
+    return (unsigned)type <= OVL_FLOAT ? OVL_OK : OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+}
+
 ovl_status ovl_check_filter(ovl_refusal *why, const ovl_filter *filter);
 ovl_status ovl_check_centimetres_per_unit(ovl_refusal *why, double centimetres);
 ovl_status ovl_check_ignores(ovl_refusal *why, const ovl_actor *actors, size_t count);

@@ -23,6 +23,32 @@ static inline uint32_t ovl_bone_count(const ovl_scene *scene, uint32_t component
     return ovl_extras_of(scene, component)->bones.count / 2;
 }
 
+// The read buffer, and then the edit buffer.
+static inline ovl_transform *ovl_edit_bones(ovl_scene *scene, uint32_t component)
+{
+    return ovl_edit_block(&scene->pool, &ovl_extras_of(scene, component)->bones);
+}
+
+// The first half of a flip.
+static inline void ovl_copy_edited_bones(ovl_scene *scene, uint32_t component)
+{
+    uint32_t count = ovl_bone_count(scene, component);
+    ovl_transform *bones = ovl_edit_bones(scene, component);
+    if (count > 0)
+        memcpy(bones, bones + count, count * sizeof *bones);
+}
+
+static inline bool ovl_is_flip_queued(const ovl_scene *scene, uint32_t component)
+{
+    return ovl_has(scene, component, OVL_HAS_NODE) && ovl_node_of(scene, component)->flip_queued;
+}
+
+static inline void ovl_store_queued_flip(ovl_scene *scene, uint32_t component)
+{
+    ovl_edit_node(scene, component)->flip_queued = true;
+    ovl_make_pending(scene, component);
+}
+
 // What follows `component` and its descendants in a walk of `top`'s subtree; OVL_NONE at the end.
 static inline uint32_t ovl_skip_subtree(const ovl_scene *scene, uint32_t top, uint32_t component)
 {

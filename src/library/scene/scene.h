@@ -99,6 +99,7 @@ typedef struct ovl_node {
     int32_t socket;
     uint32_t extras; // or OVL_NONE
     bool pinned; // while it is lagging, its published transform is in its extras; otherwise that is its pose
+    bool flip_queued;
     ovl_transform relative;
     ovl_vec3 body_scale;
     ovl_vec3 shape_size;          // before scaling
@@ -412,6 +413,9 @@ static inline void ovl_set_trusted(ovl_scene *scene, uint32_t component, bool tr
 // Each returns the new slot, or OVL_NONE if memory ran out. A component starts with no shape, at the origin.
 uint32_t ovl_add_actor(ovl_scene *scene, const ovl_actor_def *def);
 uint32_t ovl_add_component(ovl_scene *scene, uint32_t actor, uint64_t user_data);
+
+// Makes room for so many more at once. False if memory ran out.
+bool ovl_reserve_slots(ovl_scene *scene, size_t actors, size_t components);
 
 // It ceases to exist, but its slot waits for ovl_reclaim. A component must have left the hierarchy.
 void ovl_retire_component(ovl_scene *scene, uint32_t component);

@@ -81,6 +81,20 @@ static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
     return (uint32_t)scene->states.count - 1;
 }
 
+bool ovl_reserve_slots(ovl_scene *scene, size_t actors, size_t components)
+{
+    ovl_memory *memory = scene->memory;
+    size_t slots = scene->states.count + components - ovl_smaller(components, scene->counts.spare_components.count);
+    actors -= ovl_smaller(actors, scene->counts.spare_actors.count);
+    return OVL_RESERVE_MORE(memory, scene->actors, actors) && OVL_RESERVE_MORE(memory, scene->changed, components) &&
+           OVL_RESERVE(memory, scene->states, slots) && OVL_RESERVE(memory, scene->bodies, slots) &&
+           OVL_RESERVE(memory, scene->goals, slots) && OVL_RESERVE(memory, scene->pairings, slots) &&
+           OVL_RESERVE(memory, scene->orders, slots) && OVL_RESERVE(memory, scene->node_indices, slots) &&
+           OVL_RESERVE(memory, scene->character_indices, slots) && OVL_RESERVE(memory, scene->parents, slots) &&
+           OVL_RESERVE(memory, scene->jumps, slots) && OVL_RESERVE(memory, scene->actor_siblings, slots) &&
+           OVL_RESERVE(memory, scene->lists, slots);
+}
+
 static void join_actor(ovl_scene *scene, uint32_t component, uint32_t actor)
 {
     ovl_actor_record *owner = ovl_edit_actor(scene, actor);

@@ -1,5 +1,6 @@
 #include "serial/bulk_coding.h"
 
+#include "scene/bulk_edits.h"
 #include "serial/bytes.h"
 #include "serial/values.h"
 
@@ -145,20 +146,28 @@ static void code_components(ovl_coder *coder, const ovl_component **components, 
         write_runs(coder, *components, *count, stride);
 }
 
-static const ovl_component *code_each(ovl_coder *coder, const ovl_component *components, size_t *count,
+const ovl_component *ovl_code_each_component(ovl_coder *coder, const ovl_component *components, size_t *count,
                                       size_t stride)
 {
     ovl_code_count(coder, count, 1);
     ovl_component *read = coder->reading ? ovl_list_room(coder, *count, sizeof *read) : NULL;
     for (size_t i = 0; i < *count && ovl_is_sound(coder); i++) {
-        ovl_component component = {0, 0};
-        if (!read)
-            memcpy(&component, (const char *)components + i * stride, sizeof component);
+        ovl_component component = read ? (ovl_component){0, 0} : ovl_component_entry(components, stride, i);
         ovl_code_component(coder, &component);
         if (read)
             read[i] = component;
     }
-    return read;
+    return coder->reading ? read : components;
+}
+
+const void *ovl_code_each_row(ovl_coder *coder, ovl_number_type type, const void *rows, size_t stride, size_t count, size_t columns)
+{
+    size_t width = ovl_number_size(type);
+    if (coder->reading || stride == 0 || stride == columns * width)
+        return ovl_code_words(coder, rows, count * columns, width);
+    for (size_t i = 0; i < count && ovl_is_sound(coder); i++)
+        ovl_code_words(coder, (const char *)rows + i * stride, columns, width);
+    return rows;
 }
 
 void ovl_code_bulk_move(ovl_coder *coder, ovl_bulk_move_def *def)
@@ -179,8 +188,7 @@ void ovl_code_bulk_walk(ovl_coder *coder, ovl_bulk_walk_def *def)
     def->number_type = floats ? OVL_FLOAT : OVL_DOUBLE;
     ovl_code_numbers(coder, &def->seconds, 1);
     if (!velocities && !jumps && !rises && !half_heights) { // with no numbers to vouch for the count
-        size_t stride = def->component_stride ? def->component_stride : sizeof(ovl_component);
-        def->components = code_each(coder, def->components, &def->count, stride);
+        def->components = ovl_code_each_component(coder, def->components, &def->count, def->component_stride);
         return;
     }
     code_components(coder, &def->components, &def->count, def->component_stride);
@@ -190,4 +198,30 @@ void ovl_code_bulk_walk(ovl_coder *coder, ovl_bulk_walk_def *def)
     def->rises = code_rows(coder, rises, floats, def->rises, def->count, def->rise_stride, 1);
     def->half_heights =
         code_rows(coder, half_heights, floats, def->half_heights, def->count, def->half_height_stride, 1);
+}
+
+// Bones that are not evenly spaced from one component to the next are packed first.
+static const void *code_bones(ovl_coder *coder, const ovl_bulk_pose_def *def, bool given, const void *rows, size_t stride, size_t row_stride, size_t columns)
+{
+    size_t count = def->count * def->bone_count, size = columns * ovl_number_size(def->number_type);
+    if (given && !coder->reading && row_stride != def->bone_count * stride) {
+        char *packed = ovl_list_room(coder, count, size);
+        for (size_t i = 0; packed && i < count; i++)
+            ovl_read_entry(packed + i * size, size, (const char *)rows + i / def->bone_count * row_stride, stride, i % def->bone_count);
+        rows = packed;
+        stride = 0;
+    }
+    return code_rows(coder, given, def->number_type == OVL_FLOAT, rows, count, stride, columns);
+}
+
+void ovl_code_bulk_pose(ovl_coder *coder, ovl_bulk_pose_def *def)
+{
+    bool floats = def->number_type == OVL_FLOAT, positions = def->positions, rotations = def->rotations;
+    OVL_CODE_FLAGS(coder, &floats, &positions, &rotations);
+    def->number_type = floats ? OVL_FLOAT : OVL_DOUBLE;
+    def->first_bone = ovl_code_choice(coder, def->first_bone, OVL_MAX_BONES);
+    def->bone_count = ovl_code_choice(coder, def->bone_count, OVL_MAX_BONES + 1);
+    code_components(coder, &def->components, &def->count, def->component_stride);
+    def->positions = code_bones(coder, def, positions, def->positions, def->position_stride, def->position_row_stride, 3);
+    def->rotations = code_bones(coder, def, rotations, def->rotations, def->rotation_stride, def->rotation_row_stride, 4);
 }

@@ -1,23 +1,12 @@
 // Batches of queries, as a recording holds them. Their numbers are stored as they are: how many there are
 // differs from frame to frame, so in the motion they would put the moves after them out of step.
 #include "query/bulk_queries.h"
+#include "serial/bulk_coding.h"
 #include "serial/query_coding.h"
 #include "serial/shapes.h"
 #include "serial/values.h"
 
-// Returns the rows, which for a reader are packed.
-static const void *code_numbers(ovl_coder *coder, ovl_number_type type, const void *rows, size_t stride,
-                                size_t count, size_t columns)
-{
-    size_t width = type == OVL_FLOAT ? sizeof(float) : sizeof(double);
-    if (coder->reading || stride == 0 || stride == columns * width)
-        return ovl_code_words(coder, rows, count * columns, width);
-    for (size_t i = 0; i < count && ovl_is_sound(coder); i++)
-        ovl_code_words(coder, (const char *)rows + i * stride, columns, width);
-    return rows;
-}
-
-// The same for other entries. `code` is given each, and what it left of the one before.
+// `code` is given each entry, and what it left of the one before. A reader's entries are packed.
 typedef union any_entry {
     ovl_actor actor;
     ovl_instant at;
@@ -80,8 +69,8 @@ void ovl_code_bulk_rays(ovl_coder *coder, ovl_bulk_ray_def *def)
     ovl_placed_shape point = ovl_shape_at(ovl_sphere(0), ovl_vec(0, 0, 0));
     OVL_CODE_FLAGS(coder, &def->entering);
     code_common(coder, &def->number_type, &def->count, &point, &def->views);
-    def->starts = code_numbers(coder, def->number_type, def->starts, def->start_stride, def->count, 3);
-    def->goals = code_numbers(coder, def->number_type, def->goals, def->goal_stride, def->count, 3);
+    def->starts = ovl_code_each_row(coder, def->number_type, def->starts, def->start_stride, def->count, 3);
+    def->goals = ovl_code_each_row(coder, def->number_type, def->goals, def->goal_stride, def->count, 3);
 }
 
 void ovl_code_bulk_overlaps(ovl_coder *coder, ovl_bulk_overlap_def *def)
@@ -103,8 +92,8 @@ void ovl_code_bulk_overlaps(ovl_coder *coder, ovl_bulk_overlap_def *def)
         def->shapes =
             code_entries(coder, def->shapes, def->shape_stride, def->count, sizeof(ovl_shape), code_shape);
     def->positions =
-        code_numbers(coder, def->number_type, def->positions, def->position_stride, def->count, 3);
+        ovl_code_each_row(coder, def->number_type, def->positions, def->position_stride, def->count, 3);
     if (rotations)
         def->rotations =
-            code_numbers(coder, def->number_type, def->rotations, def->rotation_stride, def->count, 4);
+            ovl_code_each_row(coder, def->number_type, def->rotations, def->rotation_stride, def->count, 4);
 }

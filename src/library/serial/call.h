@@ -4,6 +4,7 @@
 #include "serial/query_coding.h"
 #include "serial/roster.h"
 
+#include <overlap/arrays.h>
 #include <overlap/characters.h>
 #include <overlap/snapshots.h>
 

@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "base/refusal.h"
 #include "math/vector.h"
+#include "scene/bulk_edits.h"
 #include "serial/bulk_coding.h"
 #include "serial/call.h"
 #include "serial/shapes.h"
@@ -57,10 +58,12 @@ static void code_replicate_def(ovl_coder *coder, ovl_replicate_def *def)
     ovl_code_transform(coder, &def->transform, OVL_ALL_PARTS);
 }
 
-static void code_new_component(ovl_coder *coder, ovl_component component, ovl_component_def *def)
+// The definition that many components share has no `component`, and so no identity.
+static void code_component_def(ovl_coder *coder, const ovl_component *component, ovl_component_def *def)
 {
     OVL_CODE_FLAGS(coder, &def->unattached, &def->kinematic);
-    code_component_identity(coder, component, &def->user_data);
+    if (component)
+        code_component_identity(coder, *component, &def->user_data);
     ovl_code_actor(coder, &def->actor);
     ovl_code_component(coder, &def->parent);
     ovl_code_socket(coder, &def->socket);
@@ -69,6 +72,47 @@ static void code_new_component(ovl_coder *coder, ovl_component component, ovl_co
     ovl_code_filter(coder, &def->filter);
     ovl_code_actors(coder, &def->ignores, &def->ignore_count);
     ovl_code_bones(coder, &def->bones, &def->bone_count, OVL_ALL_PARTS);
+}
+
+static void code_new_component(ovl_coder *coder, ovl_component component, ovl_component_def *def)
+{
+    code_component_def(coder, &component, def);
+}
+
+// A reader's entries all have user data of their own.
+static void code_identities(ovl_coder *coder, ovl_bulk_component_def *def, uint64_t user_data)
+{
+    uint64_t *read = coder->reading ? ovl_list_room(coder, def->count, sizeof *read) : NULL;
+    for (size_t i = 0; i < def->count && ovl_is_sound(coder); i++) {
+        if (def->user_data)
+            ovl_read_entry(&user_data, sizeof user_data, def->user_data, def->user_data_stride, i);
+        uint64_t coded = user_data;
+        code_component_identity(coder, def->components[i], &coded);
+        ovl_write_entry(read, 0, i, &coded, sizeof coded);
+    }
+    def->user_data = read;
+}
+
+// `components` has the handles that they got, packed.
+static void code_bulk_component_def(ovl_coder *coder, ovl_bulk_component_def *def)
+{
+    ovl_component_def shared = def->shared ? *def->shared : ovl_default_component_def();
+    bool floats = def->number_type == OVL_FLOAT, positions = def->positions, rotations = def->rotations,
+         scales = def->scales, sizes = def->sizes;
+    OVL_CODE_FLAGS(coder, &floats, &positions, &rotations, &scales, &sizes);
+    ovl_number_type type = def->number_type = floats ? OVL_FLOAT : OVL_DOUBLE;
+    code_component_def(coder, NULL, &shared);
+    def->components = (ovl_component *)ovl_code_each_component(coder, def->components, &def->count, 0);
+    code_identities(coder, def, shared.user_data);
+    if (positions)
+        def->positions = ovl_code_each_row(coder, type, def->positions, def->position_stride, def->count, 3);
+    if (rotations)
+        def->rotations = ovl_code_each_row(coder, type, def->rotations, def->rotation_stride, def->count, 4);
+    if (scales)
+        def->scales = ovl_code_each_row(coder, type, def->scales, def->scale_stride, def->count, 3);
+    if (sizes)
+        def->sizes = ovl_code_each_row(coder, type, def->sizes, def->size_stride, def->count, ovl_size_columns(&shared));
+    def->shared = ovl_keep(coder, &shared, sizeof shared);
 }
 
 static void code_change_def(ovl_coder *coder, ovl_change_def *def)

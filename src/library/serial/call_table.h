@@ -78,6 +78,10 @@ CALL(   50, queue_walks, ARGUMENT(const ovl_bulk_walk_def *, def, CODE_DEF(bulk_
 CALL(   51, set_history, VALUE(uint32_t, steps, ovl_code_u32))
 QUERY(  52, cast_rays, FLAG(any) ARGUMENT(const ovl_bulk_ray_def *, def, CODE_DEF(bulk_ray_def, ovl_code_bulk_rays(coder, &whole))) FOUND)
 QUERY(  53, overlap_shapes, ARGUMENT(const ovl_bulk_overlap_def *, def, CODE_DEF(bulk_overlap_def, ovl_code_bulk_overlaps(coder, &whole))) FOUND)
+CALL(   54, queue_flip, COMPONENT(component))
+CALL(   55, queue_poses, ARGUMENT(const ovl_bulk_pose_def *, def, CODE_DEF(bulk_pose_def, ovl_code_bulk_pose(coder, &whole))) NO_RESULT)
+SPECIAL(56, create_components, DEF(bulk_component_def))
+SPECIAL(57, destroy_components, COUNT(size_t) ARGUMENT(size_t, stride, ) ARGUMENT(const ovl_component *, components, call->components = ovl_code_each_component(coder, call->components, &call->count, call->stride)))
 // clang-format on
 
 #undef VALUE

@@ -83,7 +83,7 @@ OVL_NOINLINE static bool publish_unusual(publisher *self, uint32_t *due)
     ovl_scene *scene = self->scene;
     uint32_t component = *due;
     ovl_state *state = &scene->states.items[component];
-    state->pending = state->flags & OVL_HAS_NODE && is_due(state);
+    state->pending = state->flags & OVL_HAS_NODE && (is_due(state) || ovl_is_flip_queued(scene, component));
     if (state->pending)
         OVL_PUSH(scene->memory, self->lists->heads, component);
     if (state->pending || !is_due(state)) {
@@ -194,7 +194,7 @@ static void publish_subtree(publisher *self, uint32_t head)
         if (ovl_can_look_ahead(scene, at, USUAL_STRIDE)) {
             ovl_prefetch_later_node(scene, at, USUAL_STRIDE);
             if (scene->pool.lines.count > 0)
-                ovl_prefetch_later_bones(scene, at, USUAL_STRIDE, 1);
+                ovl_prefetch_later_bones(scene, at, USUAL_STRIDE, self->after_turns ? 1 : 2);
         }
         uint32_t parent = ovl_parent_of(scene, at);
         ovl_state state = scene->states.items[at];
@@ -208,14 +208,18 @@ static void publish_subtree(publisher *self, uint32_t head)
             ovl_prefetch_ahead(&scene->rotations.items[at], ahead / 2 * sizeof(ovl_quat));
         ovl_lineage lineage =
             at == head ? (ovl_lineage){at, OVL_NONE, 0, false} : plan->lineages.items[parent];
-        bool republished = lineage.republished || state.queued;
+        bool flips = node->flip_queued, republished = lineage.republished || state.queued || flips;
+        if (flips) {
+            ovl_copy_edited_bones(scene, at);
+            ovl_edit_node(scene, at)->flip_queued = false;
+        }
         if (!ovl_has_lineage(plan, at))
             self->lists->visited++;
         else if (plan->lineages.items[at].order < lineage.order) // from before the turns
             lineage = plan->lineages.items[at];
         // Catching up makes a body due. A publish leaves only kinematic bodies lagging, whatever lagged
         // before.
-        if (state.queued || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
+        if (state.queued || flips || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
             OVL_PUSH(scene->memory, self->lists->due_nodes, at);
             if (scene->orders.items[at] < lineage.order)
                 lineage = (ovl_lineage){at, scene->orders.items[at], 0, false};

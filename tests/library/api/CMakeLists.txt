@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 add_library(api_fixture STATIC fixture.c crowd.c)
 target_link_libraries(api_fixture PUBLIC overlap_static deps::cmocka Threads::Threads m)
 
-foreach(topic bulk callbacks casts changes characters components events float_modes geometries growth handlers
+foreach(topic arrays bulk callbacks casts changes characters components events float_modes geometries growth handlers
               limits link_limit memory movement past profiler queries query_batches refusals replication rollback scheduler snapshots stepless
               triangles updates)
     overlap_add_test(api_${topic} SOURCES test_${topic}.c LIBRARIES api_fixture)

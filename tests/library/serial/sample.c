@@ -209,6 +209,14 @@ static void ride(sample *self, int frame)
     bone.position.x = 3.0 * frame;
     DO(ovl_pose_bones(world, self->things[SAMPLE_RIDER], 1, 1, &bone, OVL_POSITION));
     DO(ovl_flip_bones(world, self->things[SAMPLE_RIDER], frame % 2));
+    ovl_bulk_pose_def poses = {sizeof poses,
+                               OVL_DOUBLE,
+                               1,
+                               &self->things[SAMPLE_RIDER],
+                               .first_bone = 1,
+                               .bone_count = 1,
+                               .positions = &bone.position};
+    DO(frame % 2 ? ovl_queue_poses(world, &poses, NULL) : ovl_queue_flip(world, self->things[SAMPLE_RIDER]));
     ovl_replicate_def state = ovl_default_replicate_def();
     state.transform.position = ovl_vec(0, 0, 20 + frame);
     if (frame % 3 != 2)
@@ -316,10 +324,25 @@ static void rearrange(sample *self)
     DO(ovl_play(world, def.actor, OVL_PLAY_QUEUED));
 }
 
+// With a handler, these would be recorded as single calls.
+static void shower(sample *self)
+{
+    ovl_component drops[2];
+    ovl_component_def drop = def_at(SAMPLE_SPARK, ovl_sphere(1), 0, 0, 0);
+    ovl_bulk_component_def def = {
+        sizeof def,         OVL_FLOAT, 2, &drop, (float[]){60, 0, 30, 62, 0, 30}, .sizes = (float[]){2, 3},
+        .components = drops};
+    DO(ovl_set_callbacks(self->world, NULL));
+    DO(ovl_create_components(self->world, &def, NULL));
+    DO(ovl_destroy_components(self->world, drops, 2, 0, NULL));
+}
+
 void play_sample_frame(sample *self, int frame)
 {
     ovl_world *world = self->world;
     ovl_callbacks callbacks = {sizeof callbacks, UINT32_MAX, self, handle, hook, hook, should_sync};
+    if (frame == 6)
+        shower(self);
     DO(ovl_set_callbacks(world, &callbacks));
     if (frame == 0)
         DO(ovl_end_scope(world, self->things[SAMPLE_FIRST_WALKER]));
