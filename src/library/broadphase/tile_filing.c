@@ -121,9 +121,11 @@ void ovl_fill_tiles(ovl_tiles *self, const ovl_tile_source *source, const ovl_ke
     for (size_t i = 0; i < self->files.count; i++) {
         ovl_tile_file *file = &self->files.items[i];
         file->sheets.count = file->earlier_sheets.count = file->ends.count = 0;
-        begin_sheet(file, memory, 0);
-        if (OVL_RESIZE(memory, file->ends, self->grid.count))
+        if (OVL_RESERVE(memory, file->sheets,
+                        source->count / workers->threads + (size_t)self->grid.count * OVL_SHEET_BOXES / 2) &&
+            OVL_RESIZE(memory, file->ends, self->grid.count))
             memset(file->ends.items, 0, file->ends.count * sizeof(uint32_t));
+        begin_sheet(file, memory, 0);
     }
     if (!ovl_failed(memory))
         ovl_for_ranges(workers, source->slots, FILING_GRAIN, file_range,
