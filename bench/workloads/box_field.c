@@ -40,13 +40,18 @@ void drift(const box_field *field, field_box *box)
     }
 }
 
+static double centre_on(const field_box *box, int axis)
+{
+    return 2.0 * box->corner[axis] + (box->size[axis] + 0.5);
+}
+
 static flat_box box_at(const box_field *field, int32_t id)
 {
     const field_box *box = &field->boxes[id];
     flat_box flat = {.id = (uint32_t)id, .resting = id >= field->first_resting};
     for (int axis = 0; axis < 3; axis++) {
         flat.half[axis] = box->size[axis] + 0.5;
-        flat.centre[axis] = 2.0 * box->corner[axis] + flat.half[axis];
+        flat.centre[axis] = centre_on(box, axis);
     }
     if (id == 0)
         flat.centre[0] += field->straggle;
@@ -76,14 +81,14 @@ void plan_frame(workload *self, id_range removed, id_range added, id_range moved
             field->picked_components = allocate(most, sizeof *field->picked_components);
     }
     for (int32_t i = 0; i < moved.count; i++) {
-        flat_box box = box_at(field, moved_id(field, i));
+        int32_t id = moved_id(field, i);
         if (field->picked)
-            field->picked_components[i] = field->components[box.id];
+            field->picked_components[i] = field->components[id];
         for (int axis = 0; axis < 3; axis++) {
             if (needs_doubles(field))
-                ((double *)field->positions)[3 * i + axis] = box.centre[axis];
+                ((double *)field->positions)[3 * i + axis] = box_at(field, id).centre[axis];
             else
-                ((float *)field->positions)[3 * i + axis] = (float)box.centre[axis];
+                ((float *)field->positions)[3 * i + axis] = (float)centre_on(&field->boxes[id], axis);
         }
     }
 }

@@ -417,8 +417,10 @@ void ovl_broadphase_trim(ovl_broadphase *self)
     ovl_forget_neighbours(self);
     free_spare_arrays(self);
     ovl_array_trim(self->forest.memory, &self->bounds.raw);
-    if (self->shapes.count > 0)
-        ovl_array_trim(self->forest.memory, &self->shapes.raw);
+    size_t kept_shapes = self->shapes.count; // even with none, it needs the room
+    self->shapes.count = self->bounds.count;
+    ovl_array_trim(self->forest.memory, &self->shapes.raw);
+    self->shapes.count = kept_shapes;
     ovl_array_trim(self->forest.memory, &self->roles.raw);
     ovl_forest_trim(&self->forest);
     for (int tree = 0; tree < 2; tree++)

@@ -223,11 +223,12 @@ void ovl_consider_lapse(ovl_broadphase *self, const ovl_indices *due);
 // For an update, before it places the resting tree's `reinserts`.
 void ovl_consider_resting_lapse(ovl_broadphase *self);
 
-void ovl_restore_trees(ovl_broadphase *self);
-
-// That, and forgets the cache if it lacks the pairs that are not linked.
+// Restores the trees, and forgets the cache if it lacks the pairs that are not linked.
 void ovl_end_lapse(ovl_broadphase *self);
 
+// ---- restore.c ----
+
+void ovl_restore_trees(ovl_broadphase *self);
 void ovl_note_search(const ovl_broadphase *shared, unsigned tree);
 
 // Call it before searching a tree outside a batch. Threads may do so at once.

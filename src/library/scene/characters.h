@@ -6,7 +6,7 @@
 
 static inline bool ovl_is_character(const ovl_scene *scene, uint32_t component)
 {
-    return scene->character_indices.items[component] != OVL_NONE;
+    return scene->character_indices.count > 0 && scene->character_indices.items[component] != OVL_NONE;
 }
 
 // Valid until another component becomes a character.

@@ -258,9 +258,11 @@ static bool copy_scene(const copying *self)
         return false;
     for (size_t slot = from->states.count; self->relinked && slot < to->states.count; slot++)
         OVL_PUSH(to->memory, to->changed, (uint32_t)slot | OVL_ALTERED);
+    // An array of slots that has been empty lacks the pages that were not written too.
     for (const member *at = members; at < members_end; at++) {
         size_t size = array_in(from, at)->count * at->item_size;
-        if (at->clock == WHOLE && size > 0)
+        if (size > 0 &&
+            (at->clock == WHOLE || (at->clock == SLOTS && array_in(to, at)->count < to->states.count)))
             memcpy(array_in(to, at)->items, array_in(from, at)->items, size);
         else if (at->clock != WHOLE && (at == members || at[-1].clock != at->clock))
             copy_pages(self, at);

@@ -5,7 +5,7 @@
 
 static inline uint32_t ovl_parent_of(const ovl_scene *scene, uint32_t component)
 {
-    return scene->parents.items[component];
+    return scene->parents.count > 0 ? scene->parents.items[component] : OVL_NONE;
 }
 
 static inline int32_t ovl_socket_of(const ovl_scene *scene, uint32_t component)

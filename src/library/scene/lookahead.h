@@ -14,7 +14,7 @@ enum {
 // Unlike ovl_node_of, this reads nothing that another worker may be writing.
 static inline const ovl_node *ovl_node_or_null(const ovl_scene *scene, uint32_t slot)
 {
-    uint32_t index = scene->node_indices.items[slot];
+    uint32_t index = slot < scene->node_indices.count ? scene->node_indices.items[slot] : OVL_NONE;
     return index == OVL_NONE ? NULL : &scene->nodes.items[index];
 }
 

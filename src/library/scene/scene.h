@@ -195,9 +195,10 @@ typedef struct ovl_scene {
     OVL_ARRAY(ovl_quat) rotations;        // of the bodies that are turned; empty until any could be
     OVL_ARRAY(ovl_quat) queued_rotations; // empty until one is queued, and again after a trimming
     OVL_ARRAY(ovl_pairing) pairings;
-    ovl_indices orders;                                   // creation order
-    ovl_indices node_indices, character_indices, parents; // or OVL_NONE
-    ovl_indices jumps;                                    // see ovl_note_jump
+    ovl_indices orders; // creation order
+    ovl_indices node_indices, character_indices,
+        parents;                            // or OVL_NONE; empty until there is a node, or a character
+    ovl_indices jumps;                      // see ovl_note_jump
     OVL_ARRAY(ovl_siblings) actor_siblings; // in creation order; a spare slot's `next` is the next spare one
     OVL_ARRAY(ovl_overlap_list) lists;
 
@@ -309,8 +310,8 @@ static inline void ovl_prefetch_slot(const ovl_scene *scene, uint32_t slot)
     ovl_prefetch(&scene->pairings.items[slot]);
     ovl_prefetch(&scene->actor_siblings.items[slot]);
     ovl_prefetch(&scene->lists.items[slot]);
-    ovl_prefetch(&scene->parents.items[slot]);
-    ovl_prefetch(&scene->character_indices.items[slot]);
+    ovl_prefetch_ahead(scene->parents.items, slot * sizeof(uint32_t));
+    ovl_prefetch_ahead(scene->character_indices.items, slot * sizeof(uint32_t));
 }
 
 static inline uint32_t ovl_actor_of(const ovl_scene *scene, uint32_t component)

@@ -59,6 +59,16 @@ void ovl_queue_play(ovl_scene *scene, uint32_t actor)
     OVL_PUSH(scene->memory, scene->queued_plays, ovl_actor_handle(scene, actor));
 }
 
+// Gives an array an item for each slot. False if memory ran out.
+static bool fill_with_none(ovl_scene *scene, ovl_indices *indices)
+{
+    if (!OVL_RESERVE(scene->memory, *indices, scene->states.count))
+        return false;
+    while (indices->count < scene->states.count)
+        indices->items[indices->count++] = OVL_NONE;
+    return true;
+}
+
 static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
 {
     ovl_memory *memory = scene->memory;
@@ -71,9 +81,12 @@ static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
     OVL_PUSH(memory, scene->goals, (ovl_vec3){0, 0, 0});
     OVL_PUSH(memory, scene->pairings, (ovl_pairing){0});
     OVL_PUSH(memory, scene->orders, 0);
-    OVL_PUSH(memory, scene->node_indices, OVL_NONE);
-    OVL_PUSH(memory, scene->character_indices, OVL_NONE);
-    OVL_PUSH(memory, scene->parents, OVL_NONE);
+    if (scene->node_indices.count > 0) {
+        fill_with_none(scene, &scene->node_indices);
+        fill_with_none(scene, &scene->parents);
+    }
+    if (scene->character_indices.count > 0)
+        fill_with_none(scene, &scene->character_indices);
     OVL_PUSH(memory, scene->jumps, 0);
     OVL_PUSH(memory, scene->actor_siblings, (ovl_siblings){OVL_NONE, OVL_NONE});
     OVL_PUSH(memory, scene->lists, (ovl_overlap_list){.count = 0});
@@ -84,15 +97,15 @@ static uint32_t add_slot(ovl_scene *scene, uint32_t generation)
 bool ovl_reserve_slots(ovl_scene *scene, size_t actors, size_t components)
 {
     ovl_memory *memory = scene->memory;
-    size_t slots = scene->states.count + components - ovl_smaller(components, scene->counts.spare_components.count);
+    size_t slots =
+        scene->states.count + components - ovl_smaller(components, scene->counts.spare_components.count);
     actors -= ovl_smaller(actors, scene->counts.spare_actors.count);
-    return OVL_RESERVE_MORE(memory, scene->actors, actors) && OVL_RESERVE_MORE(memory, scene->changed, components) &&
+    return OVL_RESERVE_MORE(memory, scene->actors, actors) &&
+           OVL_RESERVE_MORE(memory, scene->changed, components) &&
            OVL_RESERVE(memory, scene->states, slots) && OVL_RESERVE(memory, scene->bodies, slots) &&
            OVL_RESERVE(memory, scene->goals, slots) && OVL_RESERVE(memory, scene->pairings, slots) &&
-           OVL_RESERVE(memory, scene->orders, slots) && OVL_RESERVE(memory, scene->node_indices, slots) &&
-           OVL_RESERVE(memory, scene->character_indices, slots) && OVL_RESERVE(memory, scene->parents, slots) &&
-           OVL_RESERVE(memory, scene->jumps, slots) && OVL_RESERVE(memory, scene->actor_siblings, slots) &&
-           OVL_RESERVE(memory, scene->lists, slots);
+           OVL_RESERVE(memory, scene->orders, slots) && OVL_RESERVE(memory, scene->jumps, slots) &&
+           OVL_RESERVE(memory, scene->actor_siblings, slots) && OVL_RESERVE(memory, scene->lists, slots);
 }
 
 static void join_actor(ovl_scene *scene, uint32_t component, uint32_t actor)
@@ -151,7 +164,8 @@ ovl_node *ovl_ensure_node(ovl_scene *scene, uint32_t component)
 {
     if (ovl_has(scene, component, OVL_HAS_NODE))
         return ovl_edit_node(scene, component);
-    if (!ovl_ensure_rotations(scene))
+    if (!ovl_ensure_rotations(scene) || !fill_with_none(scene, &scene->parents) ||
+        !fill_with_none(scene, &scene->node_indices))
         return NULL;
     ovl_spares *spares = &scene->counts.spare_nodes;
     uint32_t index = (uint32_t)scene->nodes.count;
@@ -204,6 +218,8 @@ ovl_character *ovl_ensure_character(ovl_scene *scene, uint32_t component)
 {
     if (ovl_is_character(scene, component))
         return ovl_edit_character(scene, component);
+    if (!fill_with_none(scene, &scene->character_indices))
+        return NULL;
     ovl_spares *spares = &scene->counts.spare_characters;
     uint32_t index = (uint32_t)scene->characters.count;
     if (spares->count > 0)

@@ -22,6 +22,7 @@ enum {
 typedef struct forecast {
     ovl_plan *plan;
     const ovl_scene *scene;
+    bool runs_diffs; // the plan is large enough to share out
     atomic_bool wants_chains;
 } forecast;
 
@@ -77,7 +78,7 @@ static void sort_out_turns(void *context, ovl_range range)
         }
         for (size_t i = 0; i < count; i++) {
             turns[others] = turns[i];
-            others += !order_simple_turn(job, turns[i]);
+            others += !order_simple_turn(job, turns[i]) & job->runs_diffs;
         }
         for (size_t i = 0; i < others; i++)
             if (is_plain(job, turns[i]))
@@ -234,11 +235,11 @@ static void order_turns(void *context, ovl_range range)
 void ovl_forecast_turns(ovl_plan *plan, const ovl_tracker *tracker)
 {
     size_t slots = tracker->scene->states.count, count = plan->changes.count;
-    if (count == 0 || !OVL_RESERVE(tracker->memory, plan->chains, slots))
+    forecast job = {plan, tracker->scene, ovl_worth_splitting(tracker->workers, count, CHANGE_GRAIN), false};
+    if (job.runs_diffs && !OVL_RESERVE(tracker->memory, plan->chains, slots))
         return;
-    while (plan->chains.count < slots)
+    while (job.runs_diffs && plan->chains.count < slots)
         atomic_init(&plan->chains.items[plan->chains.count++], UNWANTED);
-    forecast job = {plan, tracker->scene, false};
     ovl_for_ranges(tracker->workers, count, CHANGE_GRAIN, sort_out_turns, &job);
     if (!job.wants_chains)
         return;
