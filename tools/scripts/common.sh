@@ -42,7 +42,7 @@ is_present() {
         ;;
     nodejs) has_command node ;;
     node-typescript) has_command tsc ;;
-    chromium | clang | clang-format | clang-tidy | cmake | file | git | make | pkg-config | python3 | shellcheck)
+    chromium | clang | clang-format | clang-tidy | cmake | file | git | make | pkg-config | shellcheck)
         has_command "$1"
         ;;
     *) [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]] ;;
@@ -70,6 +70,19 @@ need() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# conda_create PREFIX PACKAGE...: installs from conda-forge, with whichever client is here.
+conda_create() {
+    local client
+    for client in micromamba mamba conda; do
+        has_command "$client" || continue
+        say "Installing with $client, into $1: ${*:2}"
+        "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >&2
+        return
+    done
+    die "these come from conda-forge, which needs micromamba, mamba or conda on PATH: ${*:2}
+Install one (micromamba is a single file: see \"Micromamba Installation\" in the Mamba manual) and try again."
+}
+
 # What the command line is built with, and any further packages.
 need_for_tools() {
     need gcc g++ libc6-dev make cmake pkg-config \
@@ -77,7 +90,7 @@ need_for_tools() {
 }
 
 need_for_tests() {
-    need_for_tools libcmocka-dev python3 "$@"
+    need_for_tools libcmocka-dev "$@"
 }
 
 # configure SOURCE FOLDER [CMAKE_OPTION...]
