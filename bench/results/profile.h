@@ -1,4 +1,4 @@
-// What `overlap profile` found. docs/profiling.md describes the file.
+// What `overlap profile` found. docs/formats.md describes the file.
 #pragma once
 
 #include "bench/results/results.h"

@@ -1,4 +1,4 @@
-// What `overlap bench` and `overlap tune` measured. docs/results.md describes the file.
+// What `overlap bench` and `overlap tune` measured. docs/formats.md describes the file.
 //
 // Times are milliseconds. A figure that was not measured is NaN, and missing text is empty.
 #pragma once

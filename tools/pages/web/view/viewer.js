@@ -93,7 +93,7 @@ class Viewer {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   }
 
-  /** What the address holds. docs/pages.md describes the fields. */
+  /** What the address holds. docs/commands.md describes the fields. */
   state() {
     const { camera, replay } = this;
     const { frame, line, open } = replay.moments[this.player.moment];
