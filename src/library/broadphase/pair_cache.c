@@ -314,8 +314,7 @@ static void find_in_shard(void *context, ovl_range task)
     tester.worker = task.worker;
     share own = {task.begin, job->querying_shards};
     ovl_range listed = part_of(broadphase->renewed.keyed.count, own);
-    const uint64_t *renewed =
-        listed.end > listed.begin ? broadphase->renewed.keyed.items + listed.begin : NULL;
+    const uint64_t none = 0, *renewed = listed.end > listed.begin ? broadphase->renewed.keyed.items + listed.begin : &none;
     (broadphase->has_lapsed ? find_by_bounds : find_by_margins)(job, &tester, own, renewed,
                                                                 listed.end - listed.begin);
     for (ovl_change_list list = 0; list < OVL_CHANGE_LISTS; list++)

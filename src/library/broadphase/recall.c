@@ -49,13 +49,14 @@ static bool index_links(recall *self, ovl_batch_lists *room)
     return true;
 }
 
+// Those are the pairs that it did not know as links.
 static void test_strangers(const ovl_pair_tester *self)
 {
     ovl_test_pairs(self, OVL_FROM_TILE, 0);
     self->shard->unlinked.count = 0;
 }
 
-// The links of a body that is relinking may be wrong, so those are not recalled.
+// The links of a body that is relinking may be wrong, so those are not recalled. Each step has a loop of its own, so that its misses of the nearest cache overlap.
 static bool look_for_links(void *context, const ovl_matching *found)
 {
     const recall self = *(recall *)context;
@@ -87,14 +88,14 @@ static bool look_for_links(void *context, const ovl_matching *found)
     return !ovl_is_stopped(self.tester);
 }
 
-// Leaves the links that need a test at the end of the list, first those that were found. Gives where each
-// begin.
-static void sort_links(const recall *self, ovl_batch_lists *room, size_t *unsure_start)
+// Moves the links that were not found to the worker's room, and those found without proof to the end of the list.
+// Returns where those begin.
+static size_t sort_links(const recall *self, ovl_batch_lists *room)
 {
     ovl_memory *memory = self->tester->broadphase->forest.memory;
     ovl_cached_pairs *links = &self->tester->shard->linked, *unsure = &self->tester->shard->unlinked;
     if (!OVL_RESERVE(memory, *unsure, self->count + 1))
-        return;
+        return 0;
     ovl_cached_pair *sure = links->items, *doubted = unsure->items, *unseen = room->unseen.items;
     const ovl_cached_pair *old = links->items;
     const uint8_t *found = self->found;
@@ -107,8 +108,10 @@ static void sort_links(const recall *self, ovl_batch_lists *room, size_t *unsure
     }
     room->unseen.count = (size_t)(unseen - room->unseen.items);
     memmove(sure, links->items + self->count, (links->count - self->count) * sizeof *sure);
-    *unsure_start = links->count -= self->count - (size_t)(sure - links->items);
+    links->count -= self->count - (size_t)(sure - links->items);
+    size_t start = links->count;
     OVL_APPEND(memory, *links, unsure->items, (size_t)(doubted - unsure->items));
+    return start;
 }
 
 // The tiles have found those with a side in the batch.
@@ -119,8 +122,8 @@ static void keep_idle_links(const ovl_pair_tester *self, size_t first)
     size_t kept = first;
     for (size_t i = first; i < links->count; i++) {
         ovl_cached_pair link = links->items[kept] = links->items[i];
-        kept += (ovl_bounds_at(broadphase->bounds.items, link.first)->stamp < broadphase->now) &
-                (ovl_bounds_at(broadphase->bounds.items, link.second)->stamp < broadphase->now);
+        uint32_t one = ovl_bounds_at(broadphase->bounds.items, link.first)->stamp, other = ovl_bounds_at(broadphase->bounds.items, link.second)->stamp;
+        kept += (one > other ? one : other) < broadphase->now;
     }
     links->count = kept;
 }
@@ -137,8 +140,7 @@ void ovl_recall_links(const ovl_pair_tester *self, const ovl_tile_partners *part
                     &(ovl_tile_matcher){&broadphase->forest.kernel, broadphase->forest.memory, self->worker,
                                         partners, look_for_links, &job});
     test_strangers(self);
-    size_t start = 0;
-    sort_links(&job, room, &start);
+    size_t start = sort_links(&job, room);
     if (ovl_failed(broadphase->forest.memory))
         return;
     ovl_test_pairs(self, OVL_CACHED_LINKED, start);

@@ -95,7 +95,7 @@ static void chain_changes(void *context, ovl_range range)
     const ovl_change *changes = plan->changes.items;
     _Atomic uint32_t *chains = plan->chains.items;
     for (size_t at = range.begin; at < range.end;) {
-        uint32_t wanted[CHANGES_TOGETHER];
+        uint32_t wanted[CHANGES_TOGETHER] = {0};
         size_t count = 0;
         for (size_t end = ovl_smaller(at + CHANGES_TOGETHER, range.end); at < end; at++) {
             wanted[count] = (uint32_t)at;
