@@ -64,7 +64,7 @@ def checked_channel(channel: int) -> int:
 
 def filter_struct(filter: Filter | str) -> CData:
     """The ovl_filter for a Filter, or for a profile's name."""
-    filter = filter if isinstance(filter, Filter) else Filter(filter)
+    filter = filter if isinstance(filter, Filter) else Filter(str(filter))
     if filter.profile not in _PROFILES:
         raise ValueError(f"there is no profile {filter.profile!r}; there are {', '.join(_PROFILES)}")
     struct = define("filter")
