@@ -6,6 +6,6 @@ foreach(folder library support formats bench tools)
 endforeach()
 
 # These test the whole.
-foreach(folder compatibility conformance determinism faults fuzz model packaging races)
+foreach(folder compatibility conformance determinism examples faults fuzz model packaging races)
     add_subdirectory(${folder})
 endforeach()

@@ -13,7 +13,7 @@ extern const workload_kind uniform_workload, crowd_workload, sleepy_workload, cl
     throng_workload, convoy_workload, churn_workload, still_workload, exodus_workload, shuttle_workload,
     demolition_workload, dismantle_workload, straggler_workload, arena_workload, limbs_workload,
     rays_workload, mesh_rays_workload, room_rays_workload, short_rays_workload, walk_alone_workload,
-    walk_crowd_workload, hitboxes_workload, past_hitboxes_workload;
+    walk_crowd_workload, hitboxes_workload, past_hitboxes_workload, server_tick_workload;
 
 typedef struct listed_workload {
     const char *name;
@@ -50,6 +50,7 @@ static const listed_workload listed[] = {
     {"walk_crowd", &walk_crowd_workload, "the same, but they block each other"},
     {"hitboxes", &hitboxes_workload, "players with hitboxes on bones shoot among still walls"},
     {"past_hitboxes", &past_hitboxes_workload, "the same, but each shot is judged in the past"},
+    {"server_tick", &server_tick_workload, "the example server's tick, with a player for every twenty"},
 };
 
 #define TWIN_SUFFIX ".plain"

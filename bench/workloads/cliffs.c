@@ -2,7 +2,6 @@
 
 #include "bench/workloads/extremes.h"
 #include "bench/workloads/props.h"
-#include "bench/workloads/server_tick.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -376,8 +375,6 @@ static const cliff cliffs[] = {
     {"barrels", 320, plan_barrels, play_barrels, 0, "one hull is put down on another; twin: a tenth of the corners"},
     {"spikes", 200000, plan_spikes, play_spikes, 0, "a few walls go elsewhere in each frame; twin: the same few"},
     {"memory_after_a_burst", 200000, plan_burst, play_burst, 0, "a world that was once large; twin: never large"},
-    {"server_tick", 100000, plan_server_tick, play_server_tick, 0,
-     "most of these at once, in two arenas; twin: no rollback"},
 };
 // clang-format on
 

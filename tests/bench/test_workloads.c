@@ -143,8 +143,9 @@ static void every_count_works_in_both_move_modes(void **state)
             outcome queued = run(workload_name(i), counts[k], short_options(MOVES_QUEUED), 1, OVL_SIMD_AUTO);
             run(workload_name(i), counts[k], short_options(MOVES_IMMEDIATE), 1, OVL_SIMD_AUTO);
             // The first step of churn already takes pickups, and the others do not count components.
-            static const char *const inexact[] = {"churn",     "arena",      "limbs",      "mesh_rays",
-                                                  "room_rays", "short_rays", "walk_alone", "walk_crowd"};
+            static const char *const inexact[] = {"churn",      "arena",      "limbs",
+                                                  "mesh_rays",  "room_rays",  "short_rays",
+                                                  "walk_alone", "walk_crowd", "server_tick"};
             const char *name = workload_name(i);
             if (find_word(name, inexact, COUNT_OF(inexact)) < 0 && !is_cliff(name))
                 assert_int_equal(queued.first_components, counts[k]);
@@ -188,9 +189,8 @@ static void twins_do_the_same_useful_work(void **state)
 {
     (void)state;
     static const char *const alike[] = {
-        "pool_recycled", "muzzle",         "debris",  "bullets",  "hierarchy",
-        "scene_root",    "rollback_level", "far_1e9", "resubmit", "worlds",
-        "server_tick",   "arenas",         "filters", "spikes",   "memory_after_a_burst"};
+        "pool_recycled", "muzzle",   "debris", "bullets", "hierarchy", "scene_root", "rollback_level",
+        "far_1e9",       "resubmit", "worlds", "arenas",  "filters",   "spikes",     "memory_after_a_burst"};
     for (size_t i = 0; i < COUNT_OF(alike); i++) {
         outcome awkward = run_plainly(alike[i], 1500), plain = run_twin(alike[i], 1500);
         if (awkward.checksum != plain.checksum || awkward.digest == plain.digest)
@@ -202,10 +202,10 @@ static void twins_do_the_same_useful_work(void **state)
 static void a_server_tick_has_everything(void **state)
 {
     (void)state;
-    outcome tick = run_plainly("server_tick", 2000);
-    assert_int_equal(tick.first_components, 2000);
-    assert_true(tick.swept > 10 && tick.counts[OVL_EVENT_HIT] > 100 && tick.answers > 10);
-    assert_int_equal(tick.ordered_hash, run_twin("server_tick", 2000).ordered_hash);
+    outcome tick = run_plainly("server_tick", 8000);
+    assert_int_equal(tick.first_components, 8000 - 400); // no grenade is in the air yet
+    assert_true(tick.swept > 10 && tick.destroyed > 0 && tick.counts[OVL_EVENT_HIT] > 100 &&
+                tick.answers > 10);
 }
 
 static void the_seed_changes_events_and_digest(void **state)

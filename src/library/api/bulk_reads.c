@@ -5,7 +5,7 @@
 #include <float.h>
 
 enum {
-    TRANSFORM_GRAIN = 1024,
+    TRANSFORM_GRAIN = 512,
     LINKS_TOGETHER = 256 // few enough that the lists fetched for them stay in the nearest cache
 };
 
@@ -43,8 +43,8 @@ OVL_SPECIALISED void write_transform(const ovl_bulk_transform_def *def, size_t e
                   (double[]){position.x, position.y, position.z}, 3);
     write_numbers(def->number_type, def->rotations, def->rotation_stride, entry,
                   (double[]){turn.x, turn.y, turn.z, turn.w}, 4);
-    write_numbers(def->number_type, def->scales, def->scale_stride, entry, (double[]){scale.x, scale.y, scale.z},
-                  3);
+    write_numbers(def->number_type, def->scales, def->scale_stride, entry,
+                  (double[]){scale.x, scale.y, scale.z}, 3);
 }
 
 static void read_transforms(void *context, ovl_range range)
@@ -110,8 +110,8 @@ static void write_links(listing *self, size_t count)
     self->written += count;
 }
 
-// Whether a link belongs to this side is a coin toss, so it is stored either way. Unused places hold OVL_NONE,
-// which as a signed number is below every slot.
+// Whether a link belongs to this side is a coin toss, so it is stored either way. Unused places hold
+// OVL_NONE, which as a signed number is below every slot.
 static inline size_t gather(listing *self, size_t count, uint32_t slot, uint32_t other)
 {
     self->gathered[count] = (ovl_component_pair){slot, other};

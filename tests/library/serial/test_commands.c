@@ -70,8 +70,7 @@ static void workloads_and_tables_replay_too(void **state)
     static const char *const inputs[] = {
         "crowd:300 --frames 9",       "crowd:300 --frames 9 --moves immediate",
         "churn:300 --frames 9",       "characters:40 --frames 9",
-        "projectiles:200 --frames 9", "server_tick.plain:200 --frames 9",
-        "walk.csv --radius 1",
+        "projectiles:200 --frames 9", "walk.csv --radius 1",
     };
     write_file("walk.csv",
                "frame,id,x,y\n-20,a,0,0\n-20,b,1,0\n10,a,0,0\n10,b,5,0\n30,a,5,0\n30,b,5,0\n40,a,5,0\n");
@@ -82,8 +81,14 @@ static void workloads_and_tables_replay_too(void **state)
     expect_success(
         "overlap run arena:40 --frames 9 --record r.ovl -o live && overlap run r.ovl -o replayed && "
         "overlap compare live replayed --events begin,end,hit >&2");
-    expect_success(
-        "overlap run server_tick:200 --frames 9 --no-trace --record r.ovl && overlap view r.ovl -o r.html");
+    // A replay gives pending events before the queries that follow them, and this workload gives them with
+    // its step.
+    expect_success("overlap run server_tick:400 --frames 40 --record r.ovl" PLAIN " | sort >live && "
+                   "overlap run r.ovl -o replayed && cat replayed" PLAIN " | sort | cmp - live >&2 && "
+                   "overlap convert r.ovl -o scene.jsonl && overlap run scene.jsonl -o converted && "
+                   "overlap compare replayed converted >&2");
+    expect_success("overlap run rollback_level:200 --frames 12 --no-trace --record r.ovl && overlap view "
+                   "r.ovl -o r.html");
 }
 
 static void every_command_takes_a_recording(void **state)
