@@ -110,8 +110,8 @@ typedef struct ovl_candidates {
     uint32_t components[OVL_MOST_CANDIDATES];
 } ovl_candidates;
 
-// The solid bodies that turns will move. Each has a *region*: a box on a line that covers wherever the turns
-// may put it. The batch is given them all afterwards, and none before.
+// The solid bodies that turns will move, but for any that no turn can meet. Each has a *region*: a box on a
+// line that covers wherever the turns may put it. The batch is given them all afterwards, and none before.
 typedef struct ovl_turn_bodies {
     const uint32_t *components;
     size_t count;

@@ -1,9 +1,11 @@
 #include "step/turn_order.h"
 
+#include "scene/lookahead.h"
 #include "scene/order.h"
 
 enum {
-    TURN_GRAIN = 4096
+    TURN_GRAIN = 4096,
+    NODES_AHEAD = 24 // in slots, as hierarchies are usually made one after another
 };
 
 typedef struct ordering {
@@ -22,6 +24,8 @@ static void mark_subtree(ovl_turn_order *self, const ovl_scene *scene, uint32_t 
             at = ovl_skip_subtree(scene, top, at);
             continue;
         }
+        if (ovl_node_or_null(scene, at + NODES_AHEAD))
+            ovl_prefetch_scattered(ovl_node_or_null(scene, at + NODES_AHEAD));
         unsigned queued = scene->states.items[at].queued;
         self->last_turns.items[at] = UNNUMBERED;
         OVL_PUSH(scene->memory, self->moved, at);
@@ -124,6 +128,15 @@ static void number_straight(void *context, ovl_range range)
     }
 }
 
+// A body that is only carried, and that ignores every mover, as a hitbox does, is nothing to any turn.
+static bool needs_region(const ovl_turn_order *self, const ovl_scene *scene, uint32_t component,
+                         uint32_t moving_channels)
+{
+    return ovl_has(scene, component, OVL_SOLID) &&
+           (scene->pairings.items[component].meets & moving_channels ||
+            self->turns.items[self->last_turns.items[component]].component == component);
+}
+
 void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *workers, ovl_sorter *sorter,
                      ovl_indices *due)
 {
@@ -146,9 +159,11 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
         ovl_array_swap(&self->takers.raw, &self->bodies.raw);
         return;
     }
+    uint32_t moving_channels = 0;
     for (size_t i = 0; i < self->takers.count; i++) {
         uint32_t component = self->takers.items[i];
         ovl_state state = scene->states.items[component];
+        moving_channels |= 1U << scene->pairings.items[component].channel;
         if (state.flags & OVL_HAS_NODE) {
             number(self, scene, component);
             continue;
@@ -162,7 +177,7 @@ void ovl_order_turns(ovl_turn_order *self, ovl_scene *scene, ovl_workers *worker
     self->straight_count = self->bodies.count;
     for (size_t i = 0; i < self->moved.count; i++) {
         number(self, scene, self->moved.items[i]);
-        if (ovl_has(scene, self->moved.items[i], OVL_SOLID))
+        if (needs_region(self, scene, self->moved.items[i], moving_channels))
             self->bodies.items[self->bodies.count++] = self->moved.items[i];
     }
     OVL_ASSERT(self->turns.count == self->takers.count);

@@ -11,7 +11,7 @@ typedef struct ovl_turn_order {
     OVL_ARRAY(ovl_vec3) ends;
     ovl_indices last_turns; // see ovl_turn_view
     ovl_indices moved;  // the components that turns move other than in a straight line, or that have nodes
-    ovl_indices bodies; // all the solid ones that they move
+    ovl_indices bodies; // the solid ones that they move, and that a turn could meet
     ovl_indices walks;  // the turns that are
     OVL_ARRAY(ovl_vec3) leeways; // for each character that walks, how far from its goal it may end
     ovl_indices takers;          // room for sorting
