@@ -1,4 +1,5 @@
-// Posing many components' bones from a caller's arrays: one parallel pass checks them all, and a second writes.
+// Posing many components' bones from a caller's arrays: one parallel pass checks them all, and a second
+// writes.
 #include "api/world.h"
 #include "scene/bulk_edits.h"
 #include "scene/lookahead.h"
@@ -23,9 +24,7 @@ static inline ovl_component component_at(const ovl_bulk_pose_def *def, size_t en
 // Null unless the entry is in the range, and its slot has a node.
 static inline const ovl_node *later_node(const posing *job, size_t entry, ovl_range range)
 {
-    const ovl_scene *scene = job->scene;
-    uint32_t slot = entry < range.end ? component_at(&job->def, entry).index : OVL_NONE;
-    return slot < scene->states.count ? ovl_node_or_null(scene, slot) : NULL;
+    return entry < range.end ? ovl_node_or_null(job->scene, component_at(&job->def, entry).index) : NULL;
 }
 
 // A node leads to its extras, and those to the bones, so each is fetched a stage before the next.
@@ -68,7 +67,8 @@ static void check_range(void *context, ovl_range range)
             ovl_note_bad_entry(&job->bad_entry, entry);
             return;
         }
-        unordered |= entry > 0 && component_at(&job->def, entry).index <= component_at(&job->def, entry - 1).index;
+        unordered |=
+            entry > 0 && component_at(&job->def, entry).index <= component_at(&job->def, entry - 1).index;
     }
     if (unordered)
         job->unordered = true;
@@ -82,7 +82,8 @@ static void write_range(void *context, ovl_range range)
     for (size_t entry = range.begin; entry < range.end; entry++) {
         prefetch_extras(job, entry + LOOKAHEAD, range);
         if (entry + LOOKAHEAD < range.end) {
-            const ovl_block *later = &ovl_extras_of(scene, component_at(&def, entry + LOOKAHEAD).index)->bones;
+            const ovl_block *later =
+                &ovl_extras_of(scene, component_at(&def, entry + LOOKAHEAD).index)->bones;
             const ovl_transform *bones = ovl_block_items(&scene->pool, later);
             ovl_prefetch_scattered_bytes(bones + later->count / 2 + def.first_bone,
                                          def.bone_count * sizeof *bones);
@@ -125,7 +126,8 @@ ovl_status ovl_queue_poses(ovl_world *world, const ovl_bulk_pose_def *given, siz
     ovl_for_ranges(&world->workers, job.def.count, POSE_GRAIN, check_range, &job);
     ovl_refusal why;
     if (job.bad_entry != SIZE_MAX)
-        return ovl_refuse_entry(world, check_entry(&job, job.bad_entry, &why), &why, job.bad_entry, bad_entry);
+        return ovl_refuse_entry(world, check_entry(&job, job.bad_entry, &why), &why, job.bad_entry,
+                                bad_entry);
     OVL_RECORD(world, queue_poses, &job.def);
     if (job.unordered) // one thread writes them all, so that the later entry wins
         write_range(&job, (ovl_range){0, 0, job.def.count});

@@ -8,7 +8,8 @@
 enum {
     SEARCH_GRAIN = 128,
     MOVE_GRAIN = 512,
-    FEWEST_LOADED = 2048,
+    FEWEST_BATCHED = 2048,
+    FEWEST_LOADED = 1 << 17,
     LOOKAHEAD = 16
 };
 
@@ -29,6 +30,12 @@ typedef struct arrivals {
 static bool fits(const arrivals *self)
 {
     return atomic_load_explicit(&self->total, memory_order_relaxed) <= self->room;
+}
+
+static bool is_most_of_world(const arrivals *self, size_t fewest)
+{
+    return self->made->count >
+           ovl_grain(self->tracker->workers, fewest) + self->tracker->scene->counts.components / 2;
 }
 
 static bool take_pairs(void *context, uint32_t worker, const ovl_component_pair *pairs, size_t count,
@@ -56,11 +63,14 @@ static void move_range(void *context, ovl_range range)
                         range.end - range.begin);
 }
 
-// As a step that starts most of the world would.
-static void find_in_batch(arrivals *self)
+// As a step that started them would, which also readies the caches for the next. Returns false if the
+// broadphase would rather be searched.
+static bool find_in_batch(arrivals *self)
 {
     ovl_tracker *tracker = self->tracker;
-    ovl_broadphase_begin_load(tracker->broadphase);
+    bool is_load = is_most_of_world(self, FEWEST_LOADED);
+    if (is_load)
+        ovl_broadphase_begin_load(tracker->broadphase);
     ovl_catch_up_with_scene(tracker);
     ovl_array_trim(tracker->memory, &tracker->scene->changed.raw);
     if (!ovl_failed(tracker->memory))
@@ -69,10 +79,11 @@ static void find_in_batch(arrivals *self)
         ovl_for_ranges(tracker->workers, self->made->count, MOVE_GRAIN, move_range, self);
     if (!ovl_failed(tracker->memory))
         ovl_broadphase_end_batch(tracker->broadphase);
-    if (!ovl_failed(tracker->memory) && !ovl_broadphase_find_changes(tracker->broadphase, take_pairs, self))
-        OVL_ASSERT(!fits(self) || ovl_failed(tracker->memory)); // a load is never a small batch
-    if (!ovl_failed(tracker->memory))
+    bool is_done = ovl_failed(tracker->memory) ||
+                   ovl_broadphase_find_changes(tracker->broadphase, take_pairs, self) || !fits(self);
+    if (is_load && !ovl_failed(tracker->memory))
         ovl_broadphase_end_load(tracker->broadphase);
+    return is_done;
 }
 
 typedef struct searcher {
@@ -109,12 +120,9 @@ static void search_range(void *context, ovl_range range)
 static void find_pairs(arrivals *self)
 {
     ovl_tracker *tracker = self->tracker;
-    bool is_load = self->made->count >
-                   ovl_grain(tracker->workers, FEWEST_LOADED) + tracker->scene->counts.components / 2;
-    if (is_load && ovl_links_are_exact(tracker->scene)) { // or a batch could report older pairs too
-        find_in_batch(self);
+    // Unless links are exact, a batch could report older pairs too.
+    if (is_most_of_world(self, FEWEST_BATCHED) && ovl_links_are_exact(tracker->scene) && find_in_batch(self))
         return;
-    }
     ovl_catch_up_with_scene(tracker);
     if (!ovl_failed(tracker->memory))
         ovl_for_ranges(tracker->workers, self->made->count, SEARCH_GRAIN, search_range, self);

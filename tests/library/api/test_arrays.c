@@ -4,10 +4,11 @@
 #include <float.h>
 
 enum {
-    CROWD = 6000 // enough to be taken as a load
+    CROWD = 6000 // enough to be taken as one batch
 };
 
-static ovl_bulk_component_def boxes_at(const ovl_component_def *shared, const ovl_vec3 *positions, size_t count, ovl_component *made)
+static ovl_bulk_component_def boxes_at(const ovl_component_def *shared, const ovl_vec3 *positions,
+                                       size_t count, ovl_component *made)
 {
     ovl_bulk_component_def def = ovl_default_bulk_component_def();
     def.shared = shared;
@@ -60,7 +61,8 @@ static void stream(void **state, uint32_t threads, uint64_t max_links, double si
         ovl_component_def shared = box_def('a', 0), single = shared;
         ovl_status expected = OVL_OK;
         for (size_t i = 0; i < count; i++) {
-            single.transform.position = positions[i] = ovl_vec(side * (i * 7919 % 1009), side * (i * i % 997), 0);
+            single.transform.position = positions[i] =
+                ovl_vec(side * (i * 7919 % 1009), side * (i * i % 997), 0);
             expected = ovl_create_component(twin, &single, NULL) == OVL_OK ? expected : OVL_ERROR_LIMIT;
         }
         ovl_bulk_component_def def = boxes_at(&shared, positions, count, made);
@@ -147,6 +149,14 @@ static void one_bad_entry_refuses_them_all(void **state)
     assert_refused(world, OVL_ERROR_STALE_HANDLE, ovl_get_transforms(world, &read, &bad));
     assert_int_equal(bad, 1);
     assert_refused(world, OVL_ERROR_UNKNOWN_BONE, ovl_queue_flip(world, made[0]));
+
+    ovl_component boneless[12];
+    for (size_t i = 0; i < COUNT_OF(boneless); i++)
+        boneless[i] = made[0];
+    ovl_bulk_pose_def poses = {sizeof poses,       OVL_DOUBLE,
+                               COUNT_OF(boneless), boneless,
+                               .bone_count = 1,    .positions = (ovl_vec3[COUNT_OF(boneless)]){{0}}};
+    assert_refused(world, OVL_ERROR_UNKNOWN_BONE, ovl_queue_poses(world, &poses, NULL));
 }
 
 static void queued_poses_wait_for_the_step(void **state)
