@@ -1,6 +1,7 @@
 #include "bench/workloads/cliffs.h"
 
 #include "bench/workloads/extremes.h"
+#include "bench/workloads/one_by_one.h"
 #include "bench/workloads/props.h"
 #include "support/text.h"
 
@@ -351,6 +352,7 @@ static const cliff cliffs[] = {
      "eight frames played again among walls; twin: no walls"},
     {"aftermath_save", 200000, plan_aftermath, play_aftermath, 0,
      "saves of a world that was once large; twin: never large"},
+    {"one_by_one", 100000, plan_one_by_one, play_one_by_one, 0, "made and read by single calls; twin: by whole arrays"},
     {"capsules", 100000, plan_capsules, NULL, 0, "a crowd of capsules; twin: boxes"},
     {"yaw_boxes", 100000, plan_yaw, NULL, OVL_SHAPE_BOX, "boxes that face their way; twin: not turned"},
     {"yaw_capsules", 100000, plan_yaw, NULL, OVL_SHAPE_CAPSULE, "capsules that do; twin: not turned"},

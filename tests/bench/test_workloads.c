@@ -190,7 +190,8 @@ static void twins_do_the_same_useful_work(void **state)
     (void)state;
     static const char *const alike[] = {
         "pool_recycled", "muzzle",   "debris", "bullets", "hierarchy", "scene_root", "rollback_level",
-        "far_1e9",       "resubmit", "worlds", "arenas",  "filters",   "spikes",     "memory_after_a_burst"};
+        "far_1e9",       "resubmit", "worlds", "arenas",  "filters",   "spikes",     "memory_after_a_burst",
+        "one_by_one"};
     for (size_t i = 0; i < COUNT_OF(alike); i++) {
         outcome awkward = run_plainly(alike[i], 1500), plain = run_twin(alike[i], 1500);
         if (awkward.checksum != plain.checksum || awkward.digest == plain.digest)
