@@ -189,7 +189,8 @@ static void add_poses(scene_lines *lines, ovl_bulk_pose_def bulk)
     for (size_t i = 0; ovl_posed_parts(&bulk) && i < bulk.count; i++) {
         for (size_t bone = 0; bone < bulk.bone_count; bone++)
             ovl_read_bone_entry(&bulk, i, bone, &bones[bone]);
-        put_bones(add_for_component(lines, "pose", bulk.components[i]), bones, bulk.first_bone, bulk.bone_count, ovl_posed_parts(&bulk));
+        put_bones(add_for_component(lines, "pose", bulk.components[i]), bones, bulk.first_bone,
+                  bulk.bone_count, ovl_posed_parts(&bulk));
         add_queued_flip(lines, bulk.components[i]);
     }
     free(bones);
@@ -296,6 +297,32 @@ static loss add_question(scene_lines *lines, const ovl_call *call, uint64_t *que
     return LOSS_NONE;
 }
 
+// A scene has the single calls that these stand for.
+static loss add_arrays(scene_lines *lines, const ovl_call *call, uint64_t *queries)
+{
+    switch (call->opcode) {
+    case OVL_CALL_queue_walks:
+        add_walks(lines, call->queue_walks.def);
+        break;
+    case OVL_CALL_queue_moves:
+        add_moves(lines, call->queue_moves.def);
+        break;
+    case OVL_CALL_queue_poses:
+        add_poses(lines, *call->queue_poses.def);
+        break;
+    case OVL_CALL_create_components:
+        add_new_components(lines, call->create_components.def);
+        break;
+    case OVL_CALL_destroy_components: // in a scene, destroying what has gone already is harmless
+        for (size_t i = 0; i < call->destroy_components.count; i++)
+            add_for_component(lines, "destroy", call->destroy_components.components[i]);
+        break;
+    default:
+        return add_question(lines, call, queries);
+    }
+    return LOSS_NONE;
+}
+
 static void put_setting(json_t *operation, const char *key, bool value)
 {
     put_flag(operation, key, value, !value);
@@ -396,9 +423,6 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
     case OVL_CALL_queue_move_to:
         add_move_to(lines, call->queue_move_to.component, call->queue_move_to.position, true);
         break;
-    case OVL_CALL_queue_moves:
-        add_moves(lines, call->queue_moves.def);
-        break;
     case OVL_CALL_set_character:
         add_character(lines, call->set_character.component, call->set_character.def);
         break;
@@ -407,9 +431,6 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
         break;
     case OVL_CALL_queue_walk:
         add_walk(lines, call->queue_walk.component, call->queue_walk.def, true);
-        break;
-    case OVL_CALL_queue_walks:
-        add_walks(lines, call->queue_walks.def);
         break;
     case OVL_CALL_update:
         return add_update(lines, call->update.component, call->update.def);
@@ -440,18 +461,8 @@ loss add_call(scene_lines *lines, const ovl_call *call, uint64_t *queries)
     case OVL_CALL_queue_flip:
         add_queued_flip(lines, call->queue_flip.component);
         break;
-    case OVL_CALL_queue_poses:
-        add_poses(lines, *call->queue_poses.def);
-        break;
-    case OVL_CALL_create_components:
-        add_new_components(lines, call->create_components.def);
-        break;
-    case OVL_CALL_destroy_components: // in a scene, destroying what has gone already is harmless
-        for (size_t i = 0; i < call->destroy_components.count; i++)
-            add_for_component(lines, "destroy", call->destroy_components.components[i]);
-        break;
     default:
-        return add_question(lines, call, queries);
+        return add_arrays(lines, call, queries);
     }
     return LOSS_NONE;
 }

@@ -147,7 +147,7 @@ static void code_components(ovl_coder *coder, const ovl_component **components, 
 }
 
 const ovl_component *ovl_code_each_component(ovl_coder *coder, const ovl_component *components, size_t *count,
-                                      size_t stride)
+                                             size_t stride)
 {
     ovl_code_count(coder, count, 1);
     ovl_component *read = coder->reading ? ovl_list_room(coder, *count, sizeof *read) : NULL;
@@ -160,7 +160,8 @@ const ovl_component *ovl_code_each_component(ovl_coder *coder, const ovl_compone
     return coder->reading ? read : components;
 }
 
-const void *ovl_code_each_row(ovl_coder *coder, ovl_number_type type, const void *rows, size_t stride, size_t count, size_t columns)
+const void *ovl_code_each_row(ovl_coder *coder, ovl_number_type type, const void *rows, size_t stride,
+                              size_t count, size_t columns)
 {
     size_t width = ovl_number_size(type);
     if (coder->reading || stride == 0 || stride == columns * width)
@@ -201,13 +202,17 @@ void ovl_code_bulk_walk(ovl_coder *coder, ovl_bulk_walk_def *def)
 }
 
 // Bones that are not evenly spaced from one component to the next are packed first.
-static const void *code_bones(ovl_coder *coder, const ovl_bulk_pose_def *def, bool given, const void *rows, size_t stride, size_t row_stride, size_t columns)
+static const void *code_bones(ovl_coder *coder, const ovl_bulk_pose_def *def, bool given, const void *rows,
+                              size_t stride, size_t row_stride, size_t columns)
 {
     size_t count = def->count * def->bone_count, size = columns * ovl_number_size(def->number_type);
     if (given && !coder->reading && row_stride != def->bone_count * stride) {
         char *packed = ovl_list_room(coder, count, size);
-        for (size_t i = 0; packed && i < count; i++)
-            ovl_read_entry(packed + i * size, size, (const char *)rows + i / def->bone_count * row_stride, stride, i % def->bone_count);
+        if (!packed)
+            return NULL;
+        for (size_t i = 0; i < count; i++)
+            ovl_read_entry(packed + i * size, size, (const char *)rows + i / def->bone_count * row_stride,
+                           stride, i % def->bone_count);
         rows = packed;
         stride = 0;
     }
@@ -222,6 +227,8 @@ void ovl_code_bulk_pose(ovl_coder *coder, ovl_bulk_pose_def *def)
     def->first_bone = ovl_code_choice(coder, def->first_bone, OVL_MAX_BONES);
     def->bone_count = ovl_code_choice(coder, def->bone_count, OVL_MAX_BONES + 1);
     code_components(coder, &def->components, &def->count, def->component_stride);
-    def->positions = code_bones(coder, def, positions, def->positions, def->position_stride, def->position_row_stride, 3);
-    def->rotations = code_bones(coder, def, rotations, def->rotations, def->rotation_stride, def->rotation_row_stride, 4);
+    def->positions =
+        code_bones(coder, def, positions, def->positions, def->position_stride, def->position_row_stride, 3);
+    def->rotations =
+        code_bones(coder, def, rotations, def->rotations, def->rotation_stride, def->rotation_row_stride, 4);
 }

@@ -62,7 +62,7 @@ static void stream(void **state, uint32_t threads, uint64_t max_links, double si
         ovl_status expected = OVL_OK;
         for (size_t i = 0; i < count; i++) {
             single.transform.position = positions[i] =
-                ovl_vec(side * (i * 7919 % 1009), side * (i * i % 997), 0);
+                ovl_vec(side * (double)(i * 7919 % 1009), side * (double)(i * i % 997), 0);
             expected = ovl_create_component(twin, &single, NULL) == OVL_OK ? expected : OVL_ERROR_LIMIT;
         }
         ovl_bulk_component_def def = boxes_at(&shared, positions, count, made);
