@@ -1,4 +1,4 @@
-// A character's walk, as docs/characters.md gives it. It only reads the scene.
+// A character's walk, as docs/behaviour.md gives it. It only reads the scene.
 #pragma once
 
 #include "character/surroundings.h"

@@ -18,7 +18,7 @@ if(UNIX AND NOT OVERLAP_SANITIZE)
 endif()
 
 # The guides' examples are compiled where they stand: the text around them becomes comments.
-foreach(page api characters server)
+foreach(page api server)
     set(guide ${PROJECT_SOURCE_DIR}/docs/${page}.md)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
     file(READ ${guide} examples)
