@@ -145,8 +145,8 @@ OVL_SPECIALISED void place_others(ovl_broadphase *self, ovl_batch_lists *lists, 
     }
 }
 
-OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
-                                size_t count)
+OVL_SPECIALISED void move_block_as(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
+                                   size_t count, bool has_lapsed)
 {
     ovl_aabb boxes[MOVE_BLOCK];
     block moved = {.proxies = self->forest.proxies.items,
@@ -156,13 +156,22 @@ OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, co
                    .oldest = ovl_oldest_cached_stamp(self->now),
                    .now = {0, 0, 0, (int32_t)self->now},
                    .uses_shapes = self->uses_shapes,
-                   .has_lapsed = self->has_lapsed,
+                   .has_lapsed = has_lapsed,
                    .boxes = boxes};
     uint64_t others = place_plain(self, &moved, components, count);
     if (others)
         place_others(self, lists, &moved, components, others);
     for (uint64_t rest = moved.renewing; rest; rest &= rest - 1)
         renew(self, lists, components[ovl_trailing_zeros(rest)], boxes[ovl_trailing_zeros(rest)]);
+}
+
+OVL_SPECIALISED void move_block(ovl_broadphase *self, ovl_batch_lists *lists, const uint32_t *components,
+                                size_t count)
+{
+    if (self->has_lapsed)
+        move_block_as(self, lists, components, count, true);
+    else
+        move_block_as(self, lists, components, count, false);
 }
 
 // The same code, which is shorter in AVX2.
