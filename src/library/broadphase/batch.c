@@ -265,8 +265,11 @@ static bool has_idle_zones(const ovl_broadphase *self)
     return links > allowed;
 }
 
+// Margins that all ignore each other need none.
 static bool lay_tiles(ovl_broadphase *self)
 {
+    if (!self->has_lapsed && !(ovl_partners_of_moving(self) & self->groups.occupied[OVL_MOVING_TREE]))
+        return true;
     ovl_tile_source source = ovl_tile_source_of(self, self->has_lapsed);
     if (!ovl_lay_tiles(&self->tiles.grid, &source, self->forest.workers))
         return false;

@@ -130,6 +130,8 @@ typedef struct ovl_verdicts {
 
 typedef struct ovl_kernel {
     ovl_simd simd;
+    float cost_of_tiles; // beside the pair cache, which waits more for memory and so gains less from wide
+                         // vectors
 
     // Turns visits to nodes into visits to those of their children that meet the query. `next` has room for
     // OVL_FAN times `count`.

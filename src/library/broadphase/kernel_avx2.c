@@ -256,7 +256,8 @@ AVX2 static void look_up(ovl_matching *matching, const ovl_tile_table *table, si
 
 bool ovl_avx2_kernel(ovl_kernel *kernel)
 {
-    *kernel = (ovl_kernel){OVL_SIMD_AVX2, descend, cut, tabulate, look_up, take_candidates, retest, classify};
+    *kernel =
+        (ovl_kernel){OVL_SIMD_AVX2, 1, descend, cut, tabulate, look_up, take_candidates, retest, classify};
     return ovl_cpu_has_avx2();
 }
 

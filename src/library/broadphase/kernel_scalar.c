@@ -144,6 +144,6 @@ static void look_up(ovl_matching *matching, const ovl_tile_table *table, size_t 
 bool ovl_scalar_kernel(ovl_kernel *kernel)
 {
     *kernel =
-        (ovl_kernel){OVL_SIMD_SCALAR, descend, cut, tabulate, look_up, take_candidates, retest, classify};
+        (ovl_kernel){OVL_SIMD_SCALAR, 2, descend, cut, tabulate, look_up, take_candidates, retest, classify};
     return true;
 }

@@ -69,8 +69,9 @@ static bool are_tiles_cheaper(const ovl_broadphase *self, const ovl_indices *due
 {
     const float reluctance = 1.25F; // to end a lapse, so that a world near the balance does not waver
     size_t edits = self->stale.count, samples = ovl_smaller(due->count, PACE_SAMPLES);
-    float cost = (float)(TILED_PER_EDIT * edits),
-          enough = (float)self->tracked_count / (self->calm_batches > 0 ? reluctance : 1);
+    float cost = (float)(TILED_PER_EDIT * edits);
+    float enough = self->forest.kernel.cost_of_tiles * (float)self->tracked_count /
+                   (self->calm_batches > 0 ? reluctance : 1);
     if (due->count <= MOVES_PER_EDIT * edits || cost + TILED_PER_MARGIN * (float)due->count < enough ||
         !ovl_worth_splitting(self->forest.workers, self->tracked_count, FEWEST_TILED))
         return false;

@@ -219,12 +219,11 @@ static void match_margins(finder *self, const ovl_tile_partners *partners, share
     const ovl_broadphase *broadphase = self->tester.broadphase;
     ovl_range tiles = part_of(broadphase->tiles.grid.count, own),
               leaves = part_of(broadphase->trees[OVL_MOVING_TREE].built_leaves, own);
-    ovl_match_tiles(&broadphase->tiles, tiles.begin, tiles.end,
-                    &(ovl_tile_matcher){&broadphase->forest.kernel, broadphase->forest.memory,
-                                        self->tester.worker, partners, add_pairs, self});
-    uint32_t wanted = 0;
-    for (uint32_t moving = broadphase->groups.occupied[OVL_MOVING_TREE]; moving; moving &= moving - 1)
-        wanted |= partners->of_group[ovl_trailing_zeros(moving)];
+    uint32_t wanted = ovl_partners_of_moving(broadphase);
+    if (wanted & broadphase->groups.occupied[OVL_MOVING_TREE])
+        ovl_match_tiles(&broadphase->tiles, tiles.begin, tiles.end,
+                        &(ovl_tile_matcher){&broadphase->forest.kernel, broadphase->forest.memory,
+                                            self->tester.worker, partners, add_pairs, self});
     if (wanted & broadphase->groups.occupied[OVL_RESTING_TREE])
         search_resting_tree_for_leaves(self, (uint32_t)leaves.begin, (uint32_t)leaves.end);
     test_candidates(self);
@@ -314,7 +313,9 @@ static void find_in_shard(void *context, ovl_range task)
     tester.worker = task.worker;
     share own = {task.begin, job->querying_shards};
     ovl_range listed = part_of(broadphase->renewed.keyed.count, own);
-    const uint64_t none = 0, *renewed = listed.end > listed.begin ? broadphase->renewed.keyed.items + listed.begin : &none;
+    const uint64_t none = 0, *renewed = listed.end > listed.begin
+                                            ? broadphase->renewed.keyed.items + listed.begin
+                                            : &none;
     (broadphase->has_lapsed ? find_by_bounds : find_by_margins)(job, &tester, own, renewed,
                                                                 listed.end - listed.begin);
     for (ovl_change_list list = 0; list < OVL_CHANGE_LISTS; list++)

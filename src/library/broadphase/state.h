@@ -215,6 +215,15 @@ static inline ovl_tile_source ovl_tile_source_of(const ovl_broadphase *self, boo
     return source;
 }
 
+// The groups that any member of the moving tree may overlap.
+static inline uint32_t ovl_partners_of_moving(const ovl_broadphase *self)
+{
+    uint32_t partners = 0;
+    for (uint32_t moving = self->groups.occupied[OVL_MOVING_TREE]; moving; moving &= moving - 1)
+        partners |= self->groups.items[ovl_trailing_zeros(moving)].partners;
+    return partners;
+}
+
 // ---- lapse.c ----
 
 // For a batch with no turns, before it has made any of its moves.
