@@ -44,7 +44,14 @@ void ovl_broadphase_expect_edit(const ovl_broadphase *self, uint32_t component);
 // Finishes what the edits since the last step have put off. A batch does this itself.
 void ovl_broadphase_tidy(ovl_broadphase *self);
 
-// Around a step that starts most of the world. The trees then wait until the step has given back its room.
+// A *load* brings at least this many bodies, and more than half of the world. It needs far more room than
+// later steps will. To give that back leaves the next step to fill the pair cache, which a smaller world does
+// not repay.
+enum {
+    OVL_FEWEST_LOADED = 1 << 17
+};
+
+// Around the batch of one. The trees then wait until it has given back its room.
 void ovl_broadphase_begin_load(ovl_broadphase *self);
 void ovl_broadphase_end_load(ovl_broadphase *self);
 

@@ -9,7 +9,6 @@ enum {
     SEARCH_GRAIN = 128,
     MOVE_GRAIN = 512,
     FEWEST_BATCHED = 2048,
-    FEWEST_LOADED = 1 << 17,
     LOOKAHEAD = 16
 };
 
@@ -68,7 +67,7 @@ static void move_range(void *context, ovl_range range)
 static bool find_in_batch(arrivals *self)
 {
     ovl_tracker *tracker = self->tracker;
-    bool is_load = is_most_of_world(self, FEWEST_LOADED);
+    bool is_load = is_most_of_world(self, OVL_FEWEST_LOADED);
     if (is_load)
         ovl_broadphase_begin_load(tracker->broadphase);
     ovl_catch_up_with_scene(tracker);

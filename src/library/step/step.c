@@ -79,13 +79,10 @@ static void remember(ovl_stepper *self)
     ovl_remember(self->tracker->scene, self->tracker->workers, &self->sheet_room);
 }
 
-// A step that starts most of a large world needs far more room than the later ones will. Giving that back
-// leaves the next step to fill the pair cache.
 static bool is_loading(const ovl_tracker *tracker)
 {
-    const size_t fewest_actors = 1 << 17;
     return tracker->scene->queued_plays.count >
-           ovl_grain(tracker->workers, fewest_actors) + tracker->scene->counts.actors / 2;
+           ovl_grain(tracker->workers, OVL_FEWEST_LOADED) + tracker->scene->counts.actors / 2;
 }
 
 static void end_load(ovl_stepper *self)
