@@ -18,7 +18,7 @@ ovl_vec3 ovl_scaled_size(const ovl_shape *shape, ovl_vec3 scale)
         return (ovl_vec3){radius, radius, half_height};
     }
     case OVL_SHAPE_GEOMETRY:
-        return scale;
+        return ovl_grow(scale, 0); // which turns -0 into 0, so that the sign of a zero mirrors nothing
     default:
         return (ovl_vec3){0, 0, 0};
     }

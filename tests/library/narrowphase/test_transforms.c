@@ -143,6 +143,8 @@ static void each_kind_scales_by_its_own_rule(void **state)
     assert_vec_near(size_under(ovl_capsule(10, 50), 2, -3, -4), ovl_vec(30, 30, 200), 0);
     assert_vec_near(size_under(ovl_capsule(10, 50), 9, 1, 1), ovl_vec(50, 50, 50), 0);
     assert_vec_near(size_under((ovl_shape){OVL_SHAPE_NONE, {1, 2, 3}}, 1, 1, 1), STILL, 0);
+    ovl_vec3 flat = size_under((ovl_shape){OVL_SHAPE_GEOMETRY, {0, 0, 0}}, -2, 3, -0.0);
+    assert_true(flat.x == -2 && flat.y == 3 && flat.z == 0 && !signbit(flat.z));
 }
 
 int main(void)
