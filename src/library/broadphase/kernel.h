@@ -147,7 +147,7 @@ typedef struct ovl_kernel {
                      const ovl_tile_partners *partners);
 
     // Gives the words of `count` askers' candidates among the boxes of the block that come before them.
-    void (*look_up)(ovl_matching *matching, const ovl_tile_table *table, size_t count);
+    void (*look_up)(ovl_matching *matching, size_t count);
 
     // Takes the lowest bit from every word, and adds its pair if that meets and this is the first tile that
     // both reach.

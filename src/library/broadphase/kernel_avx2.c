@@ -227,8 +227,9 @@ AVX2 static inline __m256i set_at(const ovl_box_set *sets, uint16_t offset)
     return *(const __m256i *)((const char *)sets + offset);
 }
 
-AVX2 static void look_up(ovl_matching *matching, const ovl_tile_table *table, size_t count)
+AVX2 static void look_up(ovl_matching *matching, size_t count)
 {
+    const ovl_tile_table *table = &matching->table;
     // Each field becomes the offset of its level's set, or its group's.
     _Alignas(32) uint16_t offsets[OVL_MATCHED_TOGETHER][8];
     const __m256i kept =

@@ -120,8 +120,9 @@ static void take_candidates(ovl_matching *matching)
     take_blocks(matching);
 }
 
-static void look_up(ovl_matching *matching, const ovl_tile_table *table, size_t count)
+static void look_up(ovl_matching *matching, size_t count)
 {
+    const ovl_tile_table *table = &matching->table;
     size_t found = 0, first = (size_t)(matching->askers - matching->block);
     for (uint32_t i = 0; i < count; i++) {
         const ovl_filed_box *box = &matching->askers[i];

@@ -3,7 +3,7 @@
 
 enum {
     FILING_GRAIN = 1024,
-    SHEETS_AHEAD = 4
+    CHUNKS_AHEAD = 4
 };
 
 typedef struct filing {
@@ -13,25 +13,25 @@ typedef struct filing {
     ovl_memory *memory;
 } filing;
 
-// Returns where the tile's next box goes. If memory ran out, that is in the first sheet, which no tile uses.
-OVL_NOINLINE static uint32_t begin_sheet(ovl_tile_file *file, ovl_memory *memory, uint32_t end)
+// Returns where the tile's next box goes. If memory ran out, that is in the first chunk, which no tile uses.
+OVL_NOINLINE static uint32_t begin_chunk(ovl_tile_file *file, ovl_memory *memory, uint32_t end)
 {
-    size_t first = file->sheets.count;
+    size_t first = file->chunks.count;
     if (first > UINT32_MAX / 2)
         memory->failed = true;
-    ovl_prefetch_ahead(file->sheets.items,
-                       (first + (size_t)SHEETS_AHEAD * OVL_SHEET_BOXES) * sizeof(ovl_filed_box));
-    OVL_PUSH(memory, file->earlier_sheets, end);
-    return !ovl_failed(memory) && OVL_RESIZE(memory, file->sheets, first + OVL_SHEET_BOXES) ? (uint32_t)first
+    ovl_prefetch_ahead(file->chunks.items,
+                       (first + (size_t)CHUNKS_AHEAD * OVL_CHUNK_BOXES) * sizeof(ovl_filed_box));
+    OVL_PUSH(memory, file->earlier_chunks, end);
+    return !ovl_failed(memory) && OVL_RESIZE(memory, file->chunks, first + OVL_CHUNK_BOXES) ? (uint32_t)first
                                                                                             : 0;
 }
 
 OVL_SPECIALISED void file_box(ovl_tile_file *file, ovl_memory *memory, uint32_t tile, ovl_filed_box box)
 {
     uint32_t *held = &file->ends.items[tile], end = *held;
-    if (OVL_UNLIKELY(end % OVL_SHEET_BOXES == 0))
-        end = begin_sheet(file, memory, end);
-    ovl_filed_box *place = &file->sheets.items[end];
+    if (OVL_UNLIKELY(end % OVL_CHUNK_BOXES == 0))
+        end = begin_chunk(file, memory, end);
+    ovl_filed_box *place = &file->chunks.items[end];
     ovl_prefetch_ahead(place, OVL_CACHE_LINE);
     *place = box;
     *held = end + 1;
@@ -120,12 +120,12 @@ void ovl_fill_tiles(ovl_tiles *self, const ovl_tile_source *source, const ovl_ke
         OVL_PUSH(memory, self->files, (ovl_tile_file){.ends = {.count = 0}});
     for (size_t i = 0; i < self->files.count; i++) {
         ovl_tile_file *file = &self->files.items[i];
-        file->sheets.count = file->earlier_sheets.count = file->ends.count = 0;
-        if (OVL_RESERVE(memory, file->sheets,
-                        source->count / workers->threads + (size_t)self->grid.count * OVL_SHEET_BOXES / 2) &&
+        file->chunks.count = file->earlier_chunks.count = file->ends.count = 0;
+        if (OVL_RESERVE(memory, file->chunks,
+                        source->count / workers->threads + (size_t)self->grid.count * OVL_CHUNK_BOXES / 2) &&
             OVL_RESIZE(memory, file->ends, self->grid.count))
             memset(file->ends.items, 0, file->ends.count * sizeof(uint32_t));
-        begin_sheet(file, memory, 0);
+        begin_chunk(file, memory, 0);
     }
     if (!ovl_failed(memory))
         ovl_for_ranges(workers, source->slots, FILING_GRAIN, file_range,
@@ -136,10 +136,11 @@ void ovl_free_tiles(ovl_tiles *self, ovl_memory *memory)
 {
     for (size_t i = 0; i < self->files.count; i++) {
         ovl_tile_file *file = &self->files.items[i];
-        ovl_array *arrays[] = {&file->sheets.raw, &file->earlier_sheets.raw, &file->ends.raw,
+        ovl_array *arrays[] = {&file->chunks.raw, &file->earlier_chunks.raw, &file->ends.raw,
                                &file->boxes.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);
+        ovl_release(memory, file->matching, sizeof *file->matching);
     }
     ovl_array_free(memory, &self->files.raw);
 }

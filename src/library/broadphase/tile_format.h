@@ -37,7 +37,7 @@ typedef struct ovl_tile_source {
     const uint8_t *roles;
     size_t slots, count; // of the arrays, and about how many of them are wanted
     uint8_t wanted;
-    uint32_t relinking; // the least stamp of a body that is
+    uint32_t relinking; // a body with this stamp or a later one is relinking
 } ovl_tile_source;
 
 // The part of a box that is in one tile. Each word is four fields of 16 bits, of which the first three are
@@ -50,21 +50,14 @@ typedef struct ovl_filed_box {
 
 // In the place of a high face: the box begins in an earlier tile on that axis.
 #define OVL_STRAYS UINT64_C(0x000100010001)
-#define OVL_PLACE_SIGNS (OVL_STRAYS << 15)
 
 enum {
     OVL_FILED_GROUP_SHIFT = 8,
     OVL_FILED_FLAG_SHIFT = 14,
     OVL_FILED_SETTLED = 1, // it is not relinking
-    OVL_FILED_SURE = 2     // it is an unrotated box with a slight inset, and for a pair, they intersect
-        ,
-    OVL_FILED_FLAGS = 3
+    OVL_FILED_SURE = 2,    // it is an unrotated box with a slight inset, and for a pair, they intersect
+    OVL_FILED_FLAGS = OVL_FILED_SETTLED | OVL_FILED_SURE
 };
-
-static inline uint32_t ovl_slot_filed(const ovl_filed_box *box)
-{
-    return (uint32_t)(box->low >> 48 | (box->high >> 32 & 0xFF0000));
-}
 
 // How a box goes on from its first tile.
 typedef struct ovl_box_rest {
@@ -112,6 +105,8 @@ enum {
 typedef struct ovl_matching {
     const ovl_filed_box *askers, *block;
     uint64_t sure_places;
+
+    ovl_tile_table table; // of the block
 
     // The words of the askers' sets of candidates that are not 0. A tag is the asker's number times
     // OVL_SET_BITS, plus that of the word's lowest bit.

@@ -8,15 +8,16 @@
 #include "threads/workers.h"
 
 enum {
-    OVL_SHEET_BOXES = 32
+    OVL_CHUNK_BOXES = 32
 };
 
-// What one worker has filed, and its room to match a tile in. Each tile has a chain of *sheets* of boxes.
+// What one worker has filed, and its room to match a tile in. Each tile has a chain of *chunks* of boxes.
 typedef struct ovl_tile_file {
-    _Alignas(OVL_CACHE_LINE) OVL_ARRAY(ovl_filed_box) sheets;
-    ovl_indices earlier_sheets; // for each sheet, where its tile ended before it was begun
+    _Alignas(OVL_CACHE_LINE) OVL_ARRAY(ovl_filed_box) chunks;
+    ovl_indices earlier_chunks; // for each chunk, where its tile ended before it was begun
     ovl_indices ends;           // for each tile, just past its last box, or 0
     OVL_ARRAY(ovl_filed_box) boxes;
+    ovl_matching *matching; // or null. It would not fit the small stacks of a host's scheduler
 } ovl_tile_file;
 
 // All zeros is empty.
