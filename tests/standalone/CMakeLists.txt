@@ -13,6 +13,7 @@ add_compile_definitions(_GNU_SOURCE)
 include_directories(${root} ${root}/include ${root}/src ${root}/src/library)
 
 file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c)
+list(APPEND workloads ${root}/docs/examples/server/game.c ${root}/docs/examples/server/bots.c)
 set(support memory.c numbers.c problem.c text.c)
 list(TRANSFORM support PREPEND ${root}/src/support/)
 add_executable(digests ../determinism/digests.c ${workloads} ${support})

@@ -284,7 +284,8 @@ static ovl_status hear_events(game *self)
 {
     ovl_events events = ovl_step_events(self->world);
     size_t spent = 0;
-    for (const ovl_event *event = events.items; event < events.items + events.count; event++) {
+    for (size_t i = 0; i < events.count; i++) {
+        const ovl_event *event = &events.items[i];
         hear(self, (ovl_event_kind)event->kind, event->self, event->other, &spent);
         hear(self, (ovl_event_kind)event->kind, event->other, event->self, &spent);
     }

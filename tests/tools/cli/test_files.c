@@ -35,7 +35,7 @@ static void outputs_named_gz_are_gzipped(void **state)
         assert_int_equal(shell("overlap run crowd:3000 -o t.jsonl.gz --record r.ovl.GZ"), 0);
         assert_int_equal(shell("gzip -dc t.jsonl.gz | cmp - t.jsonl && gzip -dc <r.ovl.GZ | cmp - r.ovl"), 0);
     }
-    expect_failure("ulimit -f 1; overlap run crowd:3000 -o t.jsonl.gz",
+    expect_failure("ulimit -f 8; overlap run crowd:3000 -o t.jsonl.gz",
                    "cannot write t.jsonl.gz: File too large");
     assert_int_equal(shell("gzip -dc t.jsonl.gz | cmp - t.jsonl"), 0);
 }

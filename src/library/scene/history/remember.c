@@ -115,7 +115,7 @@ static void copy_bodies(void *context, size_t begin, size_t end)
         const ovl_state state = states[slot];
         const unsigned phase = marks[slot].phase;
         ovl_prefetch_ahead(&bodies[slot], ahead * sizeof *bodies);
-        ovl_prefetch_ahead(&rotations[slot], ahead * sizeof *rotations);
+        ovl_prefetch_ahead(rotations, (slot + ahead) * sizeof *rotations); // which may be null
         if (OVL_UNLIKELY(!is_usual(state.flags, phase, &bodies[slot].size))) {
             copy_unusual(self, at);
             continue;
