@@ -13,7 +13,7 @@
 static const char usage[] =
     "Usage: overlap bench [INPUT...] [OPTION...]\n"
     "\n"
-    "Times workloads, scenes and tables, and checks that every engine finds the same events.\n"
+    "Times workloads and the files that run takes, and checks that every engine finds the same events.\n"
     "With no input it runs the quick suite. A LIST has commas between its values.\n"
     "\n"
     "What to time:\n"

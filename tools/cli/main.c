@@ -46,7 +46,7 @@ static void print_help(FILE *out)
           "  overlap view level.jsonl -o level.html\n"
           "\n"
           "Exit status: 0 done or equal; 1 results differ; 2 bad input or usage, or a failed write;\n"
-          "3 slower than the baseline.\n",
+          "3 slower than the old build or the baseline, or a verdict that --fail-on lists.\n",
           out);
 }
 

@@ -46,7 +46,7 @@ static void print_help(void)
           "\n"
           "Runs INPUT and writes its events as JSON Lines, then a summary on standard error.\n"
           "INPUT is a scene (.jsonl), a trajectory table (.csv, .tsv, .txt), a recording (.ovl),\n"
-          "- for any of them on standard input, or a workload NAME:COUNT.\n"
+          "- for any of them on standard input, a mesh (.obj, .gltf, .glb), or a workload NAME:COUNT.\n"
           "\n"
           "Options:\n"
           "  -o, --output TRACE    write the trace here, whole or not at all (default: standard output)\n"

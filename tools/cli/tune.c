@@ -14,7 +14,7 @@
 static const char usage[] =
     "Usage: overlap tune [INPUT] [OPTION...]\n"
     "\n"
-    "Times a workload, scene or table (default " DEFAULT_INPUT ") on each thread count, recommends the\n"
+    "Times a workload or a file (default " DEFAULT_INPUT ") on each thread count, recommends the\n"
     "fewest threads within noise of the lowest mean whose p99 is at most twice one thread's, and\n"
     "confirms that on fresh runs.\n"
     "\n"

@@ -7,7 +7,8 @@
 #include "support/output_file.h"
 
 static const char help[] =
-    "Write one HTML file that replays a scene, a table, a recording or a workload, and works offline.\n"
+    "Write one HTML file that replays a scene, a table, a recording, a mesh or a workload. It works "
+    "offline.\n"
     "\n"
     "Usage: overlap view INPUT -o FILE.html [OPTIONS]\n"
     "\n"

@@ -102,5 +102,6 @@ bool ovl_settle_distance(ovl_gjk *search, const ovl_part_pair *pair, double limi
         }
         reduce(search, pair);
     }
-    return true;
+    // A body that scales have carried to infinity has no tolerance, and so no search and no distance.
+    return isless(search->simplex.distance, (double)INFINITY);
 }

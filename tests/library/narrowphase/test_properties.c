@@ -318,10 +318,21 @@ static void reach_is_the_support_along_each_axis(void **state)
     }
 }
 
+static void nothing_is_near_a_body_at_infinity(void **state)
+{
+    (void)state;
+    ovl_volume box = {OVL_SHAPE_BOX, {0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}, NULL}, lost = box;
+    lost.position = ovl_vec(-(double)INFINITY, -(double)INFINITY, -(double)INFINITY);
+    ovl_gap gap;
+    assert_false(ovl_find_gap(&box, &lost, 1, &gap));
+    assert_false(ovl_find_gap(&lost, &box, 1, &gap));
+}
+
 int main(int argc, char **argv)
 {
     rounds = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_is_near_a_body_at_infinity),
         cmocka_unit_test(intersection_agrees_with_distance),
         cmocka_unit_test(casts_agree_with_swept_distance),
         cmocka_unit_test(times_agree_with_bisection),
