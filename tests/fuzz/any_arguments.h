@@ -147,12 +147,13 @@ static inline void *or_null(session *s, void *pointer)
     return rarely(s) ? NULL : pointer;
 }
 
-// Every definition starts with its size, which may claim less than is there.
+// Every definition starts with its size, which may claim less than is there. Half a pointer is a wild one,
+// which no call could refuse, so it is cut between words.
 static inline void *definition(session *s, void *def)
 {
     uint32_t *size = def;
     if (rarely(s))
-        *size = (uint32_t)roll(&s->dice, *size);
+        *size = (uint32_t)(roll(&s->dice, *size) / sizeof(void *) * sizeof(void *));
     return or_null(s, def);
 }
 

@@ -16,7 +16,7 @@ file(GLOB workloads CONFIGURE_DEPENDS ${root}/bench/workloads/*.c)
 list(APPEND workloads ${root}/docs/examples/server/game.c ${root}/docs/examples/server/bots.c)
 set(support memory.c numbers.c problem.c text.c)
 list(TRANSFORM support PREPEND ${root}/src/support/)
-add_executable(digests ../determinism/digests.c ${workloads} ${support})
+add_executable(digests ../determinism/digests.c linked_build.c ${workloads} ${support})
 target_link_libraries(digests PRIVATE $<IF:$<BOOL:${WIN32}>,overlap::shared,overlap::static> m)
 
 if(WIN32)
