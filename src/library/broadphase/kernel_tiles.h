@@ -27,6 +27,19 @@ KERNEL_FUNCTION wide_bits places_on(const ovl_tile_grid *grid, int axis, wide po
         (wide_min(wide_max(point, low), high) - low) * grid->places_per_unit[axis], wide_mask);
 }
 
+// What lies between two places is still in one piece when it is folded. It reaches an edge if it turns there.
+KERNEL_FUNCTION void fold_places(uint32_t fold, wide_bits *begin, wide_bits *end)
+{
+    const int32_t to_and_fro = (int32_t)(2 * fold);
+    wide_bits one = (*begin ^ (wide_bits)((*begin & fold) != 0)) & (fold - 1);
+    wide_bits other = (*end ^ (wide_bits)((*end & fold) != 0)) & (fold - 1);
+    wide_bits swap = (one ^ other) & (wide_bits)((wide_mask)one > (wide_mask)other);
+    wide_mask clear_of_first = (wide_mask)(*begin ^ *end) < to_and_fro;
+    wide_mask clear_of_last = (wide_mask)((*begin + fold) ^ (*end + fold)) < to_and_fro;
+    *begin = (one ^ swap) & (wide_bits)clear_of_first;
+    *end = ((other ^ swap) | ~(wide_bits)clear_of_last) & (fold - 1);
+}
+
 KERNEL_FUNCTION void cut_blocks(ovl_tile_grid grid, ovl_tile_source source, uint32_t first_slot,
                                 ovl_cut_boxes *cut)
 {
@@ -56,6 +69,8 @@ KERNEL_FUNCTION void cut_blocks(ovl_tile_grid grid, ovl_tile_source source, uint
         wide_bits begins[3], ends[3], lasts[3], tile = {0}, left = {0};
         for (int axis = 0; axis < 3; axis++) {
             wide_bits begin = places_on(&grid, axis, low[axis]), end = places_on(&grid, axis, high[axis]);
+            if (grid.folds[axis])
+                fold_places((uint32_t)grid.folds[axis], &begin, &end);
             wide_bits more = (end >> OVL_PLACE_BITS) - (begin >> OVL_PLACE_BITS);
             left |= more << 8 * axis;
             tile += (begin >> OVL_PLACE_BITS) * strides[axis];

@@ -18,13 +18,17 @@ typedef struct ovl_tile_grid {
     ovl_quad places_per_unit;
     uint32_t counts[3], count; // of tiles
 
+    // For each axis, 0 or the power of two at which its places turn back, to and fro like a folded map. That
+    // lays far-flung crowds side by side on a few tiles, where some that are far apart then seem to meet.
+    ovl_int_quad folds;
+
     // Boxes with no more inset than this surely intersect if they share so many places on each axis.
     float least_inset;
     uint64_t sure_places;
 } ovl_tile_grid;
 
-// Counted across all the tiles. It never decreases as a coordinate grows, so boxes that meet still do in
-// places.
+// Counted across all the tiles, before any folding. It never decreases as a coordinate grows, so boxes that
+// meet still do in places.
 static inline ovl_int_quad ovl_places_of(const ovl_tile_grid *grid, ovl_quad point)
 {
     point = ovl_quad_min(ovl_quad_max(point, grid->low), grid->high);

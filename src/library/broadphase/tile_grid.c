@@ -5,18 +5,32 @@
 
 enum {
     TILE_BOXES = 320, // with fewer, each is filed in more tiles; with more, it is looked up in more tables
-    FEWEST_TILE_BOXES = 48, // on average, where an uneven spread calls for more tiles
     MOST_TILE_BOXES = 4096,
-    FILING_COST = 1024,       // as much as having this many more boxes in its tile
     MOST_FILINGS = 3,         // for each box
-    NARROWEST_TILE = 3,       // in boxes
     MOST_TILES_ON_AXIS = 256, // so that floats are right to within a place
-    ROUNDING_PLACES =
-        6,          // by which those, the cut to even places and a flag may overstate what two boxes share
+    // By which those, the cut to even places and a flag may overstate what two boxes share.
+    ROUNDING_PLACES = 6,
     LEVEL_BITS = 8, // of a place, that its level leaves out
     MOST_SAMPLES = 1024,
-    MOST_ALIKE = 4 // pairs of a sample that no level tells apart
+    MOST_ALIKE = 4, // pairs of a sample that no level tells apart
+    FOLDED_SCALES = 6
 };
+
+// Each is as much as having this many more boxes in a box's tile.
+enum {
+    FILING_COST = 1024,
+    FOLDED_FILING_COST = 2048, // none of its pairs is sure, and some are far apart
+    CROWDING_COST = 64         // of each pair of the sample that is within a few levels
+};
+
+typedef struct limits {
+    uint32_t most_cuts;    // of an axis
+    float narrowest;       // tile, in boxes
+    uint32_t fewest_boxes; // in the average tile
+} limits;
+
+// Folding fills every tile with strangers. In a wide one, few of those seem to meet.
+static const limits unfolded = {MOST_TILES_ON_AXIS, 3, 48}, folded = {1 << 15, 8, 24};
 
 typedef struct sample {
     const ovl_tile_source *source;
@@ -32,13 +46,14 @@ static ovl_aabb box_at(const sample *self, size_t at)
 }
 
 // Its pairs are in proportion to the boxes, so it notices any crowd whose pairs would outnumber those.
+// It passes over the first slots, which often hold a zone as large as the world.
 static void draw(sample *self, const ovl_tile_source *source)
 {
     size_t runs = ovl_smaller(MOST_SAMPLES, 2 * (size_t)sqrt((double)source->count) + 2);
     self->source = source;
     self->count = 0;
     for (size_t run = 0, slot = 0; run < runs; run++, slot++) {
-        size_t start = source->slots * run / runs;
+        size_t start = source->slots * (2 * run + 1) / (2 * runs);
         for (slot = slot > start ? slot : start; slot < source->slots && !ovl_is_tiled(source, slot);)
             slot++;
         if (slot >= source->slots)
@@ -66,11 +81,15 @@ static void survey(sample *self)
     self->range = (ovl_aabb){most.low - slack, most.high + slack};
 }
 
+static uint64_t count_tiles(const ovl_tile_grid *grid)
+{
+    return (uint64_t)grid->counts[0] * grid->counts[1] * grid->counts[2];
+}
+
 static void measure_places(ovl_tile_grid *grid, const sample *drawn, ovl_quad sides)
 {
     grid->low = drawn->range.low;
     grid->high = drawn->range.high;
-    grid->count = grid->counts[0] * grid->counts[1] * grid->counts[2];
     grid->least_inset = -0x1.4p-18F * ovl_spread_largest(ovl_quad_max(-grid->low, grid->high))[0];
     grid->sure_places = 0;
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -82,26 +101,29 @@ static void measure_places(ovl_tile_grid *grid, const sample *drawn, ovl_quad si
 }
 
 // Cuts the axis on which tiles are the most boxes wide, until there are enough. Returns whether there are.
-static bool cut(ovl_tile_grid *grid, const sample *drawn, size_t tiles)
+static bool cut(ovl_tile_grid *grid, const sample *drawn, uint64_t tiles, limits within)
 {
     const float least = 1e-12F;
     ovl_quad sides = ovl_quad_max(drawn->range.high - drawn->range.low, ovl_splat(least));
-    ovl_quad widths = sides / (drawn->mean_size + 0x1p-16F * ovl_spread_largest(sides));
+    ovl_quad widths = sides / (drawn->mean_size + 0x1p-18F * ovl_spread_largest(sides));
     uint32_t *counts = grid->counts;
-    for (uint32_t chosen = 0; chosen != OVL_NONE && (size_t)counts[0] * counts[1] * counts[2] < tiles;) {
-        float widest = NARROWEST_TILE;
+    for (uint32_t chosen = 0; chosen != OVL_NONE && count_tiles(grid) < tiles;) {
+        float widest = within.narrowest;
+        uint32_t count = 0;
         chosen = OVL_NONE;
         for (uint32_t axis = 0; axis < 3; axis++) {
-            if (counts[axis] < MOST_TILES_ON_AXIS && widths[axis] > widest * (float)(counts[axis] + 1)) {
-                widest = widths[axis] / (float)(counts[axis] + 1);
+            uint32_t more = counts[axis] + 1 + counts[axis] / 32;
+            if (more <= within.most_cuts && widths[axis] > widest * (float)more) {
+                widest = widths[axis] / (float)more;
                 chosen = axis;
+                count = more;
             }
         }
         if (chosen != OVL_NONE)
-            counts[chosen]++;
+            counts[chosen] = count;
     }
     measure_places(grid, drawn, sides);
-    return grid->count >= tiles;
+    return count_tiles(grid) >= tiles;
 }
 
 // The pairs of the sample whose centres are in the same place, but for the lowest bits.
@@ -112,10 +134,10 @@ static size_t count_alike(const ovl_tile_grid *grid, const sample *drawn, unsign
     size_t alike = 0, cells = (size_t)2 << ovl_bit_width(drawn->count - 1);
     memset(tallies, 0, cells * sizeof *tallies);
     for (size_t i = 0; i < drawn->count; i++) {
-        ovl_int_quad places =
-            ovl_places_of(grid, (box_at(drawn, i).low + box_at(drawn, i).high) * 0.5F) >> lowest_bits;
+        ovl_int_quad places = ovl_places_of(grid, (box_at(drawn, i).low + box_at(drawn, i).high) * 0.5F);
+        places = ((places ^ ((places & grid->folds) != 0)) & (grid->folds - 1)) >> lowest_bits;
         uint64_t hash = 0;
-        ovl_mix(&hash, (uint64_t)places[0] << 32 | (uint64_t)places[1] << 16 | (uint64_t)places[2]);
+        ovl_mix(&hash, (uint64_t)places[0] << 42 | (uint64_t)places[1] << 21 | (uint64_t)places[2]);
         size_t cell = hash >> 48 & (cells - 1);
         while (tallies[cell] > 0 && keys[cell] != (uint32_t)hash)
             cell = (cell + 1) & (cells - 1);
@@ -133,17 +155,65 @@ static size_t count_fellows(const ovl_tile_grid *grid, const sample *drawn)
 }
 
 // SIZE_MAX if it will not do at all.
-static size_t estimate_cost(const ovl_tile_grid *grid, const sample *drawn, size_t fellows)
+static size_t estimate_cost(const ovl_tile_grid *grid, const sample *drawn)
 {
-    size_t filings = 0;
+    size_t filings = 0, fellows = count_fellows(grid, drawn);
     for (size_t i = 0; i < drawn->count; i++) {
         ovl_int_quad tiles = (ovl_places_of(grid, box_at(drawn, i).high) >> OVL_PLACE_BITS) -
                              (ovl_places_of(grid, box_at(drawn, i).low) >> OVL_PLACE_BITS) + 1;
-        filings += (size_t)tiles[0] * (size_t)tiles[1] * (size_t)tiles[2];
+        filings += ovl_smaller((size_t)tiles[0], grid->counts[0]) *
+                   ovl_smaller((size_t)tiles[1], grid->counts[1]) *
+                   ovl_smaller((size_t)tiles[2], grid->counts[2]);
     }
     bool will_do = fellows <= MOST_TILE_BOXES && filings <= MOST_FILINGS * drawn->count &&
                    grid->count <= drawn->source->count && count_alike(grid, drawn, LEVEL_BITS) <= MOST_ALIKE;
-    return will_do ? filings * (FILING_COST + fellows) : SIZE_MAX;
+    size_t filing_cost = grid->folds[0] | grid->folds[1] | grid->folds[2] ? FOLDED_FILING_COST : FILING_COST;
+    return will_do
+               ? filings * (filing_cost + fellows + CROWDING_COST * count_alike(grid, drawn, LEVEL_BITS + 2))
+               : SIZE_MAX;
+}
+
+static void fit_unfolded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
+{
+    *grid = (ovl_tile_grid){.counts = {1, 1, 1}};
+    for (uint64_t tiles = drawn->source->count / (wanted + 1);; tiles = 2 * (uint64_t)grid->count) {
+        bool can_cut = cut(grid, drawn, tiles, unfolded);
+        grid->count = (uint32_t)count_tiles(grid);
+        if (!can_cut || count_fellows(grid, drawn) < 2 * wanted ||
+            2 * count_tiles(grid) * unfolded.fewest_boxes > drawn->source->count)
+            return;
+    }
+}
+
+// Cuts on until the crowds are parted, and then folds the space between them away.
+static void fit_folded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
+{
+    while (count_fellows(grid, drawn) >= 2 * wanted || count_alike(grid, drawn, LEVEL_BITS) > 0)
+        if (!cut(grid, drawn, 4 * count_tiles(grid), folded))
+            break;
+    for (uint32_t *counts = grid->counts;;) {
+        unsigned axis = counts[1] > counts[0];
+        axis = counts[2] > counts[axis] ? 2 : axis;
+        if (counts[axis] == 1 || (counts[axis] <= MOST_TILES_ON_AXIS &&
+                                  count_tiles(grid) * folded.fewest_boxes <= drawn->source->count))
+            break;
+        counts[axis] = 1U << (ovl_bit_width(counts[axis] - 1) - 1);
+        grid->folds[axis] = (int32_t)(counts[axis] << OVL_PLACE_BITS);
+        grid->sure_places = OVL_STRAYS << OVL_PLACE_BITS; // more than any two share
+    }
+    grid->count = (uint32_t)count_tiles(grid);
+
+    // Crowds in rows may fall on top of each other, but not at every scale.
+    ovl_tile_grid tried = *grid;
+    size_t fewest = count_fellows(grid, drawn);
+    for (int scale = 1; scale < FOLDED_SCALES; scale++) {
+        tried.places_per_unit *= 0.953F;
+        size_t fellows = count_fellows(&tried, drawn);
+        if (fellows < fewest) {
+            fewest = fellows;
+            *grid = tried;
+        }
+    }
 }
 
 bool ovl_lay_tiles(ovl_tile_grid *grid, const ovl_tile_source *source, const ovl_workers *workers)
@@ -153,18 +223,20 @@ bool ovl_lay_tiles(ovl_tile_grid *grid, const ovl_tile_source *source, const ovl
     if (drawn.count < 3)
         return false;
     survey(&drawn);
-    ovl_tile_grid fresh = {.counts = {1, 1, 1}};
     // A host's grain splits even a world that one tile would hold.
-    size_t wanted = source->count > TILE_BOXES ? TILE_BOXES : ovl_grain(workers, TILE_BOXES), fellows;
-    for (size_t tiles = source->count / (wanted + 1);; tiles = 2 * (size_t)fresh.count) {
-        bool can_cut = cut(&fresh, &drawn, tiles);
-        fellows = count_fellows(&fresh, &drawn);
-        if (!can_cut || fellows < 2 * wanted || (size_t)fresh.count * 2 * FEWEST_TILE_BOXES > source->count)
-            break;
+    size_t wanted = source->count > TILE_BOXES ? TILE_BOXES : ovl_grain(workers, TILE_BOXES);
+    ovl_tile_grid fresh;
+    fit_unfolded(&fresh, &drawn, wanted);
+    size_t cost = estimate_cost(&fresh, &drawn);
+    if (cost > drawn.count * (FOLDED_FILING_COST + wanted)) {
+        ovl_tile_grid finer = fresh;
+        fit_folded(&finer, &drawn, wanted);
+        size_t folded_cost = estimate_cost(&finer, &drawn);
+        fresh = folded_cost < cost ? finer : fresh;
+        cost = ovl_smaller(folded_cost, cost);
     }
     // A link is found for least in the tile where it last was.
-    size_t cost = estimate_cost(&fresh, &drawn, fellows);
-    size_t old_cost = grid->count > 0 ? estimate_cost(grid, &drawn, count_fellows(grid, &drawn)) : SIZE_MAX;
+    size_t old_cost = grid->count > 0 ? estimate_cost(grid, &drawn) : SIZE_MAX;
     if (cost < old_cost - old_cost / 8 || grid->count > 4 * fresh.count)
         *grid = cost != SIZE_MAX ? fresh : *grid;
     return cost != SIZE_MAX || old_cost != SIZE_MAX;

@@ -31,8 +31,8 @@ static inline bool ovl_is_tiled(const ovl_tile_source *source, size_t slot)
     return (source->roles[slot] & source->wanted) == source->wanted;
 }
 
-// Fits the grid to a sample of the boxes, unless it will do as it is. Returns false if they are too unevenly
-// spread for any: then a tree is quicker. Any grid finds the right pairs.
+// Fits the grid to a sample of the boxes, unless it will do as it is. Returns false if none would tell them
+// apart: then a tree is quicker. Any grid finds the right pairs.
 bool ovl_lay_tiles(ovl_tile_grid *grid, const ovl_tile_source *source, const ovl_workers *workers);
 
 // Files the boxes in the tiles of `self->grid`.
@@ -52,7 +52,7 @@ typedef struct ovl_tile_matcher {
 } ovl_tile_matcher;
 
 // Matches the tiles [first, end). Over all of them, that gives once each every pair of partners that meet,
-// and a few that nearly do.
+// and a few that do not.
 void ovl_match_tiles(const ovl_tiles *self, size_t first, size_t end, const ovl_tile_matcher *matcher);
 
 void ovl_free_tiles(ovl_tiles *self, ovl_memory *memory);

@@ -212,6 +212,22 @@ static void a_lapse_outlasts_rollbacks_and_bodies_that_rest(void **state)
     ovl_destroy_snapshot(snapshots[1]);
 }
 
+static void a_lapse_goes_on_when_its_crowds_part(void **state)
+{
+    twins *self = *state;
+    for (size_t i = 0; i < BODIES; i++) {
+        ovl_vec3 goal = ovl_advance(position_of(self->lapsing, self->bodies[i]), ovl_vec(9e3, -7e3, 5e3),
+                                    (double)(i % 3));
+        ON_BOTH(self, ovl_queue_move_to(world, self->bodies[i], goal));
+    }
+    step(self, BODIES, ovl_vec(0, 0, 0));
+    for (int frame = 0; frame < 5; frame++) {
+        step(self, 1, ovl_vec(0, 0, 0));
+        assert_true(is_lapsed(self, OVL_MOVING_TREE) && ovl_step_events(self->lapsing).count > 0);
+        assert_int_not_equal(broadphase_of(self->lapsing)->tiles.grid.folds[0], 0);
+    }
+}
+
 #define TWIN_TEST(name) cmocka_unit_test_setup_teardown(name, open_twins, close_twins)
 
 int main(void)
@@ -220,6 +236,7 @@ int main(void)
         TWIN_TEST(threads_that_search_at_once_restore_the_trees_and_allocate_nothing),
         TWIN_TEST(a_world_that_is_searched_now_and_then_stops_lapsing),
         TWIN_TEST(a_lapse_ends_in_every_way),
+        TWIN_TEST(a_lapse_goes_on_when_its_crowds_part),
         TWIN_TEST(a_lapse_outlasts_rollbacks_and_bodies_that_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -165,6 +165,33 @@ static void a_grid_is_kept_while_it_fits(void **state)
     assert_true(ovl_lay_tiles(&grid, &source, &world->workers) && grid.low[0] > 300);
 }
 
+// Some boxes reach over one fold or several, and one is everywhere.
+static void far_flung_crowds_are_folded_together(void **state)
+{
+    static scatter boxes;
+    const ovl_vec3 spacings[] = {{3e4, 2e3, 0}, {7e3, 9e3, 0}, {5e3, -5e3, 5e3}};
+    ovl_world *world = open_threaded(state);
+    dice d = {.state = 4};
+    for (size_t at = 0; at < COUNT_OF(spacings); at++) {
+        draw_boxes(&boxes, &d, (spread){{0, 0, 0}, {40, 40, 40}, 3, false});
+        for (size_t i = 2; i < BOXES; i++) {
+            ovl_aabb box = ovl_bare(boxes.boxes[i].box);
+            ovl_quad offset = ovl_narrow_vector(ovl_advance(ovl_vec(0, 0, 0), spacings[at], (double)(i % 4)));
+            boxes.boxes[i] = ovl_measure((box.low + box.high) * 0.5F + offset,
+                                         (box.high - box.low) * (i % 500 == 0 ? 300 : 0.5F), 0);
+            boxes.boxes[i].stamp = OVL_FIRST_STAMP + (i % 7 == 0);
+        }
+        ovl_tile_grid grid = {0};
+        ovl_tile_source source = source_of(&boxes);
+        assert_true(ovl_lay_tiles(&grid, &source, &world->workers));
+        assert_int_not_equal(grid.folds[0], 0);
+        size_t meeting = match_all(world, &boxes, &grid);
+        assert_in_range(meeting, BOXES / 2, 20 * BOXES);
+        assert_in_range(boxes.found, meeting, 3 * meeting);
+        assert_int_equal(boxes.sure, 0);
+    }
+}
+
 static void crowds_that_no_grid_can_part_are_refused(void **state)
 {
     static scatter boxes;
@@ -172,10 +199,8 @@ static void crowds_that_no_grid_can_part_are_refused(void **state)
     dice d = {.state = 4};
     ovl_tile_source source = source_of(&boxes);
     draw_boxes(&boxes, &d, (spread){{0, 0, 0}, {10, 10, 10}, 0.5, false});
-    for (size_t i = BOXES / 2; i < BOXES; i++)
-        boxes.boxes[i] =
-            ovl_measure(boxes.boxes[i].box.high * (ovl_quad){1, 1, 1, 0} + (ovl_quad){1e5F, 1e5F, 1e5F, 0},
-                        (ovl_quad){1, 1, 1, 0}, 0);
+    for (size_t i = 0; i < BOXES; i++)
+        boxes.boxes[i] = ovl_measure((ovl_quad){100 * (float)(i % 3), 0, 0, 0}, (ovl_quad){1, 1, 1, 0}, 0);
     assert_false(ovl_lay_tiles(&(ovl_tile_grid){0}, &source, &world->workers));
 }
 
@@ -185,6 +210,7 @@ int main(void)
         WORLD_TEST(each_pair_is_found_once),
         WORLD_TEST(a_grid_that_does_not_fit_loses_no_pair),
         WORLD_TEST(a_grid_is_kept_while_it_fits),
+        WORLD_TEST(far_flung_crowds_are_folded_together),
         WORLD_TEST(crowds_that_no_grid_can_part_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
