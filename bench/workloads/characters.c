@@ -171,7 +171,8 @@ static ovl_status queue_poses(const workload *self, ovl_world *world)
     return ovl_queue_poses(world, &poses, NULL);
 }
 
-// The capsule is older than its parts and is due anyway, so a queued flip gives the events of an immediate one.
+// The capsule is older than its parts and is due anyway, so a queued flip gives the events of an immediate
+// one.
 static ovl_status submit(workload *self, ovl_world *world)
 {
     if (self->frame == 0)

@@ -1,7 +1,8 @@
-/// Whole arrays at a time: creating and destroying components, posing bones, and reading transforms and links.
+/// Whole arrays at a time: creating and destroying components, posing bones, and reading transforms and
+/// links.
 ///
-/// Strides are in bytes; 0 means packed. One bad entry refuses them all: the first is named in ovl_last_error,
-/// and stored in `bad_entry` unless that is null.
+/// Strides are in bytes; 0 means packed. One bad entry refuses them all: the first is named in
+/// ovl_last_error, and stored in `bad_entry` unless that is null.
 #ifndef OVERLAP_ARRAYS_H
 #define OVERLAP_ARRAYS_H
 
@@ -16,7 +17,8 @@ typedef struct ovl_bulk_component_def {
     const void *positions;           ///< x, y, z
     const void *rotations;           ///< x, y, z, w
     const void *scales;              ///< x, y, z
-    const void *sizes; ///< a box's three half extents, a sphere's radius, or a capsule's radius and half height
+    const void
+        *sizes; ///< a box's three half extents, a sphere's radius, or a capsule's radius and half height
     const uint64_t *user_data;
     size_t position_stride, rotation_stride, scale_stride, size_stride, user_data_stride;
 
@@ -34,8 +36,8 @@ static inline ovl_bulk_component_def ovl_default_bulk_component_def(void)
 }
 
 /// ovl_create_component for each entry in order, with the same handles and events. In a world with no handler
-/// it is far quicker, as it finds all the overlaps together, on the world's threads. If a handler makes the rest
-/// impossible, as by destroying their actor, their handles are null.
+/// it is far quicker, as it finds all the overlaps together, on the world's threads. If a handler makes the
+/// rest impossible, as by destroying their actor, their handles are null.
 OVL_API ovl_status ovl_create_components(ovl_world *world, const ovl_bulk_component_def *def,
                                          size_t *bad_entry);
 

@@ -43,11 +43,13 @@ operation invent_creations(generator *g, size_t most)
     bool attached = parent_at_creation(g->model, &shared) != NOBODY;
     op.parts = chance(&g->dice, g->plain) ? OVL_POSITION : (uint32_t)roll(&g->dice, OVL_ALL_PARTS + 1);
     op.parts |= most > 12 ? OVL_POSITION : 0; // or a large world would be one pile
-    op.flags |= !shared.geometry && shared.shape.kind != OVL_SHAPE_NONE && chance(&g->dice, 70) ? WITH_SIZES : 0;
+    op.flags |=
+        !shared.geometry && shared.shape.kind != OVL_SHAPE_NONE && chance(&g->dice, 70) ? WITH_SIZES : 0;
     op.flags |= chance(&g->dice, 70) ? WITH_DATA : 0;
     for (size_t left = roll(&g->dice, most + 1); left > 0 && op.entries.count < room_left(g); left--) {
         operation entry = shared;
-        take_parts(&op, &entry.transform, random_transform(g, attached ? random_offset(g, 80) : random_place(g)));
+        take_parts(&op, &entry.transform,
+                   random_transform(g, attached ? random_offset(g, 80) : random_place(g)));
         entry.shape = has(&op, WITH_SIZES) ? resized(g, &op, shared.shape) : shared.shape;
         entry.number = has(&op, WITH_DATA) ? roll(&g->dice, 256) : shared.number;
         add_entry(g, &op, entry);
@@ -91,7 +93,9 @@ static operation invent_poses(generator *g)
 
 operation invent_arrays(generator *g, operation_kind kind)
 {
-    return kind == OP_CREATE_MANY ? invent_creations(g, 6) : kind == OP_DESTROY_MANY ? invent_destructions(g) : invent_poses(g);
+    return kind == OP_CREATE_MANY    ? invent_creations(g, 6)
+           : kind == OP_DESTROY_MANY ? invent_destructions(g)
+                                     : invent_poses(g);
 }
 
 void spoil_arrays(generator *g, operation *op)

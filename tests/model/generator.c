@@ -454,7 +454,8 @@ operation invent(generator *g, operation_kind kind)
 size_t room_left(const generator *g)
 {
     const model *m = g->model;
-    size_t taken = m->promised + (size_t)(m->component_count > m->actor_count ? m->component_count : m->actor_count);
+    size_t taken =
+        m->promised + (size_t)(m->component_count > m->actor_count ? m->component_count : m->actor_count);
     return taken < m->rules.capacity ? m->rules.capacity - taken : 0;
 }
 

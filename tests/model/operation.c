@@ -49,11 +49,12 @@ const char *operation_name(operation_kind kind)
         "walk",           "queue_walk",     "queue_walks",
         "update",         "begin_scope",    "revert_scope",
         "end_scope",      "attach",         "detach",
-        "pose_bones",     "flip_bones", "queue_flip", "queue_poses", "create_many", "destroy_many", "replicate",
-        "set_pull_back",  "set_unit",       "set_frame",
-        "set_history",    "clear_events",   "step",
-        "inspect",        "overlap_shape",  "near",
-        "cast_shape",     "cast_ray"};
+        "pose_bones",     "flip_bones",     "queue_flip",
+        "queue_poses",    "create_many",    "destroy_many",
+        "replicate",      "set_pull_back",  "set_unit",
+        "set_frame",      "set_history",    "clear_events",
+        "step",           "inspect",        "overlap_shape",
+        "near",           "cast_shape",     "cast_ray"};
     return names[kind];
 }
 

@@ -90,7 +90,7 @@ enum {
     DEFERRED = 1U << 18U,
     REQUIRE_EVENTS = 1U << 19U,
     WITH_IGNORES = 1U << 20U,
-    PAST = 1U << 21U, // a query has an `at`
+    PAST = 1U << 21U,       // a query has an `at`
     WITH_SIZES = 1U << 22U, // a bulk creation has that array
     WITH_DATA = 1U << 23U
 };

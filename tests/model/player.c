@@ -40,7 +40,8 @@ void adopt_component(player *p, ident id, ident actor, ovl_component handle)
     ovl_component_info info;
     if (ovl_get_component(p->world, handle, &info) != OVL_OK)
         return;
-    require(p, p->components[id].generation == 0 || is_component(p, handle, id), "c%d has a new handle this time", id);
+    require(p, p->components[id].generation == 0 || is_component(p, handle, id),
+            "c%d has a new handle this time", id);
     p->components[id] = handle;
     if (actor != NOBODY)
         adopt_actor(p, actor, info.actor);
@@ -52,7 +53,8 @@ void adopt_created(player *p)
     const call *made = p->creating;
     p->creating = NULL;
     if (made)
-        adopt_component(p, made->new_component, made->op.actor == NOBODY ? made->new_actor : NOBODY, p->created);
+        adopt_component(p, made->new_component, made->op.actor == NOBODY ? made->new_actor : NOBODY,
+                        p->created);
     adopt_many(p);
 }
 

@@ -72,8 +72,8 @@ static inline ovl_actor actor_handle(const player *p, ident id)
 void throw_broadphase_away(ovl_world *world);
 
 // player_calls.c
-ovl_actor *actor_handles(const player *p, const ident_list *list); // for the caller to free
-ovl_component_def component_def_of(const player *p, const operation *op); // likewise its `ignores`
+ovl_actor *actor_handles(const player *p, const ident_list *list);                   // for the caller to free
+ovl_component_def component_def_of(const player *p, const operation *op);            // likewise its `ignores`
 void *bulk_numbers(const operation *op, size_t count, size_t width, size_t *stride); // likewise
 void fill_row(const operation *op, void *numbers, size_t row, const double *values, size_t width);
 ovl_status call_engine(player *p, const call *made);

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-static void fill_part(const operation *op, void *numbers, size_t row, const ovl_transform *transform, uint32_t part)
+static void fill_part(const operation *op, void *numbers, size_t row, const ovl_transform *transform,
+                      uint32_t part)
 {
     ovl_vec3 v = part == OVL_POSITION ? transform->position : transform->scale;
     ovl_quat q = transform->rotation;
@@ -66,11 +67,14 @@ static ovl_status call_create_many(player *p, const call *made)
         user_data[i * spacing] = op->entries.items[i].number;
     creation own = {made, must_allocate(count * spacing, sizeof *own.handles), 0, p->creations};
     memset(own.handles, 0, count * spacing * sizeof *own.handles);
-    void *arrays[] = {part_of_creations(op, OVL_POSITION, &def.position_stride),
-                      part_of_creations(op, OVL_ROTATION, &def.rotation_stride),
-                      part_of_creations(op, OVL_SCALE, &def.scale_stride),
-                      has(op, WITH_SIZES) && count > 0 ? sizes_of_creations(op, first->shape.kind, &def.size_stride) : NULL,
-                      user_data, own.handles, (void *)shared.ignores};
+    void *arrays[] = {
+        part_of_creations(op, OVL_POSITION, &def.position_stride),
+        part_of_creations(op, OVL_ROTATION, &def.rotation_stride),
+        part_of_creations(op, OVL_SCALE, &def.scale_stride),
+        has(op, WITH_SIZES) && count > 0 ? sizes_of_creations(op, first->shape.kind, &def.size_stride) : NULL,
+        user_data,
+        own.handles,
+        (void *)shared.ignores};
     def.number_type = has(op, FLOATS) ? OVL_FLOAT : OVL_DOUBLE;
     def.count = count;
     def.shared = &shared;
@@ -104,7 +108,8 @@ static ovl_component *subjects_of(const player *p, const operation *op, size_t s
 }
 
 // A strided call has a spare bone after each component's.
-static void *part_of_poses(const operation *op, size_t bones, uint32_t part, size_t *stride, size_t *row_stride)
+static void *part_of_poses(const operation *op, size_t bones, uint32_t part, size_t *stride,
+                           size_t *row_stride)
 {
     if (!(op->parts & part))
         return NULL;
@@ -112,7 +117,8 @@ static void *part_of_poses(const operation *op, size_t bones, uint32_t part, siz
     void *numbers = bulk_numbers(op, count * row, part == OVL_ROTATION ? 4 : 3, stride);
     *row_stride = row * *stride;
     for (size_t i = 0; i < count * bones; i++)
-        fill_part(op, numbers, i / bones * row + i % bones, &op->entries.items[i / bones * 2].transforms.items[i % bones], part);
+        fill_part(op, numbers, i / bones * row + i % bones,
+                  &op->entries.items[i / bones * 2].transforms.items[i % bones], part);
     return numbers;
 }
 
@@ -123,9 +129,10 @@ static ovl_status call_queue_poses(player *p, const operation *op)
     def.count = op->entries.count / 2;
     def.first_bone = def.count > 0 ? (uint32_t)op->entries.items->socket : 0;
     def.bone_count = def.count > 0 ? (uint32_t)op->entries.items->transforms.count : 0;
-    void *arrays[] = {subjects_of(p, op, 2, &def.component_stride),
-                      part_of_poses(op, def.bone_count, OVL_POSITION, &def.position_stride, &def.position_row_stride),
-                      part_of_poses(op, def.bone_count, OVL_ROTATION, &def.rotation_stride, &def.rotation_row_stride)};
+    void *arrays[] = {
+        subjects_of(p, op, 2, &def.component_stride),
+        part_of_poses(op, def.bone_count, OVL_POSITION, &def.position_stride, &def.position_row_stride),
+        part_of_poses(op, def.bone_count, OVL_ROTATION, &def.rotation_stride, &def.rotation_row_stride)};
     def.components = arrays[0];
     def.positions = arrays[1];
     def.rotations = arrays[2];
@@ -160,7 +167,8 @@ static void check_all_transforms(player *p, const ovl_component *all, size_t cou
     def.position_stride = def.rotation_stride = def.scale_stride = sizeof *got;
     bool same = ovl_get_transforms(p->world, &def, NULL) == OVL_OK;
     for (size_t i = 0; i < count && same; i++)
-        same = ovl_get_transform(p->world, all[i], kind, &single) == OVL_OK && same_transform(&got[i], &single);
+        same =
+            ovl_get_transform(p->world, all[i], kind, &single) == OVL_OK && same_transform(&got[i], &single);
     require(p, same, "ovl_get_transforms differs from ovl_get_transform");
     free(got);
 }

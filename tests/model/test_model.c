@@ -125,8 +125,9 @@ static void worlds_at_their_link_limit_match(void **state)
 static void assert_world_matches(style_kind kind, uint64_t seed)
 {
     tally total = {0};
-    assert_true(
-        run_trials((trial_options){.seed = seed, .without_arrays = true, .style = &styles[kind], .report = stderr}, 1, &total));
+    assert_true(run_trials(
+        (trial_options){.seed = seed, .without_arrays = true, .style = &styles[kind], .report = stderr}, 1,
+        &total));
 }
 
 static void a_resting_body_that_moves_within_its_margin_meets_what_its_shape_had_culled(void **state)

@@ -9,12 +9,12 @@ typedef struct trial_options {
     uint64_t seed;
     const uint8_t *bytes; // a fuzzer's, to decide in place of the seed
     size_t byte_count;
-    const style *style; // null: the seed decides
-    bool mutating;      // always give the world handlers that change it
-    bool openmp;        // always run on real threads
-    bool limited;       // always give it a low link limit
+    const style *style;  // null: the seed decides
+    bool mutating;       // always give the world handlers that change it
+    bool openmp;         // always run on real threads
+    bool limited;        // always give it a low link limit
     bool without_arrays; // no calls on whole arrays, as when tests first named its seed
-    FILE *report, *log; // either may be null
+    FILE *report, *log;  // either may be null
 } trial_options;
 
 // How often the broadphase took each of its short cuts.

@@ -101,8 +101,7 @@ static bool parse_arguments(profile_job *job, int argc, char **argv, problem *wh
 static bool open_export(const profile_job *job, const char *path, file_kind kind, output_file **file,
                         problem *why)
 {
-    if (path && check_not_input(path, job->plan.spec, why) && check_replaceable(path, kind, why))
-        *file = open_output(path, why);
+    *file = path ? open_output_of(job->plan.spec, path, kind, why) : NULL;
     return !path || *file;
 }
 

@@ -267,9 +267,8 @@ static bool open_run(run *job, problem *why)
     if (!check_not_input(options->recording.path, options->spec, why) ||
         !check_replaceable(options->recording.path, FILE_RECORDING, why))
         return false;
-    if (!options->no_trace && !(check_not_input(options->output, options->spec, why) &&
-                                check_replaceable(options->output, FILE_TRACE, why) &&
-                                (job->file = open_output(options->output, why))))
+    job->file = options->no_trace ? NULL : open_output_of(options->spec, options->output, FILE_TRACE, why);
+    if (!options->no_trace && !job->file)
         return false;
     job->source = open_input(options->spec, &options->input, why);
     if (!job->source)

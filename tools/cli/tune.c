@@ -163,15 +163,10 @@ static bool write_everything(const results *tuned, output_file *json, problem *w
 static int run_tune(const tune_job *job, session *run)
 {
     problem why;
-    output_file *json = NULL;
-    if (job->json_path) {
-        json = check_not_input(job->json_path, job->plan.spec, &why) &&
-                       check_replaceable(job->json_path, FILE_RESULTS, &why)
-                   ? open_output(job->json_path, &why)
-                   : NULL;
-        if (!json)
-            return report_problem(&why);
-    }
+    output_file *json =
+        job->json_path ? open_output_of(job->plan.spec, job->json_path, FILE_RESULTS, &why) : NULL;
+    if (job->json_path && !json)
+        return report_problem(&why);
     if (!plan_input(run, &job->plan, &why) || !measure_session(run, &why) ||
         !choose_and_confirm(job, run, &why)) {
         discard_output(json);

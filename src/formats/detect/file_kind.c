@@ -2,7 +2,6 @@
 
 #include "formats/mesh/mesh_file.h"
 #include "formats/recording/recording.h"
-#include "support/output_file.h"
 #include "support/text.h"
 
 #include <limits.h>
@@ -92,4 +91,11 @@ bool check_replaceable(const char *path, file_kind kind, problem *why)
     return fits ||
            fail(why, "%s holds %s, and not %s; choose another name for the output, or delete it first", path,
                 found == UNKNOWN ? "something else" : kinds[found].name, kinds[kind].name);
+}
+
+output_file *open_output_of(const char *input_path, const char *path, file_kind kind, problem *why)
+{
+    return check_not_input(path, input_path, why) && check_replaceable(path, kind, why)
+               ? open_output(path, why)
+               : NULL;
 }

@@ -1,7 +1,7 @@
 // Keeps an output from replacing a file of another kind, as a slip in a command line would.
 #pragma once
 
-#include "support/problem.h"
+#include "support/output_file.h"
 
 typedef enum file_kind {
     FILE_TRACE,
@@ -22,3 +22,6 @@ typedef enum file_kind {
 // Fails if there is a file at `path`, which may be null, that holds anything but an earlier output of this
 // kind. Text that is of no known kind is judged by its extension.
 bool check_replaceable(const char *path, file_kind kind, problem *why);
+
+// open_output, unless that would replace the input or a file of another kind.
+output_file *open_output_of(const char *input_path, const char *path, file_kind kind, problem *why);

@@ -136,6 +136,7 @@ static input_state finish_cut_short(recording *self, const problem *why)
 static input_state prepare_recording(input *base, problem *why)
 {
     recording *self = (recording *)base;
+    warn_of_departure(self);
     if (self->options.frames && base->steps == self->options.frames)
         return finish(self);
     bool is_first = !self->ids.world;
@@ -166,7 +167,6 @@ static bool apply_recording(input *base, ovl_world *world, const event_sink *sin
     self->sink = sink;
     ovl_status status =
         (self->options.batch_limit == 1 ? ovl_replay_call : ovl_replay_frame)(self->replay, world);
-    warn_of_departure(self);
     return succeeded(self, status, why);
 }
 

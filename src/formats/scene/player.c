@@ -288,7 +288,8 @@ static ovl_status call_world(scene_player *player, operation *op, const targets 
     case OP_DETACH:
         return ovl_detach(world, found->component, op->rule);
     case OP_FLIP:
-        return op->move.queue ? ovl_queue_flip(world, found->component) : ovl_flip_bones(world, found->component, op->move.teleport);
+        return op->move.queue ? ovl_queue_flip(world, found->component)
+                              : ovl_flip_bones(world, found->component, op->move.teleport);
     case OP_DESTROY:
         return on_actor ? ovl_destroy_actor(world, found->actor)
                         : ovl_destroy_component(world, found->component);

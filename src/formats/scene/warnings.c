@@ -50,7 +50,8 @@ void warn_of_operation(scene_warnings *found, const char *file, const scene_name
         fail(new_warning(found), "%s", op->lists->source.mesh.warning);
     found->has_components = found->has_components || op->kind == OP_COMPONENT;
 
-    bool queues = ((op->kind == OP_MOVE || op->kind == OP_FLIP) && op->move.queue) || (op->kind == OP_WALK && op->walk.queue) ||
+    bool queues = ((op->kind == OP_MOVE || op->kind == OP_FLIP) && op->move.queue) ||
+                  (op->kind == OP_WALK && op->walk.queue) ||
                   (op->kind == OP_PLAY && op->play_mode == OVL_PLAY_QUEUED);
     if (queues && found->queued_line == 0)
         found->queued_line = op->line;

@@ -148,7 +148,8 @@ void ovl_note_bad_entry(_Atomic size_t *first, size_t entry)
         continue;
 }
 
-ovl_status ovl_refuse_entry(ovl_world *world, ovl_status status, const ovl_refusal *why, size_t entry, size_t *bad_entry)
+ovl_status ovl_refuse_entry(ovl_world *world, ovl_status status, const ovl_refusal *why, size_t entry,
+                            size_t *bad_entry)
 {
     if (bad_entry)
         *bad_entry = entry;
@@ -157,7 +158,9 @@ ovl_status ovl_refuse_entry(ovl_world *world, ovl_status status, const ovl_refus
 
 ovl_status ovl_refuse_stale_entry(ovl_world *world, size_t entry, size_t *bad_entry)
 {
-    return ovl_refuse_entry(world, OVL_ERROR_STALE_HANDLE, &(ovl_refusal){.message = "the component is null or destroyed"}, entry, bad_entry);
+    return ovl_refuse_entry(world, OVL_ERROR_STALE_HANDLE,
+                            &(ovl_refusal){.message = "the component is null or destroyed"}, entry,
+                            bad_entry);
 }
 
 ovl_status ovl_join_statuses(ovl_world *world, ovl_status so_far, ovl_status latest)

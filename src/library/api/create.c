@@ -45,13 +45,16 @@ static uint32_t find_parent(const ovl_scene *scene, const ovl_component_def *def
 {
     if (!ovl_is_null(def->parent.index, def->parent.generation))
         return def->parent.index;
-    return def->unattached || ovl_is_null(def->actor.index, def->actor.generation) ? OVL_NONE : scene->actors.items[def->actor.index].first;
+    return def->unattached || ovl_is_null(def->actor.index, def->actor.generation)
+               ? OVL_NONE
+               : scene->actors.items[def->actor.index].first;
 }
 
 static ovl_status check_place(ovl_world *world, const ovl_component_def *def, size_t count)
 {
     const ovl_scene *scene = &world->scene;
-    OVL_TRY(ovl_is_null(def->actor.index, def->actor.generation) ? check_room(world, true, count) : ovl_enter_actor(world, def->actor));
+    OVL_TRY(ovl_is_null(def->actor.index, def->actor.generation) ? check_room(world, true, count)
+                                                                 : ovl_enter_actor(world, def->actor));
     if (!ovl_is_null(def->parent.index, def->parent.generation)) {
         if (def->unattached)
             return OVL_REFUSE(&world->why, OVL_ERROR_INVALID_ARGUMENT,

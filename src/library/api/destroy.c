@@ -120,7 +120,8 @@ static void prefetch_doomed(const ovl_scene *scene, uint32_t near, uint32_t far)
 }
 
 // For the link limit, each entry is a call of its own.
-static ovl_status destroy_together(ovl_world *world, const ovl_component *components, size_t count, size_t stride)
+static ovl_status destroy_together(ovl_world *world, const ovl_component *components, size_t count,
+                                   size_t stride)
 {
     bool passed_limit = false;
     OVL_RECORD(world, destroy_components, count, stride, components);
@@ -138,7 +139,8 @@ static ovl_status destroy_together(ovl_world *world, const ovl_component *compon
     return ovl_leave(world);
 }
 
-ovl_status ovl_destroy_components(ovl_world *world, const ovl_component *components, size_t count, size_t stride, size_t *bad_entry)
+ovl_status ovl_destroy_components(ovl_world *world, const ovl_component *components, size_t count,
+                                  size_t stride, size_t *bad_entry)
 {
     OVL_USE_DEFAULT_MODE_IN(world);
     OVL_TRY(ovl_enter(world));

@@ -69,7 +69,8 @@ static ovl_status check_components(ovl_world *world, tally *seen)
         seen->touches += ovl_extras_of(scene, slot)->touches.count;
         seen->deferring += ovl_has(scene, slot, OVL_DEFERRING);
         seen->trusted += ovl_has(scene, slot, OVL_TRUSTED);
-        REQUIRE(state->pending || !(state->queued || state->flags & (OVL_LAGGING | OVL_HELD_BACK) || ovl_is_flip_queued(scene, slot)),
+        REQUIRE(state->pending || !(state->queued || state->flags & (OVL_LAGGING | OVL_HELD_BACK) ||
+                                    ovl_is_flip_queued(scene, slot)),
                 "component %u is due but not pending", slot);
         REQUIRE(scene->counts.held_back || !(state->flags & OVL_HELD_BACK),
                 "component %u is held back, but the scene does not say so", slot);

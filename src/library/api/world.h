@@ -113,7 +113,8 @@ OVL_COLD void ovl_note_bad_entry(_Atomic size_t *first, size_t entry);
 void ovl_count_submission(ovl_world *world, double start, double parallel_start);
 
 // Each refuses a bulk call for one of its entries.
-OVL_COLD ovl_status ovl_refuse_entry(ovl_world *world, ovl_status status, const ovl_refusal *why, size_t entry, size_t *bad_entry);
+OVL_COLD ovl_status ovl_refuse_entry(ovl_world *world, ovl_status status, const ovl_refusal *why,
+                                     size_t entry, size_t *bad_entry);
 OVL_COLD ovl_status ovl_refuse_stale_entry(ovl_world *world, size_t entry, size_t *bad_entry);
 
 // Whether a bulk call has to be made as the single calls that it stands for.
@@ -122,7 +123,8 @@ static inline bool ovl_can_be_interrupted(const ovl_world *world)
     return world->tracker.delivery.callbacks.handler || ovl_in_callback(world);
 }
 
-// For those: the status so far, given that of one more. A refusal is then a handler's doing, and is passed over.
+// For those: the status so far, given that of one more. A refusal is then a handler's doing, and is passed
+// over.
 ovl_status ovl_join_statuses(ovl_world *world, ovl_status so_far, ovl_status latest);
 
 // Checks that `count` components can be made from `def`, and normalises it.

@@ -56,7 +56,8 @@ static void test_strangers(const ovl_pair_tester *self)
     self->shard->unlinked.count = 0;
 }
 
-// The links of a body that is relinking may be wrong, so those are not recalled. Each step has a loop of its own, so that its misses of the nearest cache overlap.
+// The links of a body that is relinking may be wrong, so those are not recalled. Each step has a loop of its
+// own, so that its misses of the nearest cache overlap.
 static bool look_for_links(void *context, const ovl_matching *found)
 {
     const recall self = *(recall *)context;
@@ -88,8 +89,8 @@ static bool look_for_links(void *context, const ovl_matching *found)
     return !ovl_is_stopped(self.tester);
 }
 
-// Moves the links that were not found to the worker's room, and those found without proof to the end of the list.
-// Returns where those begin.
+// Moves the links that were not found to the worker's room, and those found without proof to the end of the
+// list. Returns where those begin.
 static size_t sort_links(const recall *self, ovl_batch_lists *room)
 {
     ovl_memory *memory = self->tester->broadphase->forest.memory;
@@ -122,7 +123,8 @@ static void keep_idle_links(const ovl_pair_tester *self, size_t first)
     size_t kept = first;
     for (size_t i = first; i < links->count; i++) {
         ovl_cached_pair link = links->items[kept] = links->items[i];
-        uint32_t one = ovl_bounds_at(broadphase->bounds.items, link.first)->stamp, other = ovl_bounds_at(broadphase->bounds.items, link.second)->stamp;
+        uint32_t one = ovl_bounds_at(broadphase->bounds.items, link.first)->stamp,
+                 other = ovl_bounds_at(broadphase->bounds.items, link.second)->stamp;
         kept += (one > other ? one : other) < broadphase->now;
     }
     links->count = kept;

@@ -49,7 +49,8 @@ static inline ovl_placed_shape ovl_placed_at(const ovl_bulk_overlap_def *def, si
         placed.geometry = NULL;
     }
     if (def->rotations)
-        placed.transform.rotation = ovl_rotation_entry(def->number_type, def->rotations, def->rotation_stride, entry);
+        placed.transform.rotation =
+            ovl_rotation_entry(def->number_type, def->rotations, def->rotation_stride, entry);
     return placed;
 }
 

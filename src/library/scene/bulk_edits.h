@@ -24,7 +24,8 @@ static inline void ovl_read_component_entry(const ovl_bulk_component_def *bulk, 
     if (bulk->scales)
         def->transform.scale = ovl_vector_entry(type, bulk->scales, bulk->scale_stride, entry);
     if (bulk->user_data)
-        ovl_read_entry(&def->user_data, sizeof def->user_data, bulk->user_data, bulk->user_data_stride, entry);
+        ovl_read_entry(&def->user_data, sizeof def->user_data, bulk->user_data, bulk->user_data_stride,
+                       entry);
     size_t columns = bulk->sizes ? ovl_size_columns(def) : 0;
     if (columns == 0)
         return;
@@ -57,11 +58,11 @@ static inline void ovl_read_bone_entry(const ovl_bulk_pose_def *def, size_t entr
                                        ovl_transform *pose)
 {
     if (def->positions)
-        pose->position =
-            ovl_vector_entry(def->number_type, (const char *)def->positions + entry * def->position_row_stride,
-                             def->position_stride, bone);
+        pose->position = ovl_vector_entry(def->number_type,
+                                          (const char *)def->positions + entry * def->position_row_stride,
+                                          def->position_stride, bone);
     if (def->rotations)
-        pose->rotation =
-            ovl_rotation_entry(def->number_type, (const char *)def->rotations + entry * def->rotation_row_stride,
-                               def->rotation_stride, bone);
+        pose->rotation = ovl_rotation_entry(def->number_type,
+                                            (const char *)def->rotations + entry * def->rotation_row_stride,
+                                            def->rotation_stride, bone);
 }

@@ -52,7 +52,9 @@ static inline ovl_status ovl_accept_placed(ovl_refusal *why, const ovl_placed_sh
 
 static inline ovl_status ovl_check_number_type(ovl_refusal *why, ovl_number_type type)
 {
-    return (unsigned)type <= OVL_FLOAT ? OVL_OK : OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
+    return (unsigned)type <= OVL_FLOAT
+               ? OVL_OK
+               : OVL_REFUSE(why, OVL_ERROR_INVALID_ARGUMENT, "the number type is unknown");
 }
 
 ovl_status ovl_check_filter(ovl_refusal *why, const ovl_filter *filter);

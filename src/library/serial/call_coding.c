@@ -111,7 +111,8 @@ static void code_bulk_component_def(ovl_coder *coder, ovl_bulk_component_def *de
     if (scales)
         def->scales = ovl_code_each_row(coder, type, def->scales, def->scale_stride, def->count, 3);
     if (sizes)
-        def->sizes = ovl_code_each_row(coder, type, def->sizes, def->size_stride, def->count, ovl_size_columns(&shared));
+        def->sizes = ovl_code_each_row(coder, type, def->sizes, def->size_stride, def->count,
+                                       ovl_size_columns(&shared));
     def->shared = ovl_keep(coder, &shared, sizeof shared);
 }
 

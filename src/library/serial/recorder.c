@@ -97,7 +97,8 @@ static void file_drafts(ovl_recorder *self)
 
 static bool may_bring_geometry(const ovl_call *call)
 {
-    return call->opcode == OVL_CALL_create_component || call->opcode == OVL_CALL_create_components || call->opcode == OVL_CALL_change_component;
+    return call->opcode == OVL_CALL_create_component || call->opcode == OVL_CALL_create_components ||
+           call->opcode == OVL_CALL_change_component;
 }
 
 void ovl_record(ovl_recorder *self, ovl_call *call)

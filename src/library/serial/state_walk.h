@@ -169,10 +169,12 @@ OVL_SPECIALISED marks pass_marks(ovl_pass *self, uint32_t slot)
                 scene->states.items[slot].queued != 0,
                 extras->ignores.count + extras->bones.count + extras->scopes.count > 0,
                 ovl_has(scene, slot, OVL_HELD_BACK),
-                ovl_is_character(scene, slot), ovl_is_flip_queued(scene, slot)};
+                ovl_is_character(scene, slot),
+                ovl_is_flip_queued(scene, slot)};
     OVL_PASS_FLAGS(self, &is.kinematic, &is.lagging, &is.missed_publish, &is.trusted, &is.has_relative,
                    &is.queued, &is.has_extras, &is.held_back, &is.character, &is.flip_queued);
-    (void)OVL_LOADS_IF(self, !(is.held_back || is.flip_queued) || self->coder->version >= 2, "a component has an unknown flag");
+    (void)OVL_LOADS_IF(self, !(is.held_back || is.flip_queued) || self->coder->version >= 2,
+                       "a component has an unknown flag");
     return is;
 }
 
@@ -306,7 +308,8 @@ OVL_SPECIALISED void pass_component(ovl_pass *self, uint32_t slot)
         pass_queued_move(self, slot);
     if (is.has_extras)
         pass_extras(self, slot);
-    if (is.flip_queued && OVL_LOADS_IF(self, ovl_bone_count(scene, slot) > 0, "a flip is queued with no bones"))
+    if (is.flip_queued &&
+        OVL_LOADS_IF(self, ovl_bone_count(scene, slot) > 0, "a flip is queued with no bones"))
         ovl_store_queued_flip(scene, slot);
     if (!OVL_LOADS_IF(self, !is.missed_publish || ovl_has(scene, slot, OVL_DEFERRING),
                       "a component's scopes contradict each other"))

@@ -219,7 +219,8 @@ static void publish_subtree(publisher *self, uint32_t head)
             lineage = plan->lineages.items[at];
         // Catching up makes a body due. A publish leaves only kinematic bodies lagging, whatever lagged
         // before.
-        if (state.queued || flips || state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
+        if (state.queued || flips ||
+            state.flags & (OVL_STARTED | (republished ? OVL_KINEMATIC : OVL_LAGGING))) {
             OVL_PUSH(scene->memory, self->lists->due_nodes, at);
             if (scene->orders.items[at] < lineage.order)
                 lineage = (ovl_lineage){at, scene->orders.items[at], 0, false};
