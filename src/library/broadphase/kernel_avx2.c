@@ -241,16 +241,25 @@ AVX2 static void look_up(ovl_matching *matching, size_t count)
     const __m256i zero = _mm256_setzero_si256(), ones = _mm256_set1_epi32(-1);
     wide_bits tag = {0, 32, 64, 96, 128, 160, 192, 224},
               earlier = (uint32_t)(matching->askers - matching->block) - tag;
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++, tag += OVL_SET_BITS, earlier += 1) {
+    __m256i sets[OVL_MATCHED_TOGETHER];
+    uint8_t used[OVL_MATCHED_TOGETHER];
+    for (size_t i = 0; i < count; i++, earlier += 1) {
         __m256i set = _mm256_andnot_si256(_mm256_sllv_epi32(ones, _mm256_max_epi32((__m256i)earlier, zero)),
                                           set_at(table->partners, offsets[i][7]));
         for (size_t axis = 0; axis < 3; axis++)
             set &= set_at(table->axes[axis].begun, offsets[i][4 + axis]) &
                    set_at(table->axes[axis].lasting, offsets[i][axis]);
-        unsigned used = 255 ^ lane_bits((wide_mask)_mm256_cmpeq_epi32(set, zero));
-        pack_lanes(matching->tags + found, tag, used);
-        found += pack_lanes(matching->words + found, (wide_bits)set, used);
+        sets[i] = set;
+        used[i] = (uint8_t)~lane_bits((wide_mask)_mm256_cmpeq_epi32(set, zero));
+    }
+
+    // A store whose address waited for those look-ups could hold up the next ones, depending on where the
+    // lists happen to lie. So packing has a loop of its own.
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++, tag += OVL_SET_BITS) {
+        unsigned lanes = used[i];
+        pack_lanes(matching->tags + found, tag, lanes);
+        found += pack_lanes(matching->words + found, (wide_bits)sets[i], lanes);
     }
     matching->word_count = found;
 }

@@ -137,10 +137,9 @@ void ovl_free_tiles(ovl_tiles *self, ovl_memory *memory)
     for (size_t i = 0; i < self->files.count; i++) {
         ovl_tile_file *file = &self->files.items[i];
         ovl_array *arrays[] = {&file->chunks.raw, &file->earlier_chunks.raw, &file->ends.raw,
-                               &file->boxes.raw};
+                               &file->boxes.raw, &file->room.raw};
         for (size_t array = 0; array < sizeof arrays / sizeof(ovl_array *); array++)
             ovl_array_free(memory, arrays[array]);
-        ovl_release(memory, file->matching, sizeof *file->matching);
     }
     ovl_array_free(memory, &self->files.raw);
 }

@@ -102,23 +102,26 @@ typedef struct ovl_tile_partners {
 enum {
     OVL_MATCHED_TOGETHER = 128, // boxes
     OVL_MOST_WORDS = OVL_MATCHED_TOGETHER * OVL_SET_WORDS,
-    OVL_FOUND_TOGETHER = 256 // pairs
+    OVL_FOUND_TOGETHER = 256, // pairs
+    OVL_SMALLEST_PAGE = 4096
 };
 
 // Some boxes on their way to being matched with a block. Kernels write up to a set's words past each count.
+//
+// Those writes are not aligned, and one that straddles two pages is very slow. So this lies at the start of a
+// page, and the part of each list that is usually used lies within one.
 typedef struct ovl_matching {
-    const ovl_filed_box *askers, *block;
-    uint64_t sure_places;
-
-    ovl_tile_table table; // of the block
-
     // The words of the askers' sets of candidates that are not 0. A tag is the asker's number times
     // OVL_SET_BITS, plus that of the word's lowest bit.
-    size_t word_count;
-    uint32_t words[OVL_MOST_WORDS + OVL_SET_WORDS], tags[OVL_MOST_WORDS + OVL_SET_WORDS];
+    _Alignas(OVL_SMALLEST_PAGE / 4) uint32_t words[OVL_MOST_WORDS + OVL_SET_WORDS];
+    _Alignas(OVL_SMALLEST_PAGE / 4) uint32_t tags[OVL_MOST_WORDS + OVL_SET_WORDS];
 
     // The pairs that meet, as the offsets of their bounds. The lower has the pair's flags added.
-    size_t pair_count;
-    uint32_t lowers[OVL_FOUND_TOGETHER + OVL_MOST_WORDS + OVL_SET_WORDS],
-        uppers[OVL_FOUND_TOGETHER + OVL_MOST_WORDS + OVL_SET_WORDS];
+    _Alignas(OVL_SMALLEST_PAGE / 4) uint32_t lowers[OVL_FOUND_TOGETHER + OVL_MOST_WORDS + OVL_SET_WORDS];
+    _Alignas(OVL_SMALLEST_PAGE / 4) uint32_t uppers[OVL_FOUND_TOGETHER + OVL_MOST_WORDS + OVL_SET_WORDS];
+    size_t word_count, pair_count;
+
+    const ovl_filed_box *askers, *block;
+    uint64_t sure_places;
+    ovl_tile_table table; // of the block
 } ovl_matching;

@@ -65,10 +65,9 @@ static bool match_boxes(ovl_matching *matching, const ovl_tile_matcher *matcher,
 void ovl_match_tiles(const ovl_tiles *self, size_t first, size_t end, const ovl_tile_matcher *matcher)
 {
     ovl_tile_file *own = &self->files.items[matcher->worker];
-    ovl_matching *matching = own->matching =
-        own->matching ? own->matching : ovl_allocate(matcher->memory, sizeof *matching);
-    if (!matching)
+    if (!OVL_RESERVE(matcher->memory, own->room, sizeof(ovl_matching) + OVL_SMALLEST_PAGE))
         return;
+    ovl_matching *matching = (void *)(own->room.items + -(uintptr_t)own->room.items % OVL_SMALLEST_PAGE);
     matching->sure_places = self->grid.sure_places;
     matching->pair_count = 0;
     for (size_t tile = first; tile < end; tile++) {

@@ -17,7 +17,7 @@ typedef struct ovl_tile_file {
     ovl_indices earlier_chunks; // for each chunk, where its tile ended before it was begun
     ovl_indices ends;           // for each tile, just past its last box, or 0
     OVL_ARRAY(ovl_filed_box) boxes;
-    ovl_matching *matching; // or null. It would not fit the small stacks of a host's scheduler
+    OVL_ARRAY(char) room; // for a matching, which would not fit the small stacks of a host's scheduler
 } ovl_tile_file;
 
 // All zeros is empty.
