@@ -17,6 +17,7 @@ typedef struct ovl_tile_grid {
     ovl_quad low, high; // whatever is beyond these is in the first place or the last
     ovl_quad places_per_unit;
     uint32_t counts[3], count; // of tiles
+    size_t cost;               // as estimated when it was last chosen
 
     // For each axis, 0 or the power of two at which its places turn back, to and fro like a folded map. That
     // lays far-flung crowds side by side on a few tiles, where some that are far apart then seem to meet.

@@ -154,7 +154,7 @@ static size_t count_fellows(const ovl_tile_grid *grid, const sample *drawn)
            (drawn->count * drawn->count);
 }
 
-// SIZE_MAX if it will not do at all.
+// For each box, or SIZE_MAX if it will not do at all.
 static size_t estimate_cost(const ovl_tile_grid *grid, const sample *drawn)
 {
     size_t filings = 0, fellows = count_fellows(grid, drawn);
@@ -167,10 +167,11 @@ static size_t estimate_cost(const ovl_tile_grid *grid, const sample *drawn)
     }
     bool will_do = fellows <= MOST_TILE_BOXES && filings <= MOST_FILINGS * drawn->count &&
                    grid->count <= drawn->source->count && count_alike(grid, drawn, LEVEL_BITS) <= MOST_ALIKE;
+    if (!will_do)
+        return SIZE_MAX;
     size_t filing_cost = grid->folds[0] | grid->folds[1] | grid->folds[2] ? FOLDED_FILING_COST : FILING_COST;
-    return will_do
-               ? filings * (filing_cost + fellows + CROWDING_COST * count_alike(grid, drawn, LEVEL_BITS + 2))
-               : SIZE_MAX;
+    size_t crowding_cost = CROWDING_COST * count_alike(grid, drawn, LEVEL_BITS + 2);
+    return filings * (filing_cost + fellows + crowding_cost) / drawn->count;
 }
 
 static void fit_unfolded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
@@ -216,28 +217,38 @@ static void fit_folded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
     }
 }
 
+static ovl_tile_grid fit(sample *drawn, const ovl_workers *workers)
+{
+    survey(drawn);
+    // A host's grain splits even a world that one tile would hold.
+    size_t wanted = drawn->source->count > TILE_BOXES ? TILE_BOXES : ovl_grain(workers, TILE_BOXES);
+    ovl_tile_grid plain;
+    fit_unfolded(&plain, drawn, wanted);
+    plain.cost = estimate_cost(&plain, drawn);
+    if (plain.cost <= FOLDED_FILING_COST + wanted)
+        return plain;
+    ovl_tile_grid finer = plain;
+    fit_folded(&finer, drawn, wanted);
+    finer.cost = estimate_cost(&finer, drawn);
+    return finer.cost < plain.cost ? finer : plain;
+}
+
+// A link is found for least in the tile where it last was, so a grid is not given up for a slight gain.
 bool ovl_lay_tiles(ovl_tile_grid *grid, const ovl_tile_source *source, const ovl_workers *workers)
 {
     sample drawn;
     draw(&drawn, source);
     if (drawn.count < 3)
         return false;
-    survey(&drawn);
-    // A host's grain splits even a world that one tile would hold.
-    size_t wanted = source->count > TILE_BOXES ? TILE_BOXES : ovl_grain(workers, TILE_BOXES);
-    ovl_tile_grid fresh;
-    fit_unfolded(&fresh, &drawn, wanted);
-    size_t cost = estimate_cost(&fresh, &drawn);
-    if (cost > drawn.count * (FOLDED_FILING_COST + wanted)) {
-        ovl_tile_grid finer = fresh;
-        fit_folded(&finer, &drawn, wanted);
-        size_t folded_cost = estimate_cost(&finer, &drawn);
-        fresh = folded_cost < cost ? finer : fresh;
-        cost = ovl_smaller(folded_cost, cost);
-    }
-    // A link is found for least in the tile where it last was.
-    size_t old_cost = grid->count > 0 ? estimate_cost(grid, &drawn) : SIZE_MAX;
-    if (cost < old_cost - old_cost / 8 || grid->count > 4 * fresh.count)
-        *grid = cost != SIZE_MAX ? fresh : *grid;
-    return cost != SIZE_MAX || old_cost != SIZE_MAX;
+    size_t cost = grid->count > 0 ? estimate_cost(grid, &drawn) : SIZE_MAX, slight = cost / 8;
+    if (cost != SIZE_MAX && cost < grid->cost + slight && grid->cost < cost + slight)
+        return true;
+    ovl_tile_grid fresh = fit(&drawn, workers);
+    if (fresh.cost < cost - slight || (fresh.cost != SIZE_MAX && grid->count > 4 * fresh.count))
+        *grid = fresh;
+    else if (cost == SIZE_MAX)
+        return false;
+    else
+        grid->cost = cost;
+    return true;
 }
