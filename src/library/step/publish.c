@@ -110,7 +110,7 @@ static inline bool is_usual(const ovl_state *state)
 }
 
 // Returns where it met an unusual one. It makes no calls, and so keeps its arrays in registers.
-OVL_NOINLINE static uint32_t *publish_usual(publisher *self, uint32_t *due, const uint32_t *end)
+OVL_SPECIALISED uint32_t *publish_usual_as(publisher *self, uint32_t *due, const uint32_t *end, bool may_turn)
 {
     ovl_scene *scene = self->scene;
     ovl_state *states = scene->states.items;
@@ -130,7 +130,7 @@ OVL_NOINLINE static uint32_t *publish_usual(publisher *self, uint32_t *due, cons
         bool differs = ovl_vectors_differ(bodies[component].position, goals[component]);
         if (differs)
             bodies[component].position = goals[component];
-        if (states[component].queued & OVL_ROTATION) {
+        if (may_turn && states[component].queued & OVL_ROTATION) {
             ovl_prefetch_ahead(&scene->queued_rotations.items[component], ahead * sizeof(ovl_quat));
             ovl_prefetch_ahead(&scene->rotations.items[component], ahead * sizeof(ovl_quat));
             differs |=
@@ -144,6 +144,12 @@ OVL_NOINLINE static uint32_t *publish_usual(publisher *self, uint32_t *due, cons
     }
     self->moved_count = (size_t)(moved - self->moved);
     return due;
+}
+
+OVL_NOINLINE static uint32_t *publish_usual(publisher *self, uint32_t *due, const uint32_t *end)
+{
+    return self->scene->queued_rotations.count > 0 ? publish_usual_as(self, due, end, true)
+                                                   : publish_usual_as(self, due, end, false);
 }
 
 static void publish_plain_block(publisher *self, uint32_t *due, size_t count)
