@@ -198,7 +198,7 @@ static void fit_folded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
         if (counts[axis] == 1 || (counts[axis] <= MOST_TILES_ON_AXIS &&
                                   count_tiles(grid) * folded.fewest_boxes <= drawn->source->count))
             break;
-        counts[axis] = 1U << (ovl_bit_width(counts[axis] - 1) - 1);
+        counts[axis] = 1U << ovl_bit_width((counts[axis] - 1) / 2); // the next power of two down
         grid->folds[axis] = (int32_t)(counts[axis] << OVL_PLACE_BITS);
         grid->sure_places = OVL_STRAYS << OVL_PLACE_BITS; // more than any two share
     }
