@@ -3,6 +3,7 @@
 // When most bodies move, the tiles find a step's pairs for less than it costs to keep margins, a tree and the
 // cached pairs. But only a tree can be searched. So these lapse only while nobody searches, and whoever next
 // does so first has the tree built, which takes about as long as one such step.
+#include "base/mix.h"
 #include "broadphase/margin.h"
 #include "broadphase/state.h"
 #include "scene/hierarchy.h"
@@ -12,8 +13,9 @@ enum {
     PACE_SAMPLES = 128,
     // Keeping the trees and the cache costs about as much as tiling this many bodies.
     TILED_PER_MARGIN = 16, // that is used up
-    TILED_PER_EDIT = 32,
-    MOVES_PER_EDIT = 4, // with fewer a level is being loaded, which says nothing of the steps to come
+    TILED_PER_EDIT = 64,
+    WEIGHT_OF_STILL = 3, // beside a mover
+    MOVES_PER_EDIT = 4,  // with fewer a level is being loaded, which says nothing of the steps to come
     RESTING_PER_INSERTION = 64,
     LEAST_PATIENCE = 32, // a lapse must last about a third of this many batches to repay its restoring
     MOST_PATIENCE = 4096
@@ -65,24 +67,33 @@ static float pace_of(const ovl_broadphase *self, uint32_t component)
     return isless(speed, reach) ? (float)(speed / reach) : 1;
 }
 
+// Tiling a mover at least saves the retesting of its cached pairs. Tiling a still body saves nothing.
+static float discount_for_still_bodies(size_t due, size_t tracked)
+{
+    size_t movers = ovl_smaller(due, tracked);
+    return (float)tracked / (float)(movers + WEIGHT_OF_STILL * (tracked - movers) + 1);
+}
+
 static bool are_tiles_cheaper(const ovl_broadphase *self, const ovl_indices *due)
 {
     const float reluctance = 1.25F; // to end a lapse, so that a world near the balance does not waver
     size_t edits = self->stale.count, samples = ovl_smaller(due->count, PACE_SAMPLES);
     float cost = (float)(TILED_PER_EDIT * edits);
+    float all_margins =
+        TILED_PER_MARGIN * (float)due->count * discount_for_still_bodies(due->count, self->tracked_count);
     float enough = self->forest.kernel.cost_of_tiles * (float)self->tracked_count /
                    (self->calm_batches > 0 ? reluctance : 1);
-    if (due->count <= MOVES_PER_EDIT * edits || cost + TILED_PER_MARGIN * (float)due->count < enough ||
+    if (due->count <= MOVES_PER_EDIT * edits || cost + all_margins < enough ||
         !ovl_worth_splitting(self->forest.workers, self->tracked_count, FEWEST_TILED))
         return false;
     // No one body may decide it, since that could be the only one that leaps.
     float pace = 0, fastest = 0;
     for (size_t i = 0; i < samples; i++) {
-        float own = pace_of(self, due->items[due->count * i / samples]);
+        float own = pace_of(self, due->items[ovl_pick_in_run(i, due->count) / samples]);
         pace += own;
         fastest = ovl_maxf(fastest, own);
     }
-    return cost + TILED_PER_MARGIN * (pace - fastest) / (float)samples * (float)due->count >= enough;
+    return cost + all_margins * (pace - fastest) / (float)samples >= enough;
 }
 
 void ovl_consider_lapse(ovl_broadphase *self, const ovl_indices *due)

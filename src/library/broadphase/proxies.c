@@ -1,4 +1,5 @@
 // The broadphase's life, and keeping its proxies in step with the scene between batches.
+#include "base/mix.h"
 #include "broadphase/measure.h"
 
 enum {
@@ -337,7 +338,7 @@ static void remeasure_range(void *context, ovl_range range)
 static size_t count_blurred(const ovl_broadphase *self, size_t stride)
 {
     size_t blurred = 0;
-    for (size_t index = 0; index < self->bounds.count; index += stride)
+    for (size_t run = 0, index; (index = ovl_pick_in_run(run, stride)) < self->bounds.count; run++)
         if (ovl_proxy_of(self, (uint32_t)index)->flags & OVL_PROXY_PRESENT)
             blurred += ovl_is_blurred(self, (uint32_t)index, self->bounds.items[index].box);
     return blurred * stride;
@@ -345,7 +346,7 @@ static size_t count_blurred(const ovl_broadphase *self, size_t stride)
 
 void ovl_sample_blurring(ovl_broadphase *self)
 {
-    self->blurred = count_blurred(self, (size_t)sqrt((double)self->bounds.count) | 1);
+    self->blurred = count_blurred(self, (size_t)sqrt((double)self->bounds.count) + 1);
 }
 
 // Blurred bodies may all be candidates for each other, so it pays once their square passes the whole count.

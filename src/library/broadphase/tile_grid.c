@@ -6,6 +6,7 @@
 enum {
     TILE_BOXES = 320, // with fewer, each is filed in more tiles; with more, it is looked up in more tables
     MOST_TILE_BOXES = 4096,
+    MOST_SLOTS_PER_BOX = 64,  // filing reads them all, which a few movers in a large level do not repay
     MOST_FILINGS = 3,         // for each box
     MOST_TILES_ON_AXIS = 256, // so that floats are right to within a place
     // By which those, the cut to even places and a flag may overstate what two boxes share.
@@ -45,22 +46,32 @@ static ovl_aabb box_at(const sample *self, size_t at)
     return ovl_bare(self->source->boxes[self->slots[at]].box);
 }
 
+// Every box has the same chance, but for those in the first slots, which often hold a zone as large as the
+// world.
+static void draw_at_stride(sample *self, size_t stride)
+{
+    const ovl_tile_source *source = self->source;
+    self->count = 0;
+    for (size_t run = 1; self->count < MOST_SAMPLES; run++) {
+        size_t slot = ovl_pick_in_run(run, stride);
+        if (slot >= source->slots)
+            return;
+        if (ovl_is_tiled(source, slot)) {
+            ovl_prefetch_scattered(&source->boxes[slot]);
+            self->slots[self->count++] = (uint32_t)slot;
+        }
+    }
+}
+
 // Its pairs are in proportion to the boxes, so it notices any crowd whose pairs would outnumber those.
-// It passes over the first slots, which often hold a zone as large as the world.
 static void draw(sample *self, const ovl_tile_source *source)
 {
-    size_t runs = ovl_smaller(MOST_SAMPLES, 2 * (size_t)sqrt((double)source->count) + 2);
+    // Chance may give more than this, and a source that overstates its count gives fewer.
+    size_t wanted = ovl_smaller(MOST_SAMPLES - MOST_SAMPLES / 8, 2 * (size_t)sqrt((double)source->count) + 2);
     self->source = source;
     self->count = 0;
-    for (size_t run = 0, slot = 0; run < runs; run++, slot++) {
-        size_t start = source->slots * (2 * run + 1) / (2 * runs);
-        for (slot = slot > start ? slot : start; slot < source->slots && !ovl_is_tiled(source, slot);)
-            slot++;
-        if (slot >= source->slots)
-            break;
-        ovl_prefetch_scattered(&source->boxes[slot]);
-        self->slots[self->count++] = (uint32_t)slot;
-    }
+    for (size_t stride = source->count / wanted + 1; stride > 0 && 3 * self->count < wanted; stride /= 2)
+        draw_at_stride(self, stride);
 }
 
 // The range leaves out the farthest centre on each side, which may be a straggler's.
@@ -236,6 +247,8 @@ static ovl_tile_grid fit(sample *drawn, const ovl_workers *workers)
 // A link is found for least in the tile where it last was, so a grid is not given up for a slight gain.
 bool ovl_lay_tiles(ovl_tile_grid *grid, const ovl_tile_source *source, const ovl_workers *workers)
 {
+    if (source->count * MOST_SLOTS_PER_BOX < source->slots)
+        return false;
     sample drawn;
     draw(&drawn, source);
     if (drawn.count < 3)

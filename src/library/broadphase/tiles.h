@@ -32,7 +32,7 @@ static inline bool ovl_is_tiled(const ovl_tile_source *source, size_t slot)
 }
 
 // Fits the grid to a sample of the boxes, unless it will do as it is. Returns false if none would tell them
-// apart: then a tree is quicker. Any grid finds the right pairs.
+// apart, or they are few among the slots: then a tree is quicker. Any grid finds the right pairs.
 bool ovl_lay_tiles(ovl_tile_grid *grid, const ovl_tile_source *source, const ovl_workers *workers);
 
 // Files the boxes in the tiles of `self->grid`.

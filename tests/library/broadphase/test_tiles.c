@@ -204,6 +204,68 @@ static void crowds_that_no_grid_can_part_are_refused(void **state)
     assert_false(ovl_lay_tiles(&(ovl_tile_grid){0}, &source, &world->workers));
 }
 
+// A box that the sample's range misses is filed at its edge, where it seems to meet all others like it.
+static void assert_tiles_part(ovl_world *world, scatter *boxes, size_t stated_count)
+{
+    ovl_tile_grid grid = {0};
+    ovl_tile_source source = source_of(boxes);
+    source.count = stated_count;
+    assert_true(ovl_lay_tiles(&grid, &source, &world->workers));
+    size_t meeting = match_all(world, boxes, &grid);
+    assert_in_range(boxes->found, meeting, 2 * meeting + stated_count);
+}
+
+static void movers_that_were_created_together_are_all_sampled(void **state)
+{
+    static scatter boxes = {.partners = {1, {1}}};
+    const size_t movers = BOXES / 12, firsts[] = {0, BOXES / 2, BOXES - movers};
+    dice d = {.state = 5};
+    for (size_t at = 0; at < COUNT_OF(firsts); at++) {
+        for (size_t i = 0; i < BOXES; i++) {
+            ovl_vec3 place = ovl_add(ovl_vec(4 * (double)i, 0, 0), random_vector(&d, 1.5));
+            boxes.boxes[i] = ovl_measure(ovl_narrow_vector(place), (ovl_quad){1, 1, 1, 0}, 0);
+            boxes.boxes[i].stamp = OVL_FIRST_STAMP + (i % 7 == 0);
+            boxes.roles[i] = i >= firsts[at] && i < firsts[at] + movers ? WANTED : 0;
+        }
+        assert_tiles_part(*state, &boxes, movers);
+        assert_tiles_part(*state, &boxes, BOXES);
+    }
+}
+
+static void crowds_whose_slots_are_interleaved_are_all_sampled(void **state)
+{
+    static scatter boxes = {.partners = {1, {1}}};
+    dice d = {.state = 6};
+    for (size_t crowds = 2; crowds <= 5; crowds++) {
+        for (size_t i = 0; i < BOXES; i++) {
+            ovl_vec3 place = ovl_advance(random_vector(&d, 30), ovl_vec(70, 70, 70), (double)(i % crowds));
+            boxes.boxes[i] = ovl_measure(ovl_narrow_vector(place), (ovl_quad){1, 1, 1, 0}, 0);
+            boxes.roles[i] = WANTED;
+        }
+        // For some of these, the sample's stride is a multiple of the number of crowds.
+        for (size_t count = 2 * BOXES / 3; count <= BOXES; count += 2) {
+            ovl_tile_grid grid = {0};
+            ovl_tile_source source = source_of(&boxes);
+            source.slots = source.count = count;
+            assert_true(ovl_lay_tiles(&grid, &source, &((ovl_world *)*state)->workers));
+            assert_true(grid.low[0] < 30 && grid.high[0] > 70 * (float)(crowds - 1) - 30);
+        }
+    }
+}
+
+static void a_few_movers_in_a_large_level_are_left_to_the_trees(void **state)
+{
+    static scatter boxes;
+    ovl_world *world = *state;
+    dice d = {.state = 7};
+    ovl_tile_source source = source_of(&boxes);
+    source.count = BOXES / 100;
+    draw_boxes(&boxes, &d, (spread){{0, 0, 0}, {100, 100, 100}, 2, false});
+    for (size_t i = 0; i < BOXES; i++)
+        boxes.roles[i] = i % 100 == 50 ? WANTED : 0;
+    assert_false(ovl_lay_tiles(&(ovl_tile_grid){0}, &source, &world->workers));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +274,9 @@ int main(void)
         WORLD_TEST(a_grid_is_kept_while_it_fits),
         WORLD_TEST(far_flung_crowds_are_folded_together),
         WORLD_TEST(crowds_that_no_grid_can_part_are_refused),
+        WORLD_TEST(movers_that_were_created_together_are_all_sampled),
+        WORLD_TEST(crowds_whose_slots_are_interleaved_are_all_sampled),
+        WORLD_TEST(a_few_movers_in_a_large_level_are_left_to_the_trees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
