@@ -1,21 +1,8 @@
 // A stored save with characters still opens, and they go on with what they were doing. Where they end is
 // checked only to a centimetre, so that the solver is free to change.
 #include "tests/compatibility/stored_characters.h"
+#include "tests/compatibility/stored_save.h"
 #include "tests/library/api/characters.h"
-
-#include <stdio.h>
-
-static void load_stored(ovl_world *world, ovl_component things[STORED_THINGS])
-{
-    unsigned char bytes[4096];
-    FILE *file = fopen(STORED_SAVE, "rb");
-    assert_non_null(file);
-    size_t size = fread(bytes, 1, sizeof bytes, file), count = 0;
-    assert_int_equal(fclose(file), 0);
-    assert_ok(ovl_load_world(world, bytes, size));
-    assert_ok(ovl_get_components(world, things, STORED_THINGS, &count));
-    assert_int_equal(count, STORED_THINGS);
-}
 
 static void assert_about(const ovl_world *world, ovl_component component, double y, double z)
 {
@@ -27,7 +14,7 @@ static void their_state_is_as_it_was_stored(void **state)
 {
     ovl_world *world = *state;
     ovl_component things[STORED_THINGS];
-    load_stored(world, things);
+    load_stored(world, things, STORED_THINGS);
     ovl_character_info rider = character_of(world, things[STORED_RIDER]);
     assert_true(rider.step_height == 30 && rider.slope == 45 && rider.gravity == 500 && !rider.crushed);
     assert_same_handle(rider.ground, things[STORED_LIFT]);
@@ -41,7 +28,7 @@ static void they_go_on_as_they_would_have(void **state)
 {
     ovl_world *world = *state;
     ovl_component things[STORED_THINGS];
-    load_stored(world, things);
+    load_stored(world, things, STORED_THINGS);
     ovl_walk_def def = walk_def(0, 0.25);
     for (stored_thing thing = STORED_RIDER; thing < STORED_NEWCOMER; thing++)
         assert_ok(ovl_queue_walk(world, things[thing], &def));

@@ -1,20 +1,11 @@
 // A stored save with a history still opens, and remembers. write_arrays.c made it.
-#include "tests/library/api/characters.h"
-
-#include <stdio.h>
+#include "tests/compatibility/stored_save.h"
 
 static void a_ball_is_where_it_was_in_each_remembered_frame(void **state)
 {
     ovl_world *world = *state;
-    unsigned char bytes[4096];
-    FILE *file = fopen(STORED_SAVE, "rb");
-    assert_non_null(file);
-    size_t size = fread(bytes, 1, sizeof bytes, file), count = 0;
-    assert_int_equal(fclose(file), 0);
-    assert_ok(ovl_load_world(world, bytes, size));
     ovl_component things[6];
-    assert_ok(ovl_get_components(world, things, 6, &count));
-    assert_int_equal(count, 6);
+    load_stored(world, things, 6);
     assert_int_equal(ovl_remembered_frames(world), 4);
 
     ovl_placed_shape ball;
