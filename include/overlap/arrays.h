@@ -17,8 +17,8 @@ typedef struct ovl_bulk_component_def {
     const void *positions;           ///< x, y, z
     const void *rotations;           ///< x, y, z, w
     const void *scales;              ///< x, y, z
-    const void
-        *sizes; ///< a box's three half extents, a sphere's radius, or a capsule's radius and half height
+    /// A box's three half extents, a sphere's radius, or a capsule's radius and half height.
+    const void *sizes;
     const uint64_t *user_data;
     size_t position_stride, rotation_stride, scale_stride, size_stride, user_data_stride;
 

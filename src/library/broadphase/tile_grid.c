@@ -197,25 +197,25 @@ static void fit_unfolded(ovl_tile_grid *grid, const sample *drawn, size_t wanted
     }
 }
 
-// Cuts on until the crowds are parted, and then folds the space between them away.
-static void fit_folded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
+// Folds the axis that has the most tiles, until they are few enough for so many boxes.
+static void fold(ovl_tile_grid *grid, size_t boxes)
 {
-    while (count_fellows(grid, drawn) >= 2 * wanted || count_alike(grid, drawn, LEVEL_BITS) > 0)
-        if (!cut(grid, drawn, 4 * count_tiles(grid), folded))
-            break;
     for (uint32_t *counts = grid->counts;;) {
         unsigned axis = counts[1] > counts[0];
         axis = counts[2] > counts[axis] ? 2 : axis;
-        if (counts[axis] == 1 || (counts[axis] <= MOST_TILES_ON_AXIS &&
-                                  count_tiles(grid) * folded.fewest_boxes <= drawn->source->count))
+        if (counts[axis] == 1 ||
+            (counts[axis] <= MOST_TILES_ON_AXIS && count_tiles(grid) * folded.fewest_boxes <= boxes))
             break;
         counts[axis] = 1U << ovl_bit_width((counts[axis] - 1) / 2); // the next power of two down
         grid->folds[axis] = (int32_t)(counts[axis] << OVL_PLACE_BITS);
         grid->sure_places = OVL_STRAYS << OVL_PLACE_BITS; // more than any two share
     }
     grid->count = (uint32_t)count_tiles(grid);
+}
 
-    // Crowds in rows may fall on top of each other, but not at every scale.
+// Crowds in rows may fall on top of each other, but not at every scale.
+static void choose_scale(ovl_tile_grid *grid, const sample *drawn)
+{
     ovl_tile_grid tried = *grid;
     size_t fewest = count_fellows(grid, drawn);
     for (int scale = 1; scale < FOLDED_SCALES; scale++) {
@@ -226,6 +226,16 @@ static void fit_folded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
             *grid = tried;
         }
     }
+}
+
+// Cuts on until the crowds are parted, and then folds the space between them away.
+static void fit_folded(ovl_tile_grid *grid, const sample *drawn, size_t wanted)
+{
+    while (count_fellows(grid, drawn) >= 2 * wanted || count_alike(grid, drawn, LEVEL_BITS) > 0)
+        if (!cut(grid, drawn, 4 * count_tiles(grid), folded))
+            break;
+    fold(grid, drawn->source->count);
+    choose_scale(grid, drawn);
 }
 
 static ovl_tile_grid fit(sample *drawn, const ovl_workers *workers)
