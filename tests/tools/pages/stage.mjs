@@ -51,8 +51,16 @@ export function address() {
   return browser.read(() => new Promise((done) => setTimeout(() => done(location.hash), 200)));
 }
 
+/** Waits until the page has heard of the edit. A key that was pressed at once could reach it first. */
 export function editAddress(hash) {
-  return browser.read((hash) => void (location.hash = hash), hash);
+  const editor = (hash) =>
+    new Promise((done) => {
+      const before = location.hash;
+      location.hash = hash;
+      if (location.hash === before) done();
+      else addEventListener("hashchange", () => done(), { once: true });
+    });
+  return browser.read(editor, hash);
 }
 
 /** The point of the world in the middle of a view that has been moved, and the pixels to a unit. */
